@@ -26,13 +26,13 @@ static inline double most(double a, double b) { return a > b ? a : b; }
 static void addCrossing(const Sheet *sheet, int y, double left, double right, double rise) {
     int32_t *row = sheet->rises + (size_t)y * sheet->width;
     const int start = (int)least(most(left, 0), sheet->width), end = (int)least(most(right, 0) + 2, sheet->width);
-    const double span = most(right - left, 1e-6);
+    const double span = most(right - left, 1e-6), gain = rise * whole / span;
     int32_t before = 0;
     for (int x = start; x < end; x++) {
         // The edge's parts that lie left of this pixel, and within it.
         const double passed = least(most(x - left, 0), span), reached = least(most(x + 1 - left, 0), span);
-        const double covered = (passed + (reached - passed) * (x + 1 - left - (passed + reached) / 2)) / span;
-        const int32_t after = (int32_t)(covered * rise * whole);
+        const double covered = passed + (reached - passed) * (x + 1 - left - (passed + reached) / 2);
+        const int32_t after = (int32_t)(covered * gain);
         row[x] += after - before;
         before = after;
     }
@@ -60,16 +60,19 @@ void fillRibbon(const RibbonRib *ribs, size_t count, const double color[3], uint
     const Sheet sheet = {(int32_t *)pixels, malloc(height * sizeof(Span)), width, height};
     if (!sheet.spans) return;
     for (int y = 0; y < height; y++) sheet.spans[y] = (Span){width, 0};
+    // Two pieces share each rib, which is added once, with the difference of their weights.
+    double previous = 0;
     for (size_t index = 0; index + 1 < count; index++) {
         const RibbonRib a = ribs[index], b = ribs[index + 1];
         // Two triangles, which face opposite ways where the ribbon twists.
         const double first = signedFor(a.left, a.right, b.right, a.opacity);
         const double second = signedFor(a.left, b.right, b.left, a.opacity);
-        addEdge(&sheet, a.left, a.right, first);
+        addEdge(&sheet, a.left, a.right, first - previous);
         addEdge(&sheet, a.right, b.right, first);
         addEdge(&sheet, b.right, a.left, first - second);
-        addEdge(&sheet, b.right, b.left, second);
         addEdge(&sheet, b.left, a.left, second);
+        if (index + 2 == count) addEdge(&sheet, b.right, b.left, second);
+        previous = second;
     }
 
     uint8_t shades[256][4];

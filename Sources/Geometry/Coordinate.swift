@@ -14,12 +14,13 @@ package struct Coordinate: Hashable, Sendable {
     /// The place on the ellipsoid under or over a point near it, given in Earth-centred metres.
     package init(earthCentred point: Vector3) {
         let fromAxis = point.xy.length
-        var angle = atan2(point.z, fromAxis * (1 - Self.eccentricitySquared))
+        // The way up, as its parts away from the axis and along it.
+        var up = Vector2(fromAxis * (1 - Self.eccentricitySquared), point.z)
         for _ in 0..<3 {
-            let sine = sin(angle)
-            angle = atan2(point.z + Self.eccentricitySquared * Self.normalRadius(sine: sine) * sine, fromAxis)
+            let sine = up.normalized.y
+            up = Vector2(fromAxis, point.z + Self.eccentricitySquared * Self.normalRadius(sine: sine) * sine)
         }
-        (latitude, longitude) = (angle * 180 / .pi, atan2(point.y, point.x) * 180 / .pi)
+        (latitude, longitude) = (atan2(up.y, up.x) * 180 / .pi, atan2(point.y, point.x) * 180 / .pi)
     }
 
     /// Earth-centred, Earth-fixed metres. Lines and curves through these know no pole or date line.

@@ -39,11 +39,13 @@ package struct Lens: Hashable, Sendable {
 
     /// Nil for a point outside the lens's valid field, as one behind the camera is.
     package func project(_ point: Vector3) -> Vector2? {
+        // Within 45° of the axis a pinhole's field surely holds the point, and no angle is needed.
+        if case .pinhole = model, point.xy.length < point.z { return pixel(onPlane: point.xy / point.z) }
         let angle = Angle.radians(atan2(point.xy.length, point.z))
         guard point.length > 0, angle <= fieldLimit else { return nil }
         var onPlane = point.xy.normalized * model.radius(at: angle)
         if case .brown = model { onPlane += model.tangentialShift(point.xy / point.z) }
-        return Vector2(focal.x * onPlane.x + centre.x, focal.y * onPlane.y + centre.y)
+        return pixel(onPlane: onPlane)
     }
 
     /// The unit direction that lands on a pixel. Past the valid field, the nearest valid direction.
@@ -61,6 +63,10 @@ package struct Lens: Hashable, Sendable {
     package func fieldOfView(width: Int) -> Angle {
         let edges = [-0.5, Double(width) - 0.5].map { ray(through: Vector2($0, centre.y)) }
         return .radians(atan2(edges[1].x, edges[1].z) - atan2(edges[0].x, edges[0].z))
+    }
+
+    private func pixel(onPlane point: Vector2) -> Vector2 {
+        Vector2(focal.x * point.x + centre.x, focal.y * point.y + centre.y)
     }
 
     /// Inverts the radial curve, which rises throughout the valid field: bisection, and then a secant step.

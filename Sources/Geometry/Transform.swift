@@ -28,9 +28,10 @@ package struct Transform: Hashable, Sendable {
 
     /// The 4×4 matrix in OpenGL's order.
     package var columnMajor: [Float] {
-        [(x, 0), (y, 0), (z, 0), (origin, 1)].flatMap { column, w in
-            [Float(column.x), Float(column.y), Float(column.z), w]
-        }
+        [
+            Float(x.x), Float(x.y), Float(x.z), 0, Float(y.x), Float(y.y), Float(y.z), 0,
+            Float(z.x), Float(z.y), Float(z.z), 0, Float(origin.x), Float(origin.y), Float(origin.z), 1,
+        ]
     }
 
     package static func * (transform: Transform, point: Vector3) -> Vector3 {
