@@ -20,6 +20,12 @@ package struct Mesh: Sendable {
     package struct Wheel: Hashable, Sendable {
         package let hub: Vector3
         package let radius: Double
+
+        /// Rolling forwards is a negative turn about the axis that points right.
+        package func turn(afterRolling metres: Double) -> Transform {
+            .translate(hub) * .rotate(Rotation(Angle.radians(-metres / radius).signed, about: .unitY))
+                * .translate(-hub)
+        }
     }
 
     /// What the triangles of one draw call share.

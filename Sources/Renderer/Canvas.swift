@@ -35,24 +35,13 @@ final class Canvas {
         return image
     }
 
-    /// The rectangle around the samples of `rect` that nothing drawn so far hides at `depth`, which runs from 0 to 1.
-    func openPart(of rect: PixelRect, atDepth depth: Double) -> PixelRect? {
+    /// The depth of each sample in `rect`, of what is drawn so far.
+    func depths(in rect: PixelRect) -> [GLuint] {
         var depths = [GLuint](repeating: .max, count: rect.area)
         glReadPixels(
             GLint(rect.left), GLint(rect.top), GLsizei(rect.size.width), GLsizei(rect.size.height),
             GLenum(GL_DEPTH_COMPONENT), GLenum(GL_UNSIGNED_INT), &depths)
-        // The buffer has 24 bits, so the limit is eased by two of its steps.
-        let limit = GLuint((depth * Double(GLuint.max) - 512).integer(in: 0...Int(GLuint.max)))
-        let width = rect.size.width
-        var open: PixelRect?
-        for y in 0..<rect.size.height {
-            let row = depths[y * width..<(y + 1) * width]
-            guard let first = row.firstIndex(where: { $0 >= limit }), let last = row.lastIndex(where: { $0 >= limit }),
-                let span = PixelRect(left: first - y * width, top: y, right: last + 1 - y * width, bottom: y + 1)
-            else { continue }
-            open = open?.union(span) ?? span
-        }
-        return open?.moved(x: rect.left, y: rect.top)
+        return depths
     }
 
     /// Later drawing touches only these samples.

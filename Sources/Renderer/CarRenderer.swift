@@ -11,6 +11,7 @@ final class CarRenderer {
 
     let name = String(cString: glGetString(GLenum(GL_RENDERER)))
     let isSoftware: Bool
+    private let skipsUnseen: Bool
     private let canvas = Canvas()
     private let shadowArray = generated(by: glGenVertexArrays)
     private let shadowBuffer = generated(by: glGenBuffers)
@@ -20,8 +21,9 @@ final class CarRenderer {
     private var prepared: Set<Program.Variant> = []
     private var uploads: [ObjectIdentifier: UploadedModel] = [:]
 
-    init() {
+    init(skipsUnseen: Bool) {
         isSoftware = ["llvmpipe", "softpipe", "SwiftShader"].contains(where: name.contains)
+        self.skipsUnseen = skipsUnseen && isSoftware
         glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA))
         glDepthFunc(GLenum(GL_LEQUAL))
         // Rows run down the picture, which mirrors the winding.
@@ -43,13 +45,14 @@ final class CarRenderer {
             // Solid cars from the nearest, so that what is hidden is not shaded, and the shadows beneath them. Then ghosts
             // from the farthest, so that each shows through those before it.
             let cars = group.cars.sorted { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }
-            var cover = Cover(canvas: isSoftware ? canvas : nil, sampling: sampling)
+            var cover = Cover(canvas: skipsUnseen ? canvas : nil, sampling: sampling)
             func drawBody(of car: DrawnCar) throws(Failure) {
                 guard let model = models[car.name], let body = group.bodies[car.name],
-                    let open = cover.openSamples(of: body, atDepth: group.leastBufferDepth(of: car))
+                    let opening = cover.opening(in: body, atDepth: group.leastBufferDepth(of: car))
                 else { return }
-                canvas.confine(to: open)
-                try draw(car, model: model, in: group, effort: effort)
+                canvas.confine(to: opening.rect)
+                let sieve = skipsUnseen ? TriangleSieve(opening, camera: group.camera, sampling: sampling) : nil
+                try draw(car, model: model, through: sieve, in: group, effort: effort)
                 if car.opacity >= 1 { cover.add(body) }
             }
             for car in cars where car.opacity >= 1 { try drawBody(of: car) }
@@ -61,7 +64,7 @@ final class CarRenderer {
 
     private func drawShadows(of group: CarGroup, under cover: Cover, effort: Effort) throws(Failure) {
         let shown = group.cars.compactMap { car in
-            group.shadows[car.name].flatMap { cover.openSamples(of: $0, atDepth: 1) }.map { (car, $0) }
+            group.shadows[car.name].flatMap { cover.opening(in: $0, atDepth: 1) }.map { (car, $0.rect) }
         }
         guard !shown.isEmpty else { return }
         let program = try program(isShadow: true, macros: [], for: group)
@@ -85,11 +88,17 @@ final class CarRenderer {
         }
     }
 
-    private func draw(_ car: DrawnCar, model: Model, in group: CarGroup, effort: Effort) throws(Failure) {
+    private func draw(_ car: DrawnCar, model: Model, through sieve: TriangleSieve?, in group: CarGroup, effort: Effort)
+        throws(Failure)
+    {
         var upload = uploads[ObjectIdentifier(model)] ?? UploadedModel(model)
-        let mesh = upload.mesh(
+        let level = upload.mesh(
             pixels: group.pixelLength(of: car) * effort.detail, bends: group.camera.lens.model != .pinhole)
         uploads[ObjectIdentifier(model)] = upload
+        let parts = level.mesh.parts.enumerated().map { index, part in
+            let worldFromModel = car.worldFromModel * (part.style.wheel?.turn(afterRolling: car.rolled) ?? .identity)
+            return (part, worldFromModel, kept: sieve?.triangles(ofPart: index, in: level, at: worldFromModel))
+        }
         setEnabled(GL_DEPTH_TEST, true)
         setEnabled(GL_CULL_FACE, !model.mesh.showsBacks)
 
@@ -99,7 +108,7 @@ final class CarRenderer {
         for isColored in isGhost ? [false, true] : [true] {
             let writes = GLboolean(isColored ? GL_TRUE : GL_FALSE)
             glColorMask(writes, writes, writes, writes)
-            for part in mesh.parts {
+            for (part, worldFromModel, kept) in parts where kept?.isEmpty != true {
                 let isTranslucent = part.style.isTranslucent && !isGhost
                 let features = [
                     ("TEXTURED", part.style.texture != nil), ("HOLES", part.style.hasHoles),
@@ -108,11 +117,11 @@ final class CarRenderer {
                 let program = try program(isShadow: false, macros: features.filter(\.1).map(\.0), for: group)
                 if program !== dressed { program.set(car, model: model) }
                 dressed = program
-                program.place(car, wheel: part.style.wheel)
+                program.set("worldFromModel", worldFromModel)
                 setEnabled(GL_BLEND, isColored && (isGhost || isTranslucent))
                 glDepthMask(GLboolean(isTranslucent ? GL_FALSE : GL_TRUE))
                 if let texture = part.style.texture { glBindTexture(GLenum(GL_TEXTURE_2D), upload.textures[texture]) }
-                mesh.draw(part)
+                level.draw(part, only: kept)
             }
         }
     }

@@ -11,10 +11,12 @@ struct Cover {
     mutating func add(_ body: PixelRect) { bodies.append(body) }
 
     /// The samples of a part of the picture in which something at `depth` may show. Nil when it is all hidden.
-    func openSamples(of part: PixelRect, atDepth depth: @autoclosure () -> Double) -> PixelRect? {
+    func opening(in part: PixelRect, atDepth depth: @autoclosure () -> Double) -> Opening? {
         guard let samples = sampling.samples(of: part) else { return nil }
         // Asking waits for all the drawing so far, so it pays only for what lies mostly behind other cars.
-        guard let canvas, part.subtracting(bodies).reduce(0, { $0 + $1.area }) < part.area / 2 else { return samples }
-        return canvas.openPart(of: samples, atDepth: depth())
+        guard let canvas, part.subtracting(bodies).reduce(0, { $0 + $1.area }) < part.area / 2 else {
+            return Opening(allOf: samples)
+        }
+        return Opening(in: samples, depths: canvas.depths(in: samples), atDepth: depth())
     }
 }

@@ -46,6 +46,13 @@ struct PixelRect: Hashable {
             bottom: min(bottom, other.bottom))
     }
 
+    /// The part of the picture that holds it, with its corners on even pixels.
+    func evened(in size: PixelSize) -> PixelRect? {
+        PixelRect(
+            covering: Rect(x: Double(left), y: Double(top), width: Double(columns.count), height: Double(rows.count)),
+            in: size)
+    }
+
     func moved(x: Int, y: Int) -> PixelRect {
         PixelRect(left: left + x, top: top + y, right: right + x, bottom: bottom + y) ?? self
     }

@@ -32,17 +32,6 @@ extension Program {
         }
     }
 
-    /// For the body, or one wheel.
-    func place(_ car: DrawnCar, wheel: Mesh.Wheel?) {
-        var worldFromModel = car.worldFromModel
-        if let wheel {
-            // Rolling forwards is a negative turn about the axis that points right.
-            let turn = Rotation(Angle.radians(-car.rolled / wheel.radius).signed, about: .unitY)
-            worldFromModel = worldFromModel * .translate(wheel.hub) * .rotate(turn) * .translate(-wheel.hub)
-        }
-        set("worldFromModel", worldFromModel)
-    }
-
     /// The uniforms of car.vert and car.frag that all of a car's parts share.
     func set(_ car: DrawnCar, model: Model) {
         let height = car.worldFromModel.z.length * car.bounds.size.z

@@ -49,16 +49,17 @@ package final class Renderer {
     private var memory = Memory()
     private var stamps = Stamps()
 
-    package init() throws(Failure) {
+    /// `skipsUnseen` spares a software renderer the triangles that cannot show. It changes no pixel.
+    package init(skipsUnseen: Bool = true) throws(Failure) {
         // The fonts load on a thread of their own while OpenGL starts.
         painter = Painter()
         context = try GLContext()
-        cars = try context.use { CarRenderer() }
+        cars = try context.use { CarRenderer(skipsUnseen: skipsUnseen) }
     }
 
     /// The rectangles that something is drawn in.
     package func patches(for plan: FramePlan, quality: Quality = .full) throws(Failure) -> [OverlayPatch] {
-        try sprites(for: plan, quality: quality).patches
+        try sprites(for: plan, quality: quality).patches(in: plan.camera.size)
     }
 
     /// The whole picture, premultiplied. `background` must be opaque and of the plan's size.

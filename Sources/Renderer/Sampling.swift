@@ -1,4 +1,5 @@
 import CGraphics
+import Geometry
 import Support
 
 /// How a group of cars is antialiased. It is drawn with several samples a pixel, the steps of its edges are smoothed,
@@ -25,6 +26,12 @@ struct Sampling {
 
     private var size: PixelSize { rect.size }
     var canvasSize: PixelSize { PixelSize(width: size.width * across, height: size.height * down) }
+
+    /// For points whose `z` is 1, or multiples of them. Both count from a corner, not from a pixel's centre.
+    var samplesFromPixels: Transform {
+        let (x, y) = (Vector3.unitX * Double(across), Vector3.unitY * Double(down))
+        return Transform(x: x, y: y, z: .unitZ - x * Double(rect.left) - y * Double(rect.top))
+    }
 
     /// The samples of a part of the group's rectangle.
     func samples(of part: PixelRect) -> PixelRect? {

@@ -37,10 +37,12 @@ struct Sprite {
 
 extension [Sprite] {
     /// The sprites laid over each other in order, as rectangles that do not overlap and cover nothing else.
-    var patches: [OverlayPatch] {
+    func patches(in size: PixelSize) -> [OverlayPatch] {
         // The largest go first and stay whole. The rest fill in around them.
         var rects: [PixelRect] = []
-        for whole in map(\.rect).sorted(by: { $0.area > $1.area }) { rects += whole.subtracting(rects) }
+        for whole in compactMap({ $0.rect.evened(in: size) }).sorted(by: { $0.area > $1.area }) {
+            rects += whole.subtracting(rects)
+        }
         return rects.map { rect in
             var layers = filter { $0.rect.intersection(rect) != nil }[...]
             var patch = layers.first?.rect == rect ? layers.removeFirst() : Sprite(rect: rect)

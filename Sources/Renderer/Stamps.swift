@@ -16,14 +16,14 @@ struct Stamps {
     private var painted: [Key: Sprite] = [:]
     private var bytes = 0
 
-    /// Nil when none of the shape is in the picture.
+    /// Nil when none of the shape is in the picture. The sprite may reach past its edges.
     mutating func sprite(of shape: FlatShape, at place: Vector2, in size: PixelSize, painter: Painter) -> Sprite? {
         let steps = Vector2((place.x * Self.steps).rounded(), (place.y * Self.steps).rounded())
         let corner = Vector2((steps.x / Self.steps).rounded(.down), (steps.y / Self.steps).rounded(.down))
         let key = Key(shape: shape, offset: steps - corner * Self.steps)
         let offset = key.offset / Self.steps
         guard let bounds = shape.bounds?.moved(by: offset),
-            let rect = PixelRect(covering: bounds.moved(by: corner), in: size), let own = PixelRect(covering: bounds)
+            PixelRect(covering: bounds.moved(by: corner), in: size) != nil, let own = PixelRect(covering: bounds)
         else { return nil }
 
         // Stamps grow with the picture, so they may take as much memory as one picture does.
@@ -34,8 +34,6 @@ struct Stamps {
             painted[key] = kept
             bytes += own.area * 4
         }
-        var sprite = Sprite(rect: rect)
-        sprite.lay(Sprite(rect: own.moved(x: Int(corner.x), y: Int(corner.y)), image: kept?.image))
-        return sprite
+        return Sprite(rect: own.moved(x: Int(corner.x), y: Int(corner.y)), image: kept?.image)
     }
 }

@@ -62,6 +62,19 @@ struct PatchTests {
         #expect(drawn.differences(from: FlatPainter().picture(of: plan.hud, size: drawn.size)).isEmpty)
     }
 
+    @Test(arguments: [Vector2(1, 1), Vector2(101, 52), Vector2(319, 90), Vector2(160, 179)])
+    func aStampsPatchesLieOnEvenPixelsWithinThePicture(place: Vector2) throws {
+        let stage = Stage(width: 321, height: 181)
+        var plan = stage.plan()
+        plan.hud = [.stamp(.circle(.zero, radius: 9.3, fill: .white, stroke: nil), at: place)]
+        let (whole, patches) = try stage.withRenderer { (try $0.picture(of: plan), try $0.patches(for: plan)) }
+        let corners = patches.map { Vector2(Double($0.x), Double($0.y)) }
+        #expect(patches.allSatisfy { $0.x >= 0 && $0.y >= 0 && $0.x % 2 == 0 && $0.y % 2 == 0 })
+        #expect(patches.allSatisfy { $0.x + $0.image.size.width <= 321 && $0.y + $0.image.size.height <= 181 })
+        let drawn = zip(patches, corners).flatMap { patch, corner in patch.image.pixels(over: 0).map { $0 + corner } }
+        #expect(drawn.count > 50 && Set(drawn) == Set(whole.pixels(over: 0)))
+    }
+
     @Test func nothingInViewDrawsNothing() throws {
         var stage = Stage()
         try stage.add("behind", east: 0, north: -10, heading: 0)
