@@ -4,21 +4,21 @@
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
 const char *const lensSource = (const char[]){
-#embed "../../Assets/shaders/lens.glsl" suffix(, 0)
+#embed "../../../Assets/shaders/lens.glsl" suffix(, 0)
 };
 
 const char *const carVertexSource = (const char[]){
-#embed "../../Assets/shaders/car.vert" suffix(, 0)
+#embed "../../../Assets/shaders/car.vert" suffix(, 0)
 };
 
 const char *const carFragmentSource = (const char[]){
-#embed "../../Assets/shaders/car.frag" suffix(, 0)
+#embed "../../../Assets/shaders/car.frag" suffix(, 0)
 };
 
 const char *const shadowVertexSource = (const char[]){
-#embed "../../Assets/shaders/shadow.vert" suffix(, 0)
+#embed "../../../Assets/shaders/shadow.vert" suffix(, 0)
 };
 
 const char *const shadowFragmentSource = (const char[]){
-#embed "../../Assets/shaders/shadow.frag" suffix(, 0)
+#embed "../../../Assets/shaders/shadow.frag" suffix(, 0)
 };

@@ -4,16 +4,16 @@
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
 static const unsigned char sedan[] = {
-#embed "../../Assets/models/sedan.dae"
+#embed "../../../Assets/models/sedan.dae"
 };
 static const unsigned char taxi[] = {
-#embed "../../Assets/models/taxi.dae"
+#embed "../../../Assets/models/taxi.dae"
 };
 static const unsigned char van[] = {
-#embed "../../Assets/models/van.dae"
+#embed "../../../Assets/models/van.dae"
 };
 static const unsigned char coupe[] = {
-#embed "../../Assets/models/coupe.dae"
+#embed "../../../Assets/models/coupe.dae"
 };
 
 static const CurbsideFile files[] = {

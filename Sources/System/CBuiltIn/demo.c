@@ -4,19 +4,19 @@
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
 static const unsigned char scene[] = {
-#embed "../../Assets/demo/scene.toml"
+#embed "../../../Assets/demo/scene.toml"
 };
 static const unsigned char video[] = {
-#embed "../../Assets/demo/video.mp4"
+#embed "../../../Assets/demo/video.mp4"
 };
 static const unsigned char streets[] = {
-#embed "../../Assets/demo/streets.osm"
+#embed "../../../Assets/demo/streets.osm"
 };
 static const unsigned char rider[] = {
-#embed "../../Logs/demo-rider.csv"
+#embed "../../../Logs/demo-rider.csv"
 };
 static const unsigned char taxi[] = {
-#embed "../../Logs/demo-taxi.csv"
+#embed "../../../Logs/demo-taxi.csv"
 };
 
 static const CurbsideFile files[] = {
