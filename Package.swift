@@ -41,7 +41,7 @@ let package = Package(
     targets: [
         // The core: values and pure functions.
         module("Core/Support"),
-        module("Core/Geometry"),
+        module("Core/Geometry", ["Support"]),
         module("Core/Tracks", ["Support", "Geometry", "Settings"]),
         module("Core/Settings", ["Support", "Geometry"]),
         module("Drawing/Planning", ["Support", "Geometry", "Tracks", "Settings"]),

@@ -1,5 +1,3 @@
-import Geometry
-
 /// An upright rectangle of the Mercator plane. Its x may run past 0 or 1, over the date line.
 package struct MapExtent: Hashable, Sendable {
     package let low: Vector2

@@ -1,5 +1,4 @@
 import Foundation
-import Geometry
 import Support
 
 /// The plane of web maps. The world is a unit square: x runs east from the date line, and y south from 85° north.

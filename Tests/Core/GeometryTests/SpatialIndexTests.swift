@@ -1,5 +1,4 @@
 import Geometry
-import Planning
 import TestSupport
 import Testing
 

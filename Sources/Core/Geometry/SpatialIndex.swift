@@ -1,4 +1,3 @@
-import Geometry
 import Support
 
 /// Something that covers a part of the Mercator plane.
