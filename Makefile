@@ -53,7 +53,7 @@ bench: $(PROGRAM) $(VENV) ## Run the benchmarks. BENCH=export picks one, and BEN
 	@Scripts/install-packages test bench
 	set -e; for name in $(BENCH); do \
 		CURBSIDE=$(abspath $(PROGRAM)) .build/venv/bin/python3 Scripts/bench/$$name.py $(BENCH_FLAGS); done
-BENCH = export logs picture window live
+BENCH = export logs growth picture window live
 
 test-address: ## Run the tests under AddressSanitizer.
 test-thread: ## Run the tests under ThreadSanitizer.

@@ -28,7 +28,8 @@ extension Command {
             throw UsageError("--plot needs a name that ends in .png or .jpg")
         }
         let (document, loader, monitor) = (try arguments.writableDocument(), ProjectLoader(), Terminal.monitor)
-        let project = try loader.loadFromLogs(document.settings(), overlap: .optional, monitor: monitor)
+        let project = try loader.loadFromLogs(
+            document.settings(), overlap: .optional, slack: .seconds(range), monitor: monitor)
         if let plotPath, Files.exists(plotPath) {
             if project.inputFiles.contains(where: { Files.areSame($0, plotPath) }) {
                 throw Failure(plotPath, "this is one of the scene's own files; choose another name")

@@ -19,58 +19,67 @@ extension Report {
                 + project.anchor.kind.rawValue)
 
         let line = scene.settings.lapLine
-        var rider = project.rider.log
-        if let line, let log = rider { rider?.laps = Laps(log.own, line: line) }
+        let rider = project.rider.log.map { Logged($0, Itinerary($0.track, settings: scene.settings)) }
+        let drivers = project.driverLogs.map {
+            Logged($0, Itinerary($0.track, settings: scene.settings, course: rider?.itinerary.laps?.course))
+        }
         lines += rider.map { Self.lines(of: $0, title: "Rider") } ?? ["Rider: stands at one position"]
         if let motion = project.rider.motion {
             let isOwn = motion.path == video.files[0]
             let held = motion.orientation.map { "held \($0.rawValue), so " } ?? ""
             lines.append(
-                "  Motion: \(motion.samples.count.counted("sample"))"
+                "  Motion: \(motion.count.counted("sample"))"
                     + (isOwn ? " from the camera" : "; \(held)rider.axes is \"\(motion.axes)\""))
         }
-        for (driver, log) in zip(scene.drivers, project.driverLogs) {
+        for (driver, log) in zip(scene.drivers, drivers) {
             lines += Self.lines(of: log, title: "Driver \(driver.name)")
             lines.append("  Model: \(driver.settings.model), \(driver.shape.length.trimmed(places: 2)) m long")
         }
 
         let logs =
             [("rider", rider)]
-            + zip(scene.drivers, project.driverLogs).filter { $0.0.settings.lap == nil }.map { ($0.name, $1) }
+            + zip(scene.drivers, drivers).filter { $0.0.settings.lap == nil }.map { ($0.name, $1) }
         var rows: [(name: String, ranges: [ClosedRange<Instant>]?)] =
-            [("video", [project.timeRange])] + logs.map { ($0, $1?.coverage) }
-        if let samples = project.rider.motion?.samples, let first = samples.first, let last = samples.last {
-            rows.insert(("motion", [first.time...last.time]), at: 2)
-        }
+            [("video", [project.timeRange])] + logs.map { ($0, $1.flatMap(Self.coverage)) }
+        if let motion = project.rider.motion { rows.insert(("motion", [motion.range]), at: 2) }
         lines += [""] + Timeline(rows: rows, isDated: scene.clock.isDated).lines
         // Logs that do not overlap the video have been warned of already.
-        func isApart(_ log: PlacedLog) -> Bool { log.coverage != nil && !log.range.overlaps(project.timeRange) }
+        func isApart(_ log: PlacedLog) -> Bool { !log.track.isTimeless && !log.range.overlaps(project.timeRange) }
         let isExplained =
-            rider.map(isApart) == true || (!project.driverLogs.isEmpty && project.driverLogs.allSatisfy(isApart))
+            project.rider.log.map(isApart) == true
+            || (!project.driverLogs.isEmpty && project.driverLogs.allSatisfy(isApart))
         if !isExplained || line != nil, let reason = scene.whyNothingAppears(at: video.frameTimes) {
             notes.append(.warning("no car appears: " + reason))
         }
 
-        func json(_ log: PlacedLog) -> String {
+        func json(_ logged: Logged) -> String {
             Self.object(
-                [("file", log.path.quoted)] + Self.fields(of: log.log)
-                    + (log.laps.map { [("laps", Self.json(of: $0))] } ?? []))
+                [("file", logged.log.path.quoted)] + Self.fields(of: logged.log.log)
+                    + (logged.itinerary.laps.map { [("laps", Self.json(of: $0))] } ?? []))
         }
         let times = [("start", "\"\(project.timeRange.lowerBound)\""), ("end", "\"\(project.timeRange.upperBound)\"")]
         fields = [
             ("format", "\"scene\""), ("video", Self.object(Self.fields(of: video) + times)),
             ("rider", rider.map(json) ?? "null"),
-            ("drivers", Self.object(zip(scene.drivers, project.driverLogs).map { ($0.name, json($1)) })),
+            ("drivers", Self.object(zip(scene.drivers, drivers).map { ($0.name, json($1)) })),
         ]
     }
 
-    private static func lines(of log: PlacedLog, title: String) -> [String] {
-        var facts = [log.own.track.fixes.count.counted("fix", "fixes")]
-        if let coverage = log.coverage {
-            facts += ["\(log.own.track.usualInterval.spoken) apart", "\(log.own.length.fixed(0)) m driven"]
+    private typealias Logged = (log: PlacedLog, itinerary: Itinerary)
+
+    /// Where there are fixes, on the scene's clock. Nil for a log of one fix, which stands there throughout.
+    private static func coverage(of logged: Logged) -> [ClosedRange<Instant>]? {
+        logged.log.track.isTimeless ? nil : logged.itinerary.coverage.map { $0.moved(by: logged.log.offset) }
+    }
+
+    private static func lines(of logged: Logged, title: String) -> [String] {
+        let (log, itinerary) = logged
+        var facts = [log.track.fixes.count.counted("fix", "fixes")]
+        if let coverage = coverage(of: logged) {
+            facts += ["\(log.track.usualInterval.spoken) apart", "\(itinerary.length.fixed(0)) m driven"]
             if coverage.count > 1 { facts.append((coverage.count - 1).counted("gap")) }
         }
         return ["\(title): \(log.path)"]
-            + ([facts.joined(separator: ", ")] + (log.laps.map(lines(of:)) ?? [])).map { "  " + $0 }
+            + ([facts.joined(separator: ", ")] + (itinerary.laps.map(lines(of:)) ?? [])).map { "  " + $0 }
     }
 }

@@ -33,8 +33,7 @@ extension Report {
         do {
             let track = try Track(log.freshFixes, filter: settings.filter)
             notes += track.notes
-            guard let line = settings.lapLine else { return }
-            let laps = Laps(LoggedTrajectory(track, placement: settings.placement), line: line)
+            guard settings.lapLine != nil, let laps = Itinerary(track, settings: settings).laps else { return }
             lines += Self.lines(of: laps)
             fields.append(("laps", Self.json(of: laps)))
         } catch {

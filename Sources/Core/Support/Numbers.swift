@@ -60,6 +60,7 @@ extension Sequence where Element: Comparable {
 
 extension RandomAccessCollection {
     /// By bisection, the first index whose element passes, or `endIndex`. Those that pass must follow those that fail.
+    @inlinable
     package func partitionPoint(where passes: (Element) -> Bool) -> Index {
         var low = startIndex
         var remaining = count

@@ -49,7 +49,7 @@ package enum DeviceOrientation: String, Sendable {
     case faceDown = "level along the camera's own axes, or a phone face down"
 
     /// At rest an accelerometer's reading points up.
-    package init(_ samples: [MotionSample]) {
+    package init(_ samples: some Sequence<MotionSample>) {
         let up = samples.reduce(Vector3.zero) { $0 + $1.acceleration }
         switch Axis.allCases.max(by: { $0.vector.dot(up) < $1.vector.dot(up) }) {
         case .plusY: self = .portrait

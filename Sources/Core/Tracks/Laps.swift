@@ -12,7 +12,7 @@ package struct Laps: Sendable {
 
     /// The way that the line is crossed. Nil when the log never comes near it.
     package let course: Angle?
-    package private(set) var crossings: [Instant] = []
+    package let crossings: [Instant]
     /// A lap with a gap in its log is not among them.
     package private(set) var whole: [Lap] = []
 
@@ -42,16 +42,20 @@ package struct Laps: Sendable {
         let closest = own.min { line.distance(to: $0.coordinate) < line.distance(to: $1.coordinate) }?.course
         let alike = own.compactMap(\.course).filter { ($0 - (closest ?? $0)).cosine > 0.7 }
         let course = given ?? closest.map { _ in .bearing(of: alike.reduce(.zero) { $0 + $1.direction }) }
-        self.course = course
 
-        var odometer = -Double.infinity
+        var (crossings, odometer) = ([Instant](), -Double.infinity)
         for pass in passes({ _ in course }) where pass.pose.odometer - odometer > Self.shortestLap {
             crossings.append(pass.time)
             odometer = pass.pose.odometer
         }
-        let coverage = trajectory.coverage
+        self.init(course: course, crossings: crossings, coverage: trajectory.coverage)
+    }
+
+    /// `crossings` and `coverage` are in order of time.
+    init(course: Angle?, crossings: [Instant], coverage: [ClosedRange<Instant>]) {
+        (self.course, self.crossings) = (course, crossings)
         for (start, end) in zip(crossings, crossings.dropFirst())
-        where coverage.contains(where: { $0.contains(start) && $0.contains(end) }) {
+        where coverage[coverage.partitionPoint(where: { $0.upperBound >= end })...].first?.contains(start) == true {
             whole.append(Lap(number: whole.count + 1, start: start, duration: end - start))
         }
     }

@@ -3,7 +3,7 @@ import Geometry
 import Settings
 import Support
 
-/// The motion that a whole log describes, by `placement.motion`.
+/// The motion that a log, or an excerpt of one, describes, by `placement.motion`.
 package struct LoggedTrajectory: Trajectory {
     struct Knot: Sendable {
         let time: Instant
@@ -55,9 +55,6 @@ package struct LoggedTrajectory: Trajectory {
         if placement.motion == .tween { tween = Tween(following: self, duration: .seconds(placement.tween)) }
     }
 
-    /// A log of one fix stands there throughout.
-    package var isTimeless: Bool { track.fixes.count == 1 }
-
     /// The stretches of time in which the position is known, without the run-on at either end.
     package var coverage: [ClosedRange<Instant>] {
         pieces.map { knots[$0.lowerBound].time...knots[$0.upperBound - 1].time }
@@ -89,7 +86,7 @@ package struct LoggedTrajectory: Trajectory {
     }
 
     package func whereabouts(at time: Instant) -> Whereabouts {
-        isTimeless ? untweened(at: knots[0].time) : tween?.whereabouts(at: time) ?? untweened(at: time)
+        track.isTimeless ? untweened(at: knots[0].time) : tween?.whereabouts(at: time) ?? untweened(at: time)
     }
 
     func untweened(at time: Instant) -> Whereabouts {
@@ -181,7 +178,7 @@ extension LoggedTrajectory {
             var knot = Knot(time: fix.time, state: smoothed.states[index], accuracy: fix.accuracy)
             let velocity = LocalFrame(origin: fix.coordinate).horizontal(knot.state.y)
             knot.isMoving = velocity.length > movingSpeed
-            knot.course = knot.isMoving ? .bearing(of: velocity) : track.fixes.count == 1 ? fix.course : nil
+            knot.course = knot.isMoving ? .bearing(of: velocity) : track.isTimeless ? fix.course : nil
             if !isSmooth { knot.state.x = fix.coordinate.earthCentred }
             if let last = knots.last {
                 let step = (knot.state.x - last.state.x).length

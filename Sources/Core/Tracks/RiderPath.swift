@@ -1,78 +1,77 @@
+import Foundation
 import Geometry
 import Support
 
-/// The way that the rider took, indexed by place: for the ground's height under another car.
+/// The heights along the way that the rider took, indexed by place: for the ground under another car.
 package struct RiderPath: Sendable {
-    package struct Passing: Equatable, Sendable {
-        package let altitude: Double?
-        package let course: Angle
-        package let slope: Angle
+    /// The mean of all passes over a few metres of road.
+    private struct Patch: Mapped {
+        var point = Vector2.zero
+        var altitude = 0.0
+        /// Metres of rise for each metre east and north.
+        var gradient = Vector2.zero
+        var weight = 0.0
+
+        var extent: MapExtent { MapExtent(point) }
+
+        mutating func add(_ other: Patch) {
+            weight += other.weight
+            let share = other.weight / weight
+            point = point.mixed(with: other.point, share)
+            altitude = altitude.mixed(with: other.altitude, share)
+            gradient = gradient.mixed(with: other.gradient, share)
+        }
     }
 
-    private struct Sample: Sendable {
-        let point: Vector3
-        let pose: Pose
-    }
-
-    /// A run of samples, with a ball around them so that most runs can be passed over.
-    private struct Run: Sendable {
-        let indices: Range<Int>
-        let centre: Vector3
-        let radius: Double
-    }
-
-    /// Metres between samples.
+    /// Metres between samples, and across a patch.
     private static let spacing = 2.0
     /// Metres past either end of the path over which its last slope runs on.
     private static let runOn = 30.0
 
-    private let samples: [Sample]
-    private let runs: [Run]
+    private let patches: SpatialIndex<Patch>
 
-    /// `poses` are in order of time.
+    /// `poses` are in order of time. Laps of a circuit fall on the same patches, so more of them cost no more.
     package init(_ poses: some Sequence<Pose>) {
-        var samples: [Sample] = []
+        var patches: [Patch] = []
+        var cells: [Vector2: Int] = [:]
+        var (last, side): (Vector3?, Double?)
         for pose in poses {
-            let point = pose.coordinate.earthCentred
-            if let last = samples.last, (point - last.point).length < Self.spacing { continue }
-            samples.append(Sample(point: point, pose: pose))
+            let place = pose.coordinate.earthCentred
+            guard let altitude = pose.altitude, last.map({ (place - $0).length >= Self.spacing }) ?? true else {
+                continue
+            }
+            let point = Mercator.point(of: pose.coordinate)
+            let width = side ?? Self.spacing / Mercator.metresPerUnit(at: point)
+            (last, side) = (place, width)
+            let cell = Vector2((point.x / width).rounded(.down), (point.y / width).rounded(.down))
+            let index = cells[cell] ?? patches.count
+            if cells.updateValue(index, forKey: cell) == nil { patches.append(Patch()) }
+            let gradient = (pose.course?.direction ?? .zero) * tan(pose.slope.radians)
+            patches[index].add(Patch(point: point, altitude: altitude, gradient: gradient, weight: 1))
         }
-        let runLength = max(16, Int(Double(samples.count).squareRoot()))
-        runs = stride(from: 0, to: samples.count, by: runLength).map { start in
-            let indices = start..<min(start + runLength, samples.count)
-            let centre = samples[start + indices.count / 2].point
-            let radius = samples[indices].reduce(0) { max($0, ($1.point - centre).length) }
-            return Run(indices: indices, centre: centre, radius: radius)
-        }
-        self.samples = samples
+        self.patches = SpatialIndex(patches)
     }
 
-    /// Where the rider passes nearest to a place. Where it passes several times, as on a circuit, the passes are
-    /// blended by their nearness, so that the height does not jump from one lap's to another's.
-    package func nearest(to place: Coordinate) -> Passing? {
-        let point = place.earthCentred
-        func within(_ reach: Double) -> [(sample: Sample, distance: Double)] {
-            runs.filter { ($0.centre - point).length - $0.radius <= reach }
-                .flatMap { samples[$0.indices] }.map { ($0, ($0.point - point).length) }
+    /// The ground where the rider passes nearest to a place: its altitude, and its rise for each metre east and north.
+    /// Passes are blended by their nearness, so that the height does not jump from one lap's to another's. Nil when the
+    /// log has no altitude.
+    package func ground(at place: Coordinate) -> (altitude: Double, gradient: Vector2)? {
+        let point = Mercator.point(of: place)
+        let metres = Mercator.metresPerUnit(at: point)
+        func distance(_ patch: Patch) -> Double { Mercator.step(from: patch.point, to: point).length }
+        guard let least = patches.nearest(to: point, within: .infinity, by: distance).map(distance) else { return nil }
+        let blend = 3 * Self.spacing / metres
+        let reach = Vector2(1, 1) * (least + blend)
+        var mean = Patch()
+        for var patch in patches.items(meeting: MapExtent(low: point - reach, high: point + reach)) {
+            patch.weight *= 1 - (distance(patch) - least).smoothStep(from: 0, to: blend)
+            guard patch.weight > 0 else { continue }
+            // The plane's y runs south.
+            let step = Mercator.step(from: patch.point, to: point) * metres
+            let most = patch.gradient.length * Self.runOn
+            patch.altitude += Vector2(step.x, -step.y).dot(patch.gradient).clamped(to: -most...most)
+            mean.add(patch)
         }
-        guard let bound = runs.map({ ($0.centre - point).length }).min() else { return nil }
-        let blend = 3 * Self.spacing
-        let near = within(bound + blend)
-        guard let best = near.min(by: { $0.distance < $1.distance }) else { return nil }
-
-        let frame = LocalFrame(origin: place)
-        let course = best.sample.pose.course ?? .zero
-        var (weights, altitude, slope) = (0.0, 0.0, Angle.zero)
-        for (sample, distance) in near where distance < best.distance + blend {
-            guard let height = sample.pose.altitude else { continue }
-            let weight = 1 - (distance - best.distance).smoothStep(from: 0, to: blend)
-            let direction = (sample.pose.course ?? course).direction
-            let ahead = frame.horizontal(point - sample.point).dot(direction).clamped(to: -Self.runOn...Self.runOn)
-            weights += weight
-            altitude += weight * (height + ahead * sample.pose.slope.sine / sample.pose.slope.cosine)
-            slope += sample.pose.slope * (weight * direction.dot(course.direction))
-        }
-        guard weights > 0 else { return Passing(altitude: nil, course: course, slope: .zero) }
-        return Passing(altitude: altitude / weights, course: course, slope: slope * (1 / weights))
+        return (mean.altitude, mean.gradient)
     }
 }

@@ -23,13 +23,15 @@ struct SensorGuides {
     /// The usual strength of the field and its angle from the vertical. Iron or a motor nearby changes them.
     private var usualField: (strength: Double, dip: Double)?
     private let settled: Instant
+    private let hasLoggedHeading: Bool
 
     init(_ samples: [MotionSample], rider: LoggedTrajectory?, declination: Angle) {
         (self.rider, self.declination) = (rider, declination)
         let (first, last) = (samples[0].time, samples[samples.count - 1].time)
         settled = last - first > Self.warmUp * 3 ? first + Self.warmUp : first
+        hasLoggedHeading = rider?.track.hasHeading ?? false
         // A logged true heading is preferred to the magnetometer.
-        guard rider?.track.fixes.contains(where: { $0.heading != nil }) != true else { return }
+        guard !hasLoggedHeading else { return }
         let fields = samples.compactMap { sample in sample.magneticField.map { ($0, sample.acceleration) } }
         if let strength = fields.map(\.0.length).median, strength > 0, let dip = fields.map(Self.angle).median {
             usualField = (strength, dip)
@@ -37,7 +39,7 @@ struct SensorGuides {
     }
 
     var usesMagnetometer: Bool { usualField != nil }
-    var hasCompass: Bool { usesMagnetometer || rider?.track.fixes.contains { $0.heading != nil } == true }
+    var hasCompass: Bool { usesMagnetometer || hasLoggedHeading }
 
     /// The first that the rider's log gives.
     var firstHeading: Angle? { rider.flatMap { $0.whereabouts(at: settled.clamped(to: $0.track.range)).pose?.heading } }

@@ -63,18 +63,30 @@ struct SmoothedStretch {
     {
         let accuracy = fixes.compactMap(\.accuracy).median ?? 0
         let stands = standing(fixes, readings, slowerThan: min(0.8, max(2.5 * jitter, accuracy / 10)))
+        guard stands.contains(true) else { return [] }
+        // A long stop is joined up from many runs, so the work for each must not grow with the stop's length.
+        var totals = [(moment: Vector3.zero, weight: 0.0)]
+        for reading in readings {
+            let (last, weight) = (totals[totals.count - 1], Self.weight(of: reading))
+            totals.append((last.moment + reading.value * weight, last.weight + weight))
+        }
+        func centre(_ low: Int, _ high: Int) -> Vector3 {
+            (totals[high].moment - totals[low].moment) / max(totals[high].weight - totals[low].weight, 1e-12)
+        }
         var stops: [(indices: Range<Int>, point: Vector3)] = []
         for run in stands.runs(joinedWhere: ==) where stands[run.lowerBound] {
             var (low, high) = (max(run.lowerBound, stops.last?.indices.upperBound ?? 0), run.upperBound)
             // Noise can hide a few fixes of a stop, so one that resumes on the same spot is the same stop.
             if let last = stops.last, low < high, readings[low].time - readings[last.indices.upperBound - 1].time < 5,
-                fixes[low].speed == nil, (mean(readings[low..<high]) - last.point).length < 3 * jitter + accuracy / 2
+                fixes[low].speed == nil, (centre(low, high) - last.point).length < 3 * jitter + accuracy / 2
             {
                 low = stops.removeLast().indices.lowerBound
             }
             guard high - low > 1 else { continue }
-            let point = mean(readings[low..<high])
-            let distances = readings[low..<high].map { ($0.value - point).length }
+            let point = centre(low, high)
+            let distances = stride(from: low, to: high, by: (high - low) / 500 + 1).map {
+                (readings[$0].value - point).length
+            }
             // Farther than wander goes, it was a slow crawl.
             guard distances.median ?? 0 < max(4, 3 * jitter, accuracy) else { continue }
 
@@ -113,8 +125,10 @@ struct SmoothedStretch {
         }
     }
 
+    private static func weight(of reading: Smoother.Reading) -> Double { 1 / min(reading.spread * reading.spread, 1e9) }
+
     private static func mean(_ readings: ArraySlice<Smoother.Reading>) -> Vector3 {
-        let weights = readings.map { 1 / min($0.spread * $0.spread, 1e9) }
+        let weights = readings.map(weight)
         return zip(readings, weights).reduce(Vector3.zero) { $0 + $1.0.value * $1.1 } / max(weights.reduce(0, +), 1e-12)
     }
 }

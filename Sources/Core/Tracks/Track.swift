@@ -5,9 +5,9 @@ import Support
 /// A log's fixes after the filters: those worth believing, and the stretches of time that they cover.
 package struct Track: Sendable {
     /// In order of time, and never empty. Each `heading` is from true north.
-    package private(set) var fixes: [Fix]
+    package internal(set) var fixes: [Fix]
     /// Runs of `fixes` with no gap over `filter.gap`, and no impossible jump.
-    package private(set) var stretches: [Range<Int>] = []
+    package internal(set) var stretches: [Range<Int>] = []
     /// The median time between fixes; zero for a lone one.
     package let usualInterval: TimeSpan
     package private(set) var notes: [Note] = []
@@ -15,7 +15,8 @@ package struct Track: Sendable {
     /// `logged` is in order of time, with distinct times.
     package init(_ logged: [Fix], filter settings: FilterSettings = FilterSettings()) throws(Failure) {
         var filter = FixFilter(settings)
-        let accurate = logged.filter(filter.isAccurate)
+        // A log that needs no change is not copied: a day's fixes take 100 MB.
+        let accurate = logged.allSatisfy(filter.isAccurate) ? logged : logged.filter(filter.isAccurate)
         let limit = "filter.accuracy (\(settings.accuracy.trimmed()) m)"
         guard !accurate.isEmpty else {
             throw Failure(logged.isEmpty ? "the log holds no fix" : "no fix is within \(limit); raise that key")
@@ -39,12 +40,21 @@ package struct Track: Sendable {
             notes.append(.warning("fixes come every \(usualInterval.spoken), which is over filter.gap, \(advice)"))
         }
 
-        for index in fixes.indices { fixes[index].heading = filter.trueHeading(of: fixes[index]) }
+        for index in fixes.indices {
+            let heading = filter.trueHeading(of: fixes[index])
+            if heading != fixes[index].heading { fixes[index].heading = heading }
+        }
         if filter.lackedDeclination { notes.append(FixFilter.declinationWarning) }
-        forgetUnsettledCompass()
+        if hasHeading { forgetUnsettledCompass() }
     }
 
     package var range: ClosedRange<Instant> { fixes[0].time...fixes[fixes.count - 1].time }
+
+    /// A log of one fix stands there throughout.
+    package var isTimeless: Bool { fixes.count == 1 }
+
+    /// Whether any fix has a heading. It reads them all.
+    package var hasHeading: Bool { fixes.contains { $0.heading != nil } }
 
     /// Whether most fixes have a heading, a pitch and a roll.
     package var hasFullAttitude: Bool {

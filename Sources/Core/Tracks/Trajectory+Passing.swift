@@ -1,21 +1,33 @@
 import Geometry
 import Support
 
+extension TimeSpan {
+    /// Cars that pass a spot farther apart than this have no gap between them to speak of.
+    package static let longestGap = seconds(600)
+}
+
 extension Trajectory {
     package func unbroken(at time: Instant) -> any Trajectory { self }
 
     /// The seconds since this trajectory passed a spot; negative when it has yet to. Of several passes, the nearest in
-    /// time counts, within ten minutes. `course` rules out passes the other way.
+    /// time counts, within `longestGap`. `course` rules out passes the other way.
     package func timeSincePassing(_ spot: Coordinate, course: Angle?, at now: Instant) -> TimeSpan? {
         let trajectory = unbroken(at: now)
         let frame = LocalFrame(origin: spot)
         var nearest: TimeSpan?
         for direction in [-1.0, 1] {
             var (time, searched) = (now, 0.0)
-            while searched < abs(nearest?.seconds ?? 600) {
+            while searched < abs(nearest?.seconds ?? TimeSpan.longestGap.seconds) {
                 let pose = trajectory.whereabouts(at: time).pose
                 // Steps are as long as they can be without jumping the spot at 100 m/s.
-                let step = pose.map { max(0.25, frame.offset(to: $0.coordinate).length / 100) } ?? 2
+                var step = pose.map { max(0.25, frame.offset(to: $0.coordinate).length / 100) } ?? 2
+                // They grow for as long as the car drives less than a metre in one, as when it is parked.
+                while searched + 2 * step <= TimeSpan.longestGap.seconds, let pose,
+                    let later = trajectory.whereabouts(at: time + .seconds(2 * step * direction)).pose,
+                    abs(later.odometer - pose.odometer) < 1, later.coordinate.distance(to: pose.coordinate) < 1
+                {
+                    step *= 2
+                }
                 let next = time + .seconds(step * direction)
                 let gate = Gate(frame: frame, course: pose?.course ?? .zero)
                 if pose?.course.map({ ($0 - (course ?? $0)).cosine > 0 }) == true,

@@ -20,10 +20,10 @@ extension Scene {
                 fieldOfView: camera.lens.fieldOfView(width: camera.size.width),
                 isMovable: settings.rider.position != nil)
         }
-        let pins = placement.drivers.filter(\.settings.isShown).compactMap { driver in
+        let pins = zip(placement.drivers, markColors).filter(\.0.settings.isShown).compactMap { driver, color in
             driver.whereabouts.pose.map {
                 MapState.Pin(
-                    name: driver.name, label: driver.label, color: markColor(of: driver.settings),
+                    name: driver.name, label: driver.label, color: color,
                     coordinate: $0.coordinate, distance: driver.car?.distance, speed: $0.speed)
             }
         }

@@ -14,7 +14,7 @@ extension Scene {
 
     /// The same in layers: the ground with the tracks, the rider, each pin, and the legend.
     func mapLayers(for state: MapState, in view: MapView, unit: Double) -> [[FlatShape]] {
-        let colors = [Self.riderColor] + shownDrivers.map { markColor(of: $0.settings) }
+        let colors = [Self.riderColor] + zip(drivers, markColors).filter(\.0.settings.isShown).map(\.1)
         let tracks = zip(mapTracks, colors).flatMap { track($0, color: $1, in: view, unit: unit) }
         let rider = state.rider.map { mark($0, in: view, unit: unit) } ?? []
         let pins = state.pins.map { mark($0, in: view, unit: unit) }

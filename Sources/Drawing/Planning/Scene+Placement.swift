@@ -1,3 +1,4 @@
+import Foundation
 import Geometry
 import Settings
 import Support
@@ -40,12 +41,10 @@ extension Scene {
             guard let altitude = pose.altitude, let cameraAltitude = rider.altitude else { break }
             return Ground(point: Vector3(offset, altitude - cameraAltitude - curvature), slope: pose.slope)
         case .path:
-            guard let cameraAltitude = rider.altitude, let passing = riderPath?.nearest(to: pose.coordinate),
-                let altitude = passing.altitude
-            else { break }
-            let along = ((pose.heading ?? passing.course) - passing.course).cosine
-            let height = altitude - cameraAltitude - settings.camera.height - curvature
-            return Ground(point: Vector3(offset, height), slope: passing.slope * along)
+            guard let cameraAltitude = rider.altitude, let road = riderPath?.ground(at: pose.coordinate) else { break }
+            let height = road.altitude - cameraAltitude - settings.camera.height - curvature
+            let rise = pose.heading.map { road.gradient.dot($0.direction) } ?? 0
+            return Ground(point: Vector3(offset, height), slope: .radians(atan(rise)))
         }
         return Ground(point: Vector3(offset, -settings.camera.height), slope: .zero)
     }

@@ -32,8 +32,8 @@ struct Cast {
             switch project.parts[subject] {
             case .standing(let pose): Standing(pose)
             case .filmed(let trajectory): Retimed(trajectory, by: toLive)
-            case .played(let log): Retimed(log.own, by: start - log.range.lowerBound + delay)
-            case .lap(let log, let own, _): lapStart.map { Retimed(log.own, by: $0 - own + delay) } ?? Absent()
+            case .played(let log): Retimed(log, by: start - log.track.range.lowerBound + delay)
+            case .lap(let log, let own, _): lapStart.map { Retimed(log, by: $0 - own + delay) } ?? Absent()
             case nil: tracks[subject].map { Retimed($0, by: delay) } ?? Absent()
             }
         }

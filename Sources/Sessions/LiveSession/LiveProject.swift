@@ -17,9 +17,9 @@ struct LiveProject: Sendable {
     enum Part: Sendable {
         case standing(Pose)
         /// A log whose first fix comes with the first picture.
-        case played(PlacedLog)
+        case played(LoggedTrajectory)
         /// A lap that starts each time that the rider crosses `laps.line`, which is driven along `course`.
-        case lap(PlacedLog, start: Instant, course: Angle?)
+        case lap(LoggedTrajectory, start: Instant, course: Angle?)
         /// On the clock of the footage, which it loops with.
         case filmed(any Trajectory)
     }
@@ -100,13 +100,16 @@ struct LiveProject: Sendable {
         let role = subject.driverName.map(LogOptions.Role.driver) ?? .rider
         let log = try loader.log(at: path, source: origin, role: role, in: settings)
         notes += log.log.notes
-        let first = Pose(coordinate: log.own.track.fixes[0].coordinate)
+        let first = Pose(coordinate: log.track.fixes[0].coordinate)
         if subject == .rider, settings.rider.isFixed { return .standing(first) }
-        if let name = subject.driverName, let choice = settings[driver: name].lap, let line = settings.lapLine {
-            let laps = loader.laps(of: log, line: line)
-            return .lap(log, start: try laps.lap(choice, for: name, in: path).start, course: laps.course)
+        // A session has no set length, so it may come to any part of the log.
+        let whole = loader.smoothed(log, during: log.range, in: settings, for: "live").own
+        if let name = subject.driverName, let choice = settings[driver: name].lap,
+            let laps = loader.laps(of: log, in: settings)
+        {
+            return .lap(whole, start: try laps.lap(choice, for: name, in: path).start, course: laps.course)
         }
-        if !log.own.isTimeless { notes.append(.note("\(Paths.name(of: path)) is played from the first picture on")) }
-        return .played(log)
+        if !log.track.isTimeless { notes.append(.note("\(Paths.name(of: path)) is played from the first picture on")) }
+        return .played(whole)
     }
 }

@@ -44,27 +44,25 @@ extension ProjectLoader {
 
     /// The best that the logs offer: a full attitude, sensors, a heading, the course, or else a fixed heading.
     package func bestAnchor(for project: Project) -> Anchor {
-        let track = project.rider.log?.own.track
+        let track = project.rider.smoothed?.own.track
         if track?.hasFullAttitude == true, let logged = loggedAnchor(for: project) { return logged }
         return sensorAnchor(for: project) ?? compassAnchor(for: project) ?? courseAnchor(for: project)
             ?? fixedAnchor(for: project)
     }
 
     func loggedAnchor(for project: Project) -> Anchor? {
-        guard let log = project.rider.log else { return nil }
+        guard let log = project.rider.smoothed else { return nil }
         let logged = cache.value("logged attitude", log.identity) { SampledAttitude(logged: log.own.track) }
         return logged.map { Anchor(kind: .logged, source: RetimedAttitude($0, by: log.offset)) }
     }
 
     func sensorAnchor(for project: Project) -> Anchor? {
-        guard let motion = project.rider.motion, let first = motion.samples.first, let last = motion.samples.last,
-            project.timeRange.overlaps(first.time...last.time)
-        else { return nil }
-        let (log, filter) = (project.rider.log, project.settings.filter)
+        guard let motion = project.rider.motion, project.timeRange.overlaps(motion.range) else { return nil }
+        let (log, filter) = (project.rider.smoothed, project.settings.filter)
         let offset = log?.offset ?? .zero
         let fallback = compassAnchor(for: project) ?? courseAnchor(for: project) ?? fixedAnchor(for: project)
         // Only a camera with no other north needs the fixed heading, so only then does it belong in the cache's key.
-        let otherwise = fallback.kind == .fixed ? fallback.source.attitude(at: first.time).heading : .zero
+        let otherwise = fallback.kind == .fixed ? fallback.source.attitude(at: motion.range.lowerBound).heading : .zero
         let guide = fallback.kind == .fixed ? nil : log
         let sensors = cache.value("sensors", .init(motion.identity, guide?.identity, offset, filter, otherwise)) {
             let samples = motion.samples.map { sample in
@@ -85,15 +83,13 @@ extension ProjectLoader {
     }
 
     func compassAnchor(for project: Project) -> Anchor? {
-        guard let log = project.rider.log, log.own.track.fixes.contains(where: { $0.heading != nil }) else {
-            return nil
-        }
+        guard let log = project.rider.smoothed, log.own.track.hasHeading else { return nil }
         return Anchor(kind: .compass, source: RetimedAttitude(TravelAttitude(log.own, along: .heading), by: log.offset))
     }
 
     /// Nil for a rider that goes no farther than a standing receiver's fixes wander.
     func courseAnchor(for project: Project) -> Anchor? {
-        guard let log = project.rider.log, !project.settings.rider.isFixed,
+        guard let log = project.rider.smoothed, !project.settings.rider.isFixed,
             cache.value("rider travels", log.identity, make: { log.own.travels })
         else { return nil }
         let source = RetimedAttitude(TravelAttitude(log.own, along: .course), by: log.offset)
@@ -110,9 +106,10 @@ extension ProjectLoader {
             let notes = isMagnetic && declination == nil ? [FixFilter.declinationWarning] : []
             return anchor(heading + (isMagnetic ? declination ?? .zero : .zero), notes)
         }
-        if let log = project.rider.log,
-            let heading = log.own.whereabouts(at: log.own.track.range.lowerBound).pose?.heading,
-            compassAnchor(for: project) ?? courseAnchor(for: project) != nil
+        if let log = project.rider.log, compassAnchor(for: project) ?? courseAnchor(for: project) != nil,
+            case let start = log.range.lowerBound,
+            let heading = smoothed(log, during: start...start, in: project.settings, for: "first heading").trajectory
+                .whereabouts(at: start).pose?.heading
         {
             return anchor(heading, [.note("camera.heading is not set, so the camera keeps the rider's first heading")])
         }

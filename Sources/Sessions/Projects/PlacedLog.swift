@@ -5,43 +5,55 @@ import Settings
 import Support
 import Tracks
 
-/// A log that has been read and smoothed, and set on the scene's clock.
+/// A whole log that has been read and filtered, and set on the scene's clock.
 package struct PlacedLog: Sendable {
     /// The file that it came from: a log, or the video.
     package let path: String
     package let log: Log
     /// On the log's own clock.
-    package let own: LoggedTrajectory
+    package let track: Track
     /// Added to the log's own times.
     package var offset = TimeSpan.zero
-    /// On the log's own clock. Nil without `laps.line`.
-    package var laps: Laps?
 
-    /// Changes when the fixes or their smoothing do.
+    /// Whose log it is.
+    let role: LogOptions.Role
+    /// Changes when the fixes or the settings that smooth them do.
     let identity: Cache.Identity
 
-    package var trajectory: any Trajectory { offset == .zero ? own : Retimed(own, by: offset) }
-
     /// From the first fix to the last, on the scene's clock.
-    package var range: ClosedRange<Instant> { moved(own.track.range) }
-
-    /// Where there are fixes, on the scene's clock. Nil for a log of one fix, which stands there throughout.
-    package var coverage: [ClosedRange<Instant>]? { own.isTimeless ? nil : own.coverage.map(moved) }
+    package var range: ClosedRange<Instant> { track.range.moved(by: offset) }
 
     /// On the log's own clock. Fixes that the filters drop count too, so that they do not move the clock.
-    var firstTime: Instant { log.fixes.first?.time ?? own.track.range.lowerBound }
+    var firstTime: Instant { log.fixes.first?.time ?? track.range.lowerBound }
+}
 
-    var notes: [Note] { log.notes + own.notes.map { $0.about(path) } }
+/// The part of a log that a video needs, smoothed.
+package struct SmoothedLog: Sendable {
+    /// On the log's own clock.
+    package let own: LoggedTrajectory
+    /// Added to the log's own times.
+    let offset: TimeSpan
+    let notes: [Note]
+    let identity: Cache.Identity
 
-    private func moved(_ range: ClosedRange<Instant>) -> ClosedRange<Instant> {
-        range.lowerBound + offset...range.upperBound + offset
-    }
+    /// On the scene's clock.
+    var trajectory: any Trajectory { offset == .zero ? own : Retimed(own, by: offset) }
+}
+
+extension ClosedRange<Instant> {
+    package func moved(by offset: TimeSpan) -> Self { lowerBound + offset...upperBound + offset }
+    func widened(by margin: TimeSpan) -> Self { lowerBound - margin...upperBound + margin }
 }
 
 /// A motion log along the camera's axes, on the scene's clock.
 package struct PlacedMotion: Sendable {
     package let path: String
+    /// Those around the video. Never empty.
     package let samples: [MotionSample]
+    /// How many samples the whole log holds.
+    package let count: Int
+    /// From the whole log's first sample to its last.
+    package let range: ClosedRange<Instant>
     package let axes: DeviceAxes
     /// Nil when the axes were given, or come with the format.
     package let orientation: DeviceOrientation?

@@ -34,6 +34,8 @@ package struct Rider: Sendable {
     package let trajectory: any Trajectory
     /// Nil for a rider given by a position alone.
     package let log: PlacedLog?
+    /// The part of `log` around the video.
+    let smoothed: SmoothedLog?
     package let motion: PlacedMotion?
 }
 

@@ -70,7 +70,7 @@ extension ProjectLoader {
         let (settings, rider) = (project.settings, project.rider)
         let identity = Cache.Identity(
             request.identity, project.scene.clock, settings.camera, settings.rider, settings.filter, settings.placement,
-            settings.given.filter { $0.description.hasPrefix("camera.") }, rider.log?.identity, rider.log?.offset,
+            settings.given.filter { $0.description.hasPrefix("camera.") }, rider.smoothed?.identity, rider.log?.offset,
             rider.motion?.identity, project.anchor.source.attitude(at: project.timeRange.lowerBound))
         // Wrapped, because the cache cannot tell an optional value from none.
         return cache.value("picture attitude", identity) {
@@ -89,7 +89,7 @@ extension PictureAnchor {
         case .sensors:
             let hasCompass =
                 rider.motion?.samples.contains { $0.magneticField != nil } == true
-                || rider.log?.own.track.fixes.contains { $0.heading != nil } == true
+                || rider.smoothed?.own.track.hasHeading == true
             // A gyroscope with no north to hold it drifts more than the picture does.
             let unguided: Heading = hasCompass ? .measured : .fixed
             let guided: Heading = rider.motion?.followsTurns == true ? .measured : .course

@@ -5,33 +5,54 @@ import Support
 import Tracks
 
 extension ProjectLoader {
-    /// The laps of a log, on its own clock. `course` is the way that the line is crossed, where another log has told.
-    package func laps(of log: PlacedLog, line: Coordinate, course: Angle? = nil) -> Laps {
-        cache.value("laps \(log.path)", .init(log.identity, line, course)) { Laps(log.own, line: line, course: course) }
+    /// The laps of a whole log, on its own clock. `course` is the way that the line is crossed, where another log has
+    /// told. Nil without `laps.line`.
+    package func laps(of log: PlacedLog, in settings: SceneSettings, course: Angle? = nil) -> Laps? {
+        settings.lapLine.flatMap { line in
+            cache.value("laps \(log.role)", .init(log.identity, line, course)) {
+                Itinerary(log.track, settings: settings, course: course)
+            }.laps
+        }
     }
 
-    /// Each driver's motion on the scene's clock, with its lap repeated where it picks one. Fills in the logs' laps.
-    func trajectories(of logs: inout [PlacedLog], settings: SceneSettings, rider: PlacedLog?, notes: inout [Note])
-        throws -> [any Trajectory]
-    {
-        guard let line = settings.lapLine else { return logs.map(\.trajectory) }
-        let riderLaps = rider.map { laps(of: $0, line: line) }
-        let crossings = (riderLaps?.crossings ?? []).map { $0 + (rider?.offset ?? .zero) }
-        for index in logs.indices { logs[index].laps = laps(of: logs[index], line: line, course: riderLaps?.course) }
-
-        return try zip(settings.drivers, logs).map { driver, log in
-            guard let choice = driver.lap, let laps = log.laps else { return log.trajectory }
-            let key = SettingKey.driver(driver.name, "lap")
+    /// Each driver's motion during a span of the scene's clock, with its lap repeated where it picks one.
+    func trajectories(
+        of logs: [PlacedLog], settings: SceneSettings, rider: Rider, during span: ClosedRange<Instant>
+    ) throws -> [(trajectory: any Trajectory, notes: [Note])] {
+        try zip(settings.drivers, logs).map { driver, log in
+            let span = span.lowerBound - .seconds(driver.trail)...span.upperBound
+            let own = driver.lap.flatMap { _ in self.laps(of: rider, in: settings, before: span.lowerBound) }
+            guard let choice = driver.lap, let laps = self.laps(of: log, in: settings, course: own?.course) else {
+                let part = smoothed(log, during: span, in: settings)
+                return (part.trajectory, part.notes)
+            }
             let lap = try laps.lap(choice, for: driver.name, in: log.path)
             // A number of seconds still delays the ghost, as a handicap.
             let delay =
                 if case .seconds(let seconds) = driver.offset { TimeSpan.seconds(seconds) } else { TimeSpan.zero }
-            guard let ghost = Retimed(log.own, from: lap.start - delay, at: crossings) else {
-                throw Failure("\(key)", "the rider never crosses laps.line; move that point onto the rider's track")
+            let crossings = (own?.crossings ?? []).map { $0 + (rider.log?.offset ?? .zero) }
+            // The ghost is never farther into its lap than the time since the crossing that is in force as the span begins.
+            let earliest = crossings.last { $0 <= span.lowerBound } ?? crossings.first ?? span.lowerBound
+            let (start, played) = (lap.start - delay, span.moved(by: lap.start - delay - earliest))
+            let part = smoothed(log, during: min(start, played.lowerBound)...played.upperBound, in: settings)
+            guard let ghost = Retimed(part.own, from: start, at: crossings) else {
+                throw Failure(
+                    "\(SettingKey.driver(driver.name, "lap"))",
+                    "the rider never crosses laps.line; move that point onto the rider's track")
             }
-            notes.append(.note("\(driver.name) repeats its lap \(lap.number), of \(lap.duration.lapTime)"))
-            return ghost
+            let note = Note.note("\(driver.name) repeats its lap \(lap.number), of \(lap.duration.lapTime)")
+            return (ghost, [note] + part.notes)
         }
+    }
+
+    /// The rider's laps around the video, or all of them when it takes that to find the last crossing before a time.
+    private func laps(of rider: Rider, in settings: SceneSettings, before time: Instant) -> Laps? {
+        guard let log = rider.log, let part = rider.smoothed, let line = settings.lapLine else { return nil }
+        let near = cache.value("laps around the video", .init(part.identity, line)) { Laps(part.own, line: line) }
+        let isWhole = part.own.track.fixes.count == log.track.fixes.count
+        let before = time - log.offset
+        let isRecent = near.crossings.contains(where: (before - .longestGap...before).contains)
+        return isWhole || isRecent ? near : laps(of: log, in: settings)
     }
 }
 

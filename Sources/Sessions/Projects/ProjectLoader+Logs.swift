@@ -24,7 +24,7 @@ extension ProjectLoader {
             }
             return try embedded.log.get()
         }
-        return try smoothed(log, from: path, identity: identity, role: role, in: settings)
+        return try filtered(log, from: path, identity: identity, role: role, in: settings)
     }
 
     func log(of driver: DriverSettings, in settings: SceneSettings) throws -> PlacedLog {
@@ -53,7 +53,7 @@ extension ProjectLoader {
         }
         guard let embedded, hasTrack || video.tags.position == nil else { return nil }
         let identity = Cache.Identity(files: video.files)
-        return try smoothed(embedded.log.get(), from: video.files[0], identity: identity, role: .rider, in: settings)
+        return try filtered(embedded.log.get(), from: video.files[0], identity: identity, role: .rider, in: settings)
     }
 
     func embeddedTrack(in video: VideoSource, settings: SceneSettings) throws -> EmbeddedTrack? {
@@ -64,16 +64,19 @@ extension ProjectLoader {
     }
 
     func rider(
-        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: EmbeddedTrack?, clock: VideoClock
+        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: EmbeddedTrack?, clock: VideoClock,
+        during span: ClosedRange<Instant>
     )
         throws -> Rider
     {
-        let motion = try motion(settings, video: video, log: log, embedded: embedded, clock: clock)
+        let motion = try motion(settings, video: video, log: log, embedded: embedded, clock: clock, during: span)
         if let log {
-            let first = log.own.track.fixes[0]
+            let first = log.track.fixes[0]
             var pose = Pose(coordinate: first.coordinate)
             (pose.altitude, pose.accuracy) = (first.altitude, first.accuracy)
-            return Rider(trajectory: settings.rider.isFixed ? Standing(pose) : log.trajectory, log: log, motion: motion)
+            let part = smoothed(log, during: span, in: settings)
+            let trajectory = settings.rider.isFixed ? Standing(pose) : part.trajectory
+            return Rider(trajectory: trajectory, log: log, smoothed: part, motion: motion)
         }
         guard let position = settings.rider.position ?? video.tags.position else {
             if settings.rider.source.feed != nil {
@@ -85,10 +88,10 @@ extension ProjectLoader {
         }
         var pose = Pose(coordinate: position)
         if settings.rider.position == nil { pose.altitude = video.tags.altitude }
-        return Rider(trajectory: Standing(pose), log: nil, motion: motion)
+        return Rider(trajectory: Standing(pose), log: nil, smoothed: nil, motion: motion)
     }
 
-    private func smoothed(
+    private func filtered(
         _ log: Log, from path: String, identity: Cache.Identity, role: LogOptions.Role, in settings: SceneSettings
     )
         throws -> PlacedLog
@@ -97,23 +100,23 @@ extension ProjectLoader {
         let rate = role == .rider && log.clock == .video ? settings.video.rate : 1
         let identity = Cache.Identity(
             identity, rate, settings.filter, settings.placement.motion, settings.placement.tween)
-        let trajectory = try cache.value("trajectory \(role)", identity) {
+        let track = try cache.value("track \(role)", identity) {
             do throws(Failure) {
                 var fixes = log.freshFixes
                 for index in fixes.indices where rate != 1 {
                     fixes[index].time = .epoch + fixes[index].time.sinceEpoch * rate
                 }
-                let track = try Track(fixes, filter: settings.filter)
-                return LoggedTrajectory(track, placement: settings.placement, filter: settings.filter)
+                return try Track(fixes, filter: settings.filter)
             } catch {
                 throw Failure(path, error.message)
             }
         }
-        return PlacedLog(path: path, log: log, own: trajectory, identity: identity)
+        return PlacedLog(path: path, log: log, track: track, role: role, identity: identity)
     }
 
     private func motion(
-        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: EmbeddedTrack?, clock: VideoClock
+        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: EmbeddedTrack?, clock: VideoClock,
+        during span: ClosedRange<Instant>
     )
         throws -> PlacedMotion?
     {
@@ -129,7 +132,9 @@ extension ProjectLoader {
                     return sample
                 }
                 return PlacedMotion(
-                    path: video.files[0], samples: samples, axes: given ?? .canonical, orientation: nil,
+                    path: video.files[0], samples: samples, count: samples.count,
+                    range: samples[0].time...max(samples[0].time, samples[samples.count - 1].time),
+                    axes: given ?? .canonical, orientation: nil,
                     isStabilised: embedded.isStabilised, notes: [], identity: identity)
             }
         }
@@ -139,16 +144,18 @@ extension ProjectLoader {
         // A phone's two logs with no date count from one moment, so they keep in step with each other.
         let shared = log.flatMap { $0.log.isDated ? nil : $0.offset }
         let offset = read.isDated ? .zero : shared ?? clock.start - read.samples[0].time
-        let identity = Cache.Identity(file, offset, given)
+        let wanted = read.samples.indices(neededDuring: span.moved(by: .zero - offset), by: \.time)
+        let range = (read.samples[0].time...read.samples[read.samples.count - 1].time).moved(by: offset)
+        let identity = Cache.Identity(file, offset, given, wanted)
         return cache.value("placed motion", identity) {
-            let orientation = DeviceOrientation(read.samples)
-            let samples = read.samples.map { sample in
+            let orientation = DeviceOrientation(read.samples[wanted])
+            let samples = read.samples[wanted].map { sample in
                 var sample = (given ?? orientation.axes).aligned(sample)
                 sample.time = sample.time + offset
                 return sample
             }
             return PlacedMotion(
-                path: path, samples: samples, axes: given ?? orientation.axes,
+                path: path, samples: samples, count: read.samples.count, range: range, axes: given ?? orientation.axes,
                 orientation: given == nil ? orientation : nil,
                 isStabilised: embedded?.isStabilised ?? false, notes: read.notes, identity: identity)
         }

@@ -29,11 +29,11 @@ package final class ProjectLoader: Sendable {
         return project
     }
 
-    /// Like `load`, but the footage is never analysed: the camera's attitude is the anchor's.
-    package func loadFromLogs(_ settings: SceneSettings, overlap: Overlap = .required, monitor: Monitor = Monitor())
-        throws
-        -> Project
-    {
+    /// Like `load`, but the footage is never analysed: the camera's attitude is the anchor's. The logs are smoothed
+    /// only around the video, and `slack` farther either way, for one who will try other offsets of its clock.
+    package func loadFromLogs(
+        _ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor = Monitor()
+    ) throws -> Project {
         let video = try video(settings)
         let embedded = try embeddedTrack(in: video, settings: settings)
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
@@ -42,23 +42,24 @@ package final class ProjectLoader: Sendable {
         let timing = Timing(settings, video: video, embedded: embedded, rider: riderLog, drivers: driverLogs)
         var notes = settings.unusedKeyNotes + video.notes + timing.notes
         notes += timing.place(rider: &riderLog, drivers: &driverLogs)
-        let rider = try rider(settings, video: video, log: riderLog, embedded: embedded, clock: timing.clock)
-        let trajectories = try trajectories(of: &driverLogs, settings: settings, rider: riderLog, notes: &notes)
+        let rider = try rider(
+            settings, video: video, log: riderLog, embedded: embedded, clock: timing.clock,
+            during: timing.range.widened(by: slack))
+        let trajectories = try trajectories(of: driverLogs, settings: settings, rider: rider, during: timing.range)
         let mismatches = timing.mismatches(rider: riderLog, drivers: driverLogs)
         if overlap == .required, let fatal = mismatches.first(where: \.isFatal) { throw Failure(fatal.text) }
-        notes += mismatches.map { .warning($0.text) } + ([riderLog].compactMap { $0 } + driverLogs).flatMap(\.notes)
-
+        notes += mismatches.map { .warning($0.text) } + (rider.smoothed?.notes ?? []) + trajectories.flatMap(\.notes)
         notes += rider.motion?.notes ?? []
 
         let models = try settings.drivers.map(model(for:))
         let drivers = settings.drivers.indices.map {
-            Driver(settings: settings.drivers[$0], trajectory: trajectories[$0], shape: models[$0].shape)
+            Driver(settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape)
         }
         var scene = Scene(
             settings: settings, size: video.size,
             lens: try lens(settings, video: video, embedded: embedded, notes: &notes),
             clock: timing.clock, rider: rider.trajectory, attitude: Attitude(heading: .zero), drivers: drivers)
-        scene.riderPath = riderPath(settings, log: riderLog)
+        scene.riderPath = riderPath(settings, log: rider.smoothed)
         scene.map = try map(settings, duration: video.duration, monitor: monitor)
         if settings.hud.map { scene.settleMap() }
 
@@ -105,7 +106,7 @@ package final class ProjectLoader: Sendable {
         return try cache.value("video", .init(files: files)) { try VideoSource(files: files) }
     }
 
-    private func riderPath(_ settings: SceneSettings, log: PlacedLog?) -> RiderPath? {
+    private func riderPath(_ settings: SceneSettings, log: SmoothedLog?) -> RiderPath? {
         guard settings.placement.ground == .path, let log else { return nil }
         return cache.value("rider's path", log.identity) { RiderPath(log.own.poses) }
     }

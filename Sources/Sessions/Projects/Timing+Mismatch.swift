@@ -18,7 +18,7 @@ extension Timing {
         let onOwnClock = shown.filter { $0.0.lap == nil && $0.0.offset != .start }.map(\.1) + [rider].compactMap { $0 }
         // Where another clock agrees with the video's, it is this log's that is off.
         let isConfirmed =
-            basis == .receiver || onOwnClock.contains { $0.log.isDated && !$0.own.isTimeless && overlaps($0) }
+            basis == .receiver || onOwnClock.contains { $0.log.isDated && !$0.track.isTimeless && overlaps($0) }
         let isAlone = onOwnClock.count { !overlaps($0) } == 1
         func explanation(_ log: PlacedLog, of driver: DriverSettings?) -> String {
             let isLogOff = isConfirmed || !log.log.isDated || (isAlone && log.log.assumesUTC)
@@ -34,15 +34,15 @@ extension Timing {
     }
 
     private func overlaps(_ log: PlacedLog) -> Bool {
-        let runOn = log.own.track.usualInterval
-        return log.own.isTimeless || range.overlaps(log.range.lowerBound - runOn...log.range.upperBound + runOn)
+        let runOn = log.track.usualInterval
+        return log.track.isTimeless || range.overlaps(log.range.widened(by: runOn))
     }
 
     /// No car is drawn while the camera's own place is unknown.
     private func shortfall(of rider: PlacedLog) -> String? {
-        guard !settings.rider.isFixed, !rider.own.isTimeless else { return nil }
+        guard !settings.rider.isFixed, !rider.track.isTimeless else { return nil }
         let (early, late) = (rider.range.lowerBound - range.lowerBound, range.upperBound - rider.range.upperBound)
-        let slack = max(rider.own.track.usualInterval * 2, .seconds(2))
+        let slack = max(rider.track.usualInterval * 2, .seconds(2))
         let parts = [("first", early), ("last", late)].filter { $1 > slack }
         guard !parts.isEmpty else { return nil }
         let missed = parts.map { "\($0) \(($1 * (1 / clock.rate)).spoken)" }.joined(separator: " and ")

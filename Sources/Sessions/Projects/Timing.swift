@@ -79,7 +79,7 @@ struct Timing {
     ) {
         let ownClock = zip(drivers, settings.drivers).filter { $1.offset != .start && $1.lap == nil }.map(\.0)
         let dated = ([rider].compactMap { $0 } + ownClock).filter(\.log.isDated)
-        let first = dated.first { !$0.own.isTimeless || settings.video.start == .firstFix } ?? dated.first
+        let first = dated.first { !$0.track.isTimeless || settings.video.start == .firstFix } ?? dated.first
         let firstFix = first.map { "the first fix of \(Paths.name(of: $0.path))" }
 
         let source: String
@@ -98,7 +98,7 @@ struct Timing {
             basis = .creationTime
         } else if let first, let firstFix {
             (clock.start, source) = (first.firstTime, firstFix)
-            if !first.own.isTimeless {
+            if !first.track.isTimeless {
                 let advice = "set video.start, or run `curbside sync`"
                 notes.append(.warning("the video has no clock, so it is taken to start with \(firstFix); \(advice)"))
                 return

@@ -43,8 +43,9 @@ struct ScalePage: Panel {
         let visible = curve.prefix(curve.count { $0.1 <= top } + 1)
         ui.line(visible.map { plot.point($0.0, $0.1 / top) }, Theme.accent, width: 2)
 
+        let colors = Dictionary(zip(scene.drivers.map(\.name), scene.markColors)) { first, _ in first }
         for (car, driver) in cars {
-            let color = scene.markColor(of: driver.settings)
+            let color = colors[driver.name] ?? Theme.accent
             let spot = plot.point(log10(max(car.distance, 1)) / decades, car.scale / top)
             ui.line([spot, Vector2(spot.x, plot.inner.bottom)], color.withAlpha(0.5), width: 1)
             ui.circle(spot, radius: 6, Theme.field)

@@ -18,10 +18,11 @@ struct Coverage: Equatable {
     /// The rider's, then each driver's.
     static func all(in project: Project) -> [Coverage] {
         let scene = project.scene
-        let drivers = zip(scene.drivers, project.driverLogs).map { driver, log in
+        let drivers = zip(zip(scene.drivers, project.driverLogs), scene.markColors).map { logged, color in
+            let driver = logged.0
             // A lap that starts again and again has no one place for each fix.
-            let log = driver.settings.lap == nil ? log : nil
-            return Coverage(driver.label, scene.markColor(of: driver.settings), driver.trajectory, log, in: project)
+            let log = driver.settings.lap == nil ? logged.1 : nil
+            return Coverage(driver.label, color, driver.trajectory, log, in: project)
         }
         return [Coverage("Rider", Theme.second, scene.rider, project.rider.log, in: project)] + drivers
     }
@@ -42,7 +43,7 @@ struct Coverage: Equatable {
                 stretches.append(from...share)
             }
         }
-        let (all, offset) = (log?.own.track.fixes ?? [], log?.offset ?? .zero)
+        let (all, offset) = (log?.track.fixes ?? [], log?.offset ?? .zero)
         let first = all.partitionPoint { $0.time + offset >= during.lowerBound }
         let within = all[first..<all.partitionPoint { $0.time + offset > during.upperBound }]
         fixes = (within.count > Self.samples ? [] : within).map {

@@ -44,14 +44,14 @@ package struct Pointer: Equatable, Sendable {
 extension Scene {
     /// One for each shown car: markers first, and otherwise in the scene's order.
     func pointers(for placement: Placement, in layout: Layout) -> [Pointer] {
-        let all: [Pointer] = placement.drivers.compactMap { driver in
+        let all: [Pointer] = zip(placement.drivers, markColors).compactMap { driver, color in
             guard driver.settings.isShown, let car = driver.car else { return nil }
             let arrow = arrow(over: car, camera: placement.camera, in: layout)
             guard arrow != nil || settings.hud.isShown else { return nil }
             let (tip, direction, length) = arrow ?? marker(towards: car, camera: placement.camera, in: layout)
             return Pointer(
                 kind: arrow == nil ? .marker : .arrow, tip: tip, direction: direction, length: length,
-                color: settings.arrow.color ?? markColor(of: driver.settings), title: driver.label,
+                color: settings.arrow.color ?? color, title: driver.label,
                 distance: settings.hud.units.distance(car.distance), metres: car.distance)
         }
         return all.filter { $0.kind == .marker } + all.filter { $0.kind == .arrow }

@@ -19,34 +19,28 @@ extension Scene {
     }
 
     private static let trailWidth = 0.5
-    private static let mostFootprints = 200.0
 
     /// The last seconds of each driver's path, as ribbons that fade with age.
     func trails(for placement: Placement, in layout: Layout) -> [Ribbon] {
         guard let rider = placement.rider.pose else { return [] }
-        return zip(drivers, placement.drivers).flatMap { driver, placed -> [Ribbon] in
-            guard driver.settings.isShown, driver.settings.trail > 0, let car = placed.car else { return [] }
-            let stretches = footprints(of: driver, scale: car.scale, until: placement.instant, from: rider)
+        return zip(drivers.indices, markColors).flatMap { index, color -> [Ribbon] in
+            let (driver, car) = (drivers[index], placement.drivers[index].car)
+            guard driver.settings.isShown, driver.settings.trail > 0, let car else { return [] }
+            let passed = waypoints(of: driver, in: placement, from: rider)
+            let stretches = footprints(at: passed, seconds: driver.settings.trail, scale: car.scale)
             return stretches.flatMap { ribs(along: $0, camera: placement.camera, in: layout) }
-                .map { Ribbon($0, color: markColor(of: driver.settings)) }
+                .map { Ribbon($0, color: color) }
         }
     }
 
     /// Newest first, in one list for each stretch between gaps.
-    private func footprints(of driver: Driver, scale: Double, until now: Instant, from rider: Pose) -> [[Footprint]] {
-        // They lie on a fixed grid of time, so that they do not crawl along the road.
-        let seconds = driver.settings.trail
-        let step = TimeSpan.seconds(max(seconds / Self.mostFootprints, 0.1)).microseconds
-        let oldest = now - .seconds(seconds)
-        let grid = stride(from: now.microseconds / step * step, to: oldest.microseconds, by: -Int(step))
-
+    private func footprints(at waypoints: [Waypoint], seconds: Double, scale: Double) -> [[Footprint]] {
         var stretches: [[Footprint]] = []
         var last: (instant: Instant, pose: Pose)?
-        for instant in [now] + grid.map(Instant.init(microseconds:)).filter({ $0 < now }) + [oldest] {
-            let pose = driver.whereabouts(at: instant).pose
-            defer { last = pose.map { (instant, $0) } }
-            guard let pose else { continue }
-            let point = ground(under: pose, from: rider).point
+        for waypoint in waypoints {
+            let instant = waypoint.instant
+            defer { last = waypoint.place.map { (instant, $0.pose) } }
+            guard let (pose, point) = waypoint.place else { continue }
             // A ghost that starts its lap again has not driven the way back.
             let isJoined = last.map {
                 let farthest = 5 + 3 * max(pose.speed, $0.pose.speed, 20) * ($0.instant - instant).seconds
@@ -54,7 +48,7 @@ extension Scene {
             }
             if isJoined != true { stretches.append([]) }
             let side = ((pose.course ?? pose.heading ?? .zero) + .degrees(90)).direction * (Self.trailWidth * scale / 2)
-            let opacity = 0.7 * (1 - (now - instant).seconds / seconds).smoothStep(from: 0, to: 0.7)
+            let opacity = 0.7 * (1 - (waypoints[0].instant - instant).seconds / seconds).smoothStep(from: 0, to: 0.7)
             stretches[stretches.count - 1].append(Footprint(point: point, side: Vector3(side, 0), opacity: opacity))
         }
         return stretches.filter { $0.count > 1 }
