@@ -1,7 +1,7 @@
 import CAssimp
 
 extension Mesh {
-    /// The pixels along a car's length from which every triangle is worth drawing. It is a power of two.
+    /// A power of two: a car that is so many pixels long, or longer, is drawn with every triangle.
     package var fullDetail: Int {
         var pixels = 32
         while Self.triangles(worthDrawingAt: pixels) < indices.count / 3 { pixels *= 2 }
@@ -10,8 +10,9 @@ extension Mesh {
 
     /// For a car that is at most so many pixels long: fewer triangles, as far as no surface moves by a pixel.
     package func simplified(forPixels pixels: Int) -> Mesh {
-        guard pixels < fullDetail else { return self }
         let share = Double(Self.triangles(worthDrawingAt: pixels) * 3) / Double(indices.count)
+        // meshoptimizer aborts when it is asked to keep more than it is given.
+        guard share < 1 else { return self }
         var result = self
         result.indices = []
         for (index, part) in parts.enumerated() {

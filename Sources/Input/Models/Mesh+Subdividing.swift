@@ -4,6 +4,7 @@ extension Mesh {
     /// With every edge that is longer than `longestEdge` halved until it is not. Whether an edge is split depends on
     /// that edge alone, so neighbours agree and no cracks open. A mesh that is dense already is left as it is.
     package func subdivided(longestEdge: Double) -> Mesh {
+        let mostIndices = 600_000
         var result = self
         result.indices = []
         var middles: [SIMD2<UInt32>: UInt32] = [:]
@@ -19,7 +20,7 @@ extension Mesh {
                 result.vertices[Int(a)].position, result.vertices[Int(b)].position, result.vertices[Int(c)].position
             )
             let (ab, bc, ca) = ((p - q).length, (q - r).length, (r - p).length)
-            guard max(ab, bc, ca) > longestEdge else {
+            guard max(ab, bc, ca) > longestEdge, result.indices.count <= mostIndices else {
                 result.indices += [a, b, c]
                 return
             }
@@ -32,7 +33,7 @@ extension Mesh {
             let start = result.indices.count
             for at in stride(from: part.indices.lowerBound, to: part.indices.upperBound, by: 3) {
                 add(indices[at], indices[at + 1], indices[at + 2])
-                if result.indices.count > 600_000 { return self }
+                if result.indices.count > mostIndices { return self }
             }
             result.parts[index].indices = start..<result.indices.count
         }

@@ -95,7 +95,7 @@ size_t meshFarthest(const void *vertices, size_t stride, const uint32_t *indices
                     double z);
 
 /// Merges triangles until `wanted` indices are left, or a surface would move by `error`, as a share of the mesh's
-/// longest side. Returns how many indices are left.
+/// longest side. `wanted` must not exceed `count`. Returns how many indices are left.
 size_t meshSimplify(const void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count,
                     size_t wanted, double error);
 
