@@ -15,6 +15,7 @@ package enum OSMFile {
         if Paths.suffix(of: path) == "osm", case let line = osmFirstFaultyLine(path), line > 0 {
             throw Failure(path, "line \(line) is not OpenStreetMap XML, or the file is cut short; download it again")
         }
+        if Paths.suffix(of: path) == "pbf", osmCrashesReader(path) { try check(READOSM_INVALID_PBF_HEADER, path) }
 
         let collector = OSMCollector(isCancelled: monitor.isCancelled)
         let status = readosm_parse(

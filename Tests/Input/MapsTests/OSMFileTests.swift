@@ -48,6 +48,20 @@ struct OSMFileTests {
         try expectTheVillage(in: scratch.write("overpass.osm", "<osm>\(swapped)</osm>"))
     }
 
+    /// With no compression there is no checksum, so the damage reaches ReadOSM's decoder.
+    @Test func damageToAnUncompressedPBFNeverCrashes() throws {
+        let whole = try run(["osmium", "cat", village, "-f", "pbf,pbf_compression=none"]).bytes
+        try expectTheVillage(in: scratch.write("whole.osm.pbf", bytes: whole))
+        var random = SeededRandom(seed: 3)
+        let opened = try (0..<200).count { _ in
+            var bytes = whole
+            bytes[.random(in: bytes.indices, using: &random)] = .random(in: 0...255, using: &random)
+            let path = try scratch.write("damaged.osm.pbf", bytes: bytes)
+            return (try? OSMFile.read(path)) != nil
+        }
+        #expect((20..<190).contains(opened))
+    }
+
     @Test func saysWhatIsWrongWithAFile() throws {
         let xml = Array(try Data(contentsOf: URL(fileURLWithPath: village)))
         let pbf = try pbf()
