@@ -116,7 +116,8 @@ let package = Package(
                 "Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "SceneFile", "LogFormats", "Video",
                 "Models", "BuiltIn", "Alignment", "Maps",
             ]),
-        tests("Sessions/Projects", ["Geometry", "Planning", "Platform", "Settings", "Tracks", "Projects"]),
+        tests(
+            "Sessions/Projects", ["Geometry", "Planning", "Platform", "Settings", "Tracks", "Alignment", "Projects"]),
 
         // Frames out.
         module(

@@ -1,33 +1,58 @@
 import Foundation
-import Platform
 import Support
 
-/// A small CSV that is not a log, as text: a line of column names, and rows.
+/// A small CSV that is not a log. Its encoding, separator, title lines and numbers are understood as a log's are.
 package struct PlainTable {
     package struct Row {
         /// From 1.
         package let line: Int
         fileprivate let cells: [String]
-
-        /// Empty where the row is too short.
-        package subscript(column: Int) -> String { column < cells.count ? cells[column] : "" }
     }
 
-    package let names: [String]
-    package let rows: [Row]
+    private static let byteLimit = 64 << 20
 
-    package init(path: String) throws(Failure) {
-        let bytes = try Files.read(path, limit: 64 << 20)
-        let isWide = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
-        let text = isWide ? String(bytes: bytes, encoding: .utf16) ?? "" : String(decoding: bytes, as: UTF8.self)
-        let lines = text.trimmingPrefix("\u{FEFF}").split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
-            .enumerated().filter { !$1.allSatisfy(\.isWhitespace) && !$1.hasPrefix("#") }
-        func cells(of line: Substring, by splitter: RowSplitter) -> [String] {
-            Array(line.utf8).withBytes { splitter.cells(of: $0).map { $0.string.replacing("\"\"", with: "\"") } }
+    package private(set) var rows: [Row] = []
+    /// The columns' names, in lower case and without units.
+    package private(set) var names: [String] = []
+    private var decimalMark = UInt8.point
+
+    /// The header is the first line that names all the `numeric` columns.
+    package init(path: String, numeric: [String]) throws(Failure) {
+        let file = try LogFile(path)
+        try file.naming {
+            var (splitter, size, commasOverPoints) = (RowSplitter?.none, 0, 0)
+            try file.open().forEachLine { line in
+                size += line.text.count
+                guard size <= Self.byteLimit else {
+                    throw Failure("it is over the limit of \(Self.byteLimit >> 20) MB")
+                }
+                guard let splitter else {
+                    guard line.number <= Table.titleLines else { return }
+                    splitter = RowSplitter.all.first {
+                        names = $0.cells(of: line.text).map { FieldName($0.string).stem }
+                        return numeric.allSatisfy(names.contains)
+                    }
+                    return
+                }
+                let cells = splitter.cells(of: line.text)
+                guard cells.contains(where: { !$0.isEmpty }), !cells[0].starts(with: "#"), !(cells[0] == "\u{1A}")
+                else { return }
+                for (name, cell) in zip(names, cells) where numeric.contains(name) {
+                    commasOverPoints += (cell.contains(",") ? 1 : 0) - (cell.contains(".") ? 1 : 0)
+                }
+                rows.append(Row(line: line.number, cells: cells.map { $0.string.replacing("\"\"", with: "\"") }))
+            }
+            guard splitter != nil else {
+                throw Failure("a line at its top must name the columns \(numeric.joined(separator: ", "))")
+            }
+            if commasOverPoints > 0 { decimalMark = .comma }
         }
-        let header = lines.first?.element ?? ""
-        let splitter = RowSplitter.all.first { cells(of: header, by: $0).count > 1 } ?? RowSplitter.all[0]
-        names = cells(of: header, by: splitter)
-        rows = lines.dropFirst().map { Row(line: $0 + 1, cells: cells(of: $1, by: splitter)) }
+    }
+
+    /// Empty where the row is too short, or there is no such column.
+    package func text(_ name: String, in row: Row) -> String { zip(names, row.cells).first { $0.0 == name }?.1 ?? "" }
+
+    package func number(_ name: String, in row: Row) -> Double? {
+        text(name, in: row).withBytes { $0.number(decimalMark: decimalMark) }
     }
 }

@@ -18,7 +18,7 @@ struct Table {
     private(set) var sample: [[Bytes]] = []
 
     static let sampleLines = 600
-    private static let titleLines = 200
+    static let titleLines = 200
 
     subscript(field: LogField) -> Column? { candidates[field]?.first }
 
