@@ -83,6 +83,7 @@ struct ClockMatchTests {
     @Test func bothCurvesAreTheRateOfTurn() throws {
         let outing = Outing(course: { 40 * sin($0 * 0.5) })
         let points = try match(outing, late: 3).curves(offset: -3, count: 13)
+        #expect(points.count == 13)
         for point in points.dropFirst().dropLast() {
             let expected = 20 * cos(point.time * 0.5)
             #expect(abs(try #require(point.picture) - expected) < 1.5)

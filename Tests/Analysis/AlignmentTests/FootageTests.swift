@@ -48,7 +48,9 @@ final class FootageTests: Sendable {
 
     @Test func noStepIsLostWherePartsJoin() throws {
         #expect(try footage().parts == [0...8, 8...16, 16...24])
-        for step in try motion(footage()).steps.dropFirst() {
+        let steps = try motion(footage()).steps
+        #expect(steps.count == 25)
+        for step in steps.dropFirst() {
             #expect(abs(try #require(step).vector.z * 2000 - 2) < 0.1)
         }
     }

@@ -20,7 +20,8 @@ struct SliderScaleTests {
         #expect(try scale("video.offset", holding: 3601.5).range == 3570...3630)
     }
 
-    @Test func everySliderStaysWithinWhatItsKeyAccepts() {
+    @Test func everySliderStaysWithinWhatItsKeyAccepts() throws {
+        try #require(Setting.all.contains { if case .number = $0.kind { true } else { false } })
         for setting in Setting.all {
             guard case .number(let number) = setting.kind else { continue }
             for held in [number.valid.lowerBound, number.usual.lowerBound, number.valid.upperBound] {

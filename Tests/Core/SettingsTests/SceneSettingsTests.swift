@@ -13,6 +13,7 @@ struct SceneSettingsTests {
     }
 
     @Test func everyDefaultIsValidAndReadsBack() throws {
+        try #require(Setting.all.count { $0.defaultValue != nil } > 20)
         for setting in Setting.all {
             guard let value = setting.defaultValue else { continue }
             let key = setting.key.forDriver("van")
@@ -20,7 +21,8 @@ struct SceneSettingsTests {
         }
     }
 
-    @Test func everySliderStaysWithinWhatIsValid() {
+    @Test func everySliderStaysWithinWhatIsValid() throws {
+        try #require(Setting.all.contains { if case .number = $0.kind { true } else { false } })
         for setting in Setting.all {
             guard case .number(let number) = setting.kind else { continue }
             #expect(number.usual.clamped(to: number.valid) == number.usual, "\(setting.key)")

@@ -59,6 +59,7 @@ struct CarTests {
         let simple = try stage.picture()
         stage.scene.settings.light.quality = .best
         let fine = try stage.picture()
+        try #require(!fine.pixels(over: 250).isEmpty)
         #expect(fine.pixels(over: 250).allSatisfy { simple[$0][3] > 127 })
         #expect(simple.pixels(over: 127).allSatisfy { fine[$0][3] > 0 })
     }

@@ -59,7 +59,7 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
             terminal = nil
             #expect(eventually { following.times("disconnected") == round + 1 })
         }
-        #expect(following.rows.allSatisfy { $0["driver"] as? String == "car" })
+        #expect(Set(following.rows.map { $0["driver"] as? String }) == ["car"])
     }
 
     @Test func aSerialPortsRateIsFound() throws {

@@ -39,7 +39,7 @@ import Tracks
         var random = SeededRandom(seed: UInt64(original.count))
         var readCount = 0
         for _ in 0..<120 where Self.exercise(Self.mutated(original, &random)) { readCount += 1 }
-        #expect(readCount > 0)
+        #expect(readCount >= 5)
     }
 
     /// Gives the bytes to every reader that takes such bytes. True when one made something of them.

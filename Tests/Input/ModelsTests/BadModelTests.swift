@@ -64,7 +64,8 @@ struct BadModelTests {
         ]
         let whole = texts[suffix].map { Array($0.utf8) } ?? Wedge().glb()
         var random = SeededRandom(seed: 5)
-        for round in 0..<20 {
+        var loaded = 0
+        for round in 0..<30 {
             var bytes = round < 5 ? Array(whole.prefix(.random(in: whole.indices, using: &random))) : whole
             for _ in 0..<(round < 5 ? 0 : 2) {
                 bytes[.random(in: bytes.indices, using: &random)] = Array("0179-e. ".utf8).randomElement(
@@ -73,11 +74,26 @@ struct BadModelTests {
             let path = try scratch.write("car." + suffix, bytes: bytes)
             do throws(Failure) {
                 let model = try Model.load(file: path)
-                #expect(model.mesh.vertices.allSatisfy(\.position.isFinite) && model.shape.length > 0)
+                loaded += 1
+                #expect(model.mesh.vertices.allSatisfy { $0.position.isFinite })
+                #expect(model.shape.length > 0)
                 #expect(model.mesh.indices.allSatisfy { $0 < model.mesh.vertices.count })
             } catch {
                 #expect(error.message.hasPrefix(path))
             }
         }
+        #expect((1..<30).contains(loaded), "some load, and some are refused")
+    }
+
+    @Test(arguments: ["png", "mjpeg", "bmp", "targa"]) func damagedTexturesDecodeOrAreRefused(codec: String) throws {
+        let whole = try ffmpeg(
+            "-f", "lavfi", "-i", "testsrc2=s=32x32", "-frames", "1", "-c", codec, "-f", "image2pipe", "-")
+        var random = SeededRandom(seed: 8)
+        let decoded = (0..<200).count { _ in
+            var bytes = whole
+            bytes[.random(in: 0..<min(bytes.count, 300), using: &random)] = .random(in: 0...255, using: &random)
+            return (try? Texture.decode(bytes, name: "skin", limit: 256)) != nil
+        }
+        #expect((1..<200).contains(decoded), "some are decoded, and some are refused")
     }
 }

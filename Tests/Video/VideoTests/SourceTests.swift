@@ -69,13 +69,19 @@ struct SourceTests {
         _ = try scratch.clip(name, "testsrc2=s=32x32:r=10:d=\(isStill ? 0.1 : 1)")
         let whole = try scratch.bytes(name)
         var random = SeededRandom(seed: 7)
-        for _ in 0..<40 {
+        var opened = 0
+        for round in 0..<40 {
             var file = whole
-            for _ in 0..<6 { file[.random(in: file.indices, using: &random)] = .random(in: 0...255, using: &random) }
+            for _ in 0...round % 6 {
+                file[.random(in: file.indices, using: &random)] = .random(in: 0...255, using: &random)
+            }
             guard let video = try? VideoSource(files: [scratch.write("m" + name, bytes: file)]) else { continue }
-            #expect(video.frameTimes.first == .zero && video.frameTimes == video.frameTimes.sorted())
+            opened += 1
+            #expect(video.frameTimes.first == .zero)
+            #expect(video.frameTimes == video.frameTimes.sorted())
             #expect(try video.allFrames().map(\.meanColor).count == video.frameTimes.count)
         }
+        #expect(opened >= 4)
     }
 
     @Test(arguments: [("a.mp4", "mov_text"), ("a.mkv", "srt")])
