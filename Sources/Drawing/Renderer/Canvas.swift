@@ -26,28 +26,12 @@ final class Canvas {
         reserve(size)
         glViewport(0, 0, GLsizei(size.width), GLsizei(size.height))
         glDepthMask(GLboolean(GL_TRUE))
-        setEnabled(GL_SCISSOR_TEST, false)
         glClear(GLbitfield(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT))
         try draw()
         var image = RGBAImage(size: size)
         glReadPixels(
             0, 0, GLsizei(size.width), GLsizei(size.height), GLenum(GL_RGBA), GLenum(GL_UNSIGNED_BYTE), &image.bytes)
         return image
-    }
-
-    /// The depth of each sample in `rect`, of what is drawn so far.
-    func depths(in rect: PixelRect) -> [GLuint] {
-        var depths = [GLuint](repeating: .max, count: rect.area)
-        glReadPixels(
-            GLint(rect.left), GLint(rect.top), GLsizei(rect.size.width), GLsizei(rect.size.height),
-            GLenum(GL_DEPTH_COMPONENT), GLenum(GL_UNSIGNED_INT), &depths)
-        return depths
-    }
-
-    /// Later drawing touches only these samples.
-    func confine(to rect: PixelRect) {
-        setEnabled(GL_SCISSOR_TEST, true)
-        glScissor(GLint(rect.left), GLint(rect.top), GLsizei(rect.size.width), GLsizei(rect.size.height))
     }
 
     /// Clearing costs by the whole buffer's size, so it shrinks as well as grows.

@@ -10,8 +10,6 @@ struct CarGroup: Equatable {
     private(set) var rect: PixelRect
     /// By name, the rectangle around each car without its shadow. A car of which only the shadow shows has none.
     private(set) var bodies: [String: PixelRect] = [:]
-    /// The same around each car's shadows.
-    private(set) var shadows: [String: PixelRect] = [:]
 
     var bodyArea: Int { bodies.values.reduce(0) { $0 + $1.area } }
 
@@ -25,7 +23,6 @@ struct CarGroup: Equatable {
                 group.cars = other.cars + group.cars
                 group.rect = group.rect.union(other.rect)
                 group.bodies.merge(other.bodies) { $0.union($1) }
-                group.shadows.merge(other.shadows) { $0.union($1) }
             }
             groups.append(group)
         }
@@ -43,7 +40,7 @@ struct CarGroup: Equatable {
         }
         guard let rect = PixelRect(around: rims + [body].compactMap { $0 }) else { return nil }
         (self.camera, self.light, cars, self.rect) = (camera, light, [car], rect)
-        (bodies[car.name], shadows[car.name]) = (body, PixelRect(around: rims))
+        bodies[car.name] = body
     }
 
     /// How long a car would be in the picture if it were side-on at its nearest point.
@@ -52,14 +49,6 @@ struct CarGroup: Equatable {
         let length = car.worldFromModel.x.length * car.bounds.size.x
         let depth = camera.lens.model == .pinhole ? centre.z : centre.length
         return max(camera.lens.focal.x, camera.lens.focal.y) * length / max(depth - length / 2, 0.1)
-    }
-
-    /// No part of the car is nearer than this, from 0 to 1 as the depth buffer counts.
-    func leastBufferDepth(of car: DrawnCar) -> Double {
-        let nearest = car.bounds.corners.map { (camera.cameraFromWorld * (car.worldFromModel * $0)).z }.min() ?? 0
-        let depths = depths
-        let (near, far) = (depths.lowerBound, depths.upperBound)
-        return nearest > near ? far / (far - near) * (1 - near / nearest) : 0
     }
 
     /// The nearest and farthest that any of it lies, with room to spare: a narrow range keeps far cars' depths apart.

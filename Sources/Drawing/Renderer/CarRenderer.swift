@@ -11,7 +11,6 @@ final class CarRenderer {
 
     let name = String(cString: glGetString(GLenum(GL_RENDERER)))
     let isSoftware: Bool
-    private let skipsUnseen: Bool
     private let canvas = Canvas()
     private let shadowArray = generated(by: glGenVertexArrays)
     private let shadowBuffer = generated(by: glGenBuffers)
@@ -21,9 +20,8 @@ final class CarRenderer {
     private var prepared: Set<Program.Variant> = []
     private var uploads: [ObjectIdentifier: UploadedModel] = [:]
 
-    init(skipsUnseen: Bool) {
+    init() {
         isSoftware = ["llvmpipe", "softpipe", "SwiftShader"].contains(where: name.contains)
-        self.skipsUnseen = skipsUnseen && isSoftware
         glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA))
         glDepthFunc(GLenum(GL_LEQUAL))
         // Rows run down the picture, which mirrors the winding.
@@ -45,27 +43,19 @@ final class CarRenderer {
             // Solid cars from the nearest, so that what is hidden is not shaded, and the shadows beneath them. Then ghosts
             // from the farthest, so that each shows through those before it.
             let cars = group.cars.sorted { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }
-            var cover = Cover(canvas: skipsUnseen ? canvas : nil, sampling: sampling)
             func drawBody(of car: DrawnCar) throws(Failure) {
-                guard let model = models[car.name], let body = group.bodies[car.name],
-                    let opening = cover.opening(in: body, atDepth: group.leastBufferDepth(of: car))
-                else { return }
-                canvas.confine(to: opening.rect)
-                let sieve = skipsUnseen ? TriangleSieve(opening, camera: group.camera, sampling: sampling) : nil
-                try draw(car, model: model, through: sieve, in: group, effort: effort)
-                if car.opacity >= 1 { cover.add(body) }
+                guard let model = models[car.name], group.bodies[car.name] != nil else { return }
+                try draw(car, model: model, in: group, effort: effort)
             }
             for car in cars where car.opacity >= 1 { try drawBody(of: car) }
-            try drawShadows(of: group, under: cover, effort: effort)
+            try drawShadows(of: group, effort: effort)
             for car in cars.reversed() where car.opacity < 1 { try drawBody(of: car) }
         }
         return Sprite(rect: group.rect, image: sampling.resolve(samples))
     }
 
-    private func drawShadows(of group: CarGroup, under cover: Cover, effort: Effort) throws(Failure) {
-        let shown = group.cars.compactMap { car in
-            group.shadows[car.name].flatMap { cover.opening(in: $0, atDepth: 1) }.map { (car, $0.rect) }
-        }
+    private func drawShadows(of group: CarGroup, effort: Effort) throws(Failure) {
+        let shown = group.cars.filter { !$0.shadows.isEmpty }
         guard !shown.isEmpty else { return }
         let program = try program(isShadow: true, macros: [], for: group)
         setEnabled(GL_DEPTH_TEST, false)
@@ -74,8 +64,7 @@ final class CarRenderer {
         glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
         defer { glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA)) }
         glBindVertexArray(shadowArray)
-        for (car, open) in shown {
-            canvas.confine(to: open)
+        for car in shown {
             program.set("worldFromModel", car.worldFromModel)
             let longest = group.camera.lens.model == .pinhole ? .infinity : car.bounds.size.x / 10
             let shortest = Self.shadowStep * car.bounds.size.x / (group.pixelLength(of: car) * effort.detail)
@@ -88,17 +77,13 @@ final class CarRenderer {
         }
     }
 
-    private func draw(_ car: DrawnCar, model: Model, through sieve: TriangleSieve?, in group: CarGroup, effort: Effort)
+    private func draw(_ car: DrawnCar, model: Model, in group: CarGroup, effort: Effort)
         throws(Failure)
     {
         var upload = uploads[ObjectIdentifier(model)] ?? UploadedModel(model)
         let level = upload.mesh(
             pixels: group.pixelLength(of: car) * effort.detail, bends: group.camera.lens.model != .pinhole)
         uploads[ObjectIdentifier(model)] = upload
-        let parts = level.mesh.parts.enumerated().map { index, part in
-            let worldFromModel = car.worldFromModel * (part.style.wheel?.turn(afterRolling: car.rolled) ?? .identity)
-            return (part, worldFromModel, kept: sieve?.triangles(ofPart: index, in: level, at: worldFromModel))
-        }
         setEnabled(GL_DEPTH_TEST, true)
         setEnabled(GL_CULL_FACE, !model.mesh.showsBacks)
 
@@ -108,7 +93,7 @@ final class CarRenderer {
         for isColored in isGhost ? [false, true] : [true] {
             let writes = GLboolean(isColored ? GL_TRUE : GL_FALSE)
             glColorMask(writes, writes, writes, writes)
-            for (part, worldFromModel, kept) in parts where kept?.isEmpty != true {
+            for part in level.parts {
                 let isTranslucent = part.style.isTranslucent && !isGhost
                 let features = [
                     ("TEXTURED", part.style.texture != nil), ("HOLES", part.style.hasHoles),
@@ -117,11 +102,12 @@ final class CarRenderer {
                 let program = try program(isShadow: false, macros: features.filter(\.1).map(\.0), for: group)
                 if program !== dressed { program.set(car, model: model) }
                 dressed = program
-                program.set("worldFromModel", worldFromModel)
+                let turn = part.style.wheel?.turn(afterRolling: car.rolled) ?? .identity
+                program.set("worldFromModel", car.worldFromModel * turn)
                 setEnabled(GL_BLEND, isColored && (isGhost || isTranslucent))
                 glDepthMask(GLboolean(isTranslucent ? GL_FALSE : GL_TRUE))
                 if let texture = part.style.texture { glBindTexture(GLenum(GL_TEXTURE_2D), upload.textures[texture]) }
-                level.draw(part, only: kept)
+                level.draw(part)
             }
         }
     }

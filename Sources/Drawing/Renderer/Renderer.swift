@@ -49,12 +49,11 @@ package final class Renderer {
     private var memory = Memory()
     private var stamps = Stamps()
 
-    /// `skipsUnseen` spares a software renderer the triangles that cannot show. It changes no pixel.
-    package init(skipsUnseen: Bool = true) throws(Failure) {
+    package init() throws(Failure) {
         // The fonts load on a thread of their own while OpenGL starts.
         painter = Painter()
         context = try GLContext()
-        cars = try context.use { CarRenderer(skipsUnseen: skipsUnseen) }
+        cars = try context.use { CarRenderer() }
     }
 
     /// The rectangles that something is drawn in.

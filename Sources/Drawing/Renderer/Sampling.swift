@@ -1,5 +1,4 @@
 import CGraphics
-import Geometry
 import Support
 
 /// How a group of cars is antialiased. It is drawn with several samples a pixel, the steps of its edges are smoothed,
@@ -8,7 +7,7 @@ struct Sampling {
     /// Samples across and down, best first. A car's lines mostly run across, so rows are doubled before columns.
     private static let grids = [(4, 4), (2, 4), (2, 2), (1, 2)]
 
-    private let rect: PixelRect
+    private let size: PixelSize
     private let across: Int
     private let down: Int
 
@@ -20,25 +19,11 @@ struct Sampling {
             (area * across * down <= effort.samples || across * down <= effort.leastPerPixel)
                 && max(size.width * across, size.height * down) <= longestSide
         }
-        rect = group.rect
+        self.size = size
         (across, down) = best ?? (1, 1)
     }
 
-    private var size: PixelSize { rect.size }
     var canvasSize: PixelSize { PixelSize(width: size.width * across, height: size.height * down) }
-
-    /// For points whose `z` is 1, or multiples of them. Both count from a corner, not from a pixel's centre.
-    var samplesFromPixels: Transform {
-        let (x, y) = (Vector3.unitX * Double(across), Vector3.unitY * Double(down))
-        return Transform(x: x, y: y, z: .unitZ - x * Double(rect.left) - y * Double(rect.top))
-    }
-
-    /// The samples of a part of the group's rectangle.
-    func samples(of part: PixelRect) -> PixelRect? {
-        let part = part.moved(x: -rect.left, y: -rect.top)
-        return PixelRect(
-            left: part.left * across, top: part.top * down, right: part.right * across, bottom: part.bottom * down)
-    }
 
     func resolve(_ samples: RGBAImage) -> RGBAImage {
         var smooth = samples

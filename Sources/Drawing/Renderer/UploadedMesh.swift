@@ -3,19 +3,13 @@ import Models
 
 /// A mesh's buffers in OpenGL.
 struct UploadedMesh {
-    let mesh: Mesh
-    /// For each part, the vertices that its triangles use.
-    let vertexRanges: [Range<Int>]
+    let parts: [Mesh.Part]
     private let array = generated(by: glGenVertexArrays)
-    /// The vertices, all indices, and those that were last kept.
-    private let buffers = (0..<3).map { _ in generated(by: glGenBuffers) }
+    /// The vertices and the indices.
+    private let buffers = (0..<2).map { _ in generated(by: glGenBuffers) }
 
     init(_ mesh: Mesh) {
-        self.mesh = mesh
-        vertexRanges = mesh.parts.map { part in
-            let used = mesh.indices[part.indices]
-            return Int(used.min() ?? 0)..<(used.max().map { Int($0) + 1 } ?? 0)
-        }
+        parts = mesh.parts
         glBindVertexArray(array)
         Self.fill(buffers[0], as: GL_ARRAY_BUFFER, with: mesh.vertices)
         Self.fill(buffers[1], as: GL_ELEMENT_ARRAY_BUFFER, with: mesh.indices)
@@ -33,18 +27,11 @@ struct UploadedMesh {
         }
     }
 
-    /// `kept` are the indices of some of its triangles, when not all need drawing.
-    func draw(_ part: Mesh.Part, only kept: [UInt32]?) {
+    func draw(_ part: Mesh.Part) {
         glBindVertexArray(array)
-        if let kept {
-            Self.fill(buffers[2], as: GL_ELEMENT_ARRAY_BUFFER, with: kept)
-        } else {
-            glBindBuffer(GLenum(GL_ELEMENT_ARRAY_BUFFER), buffers[1])
-        }
-        let range = kept?.indices ?? part.indices
         glDrawElements(
-            GLenum(GL_TRIANGLES), GLsizei(range.count), GLenum(GL_UNSIGNED_INT),
-            UnsafeRawPointer(bitPattern: range.lowerBound * MemoryLayout<UInt32>.stride))
+            GLenum(GL_TRIANGLES), GLsizei(part.indices.count), GLenum(GL_UNSIGNED_INT),
+            UnsafeRawPointer(bitPattern: part.indices.lowerBound * MemoryLayout<UInt32>.stride))
     }
 
     func delete() {

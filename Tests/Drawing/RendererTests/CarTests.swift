@@ -139,7 +139,7 @@ struct CarTests {
         #expect(door[0] > 2 * door[2] && above[2] > 2 * above[0])
     }
 
-    /// From wholly behind the van to clear of it. A car that is taken for hidden is not drawn.
+    /// From wholly behind the van to clear of it.
     @Test(arguments: stride(from: 0.0, through: 12, by: 1.5).map { $0 })
     func whatShowsOfAFarCarIsDrawn(east: Double) throws {
         var stage = Stage()

@@ -45,32 +45,6 @@ typedef struct {
 /// Paints the band through the ribs on pixels that are all clear. The colour's channels run from 0 to 1.
 void fillRibbon(const RibbonRib *ribs, size_t count, const double color[3], uint8_t *pixels, int width, int height);
 
-typedef struct {
-    int left, top, right, bottom;
-} SampleRect;
-
-// `depths` are those of the samples in `read`. One is open when its depth is at least `limit`.
-
-/// Empty when none is open.
-SampleRect boundOpenSamples(const uint32_t *depths, SampleRect read, uint32_t limit);
-/// For each corner of a sample in `part`, counts the open ones above and left of it. `tally` starts as zeros, and has
-/// a row and a column more than `part`.
-void tallyOpenSamples(const uint32_t *depths, SampleRect read, uint32_t limit, SampleRect part, uint32_t *tally);
-
-/// Some triangles of a mesh, and the vertices that they use. A vertex starts with its position, as three floats.
-typedef struct {
-    size_t firstIndex, indexCount, firstVertex, vertexCount;
-    /// In bytes.
-    size_t vertexStride;
-    bool showsBacks;
-} SieveMesh;
-
-/// Copies to `kept` the indices of the triangles that may colour an open sample of `rect`, and returns how many.
-/// `samplesFromModel`, in OpenGL's order, gives a point's column and row, each times its depth, and then the depth.
-/// `tally` is that of `rect`, or null when all of it is open. No side of `rect` is longer than `INT16_MAX`.
-size_t siftTriangles(const float *samplesFromModel, SampleRect rect, const uint32_t *tally, SieveMesh mesh,
-                     const void *vertices, const uint32_t *indices, uint32_t *kept);
-
 /// Shapes text with Pango, which finds a font for each script and orders right-to-left runs.
 typedef struct Typesetter Typesetter;
 
