@@ -49,14 +49,11 @@ private struct Trace {
         if extras.contains(.address), scene.settings.map.osm == nil {
             Terminal.show(.warning("map.osm is not set, so every address is empty"))
         }
-        let reader = extras.contains(.color) ? video.reader() : nil
-        var probe = ColorProbe()
+        let footage = extras.contains(.color) ? ObservedFootage(project) : nil
         var lines = [(Self.columns + extras.map(\.rawValue)).joined(separator: ",")]
         for (index, time) in video.frameTimes.enumerated() {
-            if let frame = try reader?.next() {
-                probe.add(frameAt: time, until: video.end(ofFrame: index)) { frame.meanColor }
-            }
-            lines += rows(frame: index, scene.placement(at: time), color: probe.color(at: time))
+            let color = try footage?.observations(ofFrame: index).meanColor
+            lines += rows(frame: index, scene.placement(at: time), color: color)
             guard lines.count >= 200 else { continue }
             try Terminal.output(lines)
             lines = []
@@ -64,7 +61,7 @@ private struct Trace {
             monitor.progress("Tracing", Double(index) / Double(video.frameTimes.count))
         }
         try Terminal.output(lines)
-        Terminal.show(reader?.notes ?? [])
+        Terminal.show(footage?.reader.notes ?? [])
     }
 
     private func rows(frame: Int, _ placement: Placement, color: Color?) -> [String] {

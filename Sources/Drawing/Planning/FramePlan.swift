@@ -8,7 +8,8 @@ package struct FramePlan: Equatable, Sendable {
     package var placement: Placement
     package var light: Light
     package var quality: LightSettings.Quality
-    /// Like the cars, these are hidden by `camera.mask`.
+    /// White where the trails, the cars and their shadows are hidden. It is stretched to the picture.
+    package var mask: RGBAImage?
     package var trails: [Ribbon]
     package var cars: [DrawnCar]
     /// The farthest first.
@@ -21,9 +22,11 @@ package struct FramePlan: Equatable, Sendable {
 
 extension Scene {
     /// `size` is the picture's, when it is not the video's own.
-    package func plan(at videoTime: TimeSpan, size: PixelSize? = nil, probe: ColorProbe = ColorProbe()) -> FramePlan {
+    package func plan(at videoTime: TimeSpan, size: PixelSize? = nil, observations: FrameObservations = .init())
+        -> FramePlan
+    {
         let placement = placement(at: videoTime, size: size)
-        let light = light(for: placement, probe: probe)
+        let light = light(for: placement, observations: observations)
         let status = settings.hud.isShown && settings.hud.status ? statusPanel(for: placement) : nil
         let layout = Layout(size: placement.camera.size, topInset: status?.frame.bottom ?? 0)
         let pointers = pointers(for: placement, in: layout)
@@ -35,13 +38,13 @@ extension Scene {
                 let layers = mapLayers(for: state, in: mapView(for: state, in: layout.mapFrame), unit: layout.unit)
                 hud += layout.mapPanel(layers, over: placement)
             }
-            if settings.hud.color, let color = probe.color(at: videoTime) { hud.append(layout.probePanel(color)) }
+            if settings.hud.color, let color = observations.meanColor { hud.append(layout.probePanel(color)) }
             let labels = settings.hud.labels ? Label.arrange(pointers, in: layout) : []
             hud += labels.compactMap { $0.leader(in: layout) } + labels.flatMap { $0.pill(in: layout) }
             hud += status?.shapes ?? []
         }
         return FramePlan(
-            placement: placement, light: light, quality: settings.light.quality,
+            placement: placement, light: light, quality: settings.light.quality, mask: observations.mask,
             trails: trails(for: placement, in: layout),
             cars: cars(for: placement, light: light),
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)

@@ -23,8 +23,9 @@ package final class Renderer {
         var effort: Effort?
         var cars: [Drawn<CarGroup>] = []
         var shapes: [Drawn<FlatShape>] = []
-        /// Stretched to the picture.
-        var mask: Sprite?
+        var mask: RGBAImage?
+        /// The mask at the picture's size.
+        var stretchedMask: Sprite?
     }
 
     /// By the driver's name. A driver with no model casts only a shadow.
@@ -32,11 +33,6 @@ package final class Renderer {
         didSet {
             if models.mapValues(ObjectIdentifier.init) != oldValue.mapValues(ObjectIdentifier.init) { memory.cars = [] }
         }
-    }
-
-    /// White where cars, shadows and trails are hidden. It is stretched to the picture.
-    package var mask: RGBAImage? {
-        didSet { if mask != oldValue { memory = Memory() } }
     }
 
     /// OpenGL's name for the GPU or the software renderer.
@@ -75,9 +71,10 @@ package final class Renderer {
 
     private func sprites(for plan: FramePlan, quality: Quality) throws(Failure) -> [Sprite] {
         let size = plan.camera.size
-        if memory.size != size {
-            let stretched = mask.map { FlatShape.image(FlatImage(key: "mask", pixels: $0), Rect(size)) }
-            memory = Memory(size: size, mask: stretched.flatMap { painter.sprite(of: $0, in: size) })
+        if memory.size != size || memory.mask != plan.mask {
+            let stretched = plan.mask.map { FlatShape.image(FlatImage(key: "mask", pixels: $0), Rect(size)) }
+            memory = Memory(
+                size: size, mask: plan.mask, stretchedMask: stretched.flatMap { painter.sprite(of: $0, in: size) })
         }
         let effort = Effort(for: plan, quality: quality, isSoftware: isSoftware)
         if memory.effort != effort { (memory.effort, memory.cars) = (effort, []) }
@@ -87,9 +84,9 @@ package final class Renderer {
             let sprite = try context.use { () throws(Failure) in
                 try cars.sprite(of: group, models: models, effort: effort)
             }
-            return Drawn(source: group, sprite: sprite.masked(by: memory.mask))
+            return Drawn(source: group, sprite: sprite.masked(by: memory.stretchedMask))
         }
-        let trails = plan.trails.flatMap { $0.sprites(in: size) }.map { $0.masked(by: memory.mask) }
+        let trails = plan.trails.flatMap { $0.sprites(in: size) }.map { $0.masked(by: memory.stretchedMask) }
         return trails + memory.cars.compactMap(\.sprite)
             + sprites(of: plan.pointers.map(\.shape) + plan.hud, in: size)
     }

@@ -70,22 +70,22 @@ struct Pipeline: Sendable {
     }
 
     private func plan(_ frames: some Collection<Int>, into queue: BoundedQueue<Planned>, monitor: Monitor) throws {
-        let footage = ProbedFootage(project.video)
+        let footage = ObservedFootage(project)
         defer { footage.reader.notes.forEach(monitor.note) }
         let settings = project.settings
-        let needsProbe = settings.light.isAutomatic || (settings.hud.isShown && settings.hud.color)
+        let needsColor = settings.light.isAutomatic || (settings.hud.isShown && settings.hud.color)
         for index in frames {
             try monitor.checkCancelled()
-            let probe = needsProbe ? try footage.probe(forFrame: index) : ColorProbe()
+            let seen = needsColor ? try footage.observations(ofFrame: index) : FrameObservations(mask: project.mask)
             let frame = needsFootage ? try footage.reader.frame(at: index) : nil
-            let plan = project.scene.plan(at: project.video.frameTimes[index], size: size, probe: probe)
+            let plan = project.scene.plan(at: project.video.frameTimes[index], size: size, observations: seen)
             guard queue.push((index, frame, plan)) else { return }
         }
     }
 
     private func draw(from planned: BoundedQueue<Planned>, into drawn: BoundedQueue<DrawnFrame>) throws {
         let renderer = try Renderer()
-        (renderer.models, renderer.mask) = (project.models, project.mask)
+        renderer.models = project.models
         while let (index, footage, plan) = planned.pop() {
             let frame = DrawnFrame(
                 index: index, time: project.video.frameTimes[index], size: size, footage: footage,

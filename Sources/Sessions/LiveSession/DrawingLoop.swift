@@ -36,8 +36,7 @@ final class DrawingLoop: @unchecked Sendable {
     private var cast: Cast?
     private var tuned: (revision: Int, project: LiveProject, lens: Lens, width: Int)?
     private var sampler: Sampler?
-    private var probe = ColorProbe()
-    private var lastTime: TimeSpan?
+    private var observer = FrameObserver()
     private var status: Status?
     private var replay: (written: ReplayScene?, due: TimeSpan) = (nil, .zero)
     private var latencies = Latencies()
@@ -103,10 +102,8 @@ final class DrawingLoop: @unchecked Sendable {
         if let renderer {
             let windowSize = shared.state.withLock { $0.windowSize }
             let size = outputs.rendered == nil ? windowSize ?? frame.size : options.size ?? frame.size
-            // The probe counts a frame up to, but not with, its end.
-            let end = time + TimeSpan(microseconds: 1)
-            probe.add(frameAt: exchange(&lastTime, with: end) ?? .zero, until: end) { frame.meanColor }
-            let plan = scene.plan(at: time, size: size, probe: probe)
+            let seen = observer.observations(at: time, until: time, mask: project.mask) { _ in frame.meanColor }
+            let plan = scene.plan(at: time, size: size, observations: seen)
             let patches = try renderer.patches(for: plan, quality: .playback)
             outputs.rendered?.offer(frame, under: patches, at: isNew ? picture.arrival : now, start: start)
             if windowSize != nil { view.picture = frame.rgba(size: size, under: patches) }
@@ -128,7 +125,7 @@ final class DrawingLoop: @unchecked Sendable {
         var notes: [Note] = []
         let lens = try loader.lens(project.settings, size: size, footage: project.source.footage, notes: &notes)
         notes.forEach(sayOnce)
-        if let renderer { (renderer.models, renderer.mask) = (project.models, project.mask) }
+        renderer?.models = project.models
         tuned = (revision, project, lens, size.width)
         return (project, lens)
     }

@@ -184,12 +184,11 @@ struct CarTests {
         try stage.add("car", east: 0, north: 8, heading: 90)
         let whole = try stage.picture()
         func masked(fromRow first: Int) throws -> RGBAImage {
-            try stage.withRenderer {
-                $0.mask = RGBAImage(size: PixelSize(width: 160, height: 90)) {
-                    $1 < first ? [0, 0, 0, 255] : [255, 255, 255, 255]
-                }
-                return try $0.picture(of: stage.plan())
+            let mask = RGBAImage(size: PixelSize(width: 160, height: 90)) {
+                $1 < first ? [0, 0, 0, 255] : [255, 255, 255, 255]
             }
+            let plan = stage.scene.plan(at: .zero, observations: FrameObservations(mask: mask))
+            return try stage.withRenderer { try $0.picture(of: plan) }
         }
         let half = try masked(fromRow: 60)
         #expect(whole.pixels(over: 0).contains { $0.y > 130 } && half.pixels(over: 0).allSatisfy { $0.y <= 120 })

@@ -63,33 +63,41 @@ struct LightTests {
         #expect(try paint(under: 0x202020) == paint(under: 0xB07840))
     }
 
-    /// The probe at each of these frames of footage with 30 a second.
-    private func probes(_ frames: Range<Int>, color: (Int) -> Color) -> [(time: TimeSpan, probe: ColorProbe)] {
-        var probe = ColorProbe()
-        return frames.map { frame in
-            let time = TimeSpan.seconds(Double(frame) / 30)
-            probe.add(frameAt: time, until: .seconds(Double(frame + 1) / 30)) { color(frame) }
-            return (time, probe)
+    /// The observations of these frames of footage with 30 a second, and the frames that were measured for them.
+    private func observe(_ frames: [Int], color: (Int) -> Color) -> (all: [FrameObservations], measured: [Int]) {
+        var (observer, measured) = (FrameObserver(), [Int]())
+        let all = frames.map { frame in
+            observer.observations(at: .seconds(Double(frame) / 30), until: .seconds(Double(frame + 1) / 30), mask: nil)
+            {
+                measured.append(Int($0.seconds * 30))
+                return color(Int($0.seconds * 30))
+            }
         }
+        return (all, measured)
     }
 
-    @Test func aCutChangesTheLightSmoothlyWithinASecond() {
-        let levels = probes(0..<90) { $0 < 30 ? .black : .white }.compactMap { $0.probe.blend(at: $0.time)?.y }
-        #expect(levels.count == 90 && levels[29] == 0 && levels[60] > 0.999)
+    @Test func aCutChangesTheLightSmoothlyWithinASecond() throws {
+        let levels = observe(Array(0..<90)) { $0 < 30 ? .black : .white }.all.compactMap(\.smoothedColor?.y)
+        try #require(levels.count == 90)
+        #expect(levels[29] == 0)
+        #expect(levels[60] > 0.999)
         #expect(zip(levels, levels.dropFirst()).allSatisfy { (-1e-9..<0.08).contains($1 - $0) })
     }
 
-    @Test func theProbeIsRenewedFourTimesASecond() {
-        let shown = probes(0..<31) { Color(hex: UInt32($0)) }.compactMap { $0.probe.color(at: $0.time)?.bytes[2] }
+    @Test func theColourIsRenewedFourTimesASecond() {
+        let (all, measured) = observe(Array(0..<31)) { Color(hex: UInt32($0)) }
+        let shown = all.compactMap { $0.meanColor?.bytes[2] }
         // The frames that are on screen at 0, 0.25, 0.5, 0.75 and 1 s.
-        #expect(Set(shown) == [0, 7, 15, 22, 30] && shown == shown.sorted())
+        #expect(measured == [0, 7, 15, 22, 30])
+        #expect(Set(shown) == [0, 7, 15, 22, 30])
+        #expect(shown == shown.sorted())
     }
 
-    @Test func startingInTheMiddleGivesTheSameLight() throws {
+    @Test func framesInAnyOrderGetTheSameObservations() {
         func color(_ frame: Int) -> Color { Color(hex: UInt32(frame) * 0x010203) }
-        let whole = try #require(probes(0..<80, color: color).last)
-        let first = Int(ColorProbe.firstSampleTime(for: whole.time).seconds * 30)
-        let late = try #require(probes(first..<80, color: color).last)
-        #expect(first >= 49 && late.probe.blend(at: late.time) == whole.probe.blend(at: whole.time))
+        var random = SeededRandom(seed: 1)
+        let (inOrder, shuffled) = (observe(Array(0..<80), color: color).all, (0..<80).shuffled(using: &random))
+        #expect(observe(shuffled, color: color).all == shuffled.map { inOrder[$0] })
+        #expect(observe([79], color: color).measured == [52, 60, 67, 75])
     }
 }

@@ -69,7 +69,7 @@ struct Stage {
     }
 
     func plan(at seconds: Double = 0, footage: Color? = nil) -> FramePlan {
-        scene.plan(at: .seconds(seconds), probe: footage.map(ColorProbe.init(constant:)) ?? ColorProbe())
+        scene.plan(at: .seconds(seconds), observations: FrameObservations(meanColor: footage))
     }
 
     /// One renderer serves every test, since starting one costs more than most tests do.
@@ -82,7 +82,7 @@ struct Stage {
         try Self.shared.withLock { shared in
             if shared == nil { shared = try Renderer() }
             let renderer = shared!
-            (renderer.models, renderer.mask) = (models, nil)
+            renderer.models = models
             return try work(renderer)
         }
     }

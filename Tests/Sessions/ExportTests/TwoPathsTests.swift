@@ -13,8 +13,9 @@ struct TwoPathsTests {
         let studio = try Studio(frames: 12, filter: "scale=640:360,lutyuv=y=70+val/2:u=110:v=150")
         let settings = ["arrow.show=true", "hud.show=true", "hud.map=true", "hud.color=true", "driver.red.trail=2"]
         let project = try studio.project(settings)
-        let footage = ProbedFootage(project.video)
-        let plan = project.scene.plan(at: project.video.frameTimes[11], probe: try footage.probe(forFrame: 11))
+        let footage = ObservedFootage(project)
+        let plan = project.scene.plan(
+            at: project.video.frameTimes[11], observations: try footage.observations(ofFrame: 11))
         let background = try footage.reader.frame(at: 11).rgba(size: project.video.size)
         let renderer = try Renderer()
         renderer.models = project.models

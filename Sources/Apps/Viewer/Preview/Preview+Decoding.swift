@@ -5,7 +5,7 @@ import Video
 /// A decoded frame, with the light that was measured up to it.
 struct Footage: Sendable {
     let frame: VideoFrame
-    let probe: ColorProbe
+    var observations: FrameObservations
 }
 
 extension Preview {
@@ -27,15 +27,15 @@ extension Preview {
 
     func decodeUntilStopped() {
         let reader = video.reader()
-        var probe = ColorProbe()
+        var observer = FrameObserver()
         var isScrubbing = false
         while let task = wait(for: { nextTask(&$0, position: reader.position) }) {
             do {
                 switch task {
                 case .seek(let target, let shown):
-                    try seek(reader, to: target, from: shown, isScrubbing: isScrubbing, probe: &probe)
+                    try seek(reader, to: target, from: shown, isScrubbing: isScrubbing, observer: &observer)
                     isScrubbing = read { $0.needsSeek }
-                case .readOn(let wanted): try readOn(reader, wanted: wanted, probe: &probe)
+                case .readOn(let wanted): try readOn(reader, wanted: wanted, observer: &observer)
                 }
             } catch {
                 reader.position = video.frameTimes.count
@@ -54,14 +54,14 @@ extension Preview {
 
     /// `isScrubbing` means that the last seek was overtaken, and so this one may never finish either.
     private func seek(
-        _ reader: VideoReader, to target: Int, from shown: Int?, isScrubbing: Bool, probe: inout ColorProbe
+        _ reader: VideoReader, to target: Int, from shown: Int?, isScrubbing: Bool, observer: inout FrameObserver
     ) throws {
         let keyframe = video.keyframeIndex(atOrBefore: target)
         let isLeap = shown.map { abs($0 - target) > Self.leap } ?? true
         reader.hurries = false
         if isLeap, isScrubbing || target - keyframe > Self.longWait, !(keyframe...target).contains(reader.position) {
             let frame = try reader.frame(at: keyframe)
-            let standIn = Footage(frame: frame, probe: ColorProbe(constant: frame.meanColor))
+            let standIn = Footage(frame: frame, observations: FrameObservations(meanColor: frame.meanColor))
             change { $0.standIn = standIn }
         }
 
@@ -69,11 +69,11 @@ extension Preview {
         let isSteppingBack = !isLeap && target < shown ?? 0
         reader.position = isSteppingBack ? max(target - margin, min(keyframe, target)) : target
         var run: [Footage] = []
+        observer = FrameObserver()
         while reader.position <= target {
             let frame = try reader.next { read { $0.isStopped || isLeap && $0.needsSeek } }
             guard let frame else { return }
-            if run.isEmpty { probe = ColorProbe(constant: frame.meanColor) }
-            run.append(measure(frame, standingFor: frame.index, probe: &probe))
+            run.append(observe(frame, with: &observer))
         }
         change { state in
             state.standIn = run.last
@@ -83,18 +83,17 @@ extension Preview {
         }
     }
 
-    private func readOn(_ reader: VideoReader, wanted: Int, probe: inout ColorProbe) throws {
+    private func readOn(_ reader: VideoReader, wanted: Int, observer: inout FrameObserver) throws {
         if video.frameTimes[wanted] - video.frameTimes[reader.position] > Self.tolerableLag {
             reader.position = max(reader.position, video.keyframeIndex(atOrBefore: wanted))
             reader.hurries = true
         }
-        let expected = reader.position
         guard let frame = try reader.next() else { return }
         // Only at a keyframe can the decoder stop hurrying without going back.
         if reader.hurries, frame.index >= wanted, video.keyframeIndex(atOrBefore: frame.index) == frame.index {
             reader.hurries = false
         }
-        let footage = measure(frame, standingFor: expected, probe: &probe)
+        let footage = observe(frame, with: &observer)
         change { state in
             guard !state.needsSeek else { return }
             state.frames[frame.index] = footage
@@ -102,9 +101,10 @@ extension Preview {
         }
     }
 
-    /// The frame also gives the samples of those that were left out before it, from `first` on.
-    private func measure(_ frame: VideoFrame, standingFor first: Int, probe: inout ColorProbe) -> Footage {
-        probe.add(frameAt: video.frameTimes[first], until: video.end(ofFrame: frame.index)) { frame.meanColor }
-        return Footage(frame: frame, probe: probe)
+    /// The frame stands in for those that a seek or a hurry has left out. The mask can change, so drawing adds it.
+    private func observe(_ frame: VideoFrame, with observer: inout FrameObserver) -> Footage {
+        let end = video.end(ofFrame: frame.index)
+        let observations = observer.observations(at: frame.time, until: end, mask: nil) { _ in frame.meanColor }
+        return Footage(frame: frame, observations: observations)
     }
 }

@@ -24,18 +24,17 @@ extension Preview {
         }
         // Kept while a paused frame is tuned.
         var background: (frame: Int, image: RGBAImage)?
-        var revision: Int?
         while let task = wait(for: nextTask) {
             let (frame, look) = (task.footage.frame, task.request.look)
             if background?.frame != frame.index || background?.image.size != look.size {
                 background = (frame.index, frame.rgba(size: look.size))
             }
             guard var image = background?.image else { continue }
-            if exchange(&revision, with: look.revision) != look.revision {
-                (renderer.models, renderer.mask) = (task.project.models, task.project.mask)
-            }
+            renderer.models = task.project.models
+            var observations = task.footage.observations
+            observations.mask = task.project.mask
             do {
-                let plan = task.project.scene.plan(at: frame.time, size: look.size, probe: task.footage.probe)
+                let plan = task.project.scene.plan(at: frame.time, size: look.size, observations: observations)
                 image = try renderer.picture(of: plan, over: image, quality: look.isDraft ? .playback : .full)
             } catch {
                 report(error)

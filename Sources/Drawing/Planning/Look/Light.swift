@@ -42,10 +42,10 @@ package struct Light: Equatable, Sendable {
 }
 
 extension Scene {
-    func light(for placement: Placement, probe: ColorProbe) -> Light {
+    func light(for placement: Placement, observations: FrameObservations) -> Light {
         let place = clock.isDated ? placement.rider.pose?.coordinate : nil
         return Light(
             sun: place.map { Sun.direction(at: placement.instant, from: $0) },
-            footage: settings.light.isAutomatic ? probe.blend(at: placement.videoTime) : nil)
+            footage: settings.light.isAutomatic ? observations.smoothedColor : nil)
     }
 }
