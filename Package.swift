@@ -52,7 +52,8 @@ let package = Package(
         tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "Planning"]),
 
         // Files, threads and signals.
-        module("System/Platform", ["Support"]),
+        native("System/CText", links: ["icui18n", "icuuc"]),
+        module("System/Platform", ["Support", "CText"]),
         tests("System/Platform", ["Platform"]),
 
         // Scene files.
@@ -61,7 +62,7 @@ let package = Package(
         tests("Input/SceneFile", ["Settings", "SceneFile"]),
 
         // Logs.
-        native("Input/CLogLibraries", links: ["expat", "z"]),
+        .systemLibrary(name: "CLogLibraries", path: "Sources/Input/CLogLibraries", pkgConfig: "expat libarchive zlib"),
         module("Input/LogFormats", ["Support", "Platform", "Geometry", "Tracks", "CLogLibraries"]),
         tests("Input/LogFormats", ["Geometry", "Settings", "Tracks", "LogFormats"]),
 

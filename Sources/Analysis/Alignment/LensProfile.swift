@@ -14,9 +14,7 @@ package struct LensProfile: Sendable {
 
     package init(path: String) throws(Failure) {
         let bytes = try Files.read(path, limit: 4 << 20)
-        let isWide = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
-        let decoded = isWide ? String(bytes: bytes, encoding: .utf16) ?? "" : String(decoding: bytes, as: UTF8.self)
-        let text = decoded.trimmingCharacters(in: .whitespacesAndNewlines.union(["\u{FEFF}"]))
+        let text = TextDecoder(sample: bytes).text(of: bytes).trimmingCharacters(in: .whitespacesAndNewlines)
         do throws(Failure) {
             let document: any CalibrationDocument = text.hasPrefix("{") ? try JSONDocument(text) : try Storage(text)
             try self.init(document, path: path)

@@ -24,7 +24,7 @@ extension Log {
     }
 
     private static func read(_ archive: ZipArchive, options: LogOptions) throws -> Log {
-        guard !archive.entries.contains(where: { $0.name.hasPrefix("xl/") || $0.name == "mimetype" }) else {
+        guard !archive.names.contains(where: { $0.hasPrefix("xl/") || $0 == "mimetype" }) else {
             throw Failure("this is a spreadsheet or a document; save it as CSV")
         }
         let entries = LogFile.likeliestLogs(in: archive)

@@ -145,23 +145,18 @@ package struct SceneDocument: Equatable, Sendable {
         }
     }
 
-    /// TOML is UTF-8, but editors also save UTF-16 and Windows-1252. `hasMark` is a leading byte order mark.
+    /// TOML is UTF-8, but editors also save UTF-16 and Windows-1252. `hasMark` is a UTF-8 byte order mark.
     private static func read(_ path: String) throws(Failure) -> (toml: TomlText, hasMark: Bool) {
         try Files.requireReadable(path)
         let notAScene = Failure(
             path, "this is not a scene file; give a video with --video, and logs with --rider and --driver")
         guard Files.stamp(path)?.size ?? 0 <= sizeLimit else { throw notAScene }
         let bytes = try Files.read(path, limit: sizeLimit)
-        let hasMark = bytes.starts(with: [0xEF, 0xBB, 0xBF])
-        let isWide = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
-        let body = Array(bytes.dropFirst(hasMark ? 3 : 0))
-        let text =
-            isWide
-            ? String(bytes: body, encoding: .utf16)
-            : String(validating: body, as: UTF8.self) ?? String(bytes: body, encoding: .windowsCP1252)
-        guard let text, !text.unicodeScalars.contains("\0") else { throw notAScene }
+        let decoder = TextDecoder(sample: bytes)
+        let text = decoder.text(of: bytes)
+        guard !text.unicodeScalars.contains("\0") else { throw notAScene }
         do {
-            return (try TomlText(text), hasMark)
+            return (try TomlText(text), decoder.isUTF8 && decoder.marks > 0)
         } catch {
             throw Failure("\(path), \(error.message)")
         }

@@ -58,6 +58,33 @@ import Testing
         #expect(try Log.read(scratch.path("laps.zip")).assumptions.contains("2 such files, and a.csv is read"))
     }
 
+    /// Python's zipfile writes it, with `method` as its way of packing.
+    private func zipped(_ name: String, method: String) throws -> [UInt8] {
+        let script = """
+            import sys, zipfile
+            with zipfile.ZipFile(sys.argv[1], "w", zipfile.\(method)) as out: out.writestr(sys.argv[2], sys.stdin.read())
+            """
+        try run(["python3", "-c", script, scratch.path("a.zip"), name], input: Drive.csv)
+        return try scratch.bytes("a.zip")
+    }
+
+    @Test(arguments: ["ZIP_STORED", "ZIP_DEFLATED", "ZIP_BZIP2"]) func anArchivesNamesNeedNotBeASCII(method: String)
+        throws
+    {
+        let log = try read(zipped("Fahrten/München 東京.csv", method: method))
+        expectDrive(log)
+        #expect(log.summary.contains("Read from: Fahrten/München 東京.csv"))
+    }
+
+    @Test func aWrongChecksumIsWarnedOf() throws {
+        var gzip = try Drive.example("drive.gpx.gz")
+        gzip[gzip.count - 8] ^= 1
+        expectDrive(try read(gzip), warning: "damaged")
+        var zip = try zipped("a.csv", method: "ZIP_STORED")
+        zip[try #require(zip.firstRange(of: Array("lat".utf8))).lowerBound] = UInt8(ascii: "L")
+        expectDrive(try read(zip), warning: "damaged")
+    }
+
     @Test func sceneKeysNameEveryField() {
         #expect(Set(LogOptions.columnKeys) == Set(Setting.columnFields + ["date_order"]))
     }

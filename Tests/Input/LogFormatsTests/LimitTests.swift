@@ -36,7 +36,8 @@ import Testing
     @Test func anArchiveThatStatesMoreIsRefusedAtOnce() throws {
         var archive = try Drive.example("drive.kmz")
         let directory = try #require(archive.firstRange(of: [0x50, 0x4B, 1, 2])).lowerBound
-        archive[directory + 27] = 0x7F
+        // The size stands in the entry's own header, and again in the directory.
+        (archive[25], archive[directory + 27]) = (0x7F, 0x7F)
         expectRefusal("doc.kml", "1024 MB") { try read(archive) }
     }
 

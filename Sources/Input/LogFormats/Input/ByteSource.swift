@@ -48,24 +48,14 @@ final class FileSource: ByteSource {
     private static var failure: Failure { Failure("cannot be read: \(String(cString: strerror(errno)).lowercased())") }
 }
 
-/// Turns UTF-16 into UTF-8.
-final class UTF16Source: ByteSource {
+/// Turns text of any encoding into UTF-8.
+final class DecodedSource: ByteSource {
     private let source: any ByteSource
-    private let isBigEndian: Bool
-    private var carried: [UInt8] = []
+    private let decoder: TextDecoder
 
-    init(_ source: any ByteSource, isBigEndian: Bool) { (self.source, self.isBigEndian) = (source, isBigEndian) }
+    init(_ source: any ByteSource, decoder: TextDecoder) { (self.source, self.decoder) = (source, decoder) }
 
     var damage: String? { source.damage }
 
-    func next() throws -> [UInt8]? {
-        guard let piece = try source.next() else { return nil }
-        let bytes = carried + piece
-        var units = bytes.withBytes { bytes in
-            (0..<bytes.count / 2).map { UInt16(bytes.integer(at: 2 * $0, size: 2, bigEndian: isBigEndian)) }
-        }
-        if let last = units.last, UTF16.isLeadSurrogate(last) { units.removeLast() }
-        carried = Array(bytes[(2 * units.count)...])
-        return Array(String(decoding: units, as: UTF16.self).utf8)
-    }
+    func next() throws -> [UInt8]? { try source.next().map { Array(decoder.text(of: $0).utf8) } }
 }

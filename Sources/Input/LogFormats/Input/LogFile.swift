@@ -35,22 +35,19 @@ struct LogFile {
         sibling = { _ in nil }
     }
 
-    init(_ entry: ZipArchive.Entry, in archive: ZipArchive) {
-        name = entry.name.printable
+    init(_ entry: String, in archive: ZipArchive) {
+        name = entry.printable
         open = { try archive.open(entry) }
-        sibling = { name in
-            let other = Paths.joined(Paths.folder(of: entry.name), name)
-            return archive.entries.first { $0.name == other }.flatMap { try? archive.open($0) }
-        }
+        sibling = { try? archive.open(Paths.joined(Paths.folder(of: entry), $0)) }
     }
 
     /// A KMZ's document, or the positions among the many tables of a phone app's export. Several where they tie.
-    static func likeliestLogs(in archive: ZipArchive) -> [ZipArchive.Entry] {
+    static func likeliestLogs(in archive: ZipArchive) -> [String] {
         let suffixes = [
             "kml", "gpx", "fit", "tcx", "nmea", "vbo", "geojson", "jsonl", "srt", "csv", "json", "gz", "txt", "log",
         ]
-        let ranked = archive.entries.compactMap { entry -> (entry: ZipArchive.Entry, rank: Int)? in
-            let name = Paths.name(of: entry.name).lowercased()
+        let ranked = archive.names.compactMap { entry -> (entry: String, rank: Int)? in
+            let name = Paths.name(of: entry).lowercased()
             guard !name.hasPrefix("."), let rank = suffixes.firstIndex(of: Paths.suffix(of: name)) else { return nil }
             let hint = ["doc.", "location.", "location", "gps", "raw data", "standort"].firstIndex(
                 where: name.hasPrefix)

@@ -1,6 +1,7 @@
+import Platform
 import Support
 
-/// A log's content as UTF-8, or as it is when binary: unzipped, without its byte order mark, and within the limits.
+/// A log's content, unzipped and within the limits. UTF-16 comes as UTF-8, and a byte order mark is left out.
 /// It can be read once.
 final class LogInput {
     struct Line {
@@ -21,11 +22,16 @@ final class LogInput {
         self.source = source
         try fillHead()
         // A download can zip a zipped file once more.
-        for _ in 0..<2 where head.starts(with: [0x1F, 0x8B]) {
-            try decode { try InflateSource($0, isGzip: true) }
+        for _ in 0..<2 where GzipSource.matches(head) { try decode(with: GzipSource.init) }
+        // Numbers are the same bytes in UTF-8 and Latin-1, so there only the few cells that are words are decoded.
+        let start = Array(head.prefix(64))
+        let decoder = TextDecoder(sample: start)
+        if decoder.isUTF16 {
+            try decode { DecodedSource($0, decoder: decoder) }
+        } else if decoder.isUTF8 {
+            _ = decoder.text(of: start)
+            head.removeFirst(decoder.marks * 3)
         }
-        if let isBigEndian = utf16Order { try decode { UTF16Source($0, isBigEndian: isBigEndian) } }
-        while head.starts(with: [0xEF, 0xBB, 0xBF]) { head.removeFirst(3) }
     }
 
     var damage: String? { source.damage }
@@ -96,16 +102,6 @@ final class LogInput {
         head.withBytes { head in
             let isCarriageReturn = head.index(of: .carriageReturn) != nil
             return isCarriageReturn && head.trimmed.index(of: .lineFeed) == nil ? .carriageReturn : .lineFeed
-        }
-    }
-
-    /// Whether UTF-16 is big-endian, by its mark or by the zero halves of its first letters. Nil for anything else.
-    private var utf16Order: Bool? {
-        if head.starts(with: [0xFF, 0xFE]) { return false }
-        if head.starts(with: [0xFE, 0xFF]) { return true }
-        guard head.count >= 16 else { return nil }
-        return [true, false].first { isBigEndian in
-            (0..<16).allSatisfy { (head[$0] == 0) == ($0.isMultiple(of: 2) == isBigEndian) }
         }
     }
 

@@ -1,60 +1,66 @@
+import CLogLibraries
+import Foundation
 import Support
 
-/// The files in a zip archive: a KMZ, or a phone app's export. Nothing is written to disk.
+/// The files in a zip archive, through libarchive: a KMZ, or a phone app's export. Nothing is written to disk.
 struct ZipArchive {
-    struct Entry {
-        let name: String
-        fileprivate let method: Int
-        fileprivate let isEncrypted: Bool
-        fileprivate let range: Range<Int>
-        /// Unzipped, as the directory states it.
-        fileprivate var size = 0
-    }
-
-    private let bytes: [UInt8]
-    let entries: [Entry]
+    /// Unlike an array's, its bytes stay at one address.
+    private let data: NSData
+    /// The directory is at the end, so a cut archive has only its first entry's own header to go by.
+    private let isCut: Bool
+    let names: [String]
 
     static func matches(_ head: [UInt8]) -> Bool { head.starts(with: [0x50, 0x4B, 3, 4]) }
 
     init(_ bytes: [UInt8]) {
-        self.bytes = bytes
-        entries = bytes.withBytes { bytes in
-            // The directory is at the end, so a cut archive has only its first entry's own header to go by.
-            let listed = Self.directory(of: bytes)
-            return listed.isEmpty ? [Self.entry(at: 0, packedSize: nil, in: bytes)] : listed
+        data = NSData(bytes: bytes, length: bytes.count)
+        let listed = Array(ZipReader(data, isCut: false).prefix(1000))
+        isCut = listed.isEmpty
+        names = isCut ? Array(ZipReader(data, isCut: true).prefix(1)) : listed
+    }
+
+    func open(_ name: String) throws -> LogInput {
+        let reader = ZipReader(data, isCut: isCut)
+        guard names.contains(name), reader.contains(name), archive_entry_is_encrypted(reader.entry) == 0 else {
+            throw Failure("the archive has a password; unzip it, and name the log inside")
+        }
+        guard archive_entry_size(reader.entry) <= LogLimits.bytes else { throw LogLimits.tooLarge(LogLimits.bytes) }
+        return try LogInput(reader)
+    }
+}
+
+/// Goes through the entries' names. As a source, it gives the bytes of the entry that it has reached.
+private final class ZipReader: ByteSource, Sequence {
+    private let data: NSData
+    private let archive = archive_read_new()
+    private(set) var entry: OpaquePointer?
+    private(set) var damage: String?
+
+    init(_ data: NSData, isCut: Bool) {
+        self.data = data
+        _ =
+            isCut
+            ? archive_read_support_format_zip_streamable(archive) : archive_read_support_format_zip_seekable(archive)
+        archive_read_open_memory(archive, data.bytes, data.length)
+    }
+
+    deinit { archive_read_free(archive) }
+
+    func makeIterator() -> AnyIterator<String> {
+        AnyIterator { [self] in
+            // libarchive spells names for the thread's locale, and the default one has only ASCII.
+            let previous = uselocale(newlocale(1 << LC_CTYPE, "C.UTF-8", nil))
+            defer { if let own = uselocale(previous), own != previous { freelocale(own) } }
+            guard [ARCHIVE_OK, ARCHIVE_WARN].contains(archive_read_next_header(archive, &entry)) else { return nil }
+            return archive_entry_pathname(entry).map { Bytes(cString: $0).prefix(300).string } ?? ""
         }
     }
 
-    func open(_ entry: Entry) throws -> LogInput {
-        guard !entry.isEncrypted, entry.method == 0 || entry.method == 8 else {
-            throw Failure("the archive has a password or an unusual packing; unzip it, and name the log inside")
-        }
-        // All ones stands for a size that is given elsewhere.
-        guard entry.size <= LogLimits.bytes || entry.size == 0xFFFF_FFFF else {
-            throw LogLimits.tooLarge(LogLimits.bytes)
-        }
-        let packed = MemorySource(bytes[entry.range])
-        return try LogInput(entry.method == 0 ? packed : InflateSource(packed, isGzip: false))
-    }
-
-    private static func directory(of bytes: Bytes) -> [Entry] {
-        func field(_ offset: Int, _ size: Int) -> Int { Int(bytes.integer(at: offset, size: size, bigEndian: false)) }
-        let candidates = max(0, bytes.count - 66_000)..<bytes.count
-        guard let end = candidates.last(where: { bytes.from($0).starts(with: "PK\u{5}\u{6}") }) else { return [] }
-        var (entries, offset) = ([Entry](), field(end + 16, 4))
-        while bytes.from(offset).starts(with: "PK\u{1}\u{2}"), entries.count < 1000 {
-            entries.append(entry(at: field(offset + 42, 4), packedSize: field(offset + 20, 4), in: bytes))
-            entries[entries.count - 1].size = field(offset + 24, 4)
-            offset += 46 + field(offset + 28, 2) + field(offset + 30, 2) + field(offset + 32, 2)
-        }
-        return entries
-    }
-
-    private static func entry(at offset: Int, packedSize: Int?, in bytes: Bytes) -> Entry {
-        func field(_ at: Int) -> Int { Int(bytes.integer(at: offset + at, size: 2, bigEndian: false)) }
-        let start = min(offset + 30 + field(26) + field(28), bytes.count)
-        return Entry(
-            name: bytes.from(offset + 30).prefix(min(field(26), 300)).string, method: field(8),
-            isEncrypted: field(6) & 1 == 1, range: start..<min(start + (packedSize ?? bytes.count), bytes.count))
+    func next() -> [UInt8]? {
+        var (start, count, offset) = (UnsafeRawPointer?.none, 0, la_int64_t(0))
+        let status = damage == nil ? archive_read_data_block(archive, &start, &count, &offset) : ARCHIVE_EOF
+        if status < ARCHIVE_OK { damage = "the zipped data is cut short or damaged" }
+        return status == ARCHIVE_EOF
+            ? nil : Array(UnsafeRawBufferPointer(start: start, count: start == nil ? 0 : count))
     }
 }

@@ -1,10 +1,10 @@
 import CLogLibraries
 import Support
 
-/// Unpacks gzip, or the bare deflate stream of a zip entry. A cut or damaged stream gives what precedes the damage.
-final class InflateSource: ByteSource {
+/// Unpacks gzip with zlib. A cut or damaged stream gives what precedes the damage. libarchive will not do here: it
+/// drops the last block of a cut stream, and never compares the checksum.
+final class GzipSource: ByteSource {
     private let source: any ByteSource
-    private let isGzip: Bool
     private let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
     private var packed: [UInt8] = []
     private var used = 0
@@ -12,10 +12,12 @@ final class InflateSource: ByteSource {
     private var hasEnded = false
     private(set) var damage: String?
 
-    init(_ source: any ByteSource, isGzip: Bool) throws {
-        (self.source, self.isGzip) = (source, isGzip)
+    static func matches(_ head: [UInt8]) -> Bool { head.starts(with: [0x1F, 0x8B]) }
+
+    init(_ source: any ByteSource) throws {
+        self.source = source
         stream.initialize(to: z_stream())
-        guard curbside_inflate_init(stream, isGzip ? MAX_WBITS + 16 : -MAX_WBITS) == Z_OK else {
+        guard inflateInit2_(stream, MAX_WBITS + 16, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size)) == Z_OK else {
             throw Failure("there is not enough memory to unzip it")
         }
     }
@@ -42,7 +44,7 @@ final class InflateSource: ByteSource {
         }
         let (status, piece) = inflatePiece()
         switch status {
-        case Z_STREAM_END: (isBetweenMembers, hasEnded) = (true, !isGzip)
+        case Z_STREAM_END: isBetweenMembers = true
         case Z_OK: break
         case Z_BUF_ERROR where !isDrained: break
         default:

@@ -1,0 +1,4 @@
+#include <archive.h>
+#include <archive_entry.h>
+#include <expat.h>
+#include <zlib.h>

@@ -1,0 +1,30 @@
+import CText
+
+/// Turns a file's bytes into text, a piece at a time: UTF-8, UTF-16 or Windows-1252, which includes Latin-1.
+package final class TextDecoder {
+    private let encoding: TextEncoding
+    private let converter: OpaquePointer?
+    private var isAtStart = true
+    /// How many byte order marks the text began with. They are left out.
+    package private(set) var marks = 0
+
+    /// Tells the encoding from the file's start, or from all of it.
+    package init(sample: [UInt8]) {
+        encoding = textEncodingOf(sample, Int32(clamping: sample.count))
+        converter = textConverterOpen(encoding)
+    }
+
+    deinit { textConverterClose(converter) }
+
+    package var isUTF8: Bool { encoding == .utf8 }
+    package var isUTF16: Bool { encoding == .utf16LittleEndian || encoding == .utf16BigEndian }
+
+    /// A character that the piece's end cuts in two comes with the next piece.
+    package func text(of piece: [UInt8]) -> String {
+        var units = [UInt16](repeating: 0, count: piece.count + 2)
+        let count = textConvert(converter, piece, piece.count, &units)
+        let skipped = isAtStart ? units.prefix { $0 == 0xFEFF }.count : 0
+        (isAtStart, marks) = (isAtStart && count == skipped, marks + skipped)
+        return String(decoding: Array(units[skipped..<count]), as: UTF16.self)
+    }
+}
