@@ -1,13 +1,24 @@
 // swift-tools-version: 6.2
+import Foundation
 import PackageDescription
 
 /// Pixel loops and solvers are unusable without optimisation, so C and C++ get it in debug builds too.
 let nativeFlags = ["-O2", "-Wall", "-Wextra"]
 
-/// GLib keeps one header in the processor's own library folder.
-let pangoIncludes =
-    ["pango-1.0", "glib-2.0", "harfbuzz", "cairo"].map { "/usr/include/\($0)" }
-    + ["lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib"].map { "/usr/\($0)/glib-2.0/include" }
+/// What pkg-config prints for an option. SwiftPM's own lookup cannot take a library's headers without all its code.
+func pkgConfig(_ option: String, _ packages: [String]) -> [String] {
+    guard !packages.isEmpty else { return [] }
+    let (process, output) = (Process(), Pipe())
+    process.executableURL = URL(fileURLWithPath: "/bin/sh")
+    process.arguments = ["-c", "pkg-config \(option) \(packages.joined(separator: " "))"]
+    process.standardOutput = output
+    let missing = "pkg-config does not find all of \(packages); `make` installs what Scripts/packages.txt lists"
+    do { try process.run() } catch { fatalError(missing) }
+    let printed = output.fileHandleForReading.readDataToEndOfFile()
+    process.waitUntilExit()
+    guard process.terminationStatus == 0 else { fatalError(missing) }
+    return String(decoding: printed, as: UTF8.self).split(whereSeparator: \.isWhitespace).map(String.init)
+}
 
 /// A target is named by its floor and its folder, as in "Core/Geometry".
 func name(of path: String) -> String { String(path.drop { $0 != "/" }.dropFirst()) }
@@ -19,11 +30,14 @@ func module(_ path: String, _ dependencies: [Target.Dependency] = []) -> Target 
 }
 
 /// A C or C++ target. C++ hides behind a C header, because Swift's C++ interop spreads to every dependent.
-func native(_ path: String, includes: [String] = [], links: [String] = []) -> Target {
-    let flags = nativeFlags + includes.flatMap { ["-isystem", $0] }
+/// `packages` are found by pkg-config, and of `headers` only the headers are. `links` are plain libraries' names.
+func native(_ path: String, packages: [String] = [], headers: [String] = [], links: [String] = []) -> Target {
+    let folders = pkgConfig("--cflags-only-I", packages + headers).map { String($0.dropFirst(2)) }
+    let flags = nativeFlags + folders.flatMap { ["-isystem", $0] }
+    let linking = pkgConfig("--libs-only-L --libs-only-l", packages) + links.map { "-l" + $0 }
     return .target(
         name: name(of: path), path: "Sources/" + path, cSettings: [.unsafeFlags(flags)],
-        cxxSettings: [.unsafeFlags(flags)], linkerSettings: links.map { .linkedLibrary($0) })
+        cxxSettings: [.unsafeFlags(flags)], linkerSettings: [.unsafeFlags(linking)])
 }
 
 func tests(_ path: String, _ dependencies: [Target.Dependency]) -> Target {
@@ -52,12 +66,12 @@ let package = Package(
         tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "Planning"]),
 
         // Files, threads and signals.
-        native("System/CText", links: ["icui18n", "icuuc"]),
+        native("System/CText", packages: ["icu-i18n", "icu-uc"]),
         module("System/Platform", ["Support", "CText"]),
         tests("System/Platform", ["Platform"]),
 
         // Scene files.
-        native("Input/CToml"),
+        native("Input/CToml", headers: ["tomlplusplus"]),
         module("Input/SceneFile", ["Support", "Platform", "Settings", "CToml"]),
         tests("Input/SceneFile", ["Settings", "SceneFile"]),
 
@@ -67,8 +81,8 @@ let package = Package(
         tests("Input/LogFormats", ["Geometry", "Settings", "Tracks", "LogFormats"]),
 
         // Video.
-        native("Video/CFFmpeg", links: ["avformat", "avcodec", "avutil", "swscale", "swresample"]),
-        native("Video/CPictures", links: ["isal", "jpeg", "exif", "m"]),
+        native("Video/CFFmpeg", packages: ["libavformat", "libavcodec", "libavutil", "libswscale", "libswresample"]),
+        native("Video/CPictures", packages: ["libisal", "libjpeg", "libexif"], links: ["m"]),
         module("Video/Video", ["Support", "Platform", "Geometry", "CFFmpeg", "CPictures"]),
         tests("Video/Video", ["Geometry", "Platform", "Video"]),
 
@@ -77,35 +91,33 @@ let package = Package(
         module("System/BuiltIn", ["CBuiltIn"]),
 
         // Models.
-        native("Input/CAssimp", links: ["assimp", "meshoptimizer", "stb"]),
+        native("Input/CAssimp", packages: ["assimp", "stb"], links: ["meshoptimizer"]),
         module("Input/Models", ["Support", "Platform", "Geometry", "Settings", "Planning", "BuiltIn", "CAssimp"]),
         tests("Input/Models", ["BuiltIn", "Geometry", "Settings", "Planning", "Models"]),
 
         // Drawing.
-        native(
-            "Drawing/CGraphics", includes: pangoIncludes,
-            links: ["EGL", "OpenGL", "cairo", "pango-1.0", "pangocairo-1.0", "gobject-2.0", "glib-2.0", "fontconfig"]),
+        native("Drawing/CGraphics", packages: ["egl", "opengl", "pangocairo", "fontconfig"]),
         module("Drawing/Renderer", ["Support", "Geometry", "Settings", "Planning", "Models", "CGraphics"]),
         tests("Drawing/Renderer", ["Geometry", "Tracks", "Settings", "Planning", "Models", "Maps", "Renderer"]),
 
         // The camera's motion in the picture.
         native(
-            "Analysis/COpenCV", includes: ["/usr/include/opencv4"],
+            "Analysis/COpenCV", headers: ["opencv4"],
             links: ["opencv_core", "opencv_imgproc", "opencv_video", "opencv_calib3d"]),
         module("Analysis/Alignment", ["Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "COpenCV"]),
         tests("Analysis/Alignment", ["Geometry", "Tracks", "Settings", "Planning", "Alignment"]),
 
         // HTTP.
-        native("System/CCurl", links: ["curl"]),
+        native("System/CCurl", packages: ["libcurl"]),
         module("System/Web", ["Support", "CCurl"]),
 
         // Streets, addresses and tiles.
-        native("Input/CReadOSM", links: ["readosm", "expat"]),
+        native("Input/CReadOSM", packages: ["readosm", "expat"]),
         module("Input/Maps", ["Support", "Platform", "Geometry", "Planning", "Web", "CReadOSM"]),
         tests("Input/Maps", ["Geometry", "Tracks", "Settings", "Planning", "Models", "Maps"]),
 
         // Live feeds.
-        native("Input/CWebSockets", links: ["websockets", "crypto"]),
+        native("Input/CWebSockets", packages: ["libwebsockets", "libcrypto"]),
         module(
             "Input/Live", ["Support", "Platform", "Geometry", "Tracks", "Settings", "LogFormats", "Web", "CWebSockets"]),
         tests("Input/Live", ["Geometry", "Platform", "Tracks", "Settings", "LogFormats", "Web", "Live"]),
@@ -143,9 +155,7 @@ let package = Package(
             ]),
 
         // The window.
-        native(
-            "Apps/CWindow", includes: ["/usr/include/imgui", "/usr/include/stb"],
-            links: ["imgui", "stb", "glfw", "OpenGL", "m"]),
+        native("Apps/CWindow", packages: ["imgui", "stb", "glfw3", "opengl"], links: ["m"]),
         module(
             "Apps/Viewer",
             [
