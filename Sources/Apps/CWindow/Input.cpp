@@ -1,5 +1,7 @@
 // Dear ImGui 1.86 samples the keys and the pointer once a frame, so a slow frame would lose a quick click or drag.
 // Input is queued here instead, and each frame takes only as much as it can tell apart.
+#include <backends/imgui_impl_glfw.h>
+
 #include <cstring>
 #include <deque>
 #include <string>
@@ -84,7 +86,7 @@ bool apply(const Input &input, ImGuiIO &io) {
             return !isTyping;
         case Input::key:
             modifiers = modifiersAfter(input);
-            io.KeysDown[input.code] = input.isDown && isTyping;
+            ImGui_ImplGlfw_KeyCallback(window, input.code, 0, input.isDown && isTyping ? GLFW_PRESS : GLFW_RELEASE, 0);
             if (input.isDown) passKey(input.code, isTyping);
             return !isTyping;
         case Input::drop: pass(CWEventKindDrop, 0, input.path); return true;
@@ -146,11 +148,20 @@ void cw::feedInput() {
         goesOn = apply(input, io);
         markStale();
     }
-    io.MousePos = pointer;
     std::memcpy(io.MouseDown, buttons, sizeof buttons);
+#if IMGUI_VERSION_NUM >= 18900
+    // Newer versions take events. These come last, and so overrule what the backend has just read from GLFW.
+    io.ConfigInputTrickleEventQueue = false;
+    io.AddMousePosEvent(pointer.x, pointer.y);
+    io.AddKeyEvent(ImGuiMod_Ctrl, modifiers & GLFW_MOD_CONTROL);
+    io.AddKeyEvent(ImGuiMod_Shift, modifiers & GLFW_MOD_SHIFT);
+    for (const ImGuiKey unused : {ImGuiMod_Alt, ImGuiMod_Super}) io.AddKeyEvent(unused, false);
+#else
+    io.MousePos = pointer;
     io.KeyCtrl = modifiers & GLFW_MOD_CONTROL;
     io.KeyShift = modifiers & GLFW_MOD_SHIFT;
     io.KeyAlt = io.KeySuper = false;
+#endif
     // Saving finishes the edit in hand, so that it is saved too.
     if (!events.empty() && ImGui::GetInputTextState(ImGui::GetActiveID())) ImGui::ClearActiveID();
 }

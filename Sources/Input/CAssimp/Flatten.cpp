@@ -7,7 +7,6 @@
 #include <assimp/importerdesc.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <assimp/version.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -48,8 +47,10 @@ void keepKnownFormats(Assimp::Importer &importer) {
     }
 }
 
-/// FBX states its unit in centimetres. Assimp applies neither that nor the up axis before version 5.3.
-void describeFBX(const aiMetadata &metadata, ImportedSummary &summary) {
+/// FBX states its unit in centimetres. Newer versions of Assimp put that and the up axis in the root's transform.
+/// Take them out again, so that the axes which a user names are the file's own.
+void describeFBX(const aiMetadata &metadata, aiMatrix4x4 &root, ImportedSummary &summary) {
+    root = aiMatrix4x4();
     summary.format = ImportedFBX;
     float single = 1;
     double centimetres = 1;
@@ -57,15 +58,12 @@ void describeFBX(const aiMetadata &metadata, ImportedSummary &summary) {
     metadata.Get("UnitScaleFactor", centimetres);
     summary.unit = centimetres / 100;
     int32_t axis = 1, sign = 1;
-    if (aiGetVersionMajor() == 5 && aiGetVersionMinor() < 3) {
-        metadata.Get("UpAxis", axis);
-        metadata.Get("UpAxisSign", sign);
-    }
+    metadata.Get("UpAxis", axis);
+    metadata.Get("UpAxisSign", sign);
     summary.up = (std::clamp(axis, 0, 2) + 1) * (sign < 0 ? -1 : 1);
 }
 
-/// Assimp puts COLLADA's unit and up axis in the root's transform. Take them out again, so that the axes which a user
-/// names are the file's own.
+/// Assimp puts COLLADA's unit and up axis in the root's transform too.
 void describeCollada(aiMatrix4x4 &root, ImportedSummary &summary) {
     const aiVector3D up(root.b1, root.b2, root.b3);
     summary.format = ImportedCollada;
@@ -77,7 +75,7 @@ void describeCollada(aiMatrix4x4 &root, ImportedSummary &summary) {
 void describeFormat(const aiScene &scene, ImportedSummary &summary) {
     aiString name;
     if (scene.mMetaData) scene.mMetaData->Get(AI_METADATA_SOURCE_FORMAT, name);
-    if (contains(name.C_Str(), "FBX")) return describeFBX(*scene.mMetaData, summary);
+    if (contains(name.C_Str(), "FBX")) return describeFBX(*scene.mMetaData, scene.mRootNode->mTransformation, summary);
     if (contains(name.C_Str(), "Wavefront")) {
         summary.format = ImportedOBJ;
         return;

@@ -32,3 +32,13 @@ const int32_t *cff_display_matrix(const AVStream *stream) {
 #endif
     return size >= 9 * sizeof(int32_t) ? (const int32_t *)data : NULL;
 }
+
+const enum AVPixelFormat *cff_pixel_formats(const AVCodec *encoder) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+    const void *formats = NULL;
+    avcodec_get_supported_config(NULL, encoder, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, NULL);
+    return formats;
+#else
+    return encoder->pix_fmts;
+#endif
+}

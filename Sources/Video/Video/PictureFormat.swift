@@ -57,7 +57,7 @@ package struct PictureFormat: Sendable {
     }
 
     private static func layout(nearest wanted: AVPixelFormat, for encoder: UnsafePointer<AVCodec>) -> AVPixelFormat {
-        let listed = FFmpeg.list(encoder.pointee.pix_fmts) { $0 == AV_PIX_FMT_NONE }
+        let listed = FFmpeg.list(cff_pixel_formats(encoder)) { $0 == AV_PIX_FMT_NONE }
         if listed.isEmpty || listed.contains(wanted) { return wanted }
         var usable = listed.filter { !$0.isHardware }
         if usable.isEmpty { usable = [AV_PIX_FMT_NV12, AV_PIX_FMT_P010LE] }

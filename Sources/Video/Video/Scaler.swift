@@ -19,12 +19,11 @@ final class Scaler: @unchecked Sendable {
 
     private let source: Side
     private let target: Side
-    private let flags: Int32
-    private let context: OpaquePointer?
+    private let flags: String
+    private let context = sws_alloc_context()
 
-    private init(source: Side, target: Side, flags: Int32) {
+    private init(source: Side, target: Side, flags: String) {
         (self.source, self.target, self.flags) = (source, target, flags)
-        context = sws_alloc_context()
         let object = UnsafeMutableRawPointer(context)
         for (prefix, side) in [("src", source), ("dst", target)] {
             av_opt_set_int(object, prefix + "w", Int64(side.size.width), 0)
@@ -32,7 +31,7 @@ final class Scaler: @unchecked Sendable {
             av_opt_set_int(object, prefix + "_format", Int64(side.layout.rawValue), 0)
             av_opt_set_int(object, prefix + "_range", side.isFullRange ? 1 : 0, 0)
         }
-        av_opt_set_int(object, "sws_flags", Int64(flags), 0)
+        av_opt_set(object, "sws_flags", flags, 0)
     }
 
     deinit { sws_freeContext(context) }
@@ -46,7 +45,8 @@ final class Scaler: @unchecked Sendable {
     }
 
     /// Fills `result` from `frame`, which is read as `source` says. What swscale cannot convert comes out black.
-    static func scale(_ frame: RawFrame, as source: Side, into result: RawFrame, flags: Int32) {
+    /// `flags` are spelled as for `ffmpeg -sws_flags`, since their C type differs between releases.
+    static func scale(_ frame: RawFrame, as source: Side, into result: RawFrame, flags: String) {
         let target = Side(size: result.size, layout: result.layout, color: result.color)
         let kept = idle.withLock { idle in
             idle.lastIndex { $0.source == source && $0.target == target && $0.flags == flags }.map {
@@ -75,9 +75,9 @@ extension RawFrame {
     /// A copy, which may be written to. With no `color`, the numbers keep their meaning.
     func converted(size: PixelSize, layout: AVPixelFormat, color: ColorTags? = nil) -> RawFrame {
         let result = RawFrame(size: size, layout: layout, color: color ?? self.color.moved(from: self.size, to: size))
-        let exact = layout.isYUV && self.layout.isYUV ? 0 : SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP
+        let exact = layout.isYUV && self.layout.isYUV ? "" : "+accurate_rnd+full_chroma_int+full_chroma_inp"
         let source = Scaler.Side(size: self.size, layout: self.layout, color: self.color)
-        Scaler.scale(self, as: source, into: result, flags: SWS_BICUBIC | exact)
+        Scaler.scale(self, as: source, into: result, flags: "bicubic" + exact)
         return result
     }
 }

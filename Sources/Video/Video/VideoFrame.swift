@@ -40,7 +40,7 @@ package struct VideoFrame: Sendable {
             let layout = picture.layout.depth > 8 ? AV_PIX_FMT_GRAY10LE : AV_PIX_FMT_GRAY8
             source = Scaler.Side(size: picture.size, layout: layout, color: .rgb)
         }
-        Scaler.scale(picture, as: source, into: result, flags: SWS_AREA)
+        Scaler.scale(picture, as: source, into: result, flags: "area")
         return GreyImage(size: size, bytes: result.packed(pixelBytes: 1, turn: orientation))
     }
 

@@ -30,3 +30,6 @@ const char *cff_take_logged_error(void);
 
 /// The stream's 3x3 display matrix, or NULL.
 const int32_t *cff_display_matrix(const AVStream *stream);
+
+/// The layouts that an encoder takes, ended by `AV_PIX_FMT_NONE`, or NULL when it does not say.
+const enum AVPixelFormat *cff_pixel_formats(const AVCodec *encoder);
