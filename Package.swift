@@ -78,7 +78,7 @@ let package = Package(
         // Logs.
         .systemLibrary(name: "CLogLibraries", path: "Sources/Input/CLogLibraries", pkgConfig: "expat libarchive zlib"),
         module("Input/LogFormats", ["Support", "Platform", "Geometry", "Tracks", "CLogLibraries"]),
-        tests("Input/LogFormats", ["Geometry", "Settings", "Tracks", "LogFormats"]),
+        tests("Input/LogFormats", ["Geometry", "Platform", "Settings", "Tracks", "LogFormats"]),
 
         // Video.
         native("Video/CFFmpeg", packages: ["libavformat", "libavcodec", "libavutil", "libswscale", "libswresample"]),

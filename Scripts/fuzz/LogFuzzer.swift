@@ -1,4 +1,5 @@
 import LogFormats
+import Platform
 import Support
 
 /// libFuzzer's entry. Formats are told by content, so the seed files decide which parser is worked on.
@@ -22,9 +23,10 @@ public func fuzzLogs(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
         for line in bytes.split(separator: 10) { _ = reader.read(line: Array(line), now: Instant(unixSeconds: 1.7e9)) }
     case "D":
         let packets = (0..<5).map {
-            GoProTelemetry.Packet(bytes: bytes, start: .seconds(Double($0)), duration: .seconds(1))
+            DataTrack.Packet(bytes: bytes, start: .seconds(Double($0)), duration: .seconds(1))
         }
-        let motion = GoProTelemetry(packets: packets, settings: bytes, name: "fuzz").motion
+        let motion =
+            Telemetry(DataTrack(tag: "gpmd", packets: packets, header: bytes), name: "fuzz")?.motion?.samples ?? []
         precondition(motion.allSatisfy { $0.acceleration.length.isFinite })
     default: break
     }

@@ -48,12 +48,15 @@ extension Report {
             self.init(model: try Model.load(driver))
         case .footage:
             let video = try VideoSource(files: [path])
-            self.init(video: video, track: try EmbeddedTrack(in: video, options: options), settings: settings)
+            self.init(video: video, track: try Telemetry(in: video, options: options), settings: settings)
+        case .log where options.columns["ax"] != nil:
+            self.init(motion: try MotionLog.read(path, options: options), settings: settings)
         case .log, .scene:
-            if options.columns["ax"] != nil || (options.columns["latitude"] == nil && MotionLog.recognises(path)) {
-                self.init(motion: try MotionLog.read(path, options: options), settings: settings)
+            let telemetry = try Telemetry.read(path, options: options)
+            if let motion = telemetry.motion, telemetry.camera == nil {
+                self.init(motion: motion, settings: settings)
             } else {
-                self.init(log: try Log.read(path, options: options), settings: settings)
+                self.init(log: try telemetry.log.get(), settings: settings)
             }
         }
     }

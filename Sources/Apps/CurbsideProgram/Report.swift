@@ -41,7 +41,7 @@ extension Report {
         }
     }
 
-    init(video: VideoSource, track: EmbeddedTrack?, settings: SceneSettings) {
+    init(video: VideoSource, track: Telemetry?, settings: SceneSettings) {
         switch track?.log {
         case .success(let log): self.init(log: log, settings: settings)
         case .failure(let failure): self.init(notes: [.warning(failure.message)])
@@ -50,7 +50,7 @@ extension Report {
         if fields.isEmpty { fields = [("format", "\"video\""), ("fixes", "0"), ("first", "null"), ("last", "null")] }
         let inside =
             lines.isEmpty
-            ? [track?.camera?.summary, EmbeddedTrack.companion(of: video).map { "Log beside it: " + $0 }].compactMap {
+            ? [track?.camera?.summary, Telemetry.companion(of: video).map { "Log beside it: " + $0 }].compactMap {
                 $0
             }
             : ["The track inside:"] + lines.map { "  " + $0 }

@@ -14,6 +14,10 @@ final class FixCollector {
     /// The times count from the video's first frame.
     var isVideoTime = false
     var videoStart: Instant?
+    /// What the file says besides positions. `Telemetry` keeps these even when there is no fix.
+    var motion: MotionLog?
+    var receiverClock: Telemetry.ReceiverClock?
+    var camera: GoProCamera?
     /// The seconds between positions, for a log that has no times at all.
     var interval: Double?
     /// The log names no unit for its speeds, so they are checked against its positions.

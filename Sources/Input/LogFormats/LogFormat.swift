@@ -1,3 +1,4 @@
+import Platform
 import Support
 
 /// One kind of log file.
@@ -6,8 +7,19 @@ protocol LogFormat {
     /// Whether the content starts as this format does.
     static func matches(_ head: Bytes) -> Bool
     static func read(_ input: LogInput, into collector: FixCollector) throws
+
+    /// The tag under which a video holds this format as a track, if any does.
+    static var trackTag: String? { get }
+    /// Whether a track with that tag is this format.
+    static func matches(_ track: DataTrack) -> Bool
 }
 
+extension LogFormat {
+    static var trackTag: String? { nil }
+    static func matches(_ track: DataTrack) -> Bool { true }
+}
+
+/// The one registry of readers, for files and for tracks inside videos.
 enum LogFormats {
     /// In the order in which they are tried. CSV has no mark of its own, so it comes last.
     static var all: [any LogFormat.Type] {

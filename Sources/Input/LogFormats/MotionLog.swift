@@ -3,7 +3,7 @@ import Platform
 import Support
 import Tracks
 
-/// A CSV of accelerometer readings, with any of gyroscope and compass.
+/// Accelerometer readings, with any of gyroscope and compass: from a CSV, or from a camera.
 package struct MotionLog: Sendable {
     /// Never empty, in order, and with distinct times.
     package let samples: [MotionSample]

@@ -1,5 +1,6 @@
 import Alignment
 import Geometry
+import LogFormats
 import Planning
 import Settings
 import Support
@@ -16,7 +17,7 @@ extension ProjectLoader {
     }
 
     /// By the scene, and by the video's tags where the scene is silent.
-    func lens(_ settings: SceneSettings, video: VideoSource, embedded: EmbeddedTrack?, notes: inout [Note]) throws
+    func lens(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, notes: inout [Note]) throws
         -> Lens
     {
         guard settings.camera.profile == nil else { return try lens(settings, size: video.size, notes: &notes) }

@@ -19,7 +19,7 @@ extension ProjectLoader {
             guard FileKind(of: path) == .footage, !Files.isFolder(path) else {
                 return try Log.read(path, options: options)
             }
-            guard let embedded = try EmbeddedTrack(in: VideoSource(files: [path]), options: options) else {
+            guard let embedded = try Telemetry(in: VideoSource(files: [path]), options: options) else {
                 throw Failure(path, "this is a video with no GPS track inside; give a log")
             }
             return try embedded.log.get()
@@ -39,13 +39,13 @@ extension ProjectLoader {
     }
 
     /// Nil for a rider that has only a position, from the scene or the video's tags.
-    func riderLog(_ settings: SceneSettings, video: VideoSource, embedded: EmbeddedTrack?) throws -> PlacedLog? {
+    func riderLog(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?) throws -> PlacedLog? {
         if let path = settings.rider.source.log {
             return try log(at: path, source: settings.rider.source, role: .rider, in: settings)
         }
         guard settings.rider.position == nil else { return nil }
         let hasTrack = (try? embedded?.log.get()) != nil
-        if !hasTrack, let path = EmbeddedTrack.companion(of: video),
+        if !hasTrack, let path = Telemetry.companion(of: video),
             !settings.drivers.contains(where: { $0.source.log.map { Files.areSame($0, path) } ?? false }),
             let log = try? log(at: path, source: settings.rider.source, role: .rider, in: settings)
         {
@@ -56,15 +56,15 @@ extension ProjectLoader {
         return try filtered(embedded.log.get(), from: video.files[0], identity: identity, role: .rider, in: settings)
     }
 
-    func embeddedTrack(in video: VideoSource, settings: SceneSettings) throws -> EmbeddedTrack? {
+    func embeddedTrack(in video: VideoSource, settings: SceneSettings) throws -> Telemetry? {
         let options = LogOptions(timezone: settings.rider.source.timezone, role: .rider)
         return try cache.value("embedded track", .init(Cache.Identity(files: video.files), options)) {
-            try EmbeddedTrack(in: video, options: options)
+            try Telemetry(in: video, options: options)
         }
     }
 
     func rider(
-        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: EmbeddedTrack?, clock: VideoClock,
+        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: Telemetry?, clock: VideoClock,
         during span: ClosedRange<Instant>
     )
         throws -> Rider
@@ -115,18 +115,18 @@ extension ProjectLoader {
     }
 
     private func motion(
-        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: EmbeddedTrack?, clock: VideoClock,
+        _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: Telemetry?, clock: VideoClock,
         during span: ClosedRange<Instant>
     )
         throws -> PlacedMotion?
     {
         let given = try settings.rider.axes.map(DeviceAxes.init)
         guard let path = settings.rider.motion else {
-            guard let embedded, !embedded.motion.isEmpty else { return nil }
+            guard let embedded, let motion = embedded.motion else { return nil }
             // The camera's own sensors keep the video's time, whatever the logs' clock says.
             let identity = Cache.Identity(Cache.Identity(files: video.files), clock, given)
             return cache.value("placed motion", identity) {
-                let samples = embedded.motion.map { sample in
+                let samples = motion.samples.map { sample in
                     var sample = (given ?? .canonical).aligned(sample)
                     sample.time = clock.instant(at: sample.time.sinceEpoch)
                     return sample

@@ -23,7 +23,7 @@ struct Timing {
     let duration: TimeSpan
 
     init(
-        _ settings: SceneSettings, video: VideoSource, embedded: EmbeddedTrack?, rider: PlacedLog?, drivers: [PlacedLog]
+        _ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, rider: PlacedLog?, drivers: [PlacedLog]
     ) {
         (self.settings, duration) = (settings, video.duration)
         clock = VideoClock(start: .epoch, offset: .seconds(settings.video.offset), rate: settings.video.rate)
@@ -62,7 +62,7 @@ struct Timing {
         return notes
     }
 
-    private mutating func findRate(video: VideoSource, embedded: EmbeddedTrack?) {
+    private mutating func findRate(video: VideoSource, embedded: Telemetry?) {
         guard !settings.given.contains("video.rate") else { return }
         if let rate = embedded?.rate, rate != 1 {
             clock.rate = rate
@@ -75,7 +75,7 @@ struct Timing {
     }
 
     private mutating func findStart(
-        video: VideoSource, embedded: EmbeddedTrack?, rider: PlacedLog?, drivers: [PlacedLog]
+        video: VideoSource, embedded: Telemetry?, rider: PlacedLog?, drivers: [PlacedLog]
     ) {
         let ownClock = zip(drivers, settings.drivers).filter { $1.offset != .start && $1.lap == nil }.map(\.0)
         let dated = ([rider].compactMap { $0 } + ownClock).filter(\.log.isDated)

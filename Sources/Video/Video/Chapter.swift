@@ -10,8 +10,7 @@ struct Chapter: Sendable {
     let audioCodecNames: [String]
     /// The container's tags over the video stream's.
     let metadata: [String: String]
-    let hasTelemetry: Bool
-    let hasSubtitles: Bool
+    let trackTags: [String]
     /// The recording's time and frame number at this file's first frame.
     var start = TimeSpan.zero
     var firstFrame = 0
@@ -25,7 +24,7 @@ struct Chapter: Sendable {
         codecName = stream.codecName
         audioCodecNames = demuxer.streams(of: AVMEDIA_TYPE_AUDIO).map(\.codecName)
         metadata = FFmpeg.entries(of: stream.pointee.metadata).merging(demuxer.metadata) { $1 }
-        (hasTelemetry, hasSubtitles) = (demuxer.telemetryStream != nil, demuxer.subtitleStream != nil)
+        trackTags = demuxer.streams.map(\.trackTag)
 
         var index = try FrameIndex(scanning: demuxer, stream: stream)
         let first = try ChapterReader(path: path, index: index, pace: .latency, quality: .exact)

@@ -1,55 +1,41 @@
 import CFFmpeg
+import Platform
 import Support
 
-/// A GoPro's telemetry, as it is stored.
-package struct EmbeddedTelemetry: Sendable {
-    /// About a second of GPMF.
-    package struct Payload: Sendable {
-        /// In video time.
-        package let time: TimeSpan
-        package let duration: TimeSpan
-        package let bytes: [UInt8]
-    }
-
-    package let payloads: [Payload]
-    /// The contents of the first file's `udta/GPMF` box, which describes the lens and stabilisation. It may be empty.
-    package let header: [UInt8]
-}
-
 extension VideoSource {
-    package var hasTelemetry: Bool { chapters.contains(where: \.hasTelemetry) }
-    package var hasSubtitles: Bool { chapters.contains(where: \.hasSubtitles) }
-
-    /// The `gpmd` track of all chapters; nil when there is none.
-    package func telemetry() throws(Failure) -> EmbeddedTelemetry? {
-        guard hasTelemetry else { return nil }
+    /// The first track with this tag, through all chapters. Nil when there is none.
+    package func dataTrack(tagged tag: String) throws(Failure) -> DataTrack? {
+        guard chapters.contains(where: { $0.trackTags.contains(tag) }) else { return nil }
+        let found = try packets(tagged: tag)
+        guard tag != DataTrack.subtitlesTag else {
+            let file = DataTrack.Packet(bytes: Array(Self.subRip(found).utf8), start: .zero, duration: duration)
+            return DataTrack(tag: tag, packets: [file])
+        }
         let header = try FileInput(path: files[0]).box(at: ["moov", "udta", "GPMF"])
-        return EmbeddedTelemetry(payloads: try payloads(of: \.telemetryStream).map(\.payload), header: header)
+        return DataTrack(tag: tag, packets: found.map(\.packet), header: header)
     }
 
-    /// The first text subtitle track as a SubRip file, in video time; nil when there is none.
-    package func subtitles() throws(Failure) -> String? {
-        guard hasSubtitles else { return nil }
+    private static func subRip(_ packets: [(packet: DataTrack.Packet, codec: AVCodecID)]) -> String {
         var cues: [String] = []
-        for (payload, codec) in try payloads(of: \.subtitleStream) {
+        for (payload, codec) in packets {
             var text = payload.bytes[...]
             // In MP4 the text follows its 16-bit length, and styles follow the text.
             if codec == AV_CODEC_ID_MOV_TEXT { text = text.dropFirst(2).prefix(Int(bigEndian: Array(text.prefix(2)))) }
             let lines = String(decoding: text, as: UTF8.self).split(whereSeparator: \.isNewline)
             guard !lines.isEmpty else { continue }
-            let times = "\(Self.cueTime(payload.time)) --> \(Self.cueTime(payload.time + payload.duration))"
+            let times = "\(Self.cueTime(payload.start)) --> \(Self.cueTime(payload.start + payload.duration))"
             cues.append("\(cues.count + 1)\n\(times)\n\(lines.joined(separator: "\n"))\n\n")
         }
         return cues.joined()
     }
 
-    private func payloads(of track: (Demuxer) -> Stream?) throws(Failure)
-        -> [(payload: EmbeddedTelemetry.Payload, codec: AVCodecID)]
+    private func packets(tagged tag: String) throws(Failure)
+        -> [(packet: DataTrack.Packet, codec: AVCodecID)]
     {
-        var found: [(EmbeddedTelemetry.Payload, AVCodecID)] = []
+        var found: [(DataTrack.Packet, AVCodecID)] = []
         for chapter in chapters {
             let demuxer = try Demuxer(path: chapter.path)
-            guard let stream = track(demuxer) else { continue }
+            guard let stream = demuxer.streams.first(where: { $0.trackTag == tag }) else { continue }
             demuxer.keepOnly([stream])
             let (timeBase, codec) = (stream.pointee.time_base, stream.parameters.codec_id)
             while let packet = try demuxer.read() {
@@ -58,7 +44,7 @@ extension VideoSource {
                     chapter.time(of: stamp, in: timeBase), timeBase.span(packet.pointer.pointee.duration)
                 )
                 found.append(
-                    (EmbeddedTelemetry.Payload(time: time, duration: length, bytes: Array(packet.bytes)), codec))
+                    (DataTrack.Packet(bytes: Array(packet.bytes), start: time, duration: length), codec))
             }
         }
         return found
@@ -71,14 +57,12 @@ extension VideoSource {
     }
 }
 
-extension Demuxer {
-    var telemetryStream: Stream? {
-        streams.first { Int($0.parameters.codec_tag) == Int(bigEndian: "gpmd".utf8.reversed()) }
-    }
-
-    var subtitleStream: Stream? {
+extension Stream {
+    /// As `DataTrack.tag` has it.
+    var trackTag: String {
         let plainText = [AV_CODEC_ID_MOV_TEXT, AV_CODEC_ID_SUBRIP, AV_CODEC_ID_TEXT, AV_CODEC_ID_WEBVTT]
-        return streams.first { plainText.contains($0.parameters.codec_id) }
+        if plainText.contains(parameters.codec_id) { return DataTrack.subtitlesTag }
+        return withUnsafeBytes(of: parameters.codec_tag.littleEndian) { String(decoding: $0, as: UTF8.self) }
     }
 }
 

@@ -1,5 +1,6 @@
 import Geometry
 import LogFormats
+import Platform
 import Support
 import TestSupport
 import Testing
@@ -9,14 +10,14 @@ import Tracks
     private func stream(_ items: [UInt8]...) -> [UInt8] { GPMF.list("STRM", items) }
 
     private func telemetry(pace: Double = 1, settings: [UInt8] = [], _ streams: (Drive.Point) -> [UInt8])
-        -> GoProTelemetry
+        throws -> Telemetry
     {
         let packets = Drive.points.map {
-            GoProTelemetry.Packet(
+            DataTrack.Packet(
                 bytes: GPMF.list("DEVC", [streams($0)]), start: .seconds(Double($0.second) / pace),
                 duration: .seconds(1 / pace))
         }
-        return GoProTelemetry(packets: packets, settings: settings, name: "clip")
+        return try #require(Telemetry(DataTrack(tag: "gpmd", packets: packets, header: settings), name: "clip"))
     }
 
     private func gps5(_ point: Drive.Point, lock: Int = 3, samples: Int = 1) -> [UInt8] {
@@ -26,13 +27,13 @@ import Tracks
     }
 
     @Test func gps5SpreadsItsSamplesOverThePacket() throws {
-        let telemetry = telemetry { gps5($0, samples: 4) }
+        let telemetry = try telemetry { gps5($0, samples: 4) }
         #expect(try telemetry.log.get().seconds() == (0..<32).map { Double($0) / 4 })
         #expect(telemetry.start?.unixSeconds == Drive.start && telemetry.rate == 1)
     }
 
     @Test func gps9HasATimeForEachSample() throws {
-        let telemetry = telemetry { point in
+        let telemetry = try telemetry { point in
             // 18 May 2024 is day 8904 from 2000.
             let longs: [Double] = [
                 point.latitude * 1e7, point.longitude * 1e7, 30000, 13100, 1310, 8904,
@@ -49,7 +50,7 @@ import Tracks
     }
 
     @Test func aLateLockDoesNotMoveTheClock() throws {
-        let telemetry = telemetry {
+        let telemetry = try telemetry {
             $0.second < 3 ? GPMF.gps5([(10, 10)], time: "151018000003.000", lock: 0) : gps5($0)
         }
         let log = try telemetry.log.get()
@@ -57,14 +58,14 @@ import Tracks
         #expect(telemetry.start?.unixSeconds == Drive.start)
     }
 
-    @Test func noLockSaysSo() {
-        let telemetry = telemetry { gps5($0, lock: 0) }
+    @Test func noLockSaysSo() throws {
+        let telemetry = try telemetry { gps5($0, lock: 0) }
         expectRefusal("clip", "no GPS lock", "rider.log") { try telemetry.log.get() }
         #expect(telemetry.start == nil)
     }
 
-    @Test func aTimeLapseGivesItsRate() {
-        let telemetry = telemetry(pace: 10) { gps5($0) }
+    @Test func aTimeLapseGivesItsRate() throws {
+        let telemetry = try telemetry(pace: 10) { gps5($0) }
         #expect(isNear(telemetry.rate, 10) && isNear(telemetry.start?.unixSeconds, Drive.start))
     }
 
@@ -73,18 +74,20 @@ import Tracks
         func sensor(_ key: String, _ values: [Int]) -> [UInt8] {
             stream(GPMF.text("ORIN", "YxZ"), GPMF.longs("SCAL", [100]), GPMF.longs(key, values + values, width: 3))
         }
-        let motion = telemetry { gps5($0) + sensor("ACCL", [100, 200, 981]) + sensor("GYRO", [0, 0, 50]) }.motion
-        #expect(motion.map { $0.time.unixSeconds - Drive.start } == (0..<16).map { Double($0) / 2 })
+        let motion =
+            try telemetry { gps5($0) + sensor("ACCL", [100, 200, 981]) + sensor("GYRO", [0, 0, 50]) }.motion?.samples
+            ?? []
+        try #require(motion.map { $0.time.unixSeconds } == (0..<16).map { Double($0) / 2 })
         #expect((motion[5].acceleration - Vector3(-1, 2, -9.81)).length < 1e-6)
         #expect(try (#require(motion[5].rotationRate) - Vector3(0, 0, -0.5)).length < 1e-6)
     }
 
-    @Test func lensAndStabilisationTags() {
+    @Test func lensAndStabilisationTags() throws {
         let tags = [
             GPMF.text("MINF", "HERO11 Black"), GPMF.text("VFOV", "L"), GPMF.text("EISA", "HS High"),
             GPMF.item("ZFOV", "f", size: 4, bytes(Int(Float(93.5).bitPattern), 4, bigEndian: true)),
         ]
-        let camera = telemetry(settings: GPMF.list("DEVC", tags)) { gps5($0) }.camera
-        #expect(camera.summary == "Camera: HERO11 Black, Linear lens, 93.5° across the diagonal, stabilised")
+        let camera = try telemetry(settings: GPMF.list("DEVC", tags)) { gps5($0) }.camera
+        #expect(camera?.summary == "Camera: HERO11 Black, Linear lens, 93.5° across the diagonal, stabilised")
     }
 }

@@ -1,5 +1,6 @@
 import Geometry
 import LogFormats
+import Platform
 import Support
 import TestSupport
 import Testing
@@ -60,8 +61,9 @@ import Tracks
             var reader = NMEAReader()
             fixes += lines.flatMap { reader.read(line: $0, now: Instant(unixSeconds: Drive.start)) }
         case "D":
-            let packet = GoProTelemetry.Packet(bytes: bytes, start: .zero, duration: .seconds(1))
-            samples = GoProTelemetry(packets: [packet], settings: bytes, name: "clip").motion
+            let packet = DataTrack.Packet(bytes: bytes, start: .zero, duration: .seconds(1))
+            samples =
+                Telemetry(DataTrack(tag: "gpmd", packets: [packet], header: bytes), name: "clip")?.motion?.samples ?? []
         default: break
         }
         #expect(fixes.allSatisfy { abs($0.coordinate.latitude) <= 90 && abs($0.coordinate.longitude) <= 180 })

@@ -1,4 +1,5 @@
 import Foundation
+import Platform
 import Support
 import TestSupport
 import Testing
@@ -88,17 +89,18 @@ struct SourceTests {
     func aSubtitleTrackComesBackAsSubRip(name: String, codec: String) throws {
         let text = "1\n00:00:00,000 --> 00:00:01,000\nGPS (8.1, 47.2, 19)\n\n2\n00:00:01,500 --> 00:00:02,250\na\nb\n\n"
         let path = try scratch.clip(name, countingGraph, "-i \(scratch.write("a.srt", text)) -c:s \(codec)")
-        #expect(try VideoSource(files: [path]).subtitles() == text)
+        let track = try VideoSource(files: [path]).dataTrack(tagged: DataTrack.subtitlesTag)
+        #expect(track?.packets.map(\.bytes) == [Array(text.utf8)])
     }
 
     @Test(.enabled(if: SharedData.isPresent))
     func aGoProGivesItsTelemetry() throws {
         let path = SharedData.path("gopro/hero7.mp4")
-        let telemetry = try #require(try VideoSource(files: [path]).telemetry())
+        let telemetry = try #require(try VideoSource(files: [path]).dataTrack(tagged: "gpmd"))
         #expect(
-            try telemetry.payloads.flatMap(\.bytes)
+            try telemetry.packets.flatMap(\.bytes)
                 == ffmpeg("-i", path, "-map", "0:3", "-c", "copy", "-f", "data", "-"))
-        #expect(telemetry.payloads[1].time == telemetry.payloads[0].duration)
+        #expect(telemetry.packets[1].start == telemetry.packets[0].duration)
         #expect(telemetry.header.starts(with: "DEVC".utf8))
     }
 

@@ -23,17 +23,12 @@ enum DroppedFile: Sendable {
         case .model: self = .model
         case .log where ["osm", "pbf"].contains(Paths.suffix(of: path)): self = .streets
         case .log:
-            do {
-                _ = try Log.read(path, options: LogOptions())
-                self = .log
-            } catch {
-                if (try? MotionLog.read(path, options: LogOptions())) != nil {
-                    self = .motionLog
-                } else if (try? LensProfile(path: path)) != nil {
-                    self = .lensProfile
-                } else {
-                    throw error
-                }
+            let telemetry = try Telemetry.read(path)
+            switch telemetry.log {
+            case .success: self = .log
+            case .failure where telemetry.motion != nil && telemetry.camera == nil: self = .motionLog
+            case .failure where (try? LensProfile(path: path)) != nil: self = .lensProfile
+            case .failure(let failure): throw failure
             }
         }
     }

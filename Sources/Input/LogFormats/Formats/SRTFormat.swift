@@ -1,8 +1,16 @@
+import Platform
 import Support
 
 /// The subtitles in which DJI's drones and some dashcams write their position. A fix's time is the start of its cue.
 enum SRTFormat: LogFormat {
     static let name = "srt"
+    static let trackTag: String? = DataTrack.subtitlesTag
+
+    /// Subtitles with none of these words are speech.
+    static func matches(_ track: DataTrack) -> Bool {
+        let words: [StaticString] = ["GPS", "RTK", "atitude", "RMC,"]
+        return track.packets.contains { $0.bytes.withBytes { words.contains(where: $0.contains) } }
+    }
 
     static func matches(_ head: Bytes) -> Bool {
         let start = head.trimmed.prefix(300)

@@ -7,6 +7,8 @@ struct LogFile {
     let open: () throws -> LogInput
     /// Opens a file by its path from this one's folder, if there is one.
     let sibling: (String) -> LogInput?
+    /// The video's track that the bytes are the packets of, if they are.
+    private(set) var track: DataTrack?
 
     init(_ path: String) throws(Failure) {
         guard Files.isRegular(path) else {
@@ -33,6 +35,11 @@ struct LogFile {
         self.name = name
         open = { try LogInput(MemorySource(bytes[...])) }
         sibling = { _ in nil }
+    }
+
+    init(_ track: DataTrack, name: String) {
+        self.init(bytes: track.packets.reduce(into: []) { $0 += $1.bytes }, name: name)
+        self.track = track
     }
 
     init(_ entry: String, in archive: ZipArchive) {

@@ -1,79 +1,48 @@
 import Geometry
+import Platform
 import Support
 import Tracks
 
-/// What a GoPro records beside its picture: positions, a clock, motion sensors, and tags on its lens.
-package struct GoProTelemetry: Sendable {
-    /// One sample of the video's `gpmd` track.
-    package struct Packet: Sendable {
-        package let bytes: [UInt8]
-        /// In video time.
-        package let start: TimeSpan
-        package let duration: TimeSpan
-
-        package init(bytes: [UInt8], start: TimeSpan, duration: TimeSpan) {
-            (self.bytes, self.start, self.duration) = (bytes, start, duration)
-        }
-    }
-
-    /// The track, or why there is none, such as that the camera had no GPS lock.
-    package let log: Result<Log, Failure>
-    /// The first frame's instant by the GPS clock. Nil with no lock.
-    package let start: Instant?
-    /// The seconds that pass in a second of video: 1, except in a time-lapse or slow motion.
-    package let rate: Double
-    /// Along the picture's forward, right and down axes. Times count from `start`, or else from `Instant.epoch`.
-    package let motion: [MotionSample]
-    package let camera: GoProCamera
-
-    /// `settings` is the content of the `GPMF` box in the file's `udta`. `name` leads errors and notes.
-    package init(packets: [Packet], settings: [UInt8] = [], name: String) {
-        var streams = GoProStreams()
-        settings.withBytes { streams.camera.take(GPMFItem.items(in: $0)) }
-        for packet in packets {
-            packet.bytes.withBytes {
-                streams.add(GPMFItem.items(in: $0), start: packet.start.seconds, duration: packet.duration.seconds)
-            }
-        }
-        let clock = streams.receiver.clock
-        (start, rate, camera) = (clock?.start, clock?.rate ?? 1, streams.camera)
-        motion = streams.motion(from: start ?? .epoch, rate: rate)
-        let file = LogFile(bytes: [], name: name)
-        log = Result { () throws(Failure) in
-            try file.naming {
-                let collector = try FixCollector(options: LogOptions(), file: file)
-                try streams.handOver(to: collector)
-                var log = try collector.finish(format: GPMFFormat.name)
-                log.notes = log.notes.map { $0.about(name) }
-                return log
-            }
-        }
-    }
-}
-
-/// A GoPro's telemetry track saved on its own, as a `.gpmd` or `.bin` file.
+/// What a GoPro records beside its picture: positions, a clock, motion sensors, and tags on its lens. It is a track of
+/// the video, or that track saved on its own as a `.gpmd` or `.bin` file.
 enum GPMFFormat: LogFormat {
     static let name = "gpmf"
+    static let trackTag: String? = "gpmd"
 
     static func matches(_ head: Bytes) -> Bool { head.starts(with: "DEVC\0") }
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         var streams = GoProStreams()
-        try input.whole().withBytes { bytes in
-            var (next, index, end) = (Optional(0), 0.0, 0)
-            // The packets' own times stayed in the video. Cameras write one about every second.
-            while let offset = next {
-                if let item = GPMFItem(bytes.from(offset)) {
-                    if !bytes.slice(end, offset).trimmed.isEmpty { streams.isDamaged = true }
-                    streams.add([item], start: index * 1.001, duration: 1.001)
-                    end = offset + item.length
+        if let track = collector.file.track {
+            track.header.withBytes { streams.camera.take(GPMFItem.items(in: $0)) }
+            for packet in track.packets {
+                packet.bytes.withBytes {
+                    streams.add(GPMFItem.items(in: $0), start: packet.start.seconds, duration: packet.duration.seconds)
                 }
-                next = bytes.index(of: "DEVC\0", from: max(end, offset + 1))
-                index += 1
             }
-            if !bytes.from(end).trimmed.isEmpty { streams.isDamaged = true }
+        } else {
+            try input.whole().withBytes { addPackets(in: $0, to: &streams) }
         }
+        let motion = streams.motion
+        collector.motion = motion.isEmpty ? nil : MotionLog(samples: motion, isDated: false, notes: [])
+        collector.receiverClock = streams.receiver.clock.map { .init(start: $0.start, rate: $0.rate) }
+        collector.camera = streams.camera
         try streams.handOver(to: collector)
+    }
+
+    /// The packets' own times stayed in the video. Cameras write one about every second.
+    private static func addPackets(in bytes: Bytes, to streams: inout GoProStreams) {
+        var (next, index, end) = (Optional(0), 0.0, 0)
+        while let offset = next {
+            if let item = GPMFItem(bytes.from(offset)) {
+                if !bytes.slice(end, offset).trimmed.isEmpty { streams.isDamaged = true }
+                streams.add([item], start: index * 1.001, duration: 1.001)
+                end = offset + item.length
+            }
+            next = bytes.index(of: "DEVC\0", from: max(end, offset + 1))
+            index += 1
+        }
+        if !bytes.from(end).trimmed.isEmpty { streams.isDamaged = true }
     }
 }
 
@@ -145,13 +114,13 @@ private struct GoProStreams {
     }
 
     /// One sample for each of the accelerometer's, with the mean of the gyroscope's that lie around it.
-    func motion(from start: Instant, rate: Double) -> [MotionSample] {
+    var motion: [MotionSample] {
         let (times, turnTimes) = (accelerometer.times, gyroscope.times)
         let upright = uprighting
         var samples: [MotionSample] = []
         var first = 0
         for (index, seconds) in times.enumerated() {
-            let time = start + .seconds(seconds * rate)
+            let time = Instant.epoch + .seconds(seconds)
             guard time > samples.last?.time ?? time - .day else { continue }
             let half = max((times[min(index + 1, times.count - 1)] - times[max(index - 1, 0)]) / 4, 0.001)
             while first + 1 < turnTimes.count, turnTimes[first] < seconds - half { first += 1 }

@@ -2,43 +2,19 @@ import Geometry
 import LogFormats
 import Platform
 import Support
-import Tracks
 import Video
 
-/// What a camera recorded inside its video: a GoPro's telemetry, or a drone's or a dashcam's subtitles.
-package struct EmbeddedTrack: Sendable {
-    /// The track, or why there is none.
-    package let log: Result<Log, Failure>
-    /// The first frame's instant by `clockName`.
-    package private(set) var start: Instant?
-    /// Seconds that pass in a second of video, by that clock.
-    package private(set) var rate = 1.0
-    /// Along the camera's axes. Each time is `Instant.epoch` plus video time.
-    package private(set) var motion: [MotionSample] = []
-    package private(set) var camera: GoProCamera?
-
-    /// Nil for a video with no such track.
+extension Telemetry {
+    /// What a camera recorded inside its video. Nil for a video with no such track.
     package init?(in video: VideoSource, options: LogOptions = LogOptions()) throws(Failure) {
-        let name = video.files[0]
-        if let stored = try video.telemetry() {
-            let packets = stored.payloads.map {
-                GoProTelemetry.Packet(bytes: $0.bytes, start: $0.time, duration: $0.duration)
-            }
-            let telemetry = GoProTelemetry(packets: packets, settings: stored.header, name: name)
-            (log, start, rate, camera) = (telemetry.log, telemetry.start, telemetry.rate, telemetry.camera)
-            motion = telemetry.motion.map { sample in
-                var sample = sample
-                sample.time = .epoch + (sample.time - (telemetry.start ?? .epoch)) * (1 / telemetry.rate)
-                return sample
-            }
-        } else if let subtitles = try video.subtitles(), Self.marksOfPosition.contains(where: subtitles.contains) {
-            log = Result { () throws(Failure) in
-                try Log.read(bytes: Array(subtitles.utf8), name: name, options: options)
-            }
-            start = try? log.get().videoStart
-        } else {
-            return nil
+        for tag in Self.trackTags {
+            guard let track = try video.dataTrack(tagged: tag),
+                let telemetry = Telemetry(track, name: video.files[0], options: options)
+            else { continue }
+            self = telemetry
+            return
         }
+        return nil
     }
 
     /// The log that a drone or a dashcam has written beside a video, under the same name.
@@ -48,12 +24,7 @@ package struct EmbeddedTrack: Sendable {
         return ["SRT", "srt", "NMEA", "nmea"].map { stem + "." + $0 }.first(where: Files.isRegular)
     }
 
-    /// Subtitles with none of these are speech.
-    private static let marksOfPosition = ["GPS", "RTK", "atitude", "RMC,"]
-
     package var isGoPro: Bool { camera != nil }
-    package var clockName: String { isGoPro ? "its GPS clock" : "the clock in its subtitles" }
-
     var isStabilised: Bool { camera?.isStabilised ?? false }
 
     /// Degrees along the picture's longer side, for the older cameras, which name their lens mode and no angle.

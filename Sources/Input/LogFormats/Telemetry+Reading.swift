@@ -1,0 +1,120 @@
+import Platform
+import Support
+
+extension Telemetry {
+    /// Reads a file of any format, told by its content. Errors and notes are led by `path`.
+    package static func read(_ path: String, options: LogOptions = LogOptions()) throws(Failure) -> Telemetry {
+        var telemetry = try read(LogFile(path), options: options)
+        if case .failure = telemetry.log, options.columns["latitude"] == nil, MotionLog.recognises(path) {
+            telemetry.motion = try MotionLog.read(path, options: options)
+        }
+        return telemetry
+    }
+
+    /// The tags of the tracks inside a video that have a reader, the most telling first.
+    package static var trackTags: [String] { LogFormats.all.compactMap { $0.trackTag } }
+
+    /// Reads a track of the video `name`. Nil for one that is no telemetry, such as subtitles of speech.
+    package init?(_ track: DataTrack, name: String, options: LogOptions = LogOptions()) {
+        guard let format = LogFormats.all.first(where: { $0.trackTag == track.tag && $0.matches(track) }) else {
+            return nil
+        }
+        let file = LogFile(track, name: name)
+        self = Self.naming(file) { try Self.read(file.open(), of: file, as: format, options: options) }
+    }
+
+    fileprivate static func read(_ file: LogFile, options: LogOptions) -> Telemetry {
+        naming(file) {
+            let input = try file.open()
+            return ZipArchive.matches(input.head)
+                ? try read(ZipArchive(input.whole()), options: options) : try read(input, of: file, options: options)
+        }
+    }
+
+    /// Leads the notes with the file's name, and likewise the cause of any failure.
+    private static func naming(_ file: LogFile, _ work: () throws -> Telemetry) -> Telemetry {
+        var telemetry: Telemetry
+        do { telemetry = try work() } catch { telemetry = Telemetry(log: .failure(Failure("\(error)"))) }
+        telemetry.log = telemetry.log.mapError { Failure(file.name, $0.message) }
+        telemetry.editLog { $0.notes = $0.notes.map { $0.about(file.name) } }
+        return telemetry
+    }
+
+    private mutating func editLog(_ edit: (inout Log) -> Void) {
+        guard case .success(var edited) = log else { return }
+        edit(&edited)
+        log = .success(edited)
+    }
+
+    private static func read(_ archive: ZipArchive, options: LogOptions) throws -> Telemetry {
+        guard !archive.names.contains(where: { $0.hasPrefix("xl/") || $0 == "mimetype" }) else {
+            throw Failure("this is a spreadsheet or a document; save it as CSV")
+        }
+        let entries = LogFile.likeliestLogs(in: archive)
+        guard let entry = entries.first else {
+            throw Failure("the archive holds no log; unzip it, and name the log inside")
+        }
+        let file = LogFile(entry, in: archive)
+        var telemetry = try file.naming { try read(file.open(), of: file, options: options) }
+        telemetry.log = telemetry.log.mapError { Failure(file.name, $0.message) }
+        telemetry.editLog { log in
+            if log.format == KMLFormat.name { log.format = "kmz" }
+            if entries.count > 1 {
+                log.notes.append(
+                    .note("it holds \(entries.count) such files, and \(file.name) is read; unzip it to name another"))
+            }
+            log.remarks.append("Read from: " + file.name)
+        }
+        return telemetry
+    }
+
+    private static func read(
+        _ input: LogInput, of file: LogFile, as known: (any LogFormat.Type)? = nil, options: LogOptions
+    ) throws -> Telemetry {
+        guard let format = known ?? LogFormats.format(of: input) else { throw LogFormats.unknown(input) }
+        func attempt(_ input: LogInput, order: DateOrder?) throws -> (telemetry: Telemetry, ambiguousDate: String?) {
+            let collector = try FixCollector(options: options, file: file)
+            if let order { collector.times.order = order }
+            let log = Result {
+                try format.read(input, into: collector)
+                if let damage = input.damage { collector.report(damage: damage) }
+                return try collector.finish(format: format.name)
+            }
+            let telemetry = Telemetry(
+                log: log.mapError { Failure("\($0)") }, motion: collector.motion,
+                receiverClock: collector.receiverClock,
+                camera: collector.camera)
+            return (telemetry, collector.times.ambiguousDate)
+        }
+        let (telemetry, ambiguousDate) = try attempt(input, order: nil)
+        guard let ambiguousDate, case .success = telemetry.log else { return telemetry }
+
+        // A later date that only one order can read, or a midnight that only one runs through, settles it.
+        let readings = DateOrder.allCases.compactMap { order -> (order: DateOrder, lost: Int, span: TimeSpan)? in
+            guard let log = try? attempt(file.open(), order: order).telemetry.log.get() else { return nil }
+            return (
+                order, log.dropped[.badTime] + log.dropped[.yearsOff],
+                log.fixes[log.fixes.count - 1].time - log.fixes[0].time
+            )
+        }
+        .sorted { ($0.lost, $0.span) < ($1.lost, $1.span) }
+        guard let best = readings.first,
+            readings.dropFirst().allSatisfy({ $0.lost > best.lost || $0.span > best.span + .day })
+        else {
+            throw Failure.ambiguous(date: ambiguousDate, options: options)
+        }
+        return try attempt(file.open(), order: best.order).telemetry
+    }
+}
+
+extension Log {
+    /// Only the positions of a file.
+    package static func read(_ path: String, options: LogOptions = LogOptions()) throws(Failure) -> Log {
+        try Telemetry.read(LogFile(path), options: options).log.get()
+    }
+
+    /// Likewise from memory. `name` leads errors and notes.
+    package static func read(bytes: [UInt8], name: String, options: LogOptions = LogOptions()) throws(Failure) -> Log {
+        try Telemetry.read(LogFile(bytes: bytes, name: name), options: options).log.get()
+    }
+}

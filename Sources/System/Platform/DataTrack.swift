@@ -1,0 +1,28 @@
+import Support
+
+/// A track of a video that is neither picture nor sound, as it is stored.
+package struct DataTrack: Sendable {
+    package struct Packet: Sendable {
+        package let bytes: [UInt8]
+        /// In video time.
+        package let start: TimeSpan
+        package let duration: TimeSpan
+
+        package init(bytes: [UInt8], start: TimeSpan, duration: TimeSpan) {
+            (self.bytes, self.start, self.duration) = (bytes, start, duration)
+        }
+    }
+
+    /// The tag that stands for subtitles of any codec. They come as one packet, which is a SubRip file.
+    package static let subtitlesTag = "subtitles"
+
+    /// The container's four letters for it, such as `gpmd`.
+    package let tag: String
+    package let packets: [Packet]
+    /// What the camera wrote once for the whole file: the contents of the `udta/GPMF` box. It may be empty.
+    package let header: [UInt8]
+
+    package init(tag: String, packets: [Packet], header: [UInt8] = []) {
+        (self.tag, self.packets, self.header) = (tag, packets, header)
+    }
+}
