@@ -9,6 +9,9 @@
 
 #include "CReadOSM.h"
 
+// Expat 2.9 deprecates XML_GetCurrentLineNumber for a form that older versions lack.
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+
 static bool has(const XML_Char **attributes, const char *name) {
     for (; *attributes; attributes += 2)
         if (strcmp(*attributes, name) == 0) return true;

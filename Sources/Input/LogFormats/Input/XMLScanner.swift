@@ -54,7 +54,7 @@ final class XMLScanner {
             isFirst = false
         }
         if let parser = scanner.parser, XML_Parse(parser, nil, 0, 1) != XML_STATUS_OK, scanner.firstDamage == nil {
-            scanner.firstDamage = "the file is cut short at line \(XML_GetCurrentLineNumber(parser))"
+            scanner.firstDamage = "the file is cut short at line \(xmlLineNumber(parser))"
         }
         if let failure = scanner.failure { throw failure }
         try handler.interrupt()
@@ -95,12 +95,12 @@ final class XMLScanner {
             }
             if let failure { throw failure }
             let code = XML_GetErrorCode(parser)
-            let cause = "line \(XML_GetCurrentLineNumber(parser)): \(String(cString: XML_ErrorString(code)))"
+            let cause = "line \(xmlLineNumber(parser)): \(String(cString: XML_ErrorString(code)))"
             guard code != XML_ERROR_AMPLIFICATION_LIMIT_BREACH else {
                 throw Failure("its XML entities expand without bound, which no log's do; export it again")
             }
             firstDamage = firstDamage ?? "the XML is damaged (\(cause))"
-            rest = rest.from(max(1, XML_GetCurrentByteIndex(parser) - start))
+            rest = rest.from(max(1, xmlByteIndex(parser) - start))
             XML_ParserFree(parser)
             parser = nil
             try handler.interrupt()
