@@ -1,11 +1,7 @@
-#include <errno.h>
 #include <expat.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "CReadOSM.h"
 
@@ -44,29 +40,4 @@ long osmFirstFaultyLine(const char *path) {
     }
     fclose(file);
     return line;
-}
-
-// ReadOSM decodes only the kinds of element that have a callback.
-static int passNode(const void *unused, const readosm_node *node) { return (void)unused, (void)node, READOSM_OK; }
-static int passWay(const void *unused, const readosm_way *way) { return (void)unused, (void)way, READOSM_OK; }
-
-bool osmCrashesReader(const char *path) {
-    // A file starts with the length of a short header. The block after that is uncompressed if its first field is 1.
-    unsigned char start[260] = {0};
-    FILE *file = fopen(path, "rbe");
-    if (!file) return false;
-    const bool isUncompressed = fread(start, 1, sizeof start, file) > 4 && start[4 + start[3]] == (1 << 3 | 2);
-    fclose(file);
-    const pid_t child = isUncompressed ? fork() : -1;
-    if (child == 0) {
-        signal(SIGSEGV, _exit);
-        signal(SIGABRT, _exit);
-        close(STDERR_FILENO);
-        const void *handle;
-        if (readosm_open(path, &handle) == READOSM_OK) readosm_parse(handle, NULL, passNode, passWay, NULL);
-        _exit(0);
-    }
-    int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    return status != 0;
 }

@@ -12,13 +12,10 @@ final class OSMCollector {
         let house: StreetMap.House?
     }
 
-    let isCancelled: () -> Bool
     private var nodes: [(id: Int64, point: Vector2)] = []
     private var ways: [Way] = []
     private var houses: [StreetMap.House] = []
     private var towns: [StreetMap.Town] = []
-
-    init(isCancelled: @escaping () -> Bool) { self.isCancelled = isCancelled }
 
     func add(node id: Int64, at place: Coordinate?, tags: OSMTags) {
         guard let point = place.map(Mercator.point) else { return }

@@ -1,4 +1,5 @@
 import CReadOSM
+import Foundation
 import Geometry
 import Planning
 import Platform
@@ -9,52 +10,52 @@ package enum OSMFile {
     /// The file is XML (`.osm`) or PBF (`.osm.pbf`). Relations are not read.
     package static func read(_ path: String, monitor: Monitor = Monitor()) throws -> StreetMap {
         try Files.requireReadable(path)
-        var handle: UnsafeRawPointer?
-        defer { readosm_close(handle) }
-        try check(readosm_open(path, &handle), path)
         if Paths.suffix(of: path) == "osm", case let line = osmFirstFaultyLine(path), line > 0 {
             throw Failure(path, "line \(line) is not OpenStreetMap XML, or the file is cut short; download it again")
         }
-        if Paths.suffix(of: path) == "pbf", osmCrashesReader(path) { try check(READOSM_INVALID_PBF_HEADER, path) }
 
-        let collector = OSMCollector(isCancelled: monitor.isCancelled)
-        let status = readosm_parse(
-            handle, Unmanaged.passUnretained(collector).toOpaque(),
-            { context, node in
-                guard let node = node?.pointee else { return READOSM_OK }
-                return OSMFile.collect(into: context) {
-                    let place = Coordinate(latitude: node.latitude, longitude: node.longitude)
-                    $0.add(node: node.id, at: place, tags: OSMFile.tags(node.tags, count: node.tag_count))
-                }
-            },
-            { context, way in
-                guard let way = way?.pointee else { return READOSM_OK }
-                return OSMFile.collect(into: context) {
-                    let nodes = Array(UnsafeBufferPointer(start: way.node_refs, count: Int(way.node_ref_count)))
-                    $0.add(way: nodes, tags: OSMFile.tags(way.tags, count: way.tag_count))
-                }
-            }, nil)
-        try monitor.checkCancelled()
-        try check(status, path)
+        let collector = OSMCollector()
+        try check(collect(path, into: collector, monitor: monitor), path)
         guard let map = collector.streetMap() else {
             throw Failure(path, "it holds no streets or buildings with their nodes; export the whole of an area")
         }
         return map
     }
 
-    private static func collect(into context: UnsafeRawPointer?, _ add: (OSMCollector) -> Void) -> Int32 {
-        guard let context else { return READOSM_ABORT }
-        let collector = Unmanaged<OSMCollector>.fromOpaque(context).takeUnretainedValue()
-        add(collector)
-        return collector.isCancelled() ? READOSM_ABORT : READOSM_OK
-    }
-
-    private static func tags(_ list: UnsafePointer<readosm_tag>?, count: Int32) -> OSMTags {
-        var values: [String: String] = [:]
-        for tag in UnsafeBufferPointer(start: list, count: Int(count)) {
-            if let key = tag.key, let value = tag.value { values[String(cString: key)] = String(cString: value) }
+    /// Returns ReadOSM's status, which is `READOSM_READ_ERROR` if it crashed.
+    private static func collect(_ path: String, into collector: OSMCollector, monitor: Monitor) throws -> Int32 {
+        var child = pid_t(0)
+        guard let stream = osmStartReading(path, &child) else { return READOSM_INSUFFICIENT_MEMORY }
+        defer {
+            fclose(stream)
+            if child > 0, kill(child, SIGKILL) == 0 { waitpid(child, nil, 0) }
         }
-        return OSMTags(values: values)
+        func take<Element: BitwiseCopyable>(_ count: Int, _: Element.Type) -> [Element] {
+            guard count > 0 else { return [] }
+            return Array(unsafeUninitializedCapacity: count) {
+                $1 = Int(fread($0.baseAddress, MemoryLayout<Element>.stride, count, stream))
+            }
+        }
+        var record = OSMRecord()
+        while fread(&record, MemoryLayout<OSMRecord>.size, 1, stream) == 1,
+            max(record.nodeCount, record.tagBytes) < 1 << 26
+        {
+            if record.isLast { return record.status }
+            try monitor.checkCancelled()
+            let nodes = take(record.nodeCount, Int64.self)
+            let words = take(record.tagBytes, UInt8.self).split(separator: 0, omittingEmptySubsequences: false)
+            var values: [String: String] = [:]
+            for at in stride(from: 1, to: words.count, by: 2) {
+                values[String(decoding: words[at - 1], as: UTF8.self)] = String(decoding: words[at], as: UTF8.self)
+            }
+            if record.isWay {
+                collector.add(way: nodes, tags: OSMTags(values: values))
+            } else {
+                let place = Coordinate(latitude: record.latitude, longitude: record.longitude)
+                collector.add(node: record.id, at: place, tags: OSMTags(values: values))
+            }
+        }
+        return READOSM_READ_ERROR
     }
 
     private static func check(_ status: Int32, _ path: String) throws(Failure) {
