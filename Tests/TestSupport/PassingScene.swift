@@ -22,7 +22,7 @@ package enum PassingScene {
 
     /// Which frames a video or picture shows, as FFmpeg decodes it.
     package static func frames(in path: String) throws -> [Int] {
-        let filter = "format=yuv420p,extractplanes=y,crop=32:8:0:4"
+        let filter = "scale=out_range=tv,format=yuv420p,extractplanes=y,crop=32:8:0:4"
         let bytes = try ffmpeg("-i", path, "-vf", filter, "-fps_mode", "passthrough", "-f", "rawvideo", "-")
         return stride(from: 4 * 32, to: bytes.count, by: 8 * 32).map { row in
             let digits = [8, 24].map { (Int(bytes[row + $0]) - 17) / 6 }

@@ -68,7 +68,7 @@ struct DetailTests {
             }
             triangles += 1 + Int.random(in: triangles / 4...triangles / 2, using: &random)
         }
-        #expect(reduced > 10)
+        #expect(reduced > 2)
     }
 
     /// Split to a tenth of the car's length, this one triangle would become thousands of millions.

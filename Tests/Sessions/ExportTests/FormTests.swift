@@ -36,7 +36,8 @@ struct FormTests {
     @Test func turnedFootageComesOutUprightWithNoRotation() throws {
         let studio = try Studio(frames: 3, filter: "transpose=clock")
         let (turned, output) = (studio.scratch.path("turned.mp4"), studio.scratch.path("a.mp4"))
-        try ffmpeg("-i", studio.scratch.path("video.mp4"), "-c", "copy", "-metadata:s:v", "rotate=90", turned)
+        try ffmpeg("-i", studio.scratch.path("video.mp4"), "-c", "copy", turned)
+        try run(["exiftool", "-overwrite_original", "-Rotation=270", turned])
         try studio.export("a.mp4", settings: ["video.file=" + turned])
         #expect(try ffprobe(output, "stream=width,height:stream_side_data=rotation") == ["160,90"])
         #expect(try studio.frames(in: "a.mp4") == [0, 1, 2])

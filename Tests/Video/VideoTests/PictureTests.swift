@@ -70,8 +70,8 @@ struct PictureTests {
     @Test(arguments: ["arib-std-b67", "smpte2084"])
     func hdrIsToneMapped(transfer: String) throws {
         let graph = "color=s=16x16:d=0.04,format=yuv420p10le,geq=lum=64+0.38*876:cb=512:cr=512"
-        let path = try scratch.clip("a.mp4", graph, "-qp 0 -color_trc \(transfer) -colorspace bt2020nc")
-        #expect(largestDifference(try firstImage(path).rgb(8, 8), [100, 100, 100]) <= 3)
+        let path = try scratch.clip("a.mp4", graph + ",setparams=color_trc=\(transfer):colorspace=bt2020nc", "-qp 0")
+        #expect(largestDifference(try firstImage(path).rgb(8, 8), [100, 100, 100]) <= 2)
     }
 
     @Test func widePixelsBecomeSquare() throws {
