@@ -58,12 +58,14 @@ let package = Package(
         module("Core/Geometry", ["Support"]),
         module("Core/Tracks", ["Support", "Geometry", "Settings"]),
         module("Core/Settings", ["Support", "Geometry"]),
-        module("Drawing/Planning", ["Support", "Geometry", "Tracks", "Settings"]),
+        module("Core/World", ["Support", "Geometry", "Tracks", "Settings"]),
+        module("Drawing/Planning", ["Support", "Geometry", "Tracks", "Settings", "World"]),
         tests("Core/Support", []),
         tests("Core/Geometry", ["Geometry"]),
         tests("Core/Tracks", ["Geometry", "Settings", "Tracks"]),
         tests("Core/Settings", ["Geometry", "Settings"]),
-        tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "Planning"]),
+        tests("Core/World", ["Geometry", "Tracks", "Settings", "World"]),
+        tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "World", "Planning"]),
 
         // Files, threads and signals.
         native("System/CText", packages: ["icu-i18n", "icu-uc"]),
@@ -92,20 +94,20 @@ let package = Package(
 
         // Models.
         native("Input/CAssimp", packages: ["assimp", "stb"], links: ["meshoptimizer"]),
-        module("Input/Models", ["Support", "Platform", "Geometry", "Settings", "Planning", "BuiltIn", "CAssimp"]),
-        tests("Input/Models", ["BuiltIn", "Geometry", "Settings", "Planning", "Models"]),
+        module("Input/Models", ["Support", "Platform", "Geometry", "Settings", "World", "BuiltIn", "CAssimp"]),
+        tests("Input/Models", ["BuiltIn", "Geometry", "Settings", "World", "Models"]),
 
         // Drawing.
         native("Drawing/CGraphics", packages: ["egl", "opengl", "pangocairo", "fontconfig"]),
-        module("Drawing/Renderer", ["Support", "Geometry", "Settings", "Planning", "Models", "CGraphics"]),
-        tests("Drawing/Renderer", ["Geometry", "Tracks", "Settings", "Planning", "Models", "Maps", "Renderer"]),
+        module("Drawing/Renderer", ["Support", "Geometry", "Settings", "World", "Planning", "Models", "CGraphics"]),
+        tests("Drawing/Renderer", ["Geometry", "Tracks", "Settings", "World", "Planning", "Models", "Maps", "Renderer"]),
 
         // The camera's motion in the picture.
         native(
             "Analysis/COpenCV", headers: ["opencv4"],
             links: ["opencv_core", "opencv_imgproc", "opencv_video", "opencv_calib3d"]),
-        module("Analysis/Alignment", ["Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "COpenCV"]),
-        tests("Analysis/Alignment", ["Geometry", "Tracks", "Settings", "Planning", "Alignment"]),
+        module("Analysis/Alignment", ["Support", "Platform", "Geometry", "Tracks", "Settings", "World", "COpenCV"]),
+        tests("Analysis/Alignment", ["Geometry", "Tracks", "Settings", "World", "Alignment"]),
 
         // HTTP.
         native("System/CCurl", packages: ["libcurl"]),
@@ -113,8 +115,8 @@ let package = Package(
 
         // Streets, addresses and tiles.
         native("Input/CReadOSM", packages: ["readosm", "expat"]),
-        module("Input/Maps", ["Support", "Platform", "Geometry", "Planning", "Web", "CReadOSM"]),
-        tests("Input/Maps", ["Geometry", "Tracks", "Settings", "Planning", "Models", "Maps"]),
+        module("Input/Maps", ["Support", "Platform", "Geometry", "World", "Web", "CReadOSM"]),
+        tests("Input/Maps", ["Geometry", "Tracks", "Settings", "World", "Planning", "Models", "Maps"]),
 
         // Live feeds.
         native("Input/CWebSockets", packages: ["libwebsockets", "libcrypto"]),
@@ -126,31 +128,37 @@ let package = Package(
         module(
             "Sessions/Projects",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "SceneFile", "LogFormats", "Video",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "LogFormats",
+                "Video",
                 "Models", "BuiltIn", "Alignment", "Maps",
             ]),
         tests(
-            "Sessions/Projects", ["Geometry", "Planning", "Platform", "Settings", "Tracks", "Alignment", "Projects"]),
+            "Sessions/Projects", ["Geometry", "World", "Planning", "Platform", "Settings", "Tracks", "Alignment", "Projects"]),
 
         // Frames out.
         module(
             "Sessions/Export",
-            ["Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "Video", "Renderer", "Projects"]),
+            [
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "Video", "Renderer",
+                "Projects",
+            ]),
         tests(
             "Sessions/Export",
-            ["Platform", "Settings", "Planning", "SceneFile", "Video", "Renderer", "Projects", "Export"]),
+            ["Platform", "Settings", "World", "Planning", "SceneFile", "Video", "Renderer", "Projects", "Export"]),
 
         // A scene while it happens.
         module(
             "Sessions/LiveSession",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "SceneFile", "LogFormats", "Video",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "LogFormats",
+                "Video",
                 "Models", "Renderer", "Projects", "Live",
             ]),
         tests(
             "Sessions/LiveSession",
             [
-                "Geometry", "Platform", "Tracks", "Settings", "Planning", "SceneFile", "Video", "Projects", "Live",
+                "Geometry", "Platform", "Tracks", "Settings", "World", "Planning", "SceneFile", "Video", "Projects",
+                "Live",
                 "LiveSession",
             ]),
 
@@ -159,23 +167,27 @@ let package = Package(
         module(
             "Apps/Viewer",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "SceneFile", "Video", "Renderer",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "Video",
+                "Renderer",
                 "Projects", "Export", "LogFormats", "BuiltIn", "Alignment", "Live", "LiveSession", "CWindow",
             ]),
-        tests("Apps/Viewer", ["Geometry", "Platform", "Settings", "Planning", "SceneFile", "Projects", "Viewer"]),
+        tests(
+            "Apps/Viewer", ["Geometry", "Platform", "Settings", "World", "Planning", "SceneFile", "Projects", "Viewer"]),
 
         // The two products.
         module(
             "Apps/Curbside",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "SceneFile", "Video", "Projects",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "Video",
+                "Projects",
                 "Export",
             ]),
         tests("Apps/Curbside", ["Curbside"]),
         .executableTarget(
             name: "CurbsideProgram",
             dependencies: [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "Planning", "SceneFile", "LogFormats", "Video",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "LogFormats",
+                "Video",
                 "BuiltIn", "Models", "Renderer", "Alignment", "Maps", "Live", "LiveSession", "Projects", "Export",
                 "Viewer",
             ], path: "Sources/Apps/CurbsideProgram"),

@@ -1,8 +1,8 @@
 import Foundation
 import Geometry
-import Planning
 import Platform
 import Support
+import World
 
 /// The `video.offset` at which the picture turns as the logs do.
 package struct ClockMatch: Sendable {
@@ -45,29 +45,29 @@ package struct ClockMatch: Sendable {
 
     /// Searches `range` seconds either side of the scene's offset. `logInterval` is the usual time between readings.
     package init(
-        motion: CameraMotion, anchor: PictureAnchor, logInterval: Double, scene: Scene, range: Double,
+        motion: CameraMotion, anchor: PictureAnchor, logInterval: Double, inputs: SolverInputs, range: Double,
         monitor: Monitor = Monitor()
     ) throws(Monitor.Cancelled) {
-        offset = scene.clock.offset.seconds
+        offset = inputs.clock.offset.seconds
         searched = offset - range...offset + range
-        rate = scene.clock.rate
+        rate = inputs.clock.rate
         duration = (motion.times.last?.seconds ?? 0) * rate
         let followsTravel = anchor.heading == .course
         // A course is a difference of noisy positions, and needs longer than a measured angle does.
         window = (1.5 * logInterval).clamped(to: (followsTravel ? 1 : 0.3)...4)
         usesTilt = anchor.hasTilt && logInterval < 0.3
-        picture = TurnCurve(motion, mounting: scene.settings.camera.mounting, rate: rate, followsTravel: followsTravel)
+        picture = TurnCurve(motion, mounting: inputs.settings.camera.mounting, rate: rate, followsTravel: followsTravel)
         let covered = searched.lowerBound - window...searched.upperBound + duration + window
         log = TurnCurve(
-            anchor, rider: scene.rider, origin: scene.clock.start, over: covered,
+            anchor, rider: inputs.rider, origin: inputs.clock.start, over: covered,
             step: max(window / 20, (duration + 2 * range) / 500_000))
         try search(monitor)
     }
 
     /// For a rider whose logs never tell a direction. It needs no analysis.
-    package init(withNoDirection anchor: PictureAnchor, scene: Scene, range: Double) throws(Monitor.Cancelled) {
+    package init(withNoDirection anchor: PictureAnchor, inputs: SolverInputs, range: Double) throws(Monitor.Cancelled) {
         let nothing = CameraMotion(times: [], steps: [], legs: [])
-        try self.init(motion: nothing, anchor: anchor, logInterval: 1, scene: scene, range: range)
+        try self.init(motion: nothing, anchor: anchor, logInterval: 1, inputs: inputs, range: range)
         doubt = .noDirectionLogged
     }
 

@@ -1,9 +1,9 @@
 import Foundation
 import Geometry
-import Planning
 import Settings
 import Support
 import Tracks
+import World
 
 /// The picture's motion and the logs side by side, frame by frame.
 ///
@@ -76,15 +76,15 @@ struct Fusion {
     private(set) var foundMounting: Attitude?
 
     /// The motion must have two frames or more.
-    init(motion: CameraMotion, anchor: PictureAnchor, scene: Scene) {
-        (self.anchor, settings) = (anchor, scene.settings)
-        let instants = motion.times.map(scene.clock.instant(at:))
+    init(motion: CameraMotion, anchor: PictureAnchor, inputs: SolverInputs) {
+        (self.anchor, settings) = (anchor, inputs.settings)
+        let instants = motion.times.map(inputs.clock.instant(at:))
         frames = instants.indices.map { index in
             let later = max(index, 1)
             return Frame(
                 time: (instants[index] - instants[0]).seconds,
                 interval: max((instants[later] - instants[later - 1]).seconds, 1e-6),
-                pose: scene.rider.whereabouts(at: instants[index]).pose,
+                pose: inputs.rider.whereabouts(at: instants[index]).pose,
                 anchor: anchor.source.attitude(at: instants[index]).worldFromBody, step: motion.steps[index])
         }
         let isOnFlatRoad = settings.placement.ground == .flat && settings.camera.height <= 5

@@ -1,7 +1,7 @@
 import Foundation
 import Geometry
-import Planning
 import Support
+import World
 
 /// The mounting and focal length that put cars on their marks, with the rider's attitude held as it is.
 package struct MountingFit: Sendable {
@@ -13,16 +13,11 @@ package struct MountingFit: Sendable {
         /// Pixels between the mark and the car as the scene draws it. Nil when the car is behind the camera.
         package let error: Double?
 
-        /// Nil when the rider or the mark's driver has no fix then.
-        package init?(_ mark: Mark, at time: TimeSpan, in scene: Scene) {
-            let placement = scene.placement(at: time)
-            guard let car = placement.drivers.first(where: { $0.name == mark.driver })?.car, car.ground.length > 0
-            else {
-                return nil
-            }
+        /// `ground` is the car's foot in the world. `mounting` is the one that `camera` has.
+        package init(_ mark: Mark, ground: Vector3, camera: Camera, mounting: Attitude) {
             self.mark = mark
-            point = scene.attitude.attitude(at: placement.instant).worldFromBody.inverse * car.ground
-            error = car.pixel.map { ($0 - mark.pixel).length }
+            point = camera.riderAttitude(mounting: mounting).worldFromBody.inverse * ground
+            error = camera.pixel(of: ground).map { ($0 - mark.pixel).length }
         }
     }
 
@@ -38,13 +33,13 @@ package struct MountingFit: Sendable {
     private var clickNoise: Double
 
     /// There must be a sighting. `fitted` says what to fit, in place of letting the marks decide.
-    package init(_ sightings: [Sighting], scene: Scene, fitted: [Unknown]? = nil) {
-        (self.sightings, mounting, lens) = (sightings, scene.settings.camera.mounting, scene.lens)
-        clickNoise = max(1, Double(max(scene.size.width, scene.size.height)) / 800)
+    package init(_ sightings: [Sighting], inputs: SolverInputs, fitted: [Unknown]? = nil) {
+        (self.sightings, mounting, lens) = (sightings, inputs.settings.camera.mounting, inputs.lens)
+        clickNoise = max(1, Double(max(inputs.size.width, inputs.size.height)) / 800)
         aim()
         settle()
         // A profile was measured with far more care than marks are.
-        let optional: [Unknown] = scene.settings.camera.profile == nil ? [.roll, .focal] : [.roll]
+        let optional: [Unknown] = inputs.settings.camera.profile == nil ? [.roll, .focal] : [.roll]
         var full = adding(fitted?.filter(optional.contains) ?? optional)
         if fitted == nil {
             let determined = optional.filter { full.determines($0, from: self) }

@@ -1,9 +1,9 @@
 import Foundation
 import Geometry
-import Planning
 import Settings
 import Support
 import Tracks
+import World
 
 /// The rider's attitude for every frame: the quick part from the picture, and the slow part from the logs.
 package struct PictureAttitude: AttitudeSource {
@@ -18,10 +18,10 @@ package struct PictureAttitude: AttitudeSource {
     /// worldFromBody, before the scene's mounting.
     private let rotations: [Rotation]
 
-    /// Nil when the picture tells nothing anywhere. The scene's own attitude is not used.
-    package init?(motion: CameraMotion, anchor: PictureAnchor, scene: Scene) {
+    /// Nil when the picture tells nothing anywhere.
+    package init?(motion: CameraMotion, anchor: PictureAnchor, inputs: SolverInputs) {
         guard motion.times.count > 1 else { return nil }
-        let fusion = Fusion(motion: motion, anchor: anchor, scene: scene)
+        let fusion = Fusion(motion: motion, anchor: anchor, inputs: inputs)
         guard fusion.frames.contains(where: { $0.step != nil }) else { return nil }
         let levelled = fusion.levelled()
         let headings = fusion.headings(for: levelled)
@@ -34,17 +34,17 @@ package struct PictureAttitude: AttitudeSource {
                 heading: mounting.heading, pitch: mounting.pitch, roll: mounting.roll + .radians(rolls.median ?? 0))
         }
         // The scene applies its mounting after this source. An angle that it states replaces the one that was found.
-        let stated = scene.settings.camera.mounting
+        let stated = inputs.settings.camera.mounting
         let found = foundMounting ?? stated
         var used = found
-        for (key, angle) in Attitude.mountingKeys where scene.settings.given.contains(key) {
+        for (key, angle) in Attitude.mountingKeys where inputs.settings.given.contains(key) {
             used[keyPath: angle] = stated[keyPath: angle]
         }
         let unmount = found.parentFromBody.inverse * used.parentFromBody * stated.parentFromBody.inverse
-        (clock, times, rotations) = (scene.clock, motion.times, cameras.map { $0 * unmount })
+        (clock, times, rotations) = (inputs.clock, motion.times, cameras.map { $0 * unmount })
 
         gaps = Self.merged(fusion.lostRuns + headings.overruled, times: motion.times)
-        notes = [gapNote, mountingNote(scene.settings), Self.lensNote(headings, scene: scene)].compactMap { $0 }
+        notes = [gapNote, mountingNote(inputs.settings), Self.lensNote(headings, inputs: inputs)].compactMap { $0 }
     }
 
     package func attitude(at time: Instant) -> Attitude {
@@ -92,14 +92,14 @@ package struct PictureAttitude: AttitudeSource {
     }
 
     /// A focal length that is too long makes the picture's turns too small, by the same factor.
-    private static func lensNote(_ headings: Fusion.Headings, scene: Scene) -> Note? {
+    private static func lensNote(_ headings: Fusion.Headings, inputs: SolverInputs) -> Note? {
         guard abs(headings.gain - 1) > max(0.08, 4 * headings.gainDeviation), (0.3...3).contains(headings.gain) else {
             return nil
         }
-        var lens = scene.lens
+        var lens = inputs.lens
         lens.focal = lens.focal / headings.gain
         let (stated, likely) = (
-            scene.lens.fieldOfView(width: scene.size.width), lens.fieldOfView(width: scene.size.width)
+            inputs.lens.fieldOfView(width: inputs.size.width), lens.fieldOfView(width: inputs.size.width)
         )
         return .warning(
             "the logs turn \(headings.gain.fixed(2)) times as far as the picture, so the lens probably spans nearer "

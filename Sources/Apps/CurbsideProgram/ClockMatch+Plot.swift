@@ -1,3 +1,4 @@
+import Alignment
 import Foundation
 import Geometry
 import Planning
@@ -5,7 +6,7 @@ import Support
 
 extension ClockMatch {
     /// A chart of both curves as they line up at the offset that was found, filling a picture of this size.
-    package func plot(size: PixelSize) -> [FlatShape] {
+    func plot(size: PixelSize) -> [FlatShape] {
         let (ink, faint) = (Color(hex: 0x20242A), Color(hex: 0xDDE1E6))
         let series = [("picture", Color(hex: 0x1668DC), 2.5), ("log", Color(hex: 0xE8730C), 2.5)]
         let chart = Rect(x: 70, y: 90, width: Double(size.width) - 100, height: Double(size.height) - 150)

@@ -5,6 +5,7 @@ import Projects
 import Settings
 import Support
 import Tracks
+import World
 
 extension Report {
     init(scene project: Project) {

@@ -3,16 +3,53 @@ import Support
 
 /// The camera in one frame. It is the world's origin: world points are metres east, north and up of it.
 package struct Camera: Equatable, Sendable {
-    package let size: PixelSize
+    /// Where on Earth a camera is.
+    package struct Position: Equatable, Sendable {
+        package var coordinate: Coordinate
+        /// Metres, over whatever datum the rider's log uses. Nil when nothing tells.
+        package var altitude: Double?
+
+        package init(coordinate: Coordinate, altitude: Double?) {
+            (self.coordinate, self.altitude) = (coordinate, altitude)
+        }
+    }
+
+    /// What told which way a camera faces. The raw values complete a sentence for people.
+    package enum Method: String, Sendable {
+        case picture = "the picture"
+        case logged = "the log's heading, pitch and roll"
+        case sensors = "the motion sensors"
+        case compass = "the log's heading"
+        case course = "the rider's course"
+        case fixed = "a fixed heading"
+    }
+
+    /// Nil while there is no fix. Then nothing can be placed in the world.
+    package let position: Position?
+    /// Which way the lens faces, with any turn of its mount on the rider already in it.
+    package let attitude: Attitude
     /// In pixels of `size`.
     package let lens: Lens
-    /// With the mounting applied.
-    package let attitude: Attitude
+    /// The picture's size, upright.
+    package let size: PixelSize
+    package let method: Method
     package let cameraFromWorld: Rotation
 
-    package init(size: PixelSize, lens: Lens, attitude: Attitude) {
-        (self.size, self.lens, self.attitude) = (size, lens, attitude)
+    package init(position: Position?, attitude: Attitude, lens: Lens, size: PixelSize, method: Method) {
+        (self.position, self.attitude, self.lens, self.size, self.method) = (position, attitude, lens, size, method)
         cameraFromWorld = attitude.worldFromCamera.inverse
+    }
+
+    /// The same camera, with its picture stretched to another size.
+    package func resized(to target: PixelSize) -> Camera {
+        let lens = lens.scaled(
+            x: Double(target.width) / Double(size.width), y: Double(target.height) / Double(size.height))
+        return Camera(position: position, attitude: attitude, lens: lens, size: target, method: method)
+    }
+
+    /// Which way a rider faces who carries the camera at this mounting.
+    package func riderAttitude(mounting: Attitude) -> Attitude {
+        Attitude(worldFromBody: attitude.worldFromBody * mounting.parentFromBody.inverse)
     }
 
     /// Nil for a point behind the camera, or outside its lens's valid field.

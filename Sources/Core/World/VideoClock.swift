@@ -14,4 +14,9 @@ package struct VideoClock: Hashable, Sendable {
 
     package func instant(at videoTime: TimeSpan) -> Instant { start + offset + videoTime * rate }
     package func videoTime(at instant: Instant) -> TimeSpan { (instant - start - offset) * (1 / rate) }
+
+    /// The first and last instants of a video of this length.
+    package func range(lasting duration: TimeSpan) -> ClosedRange<Instant> {
+        instant(at: .zero)...instant(at: duration)
+    }
 }

@@ -1,6 +1,7 @@
 import Geometry
 import Settings
 import Support
+import World
 
 /// Everything that is drawn over one frame, as plain values. The window and the exporter draw the same plan.
 /// The lists are drawn in the order in which they stand here.
@@ -27,8 +28,7 @@ extension Scene {
     {
         let placement = placement(at: videoTime, size: size)
         let light = light(for: placement, observations: observations)
-        let status = settings.hud.isShown && settings.hud.status ? statusPanel(for: placement) : nil
-        let layout = Layout(size: placement.camera.size, topInset: status?.frame.bottom ?? 0)
+        let (status, layout) = layout(for: placement)
         let pointers = pointers(for: placement, in: layout)
 
         var hud: [FlatShape] = []
@@ -48,5 +48,19 @@ extension Scene {
             trails: trails(for: placement, in: layout),
             cars: cars(for: placement, light: light),
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
+    }
+
+    /// The map tiles that the plan of a frame shows. Planning takes only those at hand, so whoever must have them all
+    /// fetches these first.
+    package func tiles(at videoTime: TimeSpan, size: PixelSize? = nil) -> [Tile] {
+        guard settings.hud.isShown, settings.hud.map else { return [] }
+        let placement = placement(at: videoTime, size: size)
+        let layout = layout(for: placement).layout
+        return mapView(for: mapState(for: placement), in: layout.mapFrame).tiles(unit: layout.unit).map(\.tile)
+    }
+
+    private func layout(for placement: Placement) -> (status: StatusPanel?, layout: Layout) {
+        let status = settings.hud.isShown && settings.hud.status ? statusPanel(for: placement) : nil
+        return (status, Layout(size: placement.camera.size, topInset: status?.frame.bottom ?? 0))
     }
 }

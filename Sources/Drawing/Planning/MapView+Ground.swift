@@ -1,6 +1,7 @@
 import Foundation
 import Geometry
 import Support
+import World
 
 /// The layers under the tracks: an extract's features, and tiles.
 extension MapView {

@@ -2,6 +2,7 @@ import Geometry
 import Settings
 import Support
 import Tracks
+import World
 
 extension PlacedCar {
     /// The camera starts to see through a car this many metres from its box.
@@ -11,7 +12,7 @@ extension PlacedCar {
     init(_ pose: Pose, shape: CarShape, on ground: Ground, rule: ScaleSettings, camera: Camera) {
         // A car that never moved and logs no heading is shown from three quarters, where it reads best as a car.
         let heading = pose.heading ?? .bearing(of: ground.point.xy) + .degrees(135)
-        let attitude = Attitude(heading: heading.positive, pitch: ground.slope)
+        let attitude = ground.attitude(heading: heading)
         let worldFromBody = attitude.worldFromBody
         let scale = rule.scale(
             distance: ground.point.xy.length, range: ground.point.length, carLength: shape.length, camera: camera)

@@ -2,6 +2,7 @@ import Geometry
 import Settings
 import Support
 import Tracks
+import World
 
 /// Where the camera and every car are at one time: the numbers that `trace` prints and a `FramePlan` is drawn from.
 package struct Placement: Equatable, Sendable {
@@ -31,7 +32,7 @@ package enum Status: String, Sendable {
 package struct PlacedDriver: Equatable, Sendable {
     package let settings: DriverSettings
     package let whereabouts: Whereabouts
-    /// Nil while the driver or the rider has no fix.
+    /// Nil while the driver has no fix, or the camera no position.
     package let car: PlacedCar?
     /// On a circuit (`laps.line`), the time since the driver passed the rider's spot; negative when it is behind.
     package var gap: TimeSpan?
@@ -47,7 +48,7 @@ package struct PlacedCar: Equatable, Sendable {
     package let shape: CarShape
     /// The point on the ground under the pivot, in the world.
     package let ground: Vector3
-    /// The way that the nose points, and its pitch on a slope.
+    /// The way that the nose points, and its pitch and lean on the road.
     package let attitude: Attitude
     package let scale: Double
     /// From the model's body axes (forward, right, down).

@@ -13,7 +13,7 @@ extension Scene {
     /// Warnings about logs that are probably not what they seem.
     package func doubts(during range: ClosedRange<Instant>) -> [Note] {
         drivers.compactMap { driver in
-            guard let (rider, pose) = firstMeeting(with: driver, during: range) else { return nil }
+            guard let (rider, pose) = driver.firstMeeting(with: self.rider, during: range) else { return nil }
             let distance = rider.coordinate.distance(to: pose.coordinate)
             if distance > Self.absurdDistance {
                 let swapped = Coordinate(latitude: pose.coordinate.longitude, longitude: pose.coordinate.latitude)
@@ -32,15 +32,6 @@ extension Scene {
         }
     }
 
-    /// The first driver that has a fix together with the rider, and its bearing then.
-    package func firstSighting(during range: ClosedRange<Instant>) -> (name: String, bearing: Angle)? {
-        drivers.lazy.compactMap { driver in
-            firstMeeting(with: driver, during: range).map { rider, pose in
-                (driver.name, .bearing(of: rider.coordinate.offset(to: pose.coordinate)))
-            }
-        }.first
-    }
-
     /// Why no car can be seen at any of these times of the video. Nil when one can.
     package func whyNothingAppears(at times: [TimeSpan]) -> String? {
         let shown = drivers.indices.filter { drivers[$0].settings.isShown && drivers[$0].settings.opacity > 0 }
@@ -53,10 +44,10 @@ extension Scene {
         var isRiderKnown = false
         for time in times {
             let placement = placement(at: time)
-            isRiderKnown = isRiderKnown || placement.rider.pose != nil
+            isRiderKnown = isRiderKnown || placement.camera.position != nil
             for driver in shown.map({ placement.drivers[$0] }) {
                 guard let car = driver.car else { continue }
-                let length = lens.focal.x * car.shape.length * car.scale / car.ground.length
+                let length = placement.camera.lens.focal.x * car.shape.length * car.scale / car.ground.length
                 if car.visibility == .visible, car.fade > 0, length >= Self.leastLength { return nil }
                 if nearest.map({ car.closeness < $0.car.closeness }) ?? true { nearest = (driver.name, car) }
             }
@@ -75,13 +66,15 @@ extension Scene {
         case .behind: return "\(name) stays behind the camera, \(distance) away; \(aim)"
         }
     }
+}
 
-    private func firstMeeting(with driver: Driver, during range: ClosedRange<Instant>) -> (Pose, Pose)? {
+extension Driver {
+    /// The rider's pose and this driver's, at the first time that both have a fix.
+    package func firstMeeting(with rider: any Trajectory, during range: ClosedRange<Instant>) -> (Pose, Pose)? {
         let length = range.upperBound - range.lowerBound
         return (0...500).lazy.compactMap { step in
             let instant = range.lowerBound + length * (Double(step) / 500)
-            return rider.whereabouts(at: instant).pose.flatMap { own in
-                driver.whereabouts(at: instant).pose.map { (own, $0) }
+            return rider.whereabouts(at: instant).pose.flatMap { own in whereabouts(at: instant).pose.map { (own, $0) }
             }
         }.first
     }

@@ -23,7 +23,7 @@ extension Scene {
 
     private func ground(in view: MapView, unit: Double) -> [FlatShape] {
         let places = map.tiles == nil ? [] : view.tiles(unit: unit)
-        let images = map.tiles?.images(of: places.map(\.tile), waiting: map.waitsForTiles) ?? [:]
+        let images = map.tiles?.images(of: places.map(\.tile)) ?? [:]
         let tiles = places.compactMap { tile, rect in
             images[tile].map {
                 FlatShape.image(FlatImage(key: "\(settings.map.tiles ?? "") \(tile)", pixels: $0), rect)

@@ -2,29 +2,31 @@ import Geometry
 import Settings
 import Support
 import Tracks
+import World
 
 /// All that decides what is drawn, as one immutable value. A frame is a pure function of it and a time.
 package struct Scene: Sendable {
     package var settings: SceneSettings
-    /// The upright video's.
-    package var size: PixelSize
-    /// In pixels of `size`.
-    package var lens: Lens
     package var clock: VideoClock
+    package var cameraTrack: any CameraTrack
+    package var road: any RoadSurface
+    /// The rider's own log, for its speed, the gap and the map. The camera's position is `cameraTrack`'s to tell.
     package var rider: any Trajectory
-    package var attitude: any AttitudeSource
     package var drivers: [Driver]
-    /// The heights along the rider's track, for `placement.ground = "path"`.
-    package var riderPath: RiderPath?
-    package var map = MapData()
+    package var map: MapData
 
     package init(
-        settings: SceneSettings, size: PixelSize, lens: Lens, clock: VideoClock, rider: any Trajectory,
-        attitude: any AttitudeSource, drivers: [Driver]
+        settings: SceneSettings, clock: VideoClock, cameraTrack: any CameraTrack, road: any RoadSurface,
+        rider: any Trajectory, drivers: [Driver], map: MapData = MapData()
     ) {
-        (self.settings, self.size, self.lens, self.clock) = (settings, size, lens, clock)
-        (self.rider, self.attitude, self.drivers) = (rider, attitude, drivers)
+        (self.settings, self.clock, self.cameraTrack, self.road) = (settings, clock, cameraTrack, road)
+        (self.rider, self.drivers, self.map) = (rider, drivers, map)
     }
+
+    /// The upright video's size.
+    package var size: PixelSize { cameraTrack.size }
+    /// The lens at the video's start, in pixels of `size`.
+    package var lens: Lens { cameraTrack.camera(at: clock.instant(at: .zero)).lens }
 }
 
 /// One car in a scene.
@@ -48,20 +50,4 @@ package struct Driver: Sendable {
         pose.coordinate = pose.coordinate.moved(by: settings.shift)
         return .at(pose)
     }
-}
-
-/// What planning needs to know of a model.
-package struct CarShape: Hashable, Sendable {
-    /// In the body's axes (forward, right, down), in metres at true size. Its centre is the pivot.
-    package var bounds: Box
-    /// Points whose convex hull is about the model's. They cast its shadow.
-    package var outline: [Vector3]
-
-    package init(bounds: Box, outline: [Vector3]? = nil) {
-        (self.bounds, self.outline) = (bounds, outline ?? bounds.corners)
-    }
-
-    package var length: Double { bounds.size.x }
-    package var width: Double { bounds.size.y }
-    package var height: Double { bounds.size.z }
 }

@@ -1,6 +1,7 @@
 import Geometry
 import Planning
 import Support
+import World
 
 /// Cars that share a part of the picture, and so are drawn together. It holds all that decides their pixels.
 struct CarGroup: Equatable {

@@ -1,6 +1,6 @@
 import Geometry
-import Planning
 import Support
+import World
 
 /// Gathers an extract's nodes and ways, which may come in any order, into a `StreetMap`.
 final class OSMCollector {

@@ -1,9 +1,9 @@
 import CReadOSM
 import Foundation
 import Geometry
-import Planning
 import Platform
 import Support
+import World
 
 /// Reads an OpenStreetMap extract through ReadOSM.
 package enum OSMFile {

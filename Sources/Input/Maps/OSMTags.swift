@@ -1,6 +1,6 @@
 import Geometry
-import Planning
 import Support
+import World
 
 /// What the tags of one OpenStreetMap node or way mean to us.
 struct OSMTags {

@@ -1,6 +1,6 @@
 import Foundation
-import Planning
 import Support
+import World
 
 /// A tile server's URL, with gaps for the tile's numbers.
 package struct TileAddress: Hashable, Sendable {
@@ -32,6 +32,6 @@ package struct TileAddress: Hashable, Sendable {
 
     package var credit: String {
         let host = server.drop { $0 != ":" }.dropFirst(3).lowercased()
-        return ("." + host).hasSuffix(".openstreetmap.org") ? MapData.openStreetMapCredit : "Map: \(host)"
+        return ("." + host).hasSuffix(".openstreetmap.org") ? StreetMap.credit : "Map: \(host)"
     }
 }

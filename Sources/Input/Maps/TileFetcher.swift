@@ -1,7 +1,7 @@
-import Planning
 import Platform
 import Support
 import Web
+import World
 
 /// Gets one tile at a time, from the disk cache or else from the server. It is not thread-safe.
 final class TileFetcher {

@@ -1,7 +1,7 @@
 import Foundation
-import Planning
 import Platform
 import Support
+import World
 
 /// The tiles of one server. It asks for one at a time and only for those in view, as public servers require.
 package final class TileStore: TileSource, @unchecked Sendable {
@@ -40,14 +40,20 @@ package final class TileStore: TileSource, @unchecked Sendable {
 
     package var revision: Int { lock.withLock { arrivals } }
 
-    package func images(of tiles: [Tile], waiting: Bool) -> [Tile: RGBAImage] {
-        let missing = lock.withLock {
+    package func images(of tiles: [Tile]) -> [Tile: RGBAImage] {
+        loadInBackground(missing(among: tiles))
+        return lock.withLock { tiles.reduce(into: [:]) { $0[$1] = entries[$1]?.image } }
+    }
+
+    package func fetch(_ tiles: [Tile]) { missing(among: tiles).forEach(load) }
+
+    /// The others count as just used, so that they are the last to be dropped.
+    private func missing(among tiles: [Tile]) -> [Tile] {
+        lock.withLock {
             uses += 1
             for tile in tiles { entries[tile]?.lastUse = uses }
             return tiles.filter { entries[$0] == nil }
         }
-        if waiting { missing.forEach(load) } else { loadInBackground(missing) }
-        return lock.withLock { tiles.reduce(into: [:]) { $0[$1] = entries[$1]?.image } }
     }
 
     private func load(_ tile: Tile) {

@@ -1,10 +1,10 @@
 import BuiltIn
 import Foundation
 import Geometry
-import Planning
 import Platform
 import Settings
 import Support
+import World
 
 /// A car that is ready to draw: in body axes (forward, right, down), in metres, centred on the origin.
 package final class Model: Sendable {

@@ -48,7 +48,7 @@ extension Export {
         let placement = project.scene.placement(at: time)
         var tags = VideoTags()
         tags.creationTime = project.scene.clock.isDated ? placement.instant : nil
-        tags.position = placement.rider.pose?.coordinate
+        tags.position = placement.camera.position?.coordinate
         tags.heading = placement.camera.attitude.heading
         return tags
     }

@@ -78,6 +78,8 @@ struct Pipeline: Sendable {
             try monitor.checkCancelled()
             let seen = needsColor ? try footage.observations(ofFrame: index) : FrameObservations(mask: project.mask)
             let frame = needsFootage ? try footage.reader.frame(at: index) : nil
+            // An export's frames must not depend on the network's speed.
+            project.scene.map.tiles?.fetch(project.scene.tiles(at: project.video.frameTimes[index], size: size))
             let plan = project.scene.plan(at: project.video.frameTimes[index], size: size, observations: seen)
             guard queue.push((index, frame, plan)) else { return }
         }

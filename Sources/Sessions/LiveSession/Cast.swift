@@ -4,6 +4,7 @@ import Planning
 import Support
 import Tracks
 import Video
+import World
 
 /// Makes the `Scene` of each live moment from the feeds' tracks so far. From there on, all is as in a replay.
 struct Cast {
@@ -45,37 +46,40 @@ struct Cast {
             let motion = trajectory(of: .driver(driver.name), delay: delay, lapStart: lapStart)
             return project.models[driver.name].map { Driver(settings: driver, trajectory: motion, shape: $0.shape) }
         }
-        var scene = Scene(
-            settings: settings, size: frame.size, lens: lens, clock: clock, rider: rider,
-            attitude: Attitude(heading: .zero), drivers: drivers)
-        (scene.map, scene.riderPath) = (project.map, project.filmed?.scene.riderPath)
+        let (attitude, method): (any AttitudeSource, Camera.Method)
         if let filmed = project.filmed, project.isAttitudeFilmed {
-            scene.attitude = RetimedAttitude(filmed.scene.attitude, by: toLive)
+            (attitude, method) = (RetimedAttitude(filmed.anchor.source, by: toLive), filmed.anchor.kind)
         } else {
-            scene.attitude = attitude(in: scene, of: project, track: tracks[.rider], at: shown)
+            let pose = rider.whereabouts(at: shown).pose
+            let faced = facing(of: project, rider: pose, drivers: drivers, track: tracks[.rider], at: shown)
+            (attitude, method) = (faced.attitude, faced.method)
         }
-        return scene
+        let cameraTrack = LoggedCameraTrack(
+            rider: rider, attitude: attitude, method: method, mounting: settings.camera.mounting, lens: lens,
+            size: frame.size)
+        return Scene(
+            settings: settings, clock: clock, cameraTrack: cameraTrack,
+            road: project.filmed?.scene.road ?? settings.road(), rider: rider, drivers: drivers, map: project.map)
     }
 
-    private mutating func attitude(in scene: Scene, of project: LiveProject, track: LiveTrack?, at time: Instant)
-        -> Attitude
-    {
-        let camera = scene.settings.camera
-        let rider = scene.rider.whereabouts(at: time).pose
+    private mutating func facing(
+        of project: LiveProject, rider: Pose?, drivers: [Driver], track: LiveTrack?, at time: Instant
+    ) -> (attitude: Attitude, method: Camera.Method) {
+        let camera = project.settings.camera
         var own = track?.attitude(at: time, along: camera.attitude == .course ? .course : .heading)
         if case .played = project.parts[.rider] {
             own = (camera.attitude == .course ? rider?.course : rider?.heading).map { Attitude(heading: $0) }
         }
-        if let own, camera.attitude != .fixed { return own }
+        if let own, camera.attitude != .fixed { return (own, camera.attitude == .course ? .course : .compass) }
         if let given = camera.heading ?? project.source.footage?.tags.heading {
-            return Attitude(heading: given.positive)
+            return (Attitude(heading: given.positive), .fixed)
         }
         if foundHeading == nil, let rider {
-            let driver = scene.drivers.lazy.compactMap { $0.whereabouts(at: time).pose }.first
+            let driver = drivers.lazy.compactMap { $0.whereabouts(at: time).pose }.first
             foundHeading = own?.heading ?? driver.map { .bearing(of: rider.coordinate.offset(to: $0.coordinate)) }
             facesDriver = own == nil && driver != nil
         }
-        return Attitude(heading: foundHeading ?? .zero)
+        return (Attitude(heading: foundHeading ?? .zero), .fixed)
     }
 
     private mutating func watchStartLine(of project: LiveProject, rider: any Trajectory, at time: Instant) {

@@ -10,6 +10,7 @@ import Settings
 import Support
 import Tracks
 import Video
+import World
 
 /// A live scene with its files read: all but the picture and the feeds.
 struct LiveProject: Sendable {
@@ -50,7 +51,6 @@ struct LiveProject: Sendable {
             throw Failure("video.offset", "when live it is minus the picture's delay, from -60 to 5 s; set it to 0")
         }
         map = try loader.map(settings, duration: nil, monitor: monitor)
-        map.waitsForTiles = false
         try loadFilmed(with: loader, monitor: monitor)
         for (subject, origin) in settings.subjects where origin.feed == nil && parts[subject] == nil {
             parts[subject] = try part(of: subject, from: origin, loader: loader)
@@ -58,7 +58,7 @@ struct LiveProject: Sendable {
         if !isAttitudeFilmed, [.picture, .sensors].contains(settings.camera.attitude) || settings.rider.motion != nil {
             notes.append(.note("when live, the camera faces by the rider's heading or course, or by camera.heading"))
         }
-        if settings.placement.ground == .path, filmed?.scene.riderPath == nil {
+        if settings.placement.ground == .path, !(filmed?.scene.road is PathRoad) {
             notes.append(.note("when live, the rider's path ahead is not known, so the ground is flat"))
         }
     }

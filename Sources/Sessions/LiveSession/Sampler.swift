@@ -24,7 +24,8 @@ struct Sampler {
             var fix = Fix(time: last[subject]?.time ?? time, coordinate: pose.coordinate)
             (fix.altitude, fix.heading) = (pose.altitude, pose.heading)
             if subject == .rider {
-                let attitude = scene.attitude.attitude(at: time)
+                let attitude = scene.cameraTrack.camera(at: time).riderAttitude(
+                    mounting: scene.settings.camera.mounting)
                 (fix.heading, fix.pitch, fix.roll) = (attitude.heading.positive, attitude.pitch, attitude.roll)
             }
             guard fix != last[subject] || time - fix.time >= .seconds(1) else { continue }

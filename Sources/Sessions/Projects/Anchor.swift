@@ -3,18 +3,11 @@ import Planning
 import Settings
 import Support
 import Tracks
+import World
 
 /// Which way the camera faces by the logs alone.
 package struct Anchor: Sendable {
-    package enum Kind: String, Sendable {
-        case logged = "the log's heading, pitch and roll"
-        case sensors = "the motion sensors"
-        case compass = "the log's heading"
-        case course = "the rider's course"
-        case fixed = "a fixed heading"
-    }
-
-    package let kind: Kind
+    package let kind: Camera.Method
     package let source: any AttitudeSource
     /// Whether north comes from the way that the rider moves, so that the mounting's yaw is not in it.
     package var followsCourse = false
@@ -23,44 +16,44 @@ package struct Anchor: Sendable {
 
 extension ProjectLoader {
     /// The one that `camera.attitude` asks for.
-    func anchor(for project: Project) throws(Failure) -> Anchor {
-        switch project.settings.camera.attitude {
-        case .auto, .picture: return bestAnchor(for: project)
-        case .fixed: return fixedAnchor(for: project)
-        case .course: return courseAnchor(for: project) ?? fixedAnchor(for: project)
+    func anchor(for sources: SceneSources) throws(Failure) -> Anchor {
+        switch sources.settings.camera.attitude {
+        case .auto, .picture: return bestAnchor(for: sources)
+        case .fixed: return fixedAnchor(for: sources)
+        case .course: return courseAnchor(for: sources) ?? fixedAnchor(for: sources)
         case .logged:
-            if let anchor = loggedAnchor(for: project) { return anchor }
+            if let anchor = loggedAnchor(for: sources) { return anchor }
             throw Failure("camera.attitude is \"logged\", but the rider's log has no heading; use \"auto\"")
         case .sensors:
-            if let anchor = sensorAnchor(for: project) { return anchor }
-            if let path = project.rider.motion?.path {
+            if let anchor = sensorAnchor(for: sources) { return anchor }
+            if let path = sources.rider.motion?.path {
                 throw Failure(path, "its readings share no time with the video; check rider.timezone and video.start")
             }
-            if let anchor = compassAnchor(for: project) { return anchor }
+            if let anchor = compassAnchor(for: sources) { return anchor }
             throw Failure(
                 "camera.attitude is \"sensors\", but there is no motion log; set rider.motion, or use \"auto\"")
         }
     }
 
     /// The best that the logs offer: a full attitude, sensors, a heading, the course, or else a fixed heading.
-    package func bestAnchor(for project: Project) -> Anchor {
-        let track = project.rider.smoothed?.own.track
-        if track?.hasFullAttitude == true, let logged = loggedAnchor(for: project) { return logged }
-        return sensorAnchor(for: project) ?? compassAnchor(for: project) ?? courseAnchor(for: project)
-            ?? fixedAnchor(for: project)
+    func bestAnchor(for sources: SceneSources) -> Anchor {
+        let track = sources.rider.smoothed?.own.track
+        if track?.hasFullAttitude == true, let logged = loggedAnchor(for: sources) { return logged }
+        return sensorAnchor(for: sources) ?? compassAnchor(for: sources) ?? courseAnchor(for: sources)
+            ?? fixedAnchor(for: sources)
     }
 
-    func loggedAnchor(for project: Project) -> Anchor? {
-        guard let log = project.rider.smoothed else { return nil }
+    func loggedAnchor(for sources: SceneSources) -> Anchor? {
+        guard let log = sources.rider.smoothed else { return nil }
         let logged = cache.value("logged attitude", log.identity) { SampledAttitude(logged: log.own.track) }
         return logged.map { Anchor(kind: .logged, source: RetimedAttitude($0, by: log.offset)) }
     }
 
-    func sensorAnchor(for project: Project) -> Anchor? {
-        guard let motion = project.rider.motion, project.timeRange.overlaps(motion.range) else { return nil }
-        let (log, filter) = (project.rider.smoothed, project.settings.filter)
+    func sensorAnchor(for sources: SceneSources) -> Anchor? {
+        guard let motion = sources.rider.motion, sources.timeRange.overlaps(motion.range) else { return nil }
+        let (log, filter) = (sources.rider.smoothed, sources.settings.filter)
         let offset = log?.offset ?? .zero
-        let fallback = compassAnchor(for: project) ?? courseAnchor(for: project) ?? fixedAnchor(for: project)
+        let fallback = compassAnchor(for: sources) ?? courseAnchor(for: sources) ?? fixedAnchor(for: sources)
         // Only a camera with no other north needs the fixed heading, so only then does it belong in the cache's key.
         let otherwise = fallback.kind == .fixed ? fallback.source.attitude(at: motion.range.lowerBound).heading : .zero
         let guide = fallback.kind == .fixed ? nil : log
@@ -82,38 +75,42 @@ extension ProjectLoader {
             notes: sensors.notes + (sensors.hasCompass ? [] : fallback.notes))
     }
 
-    func compassAnchor(for project: Project) -> Anchor? {
-        guard let log = project.rider.smoothed, log.own.track.hasHeading else { return nil }
+    func compassAnchor(for sources: SceneSources) -> Anchor? {
+        guard let log = sources.rider.smoothed, log.own.track.hasHeading else { return nil }
         return Anchor(kind: .compass, source: RetimedAttitude(TravelAttitude(log.own, along: .heading), by: log.offset))
     }
 
     /// Nil for a rider that goes no farther than a standing receiver's fixes wander.
-    func courseAnchor(for project: Project) -> Anchor? {
-        guard let log = project.rider.smoothed, !project.settings.rider.isFixed,
+    func courseAnchor(for sources: SceneSources) -> Anchor? {
+        guard let log = sources.rider.smoothed, !sources.settings.rider.isFixed,
             cache.value("rider travels", log.identity, make: { log.own.travels })
         else { return nil }
         let source = RetimedAttitude(TravelAttitude(log.own, along: .course), by: log.offset)
         return Anchor(kind: .course, source: source, followsCourse: true)
     }
 
-    func fixedAnchor(for project: Project) -> Anchor {
+    func fixedAnchor(for sources: SceneSources) -> Anchor {
         func anchor(_ heading: Angle, _ notes: [Note]) -> Anchor {
             Anchor(kind: .fixed, source: Attitude(heading: heading.positive), notes: notes)
         }
-        if let heading = project.settings.camera.heading { return anchor(heading, []) }
-        if let heading = project.video.tags.heading {
-            let (isMagnetic, declination) = (project.video.tags.isHeadingMagnetic, project.settings.filter.declination)
+        if let heading = sources.settings.camera.heading { return anchor(heading, []) }
+        if let heading = sources.video.tags.heading {
+            let (isMagnetic, declination) = (sources.video.tags.isHeadingMagnetic, sources.settings.filter.declination)
             let notes = isMagnetic && declination == nil ? [FixFilter.declinationWarning] : []
             return anchor(heading + (isMagnetic ? declination ?? .zero : .zero), notes)
         }
-        if let log = project.rider.log, compassAnchor(for: project) ?? courseAnchor(for: project) != nil,
+        if let log = sources.rider.log, compassAnchor(for: sources) ?? courseAnchor(for: sources) != nil,
             case let start = log.range.lowerBound,
-            let heading = smoothed(log, during: start...start, in: project.settings, for: "first heading").trajectory
+            let heading = smoothed(log, during: start...start, in: sources.settings, for: "first heading").trajectory
                 .whereabouts(at: start).pose?.heading
         {
             return anchor(heading, [.note("camera.heading is not set, so the camera keeps the rider's first heading")])
         }
-        let sighting = project.scene.firstSighting(during: project.timeRange)
+        let sighting = sources.drivers.lazy.compactMap { driver in
+            driver.firstMeeting(with: sources.rider.trajectory, during: sources.timeRange).map { rider, pose in
+                (name: driver.name, bearing: Angle.bearing(of: rider.coordinate.offset(to: pose.coordinate)))
+            }
+        }.first
         let faced = sighting.map { "the first driver, \($0.name)" } ?? "north"
         let note = Note.note("nothing tells where the camera faces, so it faces \(faced); set camera.heading")
         return anchor(sighting?.bearing ?? .zero, [note])

@@ -1,10 +1,10 @@
 import Alignment
-import Planning
 import Platform
 import Settings
 import Support
 import Synchronization
 import Tracks
+import World
 
 extension ProjectLoader {
     /// When false, `load` returns at once with the logs' attitude, and the picture is analysed in the background.
@@ -22,59 +22,59 @@ extension ProjectLoader {
     /// Stops the analysis in the background, and waits for that. What it has finished stays in the cache.
     package func stopPictureWork() { try? picture.withdraw()?.wait() }
 
-    /// Refines the attitude from the logs by the picture, where `camera.attitude` asks for it, and says what was chosen.
-    /// Returns what the picture gave.
-    @discardableResult
-    func followPicture(in project: inout Project, waits: Bool? = nil, monitor: Monitor) throws -> PictureAttitude? {
-        let (method, logs) = (project.settings.camera.attitude, project.anchor.kind.rawValue)
-        func fallBack(_ reason: String? = nil) -> PictureAttitude? {
+    /// The camera as the picture shows it, held by the logs' anchor. It is nil where `camera.attitude` does not ask for
+    /// that, or the picture cannot tell. The notes say what was chosen.
+    func followPicture(in sources: SceneSources, anchor: Anchor, waits: Bool, monitor: Monitor) throws
+        -> (track: (any CameraTrack)?, notes: [Note])
+    {
+        let (method, logs) = (sources.settings.camera.attitude, anchor.kind.rawValue)
+        func fallBack(_ reason: String? = nil) -> [Note] {
             let text = "the camera's attitude comes from \(logs)" + (reason.map { ", \($0)" } ?? "")
-            project.notes.append(method == .picture ? .warning(text) : .note(text))
-            return nil
+            return [method == .picture ? .warning(text) : .note(text)]
         }
-        let waits = waits ?? waitsForPicture
-        let isWanted = method == .picture || (method == .auto && project.anchor.kind != .logged)
-        guard isWanted, PictureWork.reducedSize(of: project.video) != nil else {
+        let isWanted = method == .picture || (method == .auto && anchor.kind != .logged)
+        guard isWanted, PictureWork.reducedSize(of: sources.video) != nil else {
             if !waits { picture.withdraw() }
-            if method == .picture { return fallBack("as the footage is too small or too short to follow") }
-            return method == .auto ? fallBack() : nil
+            if method == .picture { return (nil, fallBack("as the footage is too small or too short to follow")) }
+            return (nil, method == .auto ? fallBack() : [])
         }
 
-        var request = pictureRequest(for: project, during: project.timeRange)
+        var request = pictureRequest(for: sources, during: sources.timeRange)
         let motion: CameraMotion
         if waits {
             motion = try picture.motion(for: request, monitor: monitor)
         } else {
             guard let answer = picture.answer(to: request) else {
-                project.notes.append(.note("the camera's attitude comes from \(logs) until the picture is analysed"))
-                return nil
+                return (nil, [.note("the camera's attitude comes from \(logs) until the picture is analysed")])
             }
             (request, motion) = (answer.request, try answer.motion.get())
         }
-        guard let attitude = fused(motion, of: request, in: project) else {
-            return fallBack("as the picture shows no motion that can be followed")
+        guard let attitude = fused(motion, of: request, in: sources, anchor: anchor) else {
+            return (nil, fallBack("as the picture shows no motion that can be followed"))
         }
-        project.scene.attitude = attitude
-        project.notes += [.note("the camera's attitude comes from the picture, anchored by \(logs)")] + attitude.notes
-        return attitude
+        return (
+            sources.solverInputs.cameraTrack(facing: attitude, by: .picture, foundMounting: attitude.foundMounting),
+            [.note("the camera's attitude comes from the picture, anchored by \(logs)")] + attitude.notes
+        )
     }
 
-    func pictureRequest(for project: Project, during range: ClosedRange<Instant>) -> PictureWork.Request {
+    func pictureRequest(for sources: SceneSources, during range: ClosedRange<Instant>) -> PictureWork.Request {
         PictureWork.Request(
-            video: project.video, files: .init(files: project.video.files), lens: project.scene.lens,
-            travel: .init(of: project.scene.rider, during: range))
+            video: sources.video, files: .init(files: sources.video.files), lens: sources.lens,
+            travel: .init(of: sources.rider.trajectory, during: range))
     }
 
-    private func fused(_ motion: CameraMotion, of request: PictureWork.Request, in project: Project) -> PictureAttitude?
-    {
-        let (settings, rider) = (project.settings, project.rider)
+    private func fused(
+        _ motion: CameraMotion, of request: PictureWork.Request, in sources: SceneSources, anchor: Anchor
+    ) -> PictureAttitude? {
+        let (settings, rider) = (sources.settings, sources.rider)
         let identity = Cache.Identity(
-            request.identity, project.scene.clock, settings.camera, settings.rider, settings.filter, settings.placement,
+            request.identity, sources.clock, settings.camera, settings.rider, settings.filter, settings.placement,
             settings.given.filter { $0.description.hasPrefix("camera.") }, rider.smoothed?.identity, rider.log?.offset,
-            rider.motion?.identity, project.anchor.source.attitude(at: project.timeRange.lowerBound))
+            rider.motion?.identity, anchor.source.attitude(at: sources.timeRange.lowerBound))
         // Wrapped, because the cache cannot tell an optional value from none.
         return cache.value("picture attitude", identity) {
-            [PictureAttitude(motion: motion, anchor: PictureAnchor(project.anchor, of: rider), scene: project.scene)]
+            [PictureAttitude(motion: motion, anchor: PictureAnchor(anchor, of: rider), inputs: sources.solverInputs)]
         }[0]
     }
 }
@@ -82,7 +82,7 @@ extension ProjectLoader {
 extension PictureAnchor {
     init(_ anchor: Anchor, of rider: Rider) {
         switch anchor.kind {
-        case .logged: self.init(anchor.source, heading: .measured, hasTilt: true)
+        case .logged, .picture: self.init(anchor.source, heading: .measured, hasTilt: true)
         case .compass: self.init(anchor.source, heading: .measured, hasTilt: false)
         case .course: self.init(anchor.source, heading: .course, hasTilt: false)
         case .fixed: self.init(anchor.source, heading: .fixed, hasTilt: false)

@@ -6,6 +6,7 @@ import Settings
 import Support
 import Tracks
 import Video
+import World
 
 extension ProjectLoader {
     /// A log file, read for the rider or a driver, and still on its own clock.

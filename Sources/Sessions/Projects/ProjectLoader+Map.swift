@@ -30,11 +30,11 @@ extension ProjectLoader {
     }
 }
 
-extension Project {
+extension Scene {
     /// An extract of another place would otherwise show only as an empty map.
-    var mapDoubts: [Note] {
-        guard let streets = scene.map.streets, let path = settings.map.osm else { return [] }
-        let places = (0...8).flatMap { scene.mapState(at: video.duration * (Double($0) / 8)).places }
+    func mapDoubts(over duration: TimeSpan) -> [Note] {
+        guard let streets = map.streets, let path = settings.map.osm else { return [] }
+        let places = (0...8).flatMap { mapState(at: duration * (Double($0) / 8)).places }
         guard let first = places.first, !places.contains(where: { streets.covers($0, within: 500) }) else { return [] }
         let place = "\(first.latitude.fixed(3)), \(first.longitude.fixed(3))"
         return [.warning("\(path): nothing in it is near the rider or a driver; use an extract around \(place)")]

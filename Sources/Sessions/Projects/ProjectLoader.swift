@@ -1,3 +1,4 @@
+import Alignment
 import Geometry
 import Models
 import Planning
@@ -6,6 +7,7 @@ import Settings
 import Support
 import Tracks
 import Video
+import World
 
 /// Reads the files that a scene names. Loading again is cheap: only what changed is read or worked out again.
 package final class ProjectLoader: Sendable {
@@ -24,9 +26,8 @@ package final class ProjectLoader: Sendable {
     package func load(_ settings: SceneSettings, overlap: Overlap = .required, monitor: Monitor = Monitor()) throws
         -> Project
     {
-        var project = try loadFromLogs(settings, overlap: overlap, monitor: monitor)
-        try followPicture(in: &project, monitor: monitor)
-        return project
+        try project(
+            from: sources(settings, overlap: overlap, monitor: monitor), waits: waitsForPicture, monitor: monitor)
     }
 
     /// Like `load`, but the footage is never analysed: the camera's attitude is the anchor's. The logs are smoothed
@@ -34,6 +35,29 @@ package final class ProjectLoader: Sendable {
     package func loadFromLogs(
         _ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor = Monitor()
     ) throws -> Project {
+        let sources = try sources(settings, overlap: overlap, slack: slack, monitor: monitor)
+        return project(from: sources, anchor: try anchor(for: sources), solved: nil, notes: [])
+    }
+
+    /// With the picture followed, where `camera.attitude` asks for that. Unless it `waits`, the analysis goes on in the
+    /// background, and the logs stand in.
+    func project(from sources: SceneSources, waits: Bool, monitor: Monitor) throws -> Project {
+        let anchor = try anchor(for: sources)
+        let (solved, notes) = try followPicture(in: sources, anchor: anchor, waits: waits, monitor: monitor)
+        return project(from: sources, anchor: anchor, solved: solved, notes: notes)
+    }
+
+    private func project(from sources: SceneSources, anchor: Anchor, solved: (any CameraTrack)?, notes: [Note])
+        -> Project
+    {
+        let track = solved ?? sources.solverInputs.cameraTrack(facing: anchor.source, by: anchor.kind)
+        let road = sources.settings.road(along: riderPath(sources.settings, log: sources.rider.smoothed))
+        return Project(sources, anchor: anchor, cameraTrack: track, road: road, notes: notes)
+    }
+
+    func sources(_ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor)
+        throws -> SceneSources
+    {
         let video = try video(settings)
         let embedded = try embeddedTrack(in: video, settings: settings)
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
@@ -55,28 +79,16 @@ package final class ProjectLoader: Sendable {
         let drivers = settings.drivers.indices.map {
             Driver(settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape)
         }
-        var scene = Scene(
-            settings: settings, size: video.size,
-            lens: try lens(settings, video: video, embedded: embedded, notes: &notes),
-            clock: timing.clock, rider: rider.trajectory, attitude: Attitude(heading: .zero), drivers: drivers)
-        scene.riderPath = riderPath(settings, log: rider.smoothed)
-        scene.map = try map(settings, duration: video.duration, monitor: monitor)
-        if settings.hud.map { scene.settleMap() }
-
+        let lens = try lens(settings, video: video, embedded: embedded, notes: &notes)
         let named = [
             settings.camera.mask, settings.camera.profile, settings.map.osm, rider.motion?.path, riderLog?.path,
         ]
-        var project = Project(
-            video: video, scene: scene, models: Dictionary(zip(drivers.map(\.name), models)) { first, _ in first },
-            mask: try mask(settings), rider: rider, driverLogs: driverLogs, notes: notes + models.flatMap(\.notes),
-            inputFiles: video.files + named.compactMap { $0 } + driverLogs.map(\.path) + models.flatMap(\.files))
-        project.anchor = try anchor(for: project)
-        project.scene.attitude = project.anchor.source
-        project.notes += project.anchor.notes + project.scene.doubts(during: project.timeRange)
-        project.notes += project.mapDoubts
-        project.notes = project.notes.withoutRepeats
-        project.inputFiles = project.inputFiles.withoutRepeats
-        return project
+        return SceneSources(
+            settings: settings, video: video, clock: timing.clock, lens: lens, rider: rider, drivers: drivers,
+            driverLogs: driverLogs, models: Dictionary(zip(drivers.map(\.name), models)) { first, _ in first },
+            mask: try mask(settings), map: try map(settings, duration: video.duration, monitor: monitor),
+            notes: notes + models.flatMap(\.notes),
+            files: video.files + named.compactMap { $0 } + driverLogs.map(\.path) + models.flatMap(\.files))
     }
 
     package func model(for driver: DriverSettings) throws -> Model {
@@ -109,12 +121,5 @@ package final class ProjectLoader: Sendable {
     private func riderPath(_ settings: SceneSettings, log: SmoothedLog?) -> RiderPath? {
         guard settings.placement.ground == .path, let log else { return nil }
         return cache.value("rider's path", log.identity) { RiderPath(log.own.poses) }
-    }
-}
-
-extension Array where Element: Hashable {
-    fileprivate var withoutRepeats: [Element] {
-        var seen: Set<Element> = []
-        return filter { seen.insert($0).inserted }
     }
 }

@@ -5,6 +5,7 @@ import Settings
 import Support
 import Tracks
 import Video
+import World
 
 /// Finds the video's clock, and sets each log on it.
 struct Timing {

@@ -1,8 +1,8 @@
 import Foundation
 import Geometry
-import Planning
 import Support
 import Testing
+import World
 
 @testable import Alignment
 
@@ -15,9 +15,9 @@ struct ClockMatchTests {
     {
         var logs = try outing.logs(logger)
         let motion = try outing.motion(logs)
-        logs.scene.clock.start = Outing.start + .seconds(late)
+        logs.inputs.clock.start = Outing.start + .seconds(late)
         return try ClockMatch(
-            motion: motion, anchor: logs.anchor, logInterval: logs.interval, scene: logs.scene, range: range)
+            motion: motion, anchor: logs.anchor, logInterval: logs.interval, inputs: logs.inputs, range: range)
     }
 
     private let attitudeLog = Outing.Logger(interval: 0.1, compass: (noise: 0.02, lag: 0, bias: 0), hasTilt: true)
@@ -76,7 +76,7 @@ struct ClockMatchTests {
             let match = try match(outing, late: 1)
             #expect(match.doubt == .nothingToCompare)
             #expect(match.offset == 0)
-            #expect(!match.plot(size: PixelSize(width: 900, height: 400)).isEmpty)
+            #expect(!match.curves(offset: match.offset).contains { $0.picture?.isNaN == true || $0.log?.isNaN == true })
         }
     }
 

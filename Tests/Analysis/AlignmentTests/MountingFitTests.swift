@@ -1,44 +1,38 @@
 import Foundation
 import Geometry
-import Planning
 import Settings
 import Support
 import TestSupport
 import Testing
 import Tracks
+import World
 
 @testable import Alignment
 
 struct MountingFitTests {
-    /// A camera that faces north with a 65° lens, and a car parked at each of these bearings, 30 m off.
-    private func scene(bearings: [Double]) -> Scene {
-        let drivers = bearings.enumerated().map { index, bearing in
-            Driver(
-                settings: DriverSettings(name: "\(index)"),
-                trajectory: Standing(Pose(coordinate: Outing.origin.moved(by: Angle.degrees(bearing).direction * 30))),
-                shape: CarShape(bounds: Box(low: .zero, high: Vector3(4, 2, 1.5))))
-        }
-        return Scene(
-            settings: SceneSettings(), size: PixelSize(width: 1280, height: 720),
-            lens: Lens(fieldOfView: .degrees(65), width: 1280, height: 720), clock: VideoClock(start: Outing.start),
-            rider: Standing(Pose(coordinate: Outing.origin)), attitude: Attitude(heading: .zero), drivers: drivers)
-    }
-
-    /// Fits the plain scene to marks that a camera with this mounting and field of view would give.
+    /// Fits a camera that faces north with a 65° lens to the marks that one with this mounting and field of view would
+    /// give. A car is parked at each of the bearings, 30 m off.
     private func fit(
         bearings: [Double], yaw: Double, pitch: Double = -3, roll: Double = 0, fov: Double = 65, profile: String? = nil,
         slip: (Int) -> Vector2 = { _ in .zero }
     ) throws -> MountingFit {
-        var stated = scene(bearings: bearings)
+        var stated = SolverInputs(
+            settings: SceneSettings(), clock: VideoClock(start: Outing.start),
+            rider: Standing(Pose(coordinate: Outing.origin)),
+            lens: Lens(fieldOfView: .degrees(65), width: 1280, height: 720), size: PixelSize(width: 1280, height: 720))
         stated.settings.camera.profile = profile
         var real = stated
         real.settings.camera.mounting = Attitude(heading: .degrees(yaw), pitch: .degrees(pitch), roll: .degrees(roll))
         real.lens = Lens(fieldOfView: .degrees(fov), width: 1280, height: 720)
-        let sightings = try real.placement(at: .zero).drivers.enumerated().map { index, driver in
-            let mark = Mark(frame: 0, driver: driver.name, pixel: try #require(driver.car?.pixel) + slip(index))
-            return try #require(MountingFit.Sighting(mark, at: .zero, in: stated))
+        let north = Attitude(heading: .zero)
+        let cameras = [stated, real].map { $0.cameraTrack(facing: north, by: .fixed).camera(at: Outing.start) }
+        let sightings = try bearings.enumerated().map { index, bearing in
+            let ground = Vector3(Angle.degrees(bearing).direction * 30, -1.5)
+            let pixel = try #require(cameras[1].pixel(of: ground)) + slip(index)
+            return MountingFit.Sighting(
+                Mark(frame: 0, driver: "\(index)", pixel: pixel), ground: ground, camera: cameras[0], mounting: north)
         }
-        return MountingFit(sightings, scene: stated)
+        return MountingFit(sightings, inputs: stated)
     }
 
     @Test(arguments: [12.0, 175])

@@ -1,11 +1,11 @@
 import COpenCV
 import Foundation
 import Geometry
-import Planning
 import Settings
 import Support
 import TestSupport
 import Tracks
+import World
 
 @testable import Alignment
 
@@ -132,7 +132,7 @@ struct Outing: Sendable {
     }
 
     struct Logs {
-        var scene: Scene
+        var inputs: SolverInputs
         let anchor: PictureAnchor
         let interval: Double
     }
@@ -165,16 +165,15 @@ struct Outing: Sendable {
                 PictureAnchor(
                     Attitude(heading: Attitude(worldFromBody: camera(at: 0)).heading), heading: .fixed, hasTilt: false)
             }
-        let scene = Scene(
-            settings: SceneSettings(), size: Self.size, lens: lens, clock: VideoClock(start: Self.start), rider: rider,
-            attitude: anchor.source, drivers: [])
-        return Logs(scene: scene, anchor: anchor, interval: logger.interval)
+        let inputs = SolverInputs(
+            settings: SceneSettings(), clock: VideoClock(start: Self.start), rider: rider, lens: lens, size: Self.size)
+        return Logs(inputs: inputs, anchor: anchor, interval: logger.interval)
     }
 
     func motion(_ logs: Logs) throws -> CameraMotion {
-        let travel = CameraMotion.Travel(of: logs.scene.rider, during: Self.start...Self.start + .seconds(duration))
+        let travel = CameraMotion.Travel(of: logs.inputs.rider, during: Self.start...Self.start + .seconds(duration))
         return try CameraMotion(
-            tracks: tracks, times: times, lens: logs.scene.lens, videoSize: Self.size, travel: travel)
+            tracks: tracks, times: times, lens: logs.inputs.lens, videoSize: Self.size, travel: travel)
     }
 
     /// How far a scene's camera is from the true one, in degrees.
@@ -184,13 +183,14 @@ struct Outing: Sendable {
         let sliding: Double
     }
 
-    func errors(of attitude: any AttitudeSource, in scene: Scene, leavingOut skipped: ClosedRange<Double>? = nil)
+    func errors(
+        of attitude: any AttitudeSource, in inputs: SolverInputs, leavingOut skipped: ClosedRange<Double>? = nil
+    )
         -> Errors
     {
-        var scene = scene
-        scene.attitude = attitude
+        let track = inputs.cameraTrack(facing: attitude, by: .picture)
         let errors = times.filter { skipped?.contains($0.seconds) != true }.map { time in
-            let drawn = scene.camera(at: Self.start + time, size: Self.size).attitude.worldFromBody
+            let drawn = track.camera(at: Self.start + time).attitude.worldFromBody
             return drawn * camera(at: time.seconds).inverse
         }
         let changes = zip(errors, errors.dropFirst()).map { ($0.inverse * $1).angle.degrees.squared }

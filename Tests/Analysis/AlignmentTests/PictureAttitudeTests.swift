@@ -1,11 +1,11 @@
 import Foundation
 import Geometry
-import Planning
 import Platform
 import Settings
 import Support
 import Testing
 import Tracks
+import World
 
 @testable import Alignment
 
@@ -21,15 +21,15 @@ struct PictureAttitudeTests {
 
     private func fuse(
         _ outing: Outing, _ logger: Outing.Logger = .init(), leavingOut skipped: ClosedRange<Double>? = nil,
-        change: (inout Scene) -> Void = { _ in }, name: String = #function
+        change: (inout SolverInputs) -> Void = { _ in }, name: String = #function
     ) throws -> Outcome {
         var logs = try outing.logs(logger)
-        change(&logs.scene)
+        change(&logs.inputs)
         let motion = try outing.motion(logs)
-        let attitude = try #require(PictureAttitude(motion: motion, anchor: logs.anchor, scene: logs.scene))
+        let attitude = try #require(PictureAttitude(motion: motion, anchor: logs.anchor, inputs: logs.inputs))
         return Outcome(
-            attitude: attitude, errors: outing.errors(of: attitude, in: logs.scene, leavingOut: skipped),
-            before: outing.errors(of: logs.anchor.source, in: logs.scene, leavingOut: skipped))
+            attitude: attitude, errors: outing.errors(of: attitude, in: logs.inputs, leavingOut: skipped),
+            before: outing.errors(of: logs.anchor.source, in: logs.inputs, leavingOut: skipped))
     }
 
     @Test func aDriveWithBarePositionsIsSteady() throws {
@@ -66,9 +66,9 @@ struct PictureAttitudeTests {
 
     @Test(arguments: [(7.0, 0.0), (10, 3)])
     func aStatedYawReplacesTheFoundOne(stated: Double, error: Double) throws {
-        let outcome = try fuse(Outing(mounting: Attitude(heading: .degrees(7), pitch: .degrees(-4)))) { scene in
-            scene.settings.camera.mounting.heading = .degrees(stated)
-            scene.settings.given.insert("camera.yaw")
+        let outcome = try fuse(Outing(mounting: Attitude(heading: .degrees(7), pitch: .degrees(-4)))) { inputs in
+            inputs.settings.camera.mounting.heading = .degrees(stated)
+            inputs.settings.given.insert("camera.yaw")
         }
         #expect(abs(outcome.errors.worst - error) < 1)
     }
@@ -104,9 +104,10 @@ struct PictureAttitudeTests {
     @Test func aFewStepsAndAWanderingReceiverDoNotTurnTheCompass() throws {
         let steps = Outing(duration: 3, speed: { _ in 1.5 }, course: { _ in 40 })
         var logs = try steps.logs(.init(interval: 0.2, wander: 0, compass: (noise: 1, lag: 0, bias: 0)))
-        logs.scene.rider = try Outing(speed: { _ in 1.5 }, course: { _ in 200 }).logs(.init(wander: 0)).scene.rider
-        let attitude = try #require(PictureAttitude(motion: steps.motion(logs), anchor: logs.anchor, scene: logs.scene))
-        #expect(steps.errors(of: attitude, in: logs.scene).worst < 1.5)
+        logs.inputs.rider = try Outing(speed: { _ in 1.5 }, course: { _ in 200 }).logs(.init(wander: 0)).inputs.rider
+        let attitude = try #require(
+            PictureAttitude(motion: steps.motion(logs), anchor: logs.anchor, inputs: logs.inputs))
+        #expect(steps.errors(of: attitude, in: logs.inputs).worst < 1.5)
     }
 
     @Test func aTripodDoesNotFollowTheTraffic() throws {
@@ -167,15 +168,15 @@ struct PictureAttitudeTests {
         let turning = Outing(duration: 24, course: { 90 * $0.smoothStep(from: 9, to: 14) })
         let logs = try turning.logs()
         let motion = try Outing(duration: 24, course: { _ in 0 }).motion(logs)
-        let attitude = try #require(PictureAttitude(motion: motion, anchor: logs.anchor, scene: logs.scene))
-        #expect(turning.errors(of: attitude, in: logs.scene).worst < 10)
+        let attitude = try #require(PictureAttitude(motion: motion, anchor: logs.anchor, inputs: logs.inputs))
+        #expect(turning.errors(of: attitude, in: logs.inputs).worst < 10)
         #expect(attitude.gaps.contains { $0.contains(11) })
     }
 
     @Test func aBlankOrFrozenPictureTellsNothing() throws {
         let logs = try Outing().logs()
         for footage in [Outing(blank: 0...12), Outing(bonnet: 1), Outing(duration: 0.1), Outing(duration: 0)] {
-            #expect(PictureAttitude(motion: try footage.motion(logs), anchor: logs.anchor, scene: logs.scene) == nil)
+            #expect(PictureAttitude(motion: try footage.motion(logs), anchor: logs.anchor, inputs: logs.inputs) == nil)
         }
     }
 
@@ -191,8 +192,8 @@ struct PictureAttitudeTests {
         let (first, second) = (try solve(), try solve())
         #expect(first.steps == second.steps && first.legs == second.legs)
         #expect(first.steps.dropFirst().allSatisfy { $0 != nil })
-        let attitude = try #require(PictureAttitude(motion: first, anchor: logs.anchor, scene: logs.scene))
-        #expect(outing.errors(of: attitude, in: logs.scene).sliding < 0.02)
+        let attitude = try #require(PictureAttitude(motion: first, anchor: logs.anchor, inputs: logs.inputs))
+        #expect(outing.errors(of: attitude, in: logs.inputs).sliding < 0.02)
         #expect(throws: Monitor.Cancelled.self) { try solve(Monitor(isCancelled: { true })) }
     }
 }

@@ -5,6 +5,7 @@ import Settings
 import Support
 import Testing
 import Tracks
+import World
 
 struct PlacementTests {
     static let origin = Coordinate(latitude: -33.9, longitude: 151.2)!
@@ -17,15 +18,19 @@ struct PlacementTests {
         return pose
     }
 
-    /// The camera faces north, with a focal length of 1000 px.
-    private func scene(_ trajectory: any Trajectory, _ pairs: KeyValuePairs<SettingKey, SettingValue> = [:]) throws
-        -> Scene
-    {
+    /// The camera faces north unless told otherwise, with a focal length of 1000 px.
+    private func scene(
+        _ trajectory: any Trajectory, _ pairs: KeyValuePairs<SettingKey, SettingValue> = [:],
+        facing attitude: Attitude = Attitude(heading: .zero), rider: (any Trajectory)? = nil
+    ) throws -> Scene {
         let settings = try SceneSettings(pairs.map { Assignment($0, $1) })
+        let camera = LoggedCameraTrack(
+            rider: rider ?? Standing(pose(0, 0, altitude: 100)), attitude: attitude, method: .fixed,
+            mounting: settings.camera.mounting, lens: Lens(focal: Vector2(1000, 1000), centre: Vector2(959.5, 539.5)),
+            size: PixelSize(width: 1920, height: 1080))
         return Scene(
-            settings: settings, size: PixelSize(width: 1920, height: 1080),
-            lens: Lens(focal: Vector2(1000, 1000), centre: Vector2(959.5, 539.5)), clock: VideoClock(start: .epoch),
-            rider: Standing(pose(0, 0, altitude: 100)), attitude: Attitude(heading: .zero),
+            settings: settings, clock: VideoClock(start: .epoch), cameraTrack: camera, road: settings.road(),
+            rider: camera.rider,
             drivers: [Driver(settings: settings[driver: "a"], trajectory: trajectory, shape: Self.shape)])
     }
 
@@ -95,8 +100,8 @@ struct PlacementTests {
     }
 
     @Test func theMountingTurnsWithinTheRidersOwnAxes() throws {
-        var scene = try scene(Standing(pose(0, 30)), ["camera.yaw": .number(90)])
-        scene.attitude = Attitude(heading: .zero, pitch: .degrees(10))
+        let climbing = Attitude(heading: .zero, pitch: .degrees(10))
+        let scene = try scene(Standing(pose(0, 30)), ["camera.yaw": .number(90)], facing: climbing)
         // Looking out of the right window of a climbing car, the picture's right side is the lower.
         let attitude = scene.placement(at: .zero).camera.attitude
         let errors = [attitude.heading.degrees - 90, attitude.pitch.degrees, attitude.roll.degrees - 10]
@@ -126,20 +131,46 @@ struct PlacementTests {
     func pathGroundTakesTheRidersOwnHeightAndSlope(heading: Double, climb: Double) throws {
         var scene = try scene(
             Standing(pose(3, 105, heading: heading, altitude: -20)), ["placement.ground": .text("path")])
-        scene.riderPath = RiderPath(try track { $0.altitude = 100 + $1 }.poses)
+        scene.road = scene.settings.road(along: RiderPath(try track { $0.altitude = 100 + $1 }.poses))
         let car = try #require(scene.placement(at: .zero).drivers[0].car)
         #expect(abs(car.ground.z - (10.5 - 1.5)) < 0.02)
         #expect(abs(car.attitude.pitch.radians - climb * atan(0.1)) < 0.001)
     }
 
+    /// A road that rises by a tenth towards the east.
+    private struct Banked: RoadSurface {
+        func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+            guard let offset = camera.position?.coordinate.offset(to: pose.coordinate) else { return nil }
+            return Ground(point: Vector3(offset, offset.x / 10 - 2), normal: Vector3(-0.1, 0, 1).normalized)
+        }
+    }
+
+    @Test(arguments: [0.0, 40, 90]) func everyWheelTouchesABankedRoad(heading: Double) throws {
+        var scene = try scene(Standing(pose(5, 30, heading: heading)))
+        scene.road = Banked()
+        let car = try #require(scene.placement(at: .zero).drivers[0].car)
+        let corners = Self.shape.bounds.corners.map { car.worldFromModel * $0 }
+        #expect(corners.count { abs($0.z - ($0.x / 10 - 2)) < 1e-9 } == 4)
+    }
+
+    @Test func carsAndTrailsArePlacedFromTheCameraAndNotFromTheRidersFix() throws {
+        var scene = try scene(track { _, _ in }, ["driver.a.trail": .number(3)])
+        let plan = scene.plan(at: .seconds(5))
+        try #require(!plan.trails.isEmpty)
+        scene.rider = Standing(pose(20, -10))
+        #expect(scene.plan(at: .seconds(5)).cars == plan.cars)
+        #expect(scene.plan(at: .seconds(5)).trails == plan.trails)
+    }
+
     @Test func theStatusSaysWhyNoCarIsDrawn() throws {
-        var scene = try scene(track { _, _ in })
+        let north = try track { _, _ in }
+        var scene = try scene(north)
         #expect(
             [-5, 5, 30].map { scene.placement(at: .seconds($0)).status } == [.waitingForDriver, .tracking, .signalLost])
         #expect(scene.whyNothingAppears(at: [.seconds(5)]) == nil)
-        scene.attitude = Attitude(heading: .degrees(180))
+        scene = try self.scene(north, facing: Attitude(heading: .degrees(180)))
         #expect(scene.whyNothingAppears(at: [.seconds(5)])?.hasPrefix("a stays behind the camera, 50 m away") == true)
-        scene.rider = scene.drivers[0].trajectory
+        scene = try self.scene(north, rider: north)
         #expect(scene.placement(at: .seconds(-5)).status == .waitingForRider)
     }
 }

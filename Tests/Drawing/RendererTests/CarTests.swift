@@ -6,6 +6,7 @@ import Settings
 import Support
 import TestSupport
 import Testing
+import World
 
 struct CarTests {
     /// Where a point of the world is in the picture.
@@ -15,7 +16,7 @@ struct CarTests {
 
     @Test(arguments: [1.0, 3]) func standsOnTheGroundAtItsSize(scale: Double) throws {
         var stage = Stage(width: 400, height: 200, fov: 2)
-        stage.scene.settings.camera.height = 0
+        stage.scene.road = FlatRoad(cameraHeight: 0)
         let rule = \Stage.scene.settings.scale
         (stage[keyPath: rule].rule, stage[keyPath: rule].min, stage[keyPath: rule].max) = (.distance, scale, scale)
         try stage.add("car", east: 0, north: 600, heading: 90)

@@ -59,7 +59,8 @@ struct GoldenTests {
         var rider = Pose(coordinate: try #require(Coordinate(latitude: 39.4623, longitude: -0.3587)))
         rider.accuracy = 12
         stage.place = rider.coordinate
-        (stage.scene.rider, stage.scene.attitude) = (Standing(rider), Attitude(heading: .degrees(25)))
+        stage.camera.rider = Standing(rider)
+        stage.camera.attitude = Attitude(heading: .degrees(25))
         stage.scene.map.streets = try OSMFile.read(Repository.path("Assets/demo/streets.osm"))
         (stage.scene.settings.hud.map, stage.scene.settings.hud.units) = (true, .imperial)
         stage.scene.settings.map.credit = "An invented town"

@@ -6,6 +6,7 @@ import Support
 import TestSupport
 import Testing
 import Tracks
+import World
 
 struct HUDTests {
     private func stage(width: Int = 1920, height: Int = 1080) -> Stage {
@@ -105,7 +106,7 @@ struct HUDTests {
     @Test func aCarShowsThroughTheMap() throws {
         func mapAlpha(east: Double) throws -> Int {
             var stage = stage(width: 640, height: 360)
-            (stage.scene.settings.hud.map, stage.scene.settings.camera.height) = (true, 8)
+            (stage.scene.settings.hud.map, stage.scene.road) = (true, FlatRoad(cameraHeight: 8))
             try stage.add("car", east: east, north: 34, heading: 0) { $0.opacity = 0 }
             return try stage.picture()[Vector2(620, 340)][3]
         }

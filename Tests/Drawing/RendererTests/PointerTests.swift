@@ -10,7 +10,7 @@ struct PointerTests {
         let pictures = try stride(from: 0.0, to: 360, by: 45).map { bearing in
             var stage = Stage(width: 640, height: 360)
             stage.scene.settings.arrow.isShown = true
-            stage.scene.attitude = Attitude(heading: .degrees(bearing))
+            stage.camera.attitude = Attitude(heading: .degrees(bearing))
             let place = Angle.degrees(bearing).direction * 9
             try stage.add("car", east: place.x, north: place.y, heading: 10) { $0.opacity = 0 }
             return try stage.picture()
@@ -52,7 +52,7 @@ struct PointerTests {
         (stage.scene.settings.hud.map, stage.scene.settings.hud.status) = (true, false)
         try stage.add("car", east: 0, north: 50, heading: 0)
         let tips = stride(from: 60.0, to: 300, by: 0.25).flatMap { heading in
-            stage.scene.attitude = Attitude(heading: .degrees(heading))
+            stage.camera.attitude = Attitude(heading: .degrees(heading))
             return stage.plan().pointers.map(\.tip)
         }
         #expect(tips.count == 960 && !tips.contains(where: Layout(size: stage.scene.size).mapFrame.contains))

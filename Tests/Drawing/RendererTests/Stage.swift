@@ -5,6 +5,7 @@ import Renderer
 import Settings
 import Support
 import Tracks
+import World
 
 /// A car that drives in a straight line, and is at `pose` when the video starts.
 struct Straight: Trajectory {
@@ -33,6 +34,7 @@ struct Stage {
     /// Cars are placed from here.
     var place = Stage.lisbon
     var scene: Scene
+    var camera: LoggedCameraTrack { didSet { (scene.cameraTrack, scene.rider) = (camera, camera.rider) } }
     var models: [String: Model] = [:]
 
     /// Nothing but cars is drawn until a test asks for it.
@@ -40,11 +42,13 @@ struct Stage {
         var settings = SceneSettings()
         (settings.hud.isShown, settings.arrow.isShown, settings.light.shadow) = (false, false, 0)
         settings.scale.rule = .life
-        scene = Scene(
-            settings: settings, size: PixelSize(width: width, height: height),
+        camera = LoggedCameraTrack(
+            rider: Standing(Pose(coordinate: Self.lisbon)), attitude: Attitude(heading: .zero), method: .fixed,
             lens: Lens(fieldOfView: .degrees(fov), width: width, height: height, model: lens),
-            clock: VideoClock(start: Self.start), rider: Standing(Pose(coordinate: Self.lisbon)),
-            attitude: Attitude(heading: .zero), drivers: [])
+            size: PixelSize(width: width, height: height))
+        scene = Scene(
+            settings: settings, clock: VideoClock(start: Self.start), cameraTrack: camera, road: settings.road(),
+            rider: camera.rider, drivers: [])
     }
 
     mutating func showEverything() {

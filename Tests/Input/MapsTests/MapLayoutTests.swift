@@ -5,6 +5,7 @@ import Support
 import TestSupport
 import Testing
 import Tracks
+import World
 
 struct MapLayoutTests {
     /// Due east at 10 m/s, from `start` at time zero.
@@ -28,10 +29,13 @@ struct MapLayoutTests {
         let car = Driver(
             settings: DriverSettings(name: "car"), trajectory: Eastward(start: rider.moved(by: Vector2(-300, 200))),
             shape: CarShape(bounds: Box(low: .zero, high: Vector3(4, 2, 1.5))))
+        let camera = LoggedCameraTrack(
+            rider: Standing(Pose(coordinate: rider)), attitude: Attitude(heading: .degrees(90)), method: .fixed,
+            lens: Lens(fieldOfView: .degrees(60), width: 1920, height: 1080), size: PixelSize(width: 1920, height: 1080)
+        )
         var scene = Scene(
-            settings: SceneSettings(), size: PixelSize(width: 1920, height: 1080),
-            lens: Lens(fieldOfView: .degrees(60), width: 1920, height: 1080), clock: VideoClock(start: .epoch),
-            rider: Standing(Pose(coordinate: rider)), attitude: Attitude(heading: .degrees(90)), drivers: [car])
+            settings: SceneSettings(), clock: VideoClock(start: .epoch), cameraTrack: camera,
+            road: SceneSettings().road(), rider: camera.rider, drivers: [car])
         scene.map.videoDuration = .seconds(60)
         return scene
     }

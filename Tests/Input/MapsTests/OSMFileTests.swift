@@ -1,10 +1,10 @@
 import Foundation
 import Geometry
 import Maps
-import Planning
 import Support
 import TestSupport
 import Testing
+import World
 
 struct OSMFileTests {
     private let scratch = Scratch()

@@ -1,10 +1,10 @@
 import Foundation
 import Maps
 import Models
-import Planning
 import Support
 import TestSupport
 import Testing
+import World
 
 final class TileStoreTests: Sendable {
     private let scratch = Scratch()
@@ -23,7 +23,7 @@ final class TileStoreTests: Sendable {
     }
 
     private func colour(from store: TileStore, waiting: Bool = true) -> [UInt8]? {
-        store.images(of: [tile], waiting: waiting)[tile].map { Array($0.bytes.prefix(3)) }
+        (waiting ? store.fetched([tile]) : store.images(of: [tile]))[tile].map { Array($0.bytes.prefix(3)) }
     }
 
     private func cachedFile() throws -> String {
@@ -63,14 +63,14 @@ final class TileStoreTests: Sendable {
 
     @Test func worksWithoutACache() throws {
         try scratch.write("file", "not a folder")
-        #expect(try store("good", cache: "file").images(of: row, waiting: true).count == row.count)
+        #expect(try store("good", cache: "file").fetched(row).count == row.count)
         #expect(warnings.withLock { $0.count == 1 && $0[0].contains("not being cached") })
     }
 
     @Test(arguments: [("absent", "HTTP 404"), ("page", "not a PNG or JPEG")])
     func failedTilesAreOneWarningAndAreNotAskedForAgain(kind: String, cause: String) throws {
         let store = try store(kind)
-        for _ in 0..<2 { #expect(store.images(of: row, waiting: true).isEmpty) }
+        for _ in 0..<2 { #expect(store.fetched(row).isEmpty) }
         #expect(server.requests.count == row.count)
         let warnings = warnings.withLock { $0 }
         #expect(warnings.count == 1)
@@ -79,7 +79,7 @@ final class TileStoreTests: Sendable {
     }
 
     @Test func givesUpOnASilentServer() throws {
-        #expect(try store("silent", timeLimit: 0.3).images(of: row, waiting: true).isEmpty)
+        #expect(try store("silent", timeLimit: 0.3).fetched(row).isEmpty)
         #expect(server.requests.count <= 2)
         #expect(warnings.withLock { $0.count == 1 && $0[0].contains("no answer within") })
     }
@@ -107,5 +107,12 @@ struct TileAddressTests {
     ])
     func refuses(template: String) {
         #expect(#expect(throws: Failure.self) { try TileAddress(template) }?.message.hasPrefix("map.tiles:") == true)
+    }
+}
+
+extension TileStore {
+    fileprivate func fetched(_ tiles: [Tile]) -> [Tile: RGBAImage] {
+        fetch(tiles)
+        return images(of: tiles)
     }
 }

@@ -1,11 +1,11 @@
 import BuiltIn
 import Geometry
 import Models
-import Planning
 import Settings
 import Support
 import TestSupport
 import Testing
+import World
 
 struct ShapeTests {
     private let scratch = Scratch()

@@ -1,4 +1,3 @@
-import Alignment
 import BuiltIn
 import Foundation
 import Geometry
@@ -162,7 +161,7 @@ extension SettingKey {
 extension Scene {
     /// What is used in place of a number that is not set.
     func impliedValue(of key: SettingKey) -> Double? {
-        let mounting = (attitude as? PictureAttitude)?.foundMounting
+        let mounting = cameraTrack.foundMounting
         let value: Double? =
             switch key.forDriver(SettingKey.anyName) {
             case "camera.yaw": mounting?.heading.signed.degrees

@@ -39,7 +39,6 @@ extension Player {
         start(errand) { [settings = editor.settings, path = editor.document.path] monitor in
             var project = try settled ?? ProjectLoader().load(settings, monitor: monitor)
             project.inputFiles += [path].compactMap { $0 }
-            project.scene.map.waitsForTiles = true
             let warnings = Warnings()
             var monitor = monitor
             monitor.note = warnings.add

@@ -88,14 +88,12 @@ struct VideoStamp: Equatable, Sendable {
 }
 
 extension ProjectLoader {
-    /// A window is where a wrong clock is mended, so that is only a warning; and it must not wait for map tiles.
+    /// A window is where a wrong clock is mended, so that is only a warning.
     func loadForWindow(_ settings: SceneSettings, warnings: Warnings) throws -> (
         project: Project, videoStamp: VideoStamp
     ) {
         let stamp = VideoStamp(files: settings.video.files, stamps: settings.video.files.map(Files.stamp))
-        var project = try load(settings, overlap: .optional, monitor: Monitor(note: warnings.add))
-        project.scene.map.waitsForTiles = false
-        return (project, stamp)
+        return (try load(settings, overlap: .optional, monitor: Monitor(note: warnings.add)), stamp)
     }
 }
 

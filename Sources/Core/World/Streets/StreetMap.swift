@@ -49,6 +49,9 @@ package struct StreetMap: Sendable {
         }
     }
 
+    /// What OpenStreetMap's licence asks a map of its data to show.
+    package static let credit = "© OpenStreetMap contributors"
+
     let features: [Kind: SpatialIndex<Feature>]
     let houses: SpatialIndex<House>
     let housesWithTowns: SpatialIndex<House>

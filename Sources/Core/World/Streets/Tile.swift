@@ -13,8 +13,10 @@ package struct Tile: Hashable, Sendable, CustomStringConvertible {
 
 /// Gives the pictures of tiles, from any thread.
 package protocol TileSource: Sendable {
-    /// Those of the tiles that can be had. Unless `waiting`, it returns at once and gets the rest in the background.
-    func images(of tiles: [Tile], waiting: Bool) -> [Tile: RGBAImage]
+    /// Those of the tiles that are at hand. It returns at once, and gets the rest in the background.
+    func images(of tiles: [Tile]) -> [Tile: RGBAImage]
+    /// Waits until each of the tiles is at hand, or has failed to come.
+    func fetch(_ tiles: [Tile])
     /// Changes whenever a tile arrives, so that a window knows to draw again.
     var revision: Int { get }
     /// Whom to credit when the scene does not say.

@@ -1,5 +1,6 @@
 import Geometry
 import Support
+import World
 
 /// The sizes and colours that the flat drawing shares. Lengths are given in units, which grow with the picture.
 package struct Layout: Sendable {

@@ -43,7 +43,7 @@ package struct Light: Equatable, Sendable {
 
 extension Scene {
     func light(for placement: Placement, observations: FrameObservations) -> Light {
-        let place = clock.isDated ? placement.rider.pose?.coordinate : nil
+        let place = clock.isDated ? placement.camera.position?.coordinate : nil
         return Light(
             sun: place.map { Sun.direction(at: placement.instant, from: $0) },
             footage: settings.light.isAutomatic ? observations.smoothedColor : nil)

@@ -1,5 +1,6 @@
 import Geometry
 import Support
+import World
 
 /// What shows where a car is: the arrow over it, or a marker at the picture's edge when it is out of view.
 /// It lies in the picture's plane, so it is square to the camera from any side.

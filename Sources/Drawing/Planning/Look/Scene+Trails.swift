@@ -1,6 +1,7 @@
 import Geometry
 import Support
 import Tracks
+import World
 
 extension Scene {
     private typealias Rib = Ribbon.Rib
@@ -22,11 +23,10 @@ extension Scene {
 
     /// The last seconds of each driver's path, as ribbons that fade with age.
     func trails(for placement: Placement, in layout: Layout) -> [Ribbon] {
-        guard let rider = placement.rider.pose else { return [] }
-        return zip(drivers.indices, markColors).flatMap { index, color -> [Ribbon] in
+        zip(drivers.indices, markColors).flatMap { index, color -> [Ribbon] in
             let (driver, car) = (drivers[index], placement.drivers[index].car)
             guard driver.settings.isShown, driver.settings.trail > 0, let car else { return [] }
-            let passed = waypoints(of: driver, in: placement, from: rider)
+            let passed = waypoints(of: driver, in: placement)
             let stretches = footprints(at: passed, seconds: driver.settings.trail, scale: car.scale)
             return stretches.flatMap { ribs(along: $0, camera: placement.camera, in: layout) }
                 .map { Ribbon($0, color: color) }
@@ -40,7 +40,7 @@ extension Scene {
         for waypoint in waypoints {
             let instant = waypoint.instant
             defer { last = waypoint.place.map { (instant, $0.pose) } }
-            guard let (pose, point) = waypoint.place else { continue }
+            guard let (pose, ground) = waypoint.place else { continue }
             // A ghost that starts its lap again has not driven the way back.
             let isJoined = last.map {
                 let farthest = 5 + 3 * max(pose.speed, $0.pose.speed, 20) * ($0.instant - instant).seconds
@@ -49,7 +49,8 @@ extension Scene {
             if isJoined != true { stretches.append([]) }
             let side = ((pose.course ?? pose.heading ?? .zero) + .degrees(90)).direction * (Self.trailWidth * scale / 2)
             let opacity = 0.7 * (1 - (waypoints[0].instant - instant).seconds / seconds).smoothStep(from: 0, to: 0.7)
-            stretches[stretches.count - 1].append(Footprint(point: point, side: Vector3(side, 0), opacity: opacity))
+            stretches[stretches.count - 1].append(
+                Footprint(point: ground.point, side: ground.step(side), opacity: opacity))
         }
         return stretches.filter { $0.count > 1 }
     }

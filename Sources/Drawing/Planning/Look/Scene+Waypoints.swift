@@ -1,12 +1,13 @@
 import Geometry
 import Support
 import Tracks
+import World
 
 /// Where a driver was at one instant of its trail.
 struct Waypoint {
     let instant: Instant
-    /// Its pose, and the ground under it in the world. Nil when it had no fix.
-    let place: (pose: Pose, point: Vector3)?
+    /// Its pose, and the ground under it. Nil when it had no fix.
+    let place: (pose: Pose, ground: Ground)?
 }
 
 extension Scene {
@@ -17,10 +18,12 @@ extension Scene {
 
     /// Along a driver's trail, newest first. The lines between them keep to the way driven within about a pixel. They
     /// lie on a fixed grid of time, so that they do not crawl along the road.
-    func waypoints(of driver: Driver, in placement: Placement, from rider: Pose) -> [Waypoint] {
+    func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
         func waypoint(at instant: Instant) -> Waypoint {
-            let pose = driver.whereabouts(at: instant).pose
-            return Waypoint(instant: instant, place: pose.map { ($0, ground(under: $0, from: rider).point) })
+            let place = driver.whereabouts(at: instant).pose.flatMap { pose in
+                road.ground(under: pose, from: placement.camera, at: placement.instant).map { (pose, $0) }
+            }
+            return Waypoint(instant: instant, place: place)
         }
         let (now, length) = (placement.instant, TimeSpan.seconds(driver.settings.trail))
         var waypoints = [waypoint(at: now)]
@@ -52,11 +55,11 @@ extension Scene {
         guard let a = first.place, let via = middle.place, let b = last.place else {
             return first.place == nil && middle.place == nil && last.place == nil
         }
-        let (chord, driven) = (b.point - a.point, abs(a.pose.odometer - b.pose.odometer))
+        let (chord, driven) = (b.ground.point - a.ground.point, abs(a.pose.odometer - b.pose.odometer))
         // No way of that length between the two ends strays farther than this. The middle shows a crest or a dip.
         let sideways = abs(driven * driven - chord.xy.dot(chord.xy)).squareRoot() / 2
-        let stray = max(sideways, (via.point - a.point).cross(chord.normalized).length)
-        let nearest = min(a.point.length, b.point.length) - max(driven, chord.length) / 2
+        let stray = max(sideways, (via.ground.point - a.ground.point).cross(chord.normalized).length)
+        let nearest = min(a.ground.point.length, b.ground.point.length) - max(driven, chord.length) / 2
         return stray * focal < nearest
     }
 }

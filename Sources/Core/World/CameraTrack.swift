@@ -1,0 +1,46 @@
+import Geometry
+import Support
+import Tracks
+
+/// The camera's position, attitude and lens, as a pure function of time. All that is drawn in the world takes the
+/// camera from here alone, so its position need not be the rider's fix.
+package protocol CameraTrack: Sendable {
+    /// The size of the upright video, which every camera's lens is given in.
+    var size: PixelSize { get }
+    /// How the camera was found to sit on the rider. Nil unless that was measured.
+    var foundMounting: Attitude? { get }
+    /// The camera at an instant of the logs' clock.
+    func camera(at time: Instant) -> Camera
+}
+
+/// A camera that is at the rider's fix, and turns with the rider.
+package struct LoggedCameraTrack: CameraTrack {
+    package var rider: any Trajectory
+    /// Which way the rider faces.
+    package var attitude: any AttitudeSource
+    /// What `attitude` comes from.
+    package var method: Camera.Method
+    /// The camera's turn within the rider's own axes.
+    package var mounting: Attitude
+    package var lens: Lens
+    package var size: PixelSize
+    package var foundMounting: Attitude?
+
+    package init(
+        rider: any Trajectory, attitude: any AttitudeSource, method: Camera.Method,
+        mounting: Attitude = Attitude(heading: .zero), lens: Lens, size: PixelSize, foundMounting: Attitude? = nil
+    ) {
+        (self.rider, self.attitude, self.method, self.mounting) = (rider, attitude, method, mounting)
+        (self.lens, self.size, self.foundMounting) = (lens, size, foundMounting)
+    }
+
+    package func camera(at time: Instant) -> Camera {
+        let position = rider.whereabouts(at: time).pose.map {
+            Camera.Position(coordinate: $0.coordinate, altitude: $0.altitude)
+        }
+        let worldFromBody = attitude.attitude(at: time).worldFromBody * mounting.parentFromBody
+        return Camera(
+            position: position, attitude: Attitude(worldFromBody: worldFromBody), lens: lens, size: size, method: method
+        )
+    }
+}

@@ -1,0 +1,44 @@
+import Foundation
+import Geometry
+import Settings
+import Support
+import Tracks
+
+/// The height and tilt of the road at any place. Cars, shadows and trails find their ground only through it.
+package protocol RoadSurface: Sendable {
+    /// The road under a driver's pose, as seen from the camera of the frame at `time`. The pose may be from another
+    /// time, as along a trail. Nil when the camera has no position.
+    func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground?
+}
+
+/// A spot on the road, in the world's axes: metres east, north and up of the camera.
+package struct Ground: Equatable, Sendable {
+    package let point: Vector3
+    /// The unit direction square to the road, upwards.
+    package let normal: Vector3
+
+    package init(point: Vector3, normal: Vector3 = .unitZ) { (self.point, self.normal) = (point, normal) }
+
+    /// The attitude of a car that stands here with its nose on a heading: it pitches and leans with the road.
+    package func attitude(heading: Angle) -> Attitude {
+        let (ahead, right) = (heading.direction, (heading + .degrees(90)).direction)
+        return Attitude(
+            heading: heading.positive, pitch: .radians(atan2(-normal.xy.dot(ahead), normal.z)),
+            roll: .radians(asin(normal.xy.dot(right).clamped(to: -1...1))))
+    }
+
+    /// A step of so many metres east and north, with the rise or fall that keeps it on the road.
+    package func step(_ offset: Vector2) -> Vector3 { Vector3(offset, -normal.xy.dot(offset) / normal.z) }
+}
+
+extension SceneSettings {
+    /// The road that `placement.ground` asks for. Without the rider's `path`, that choice gives a flat one.
+    package func road(along path: RiderPath? = nil) -> any RoadSurface {
+        let flat = FlatRoad(cameraHeight: camera.height)
+        switch placement.ground {
+        case .flat: return flat
+        case .logged: return LoggedRoad(otherwise: flat)
+        case .path: return path.map { PathRoad(path: $0, otherwise: flat) } ?? flat
+        }
+    }
+}

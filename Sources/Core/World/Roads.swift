@@ -1,0 +1,53 @@
+import Foundation
+import Geometry
+import Support
+import Tracks
+
+/// A level plane below the camera.
+package struct FlatRoad: RoadSurface {
+    /// Metres from the road up to the camera.
+    package let cameraHeight: Double
+
+    package init(cameraHeight: Double) { self.cameraHeight = cameraHeight }
+
+    package func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+        camera.position.map { Ground(point: Vector3($0.coordinate.offset(to: pose.coordinate), -cameraHeight)) }
+    }
+}
+
+/// At the altitude and slope that each driver's own log gives, and flat where an altitude is lacking.
+package struct LoggedRoad: RoadSurface {
+    let otherwise: FlatRoad
+
+    package func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+        pose.altitude.flatMap { Ground(under: pose, altitude: $0, rise: tan(pose.slope.radians), from: camera) }
+            ?? otherwise.ground(under: pose, from: camera, at: time)
+    }
+}
+
+/// At the height of the rider's own path where that passes nearest, and flat where an altitude is lacking.
+package struct PathRoad: RoadSurface {
+    let path: RiderPath
+    let otherwise: FlatRoad
+
+    package func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+        path.ground(at: pose.coordinate).flatMap { altitude, gradient in
+            // The path was logged at the camera's height, and tells nothing of the road's tilt to either side.
+            let rise = gradient.dot(pose.heading?.direction ?? .zero)
+            return Ground(under: pose, altitude: altitude - otherwise.cameraHeight, rise: rise, from: camera)
+        } ?? otherwise.ground(under: pose, from: camera, at: time)
+    }
+}
+
+extension Ground {
+    /// `rise` is the metres that the road climbs for each metre along the pose's heading. Nil when the camera's own
+    /// altitude is unknown.
+    fileprivate init?(under pose: Pose, altitude: Double, rise: Double, from camera: Camera) {
+        guard let position = camera.position, let cameraAltitude = position.altitude else { return nil }
+        let offset = position.coordinate.offset(to: pose.coordinate)
+        let curvature = offset.dot(offset) / (2 * Coordinate.meanRadius)
+        self.init(
+            point: Vector3(offset, altitude - cameraAltitude - curvature),
+            normal: Vector3((pose.heading?.direction ?? .zero) * -rise, 1).normalized)
+    }
+}
