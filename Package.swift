@@ -116,7 +116,7 @@ let package = Package(
         // Streets, addresses and tiles.
         native("Input/CReadOSM", packages: ["readosm", "expat"]),
         module("Input/Maps", ["Support", "Platform", "Geometry", "World", "Web", "CReadOSM"]),
-        tests("Input/Maps", ["Geometry", "Tracks", "Settings", "World", "Planning", "Models", "Maps"]),
+        tests("Input/Maps", ["Geometry", "World", "Models", "Maps"]),
 
         // Live feeds.
         native("Input/CWebSockets", packages: ["libwebsockets", "libcrypto"]),
@@ -133,7 +133,8 @@ let package = Package(
                 "Models", "BuiltIn", "Alignment", "Maps",
             ]),
         tests(
-            "Sessions/Projects", ["Geometry", "World", "Planning", "Platform", "Settings", "Tracks", "Alignment", "Projects"]),
+            "Sessions/Projects",
+            ["Geometry", "World", "Planning", "Platform", "Settings", "SceneFile", "Tracks", "Alignment", "Projects"]),
 
         // Frames out.
         module(
