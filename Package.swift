@@ -69,7 +69,8 @@ let package = Package(
 
         // Files, threads and signals.
         native("System/CText", packages: ["icu-i18n", "icu-uc"]),
-        module("System/Platform", ["Support", "CText"]),
+        .systemLibrary(name: "CXXHash", path: "Sources/System/CXXHash", pkgConfig: "libxxhash"),
+        module("System/Platform", ["Support", "CText", "CXXHash"]),
         tests("System/Platform", ["Platform"]),
 
         // Scene files.
@@ -111,7 +112,7 @@ let package = Package(
 
         // HTTP.
         native("System/CCurl", packages: ["libcurl"]),
-        module("System/Web", ["Support", "CCurl"]),
+        module("System/Web", ["Support", "Platform", "CCurl"]),
 
         // Streets, addresses and tiles.
         native("Input/CReadOSM", packages: ["readosm", "expat"]),

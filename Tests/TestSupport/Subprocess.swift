@@ -16,11 +16,13 @@ package final class Subprocess: @unchecked Sendable {
     private var identifier: pid_t = 0
     private var status: Int32?
 
-    /// `environment` is laid over this process's, less its display. The cache folder is a fresh one unless given.
+    /// `environment` is laid over this process's, less its display and its proxies. The cache folder is a fresh one unless given.
     package init(_ command: [String], environment: [String: String] = [:], input: String = "", folder: String? = nil)
         throws
     {
-        var variables = ProcessInfo.processInfo.environment.filter { !$0.key.hasSuffix("DISPLAY") }
+        var variables = ProcessInfo.processInfo.environment.filter {
+            !$0.key.hasSuffix("DISPLAY") && !$0.key.lowercased().hasSuffix("_proxy")
+        }
         variables["XDG_CACHE_HOME"] = scratch.path("cache")
         variables["MESA_SHADER_CACHE_DIR"] = Repository.path(".build/shader-cache")
         variables.merge(environment) { $1 }

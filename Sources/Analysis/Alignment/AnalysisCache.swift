@@ -1,10 +1,9 @@
-import COpenCV
 import Foundation
 import Platform
 import Support
 
 /// What has been worked out from one video, on disk. Files are named for the video's contents, so they hold for a copy
-/// anywhere. Nothing here fails: what cannot be read or written is worked out again.
+/// anywhere. What cannot be read from the cache, or written to it, is worked out again.
 package struct AnalysisCache: Sendable {
     /// Raise it when a layout changes, or the tracker or the solver would give other numbers.
     private static let version: UInt64 = 1
@@ -15,12 +14,12 @@ package struct AnalysisCache: Sendable {
     private let folder: String
     private let key: String
 
-    package init(videoFiles: [String], folder: String) {
-        var hash = Self.version
+    package init(videoFiles: [String], folder: String) throws(Failure) {
+        var hash = StableHash("\(Self.version)")
         for file in videoFiles {
-            hash = Self.fingerprint(of: file, samples: max(2, 128 / videoFiles.count), after: hash)
+            hash.add(try SteadyFile(FileVersion(file)).hash(samples: max(2, 128 / videoFiles.count)).hex)
         }
-        (self.folder, key) = (folder, String(hash, radix: 16))
+        (self.folder, key) = (folder, hash.hex)
     }
 
     func path(_ name: String) -> String { Paths.joined(folder, "\(key)-\(name).\(Self.suffix)") }
@@ -34,7 +33,7 @@ package struct AnalysisCache: Sendable {
         let checksum = Array(bytes.suffix(8))
         bytes.removeLast(8)
         guard checksum == Self.checksum(of: bytes) else { return nil }
-        utimes(path, nil)
+        utimes(path.systemName, nil)
         return bytes
     }
 
@@ -45,13 +44,13 @@ package struct AnalysisCache: Sendable {
 
     /// Never removes this video's own files.
     func removeOldest(keeping limit: Int = folderLimit) {
-        let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+        let names = Files.names(in: folder)
         let files = names.filter { Paths.suffix(of: $0) == Self.suffix }
             .compactMap { name in Files.stamp(Paths.joined(folder, name)).map { (name: name, stamp: $0) } }
         var total = 0
         for file in files.sorted(by: { $0.stamp.modifiedNanoseconds > $1.stamp.modifiedNanoseconds }) {
             total += file.stamp.size
-            if total > limit, !file.name.hasPrefix(key + "-") { unlink(Paths.joined(folder, file.name)) }
+            if total > limit, !file.name.hasPrefix(key + "-") { Files.remove(Paths.joined(folder, file.name)) }
         }
     }
 
@@ -61,23 +60,7 @@ package struct AnalysisCache: Sendable {
         return Claim(path: path(name) + ".lock")
     }
 
-    private static func checksum(of bytes: [UInt8]) -> [UInt8] { [bytes_checksum(bytes, bytes.count, 0)].rawBytes }
-
-    /// Hashes a file's length and evenly spread blocks of it, which for a small file are the whole.
-    private static func fingerprint(of path: String, samples: Int, after seed: UInt64) -> UInt64 {
-        let length = Files.stamp(path)?.size ?? 0
-        var hash = seed ^ UInt64(length)
-        guard let file = FileHandle(forReadingAtPath: path) else { return hash }
-        defer { try? file.close() }
-        var block = [UInt8](repeating: 0, count: 1 << 16)
-        let count = (length / block.count + 2).clamped(to: 2...samples)
-        for sample in 0..<count {
-            let place = max(0, length - block.count) * sample / (count - 1)
-            let filled = pread(file.fileDescriptor, &block, block.count, place)
-            hash = bytes_checksum(block, max(0, filled), hash)
-        }
-        return hash
-    }
+    private static func checksum(of bytes: [UInt8]) -> [UInt8] { [StableHash(bytes).value].rawBytes }
 }
 
 extension Array where Element: BitwiseCopyable {

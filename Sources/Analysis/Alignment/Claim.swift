@@ -1,5 +1,6 @@
 import Foundation
 import Platform
+import Support
 
 /// A sign to other threads and programs that one piece of work is in hand, for as long as this object lives. It only
 /// saves work: where no sign can be put up, everyone gets a claim.
@@ -13,7 +14,7 @@ final class Claim: Sendable {
 
     /// Nil while another holds it.
     init?(path: String) {
-        let descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0o666)
+        let descriptor = open(path.systemName, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0o666)
         let isLocked = descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0
         if descriptor >= 0, !isLocked, errno == EWOULDBLOCK {
             let renewed = (Files.stamp(path)?.modifiedNanoseconds ?? 0) / 1_000_000_000
@@ -32,7 +33,7 @@ final class Claim: Sendable {
     }
 
     deinit {
-        if isLocked { unlink(path) }
+        if isLocked { Files.remove(path) }
         if descriptor >= 0 { close(descriptor) }
     }
 }

@@ -39,7 +39,7 @@ package struct Footage: Sendable {
         lens: Lens, travel: CameraMotion.Travel, monitor: Monitor, tracks: () throws -> FeatureTracks
     ) throws -> CameraMotion {
         let inputs = Array("\(size) \(lens) \(travel)".utf8) + times.map(\.microseconds).rawBytes
-        let name = "motion-" + String(bytes_checksum(inputs, inputs.count, 0), radix: 16)
+        let name = "motion-" + StableHash(inputs).hex
         func cached() -> CameraMotion? { cache.read(name).flatMap { CameraMotion(bytes: $0, times: times) } }
         if let motion = cached() { return motion }
         let tracks = try tracks()

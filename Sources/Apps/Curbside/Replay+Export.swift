@@ -60,7 +60,7 @@ extension Replay {
             note: { note in if note.level == .warning { state.withLock { $0.warnings.append(note.text) } } },
             isCancelled: { state.withLock { $0.isCancelled } })
         try CurbsideError.wrapping {
-            try options.checkOutput()
+            try options.check()
             try Export(project, options).run(monitor: monitor)
         }
         return state.withLock { $0.warnings }

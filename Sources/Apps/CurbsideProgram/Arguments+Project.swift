@@ -5,10 +5,16 @@ import Support
 extension Arguments {
     /// Loads the scene that the operand and `Flag.scene` give, and shows what was assumed.
     func project() throws -> Project {
-        let document = try sceneDocument()
-        var project = try ProjectLoader().load(document.settings(), monitor: Terminal.monitor)
-        project.inputFiles += [document.path].compactMap { $0 }
+        let project = try project(analysesPicture: true)
         Terminal.show(project.notes)
+        return project
+    }
+
+    func project(analysesPicture: Bool) throws -> Project {
+        let document = try sceneDocument()
+        let load = analysesPicture ? ProjectLoader().load : ProjectLoader().loadFromLogs
+        var project = try load(document.settings(), .required, Terminal.monitor)
+        project.inputFiles += [document.path].compactMap { $0 }
         return project
     }
 }

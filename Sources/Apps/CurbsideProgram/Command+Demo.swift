@@ -35,16 +35,20 @@ extension Command {
         var options = ExportOptions(output: arguments.value(demoOutput) ?? demoName + ".mp4")
         options.replaces = arguments.has(.force)
         let plays = Window.hasDisplay && !arguments.has(demoOutput)
-        if !plays { try options.checkOutput() }
+        if !plays { try options.check() }
 
         // From here Ctrl+C unwinds, so the folder is removed.
         let monitor = Terminal.monitor
+        monitor.requireOrderlyStop()
         let folder = try Files.makeTemporaryFolder(named: demoName)
         defer { try? FileManager.default.removeItem(atPath: folder) }
         let document = try SceneDocument(path: unpackDemo(into: folder), overrides: arguments.overrides())
         if plays {
             try PlayerWindow.play(document, keepAs: demoName, monitor: monitor)
         } else {
+            if options.isBlocked {
+                try Export(ProjectLoader().loadFromLogs(document.settings()), options).checkOutput()
+            }
             let project = try ProjectLoader().load(document.settings(), monitor: monitor)
             Terminal.show(project.notes.filter { $0.level == .warning })
             try runExport(project, options)
@@ -54,9 +58,7 @@ extension Command {
     /// Returns the scene file's path.
     private static func unpackDemo(into folder: String, replacing: Bool = false) throws -> String {
         let files = BuiltIn.demoFiles.map { (path: Paths.joined(folder, $0.name), bytes: $0.bytes) }
-        if !replacing, let taken = files.first(where: { Files.exists($0.path) }) {
-            throw Failure(taken.path, "it exists; add --force to replace it, or name another folder")
-        }
+        try OutputGuard(inputs: [], replaces: replacing).check(files.map(\.path))
         try Files.makeFolder(folder)
         for file in files { try Files.writeAtomically(file.bytes, to: file.path) }
         return Paths.joined(folder, BuiltIn.demoSceneName)

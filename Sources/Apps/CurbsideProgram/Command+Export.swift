@@ -43,6 +43,8 @@ extension Command {
         ]
     ) { arguments in
         let options = try exportOptions(from: arguments)
+        // The picture's analysis can take minutes, and is not needed to say why a file is in the way.
+        if options.isBlocked { try Export(arguments.project(analysesPicture: false), options).checkOutput() }
         try runExport(Export.warmingUp(during: arguments.project), options)
     }
 
@@ -68,7 +70,7 @@ extension Command {
         (options.resumes, options.replaces) = (arguments.has(resume), arguments.has(.force))
         // Loading a scene can take minutes, so what can be refused without it is refused first.
         do { _ = try Destination(options) } catch { throw UsageError(error.message) }
-        try options.checkOutput()
+        try options.check()
         return options
     }
 

@@ -20,10 +20,7 @@ extension Command {
         }
         let project = try ProjectLoader().loadFromLogs(
             SceneSettings(assignments), overlap: .optional, monitor: Terminal.monitor)
-        if project.inputFiles.contains(where: { Files.areSame($0, path) }) {
-            throw Failure(path, "this is one of the scene's own files; choose another name")
-        }
-        if Files.exists(path), !arguments.has(.force) { throw Failure(path, "it exists; add --force to replace it") }
+        try project.outputGuard(replaces: arguments.has(.force)).check([path])
 
         let text = SceneTemplate.text(for: assignments, at: path, remarks: project.notes.map(\.text))
         try Files.writeAtomically(Array(text.utf8), to: path)

@@ -42,7 +42,9 @@ extension Command {
         let source = subject == .rider ? settings.rider.source : settings[driver: name].source
         let log = try readLog(at: path, source: source, as: subject, in: settings)
         Terminal.show(log.notes)
-        let outcome = try publisher.publish(log.fixes, monitor: Terminal.monitor)
+        let monitor = Terminal.monitor
+        monitor.requireOrderlyStop()
+        let outcome = try publisher.publish(log.fixes, monitor: monitor)
         let losses = [(outcome.skipped, "skipped to keep the pace"), (outcome.refused, "refused by the server")]
         let remarks = losses.filter { $0.0 > 0 }.map { "; \($0) \($1)" }.joined()
         Terminal.say("Sent \(outcome.sent) of \(log.fixes.count.counted("fix", "fixes"))\(remarks).")

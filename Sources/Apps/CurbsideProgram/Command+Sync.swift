@@ -28,14 +28,10 @@ extension Command {
             throw UsageError("--plot needs a name that ends in .png or .jpg")
         }
         let (document, loader, monitor) = (try arguments.writableDocument(), ProjectLoader(), Terminal.monitor)
-        let project = try loader.loadFromLogs(
+        var project = try loader.loadFromLogs(
             document.settings(), overlap: .optional, slack: .seconds(range), monitor: monitor)
-        if let plotPath, Files.exists(plotPath) {
-            if project.inputFiles.contains(where: { Files.areSame($0, plotPath) }) {
-                throw Failure(plotPath, "this is one of the scene's own files; choose another name")
-            }
-            guard arguments.has(.force) else { throw Failure(plotPath, "it exists; add --force to replace it") }
-        }
+        project.inputFiles += [document.path].compactMap { $0 }
+        if let plotPath { try project.outputGuard(replaces: arguments.has(.force)).check([plotPath]) }
         Terminal.show(project.notes)
 
         let match = try loader.sync(project, range: range, monitor: monitor)

@@ -8,7 +8,8 @@ enum Program {
         // A closed pipe or a file size limit then comes back as an error from the write.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
-        let status = status(of: Array(CommandLine.arguments.dropFirst()))
+        let words = (0..<Int(CommandLine.argc)).compactMap { CommandLine.unsafeArgv[$0] }
+        let status = status(of: words.dropFirst().map { String(systemName: $0) })
         Terminal.endProgress()
         // A thread that could not be stopped may still be in a library, so the libraries are not torn down.
         fflush(nil)

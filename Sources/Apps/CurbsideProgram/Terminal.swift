@@ -40,11 +40,13 @@ enum Terminal {
     /// For long work: a progress bar on a terminal, notes as they come, and a stop at Ctrl+C.
     static var monitor: Monitor {
         Interrupt.listen()
-        return Monitor(
+        var monitor = Monitor(
             progress: { task, share in
                 guard isInteractive else { return }
                 bar.withLock { writeError($0.update(task, share: share, now: .uptime, width: width)) }
             }, note: { show($0) }, isCancelled: { Interrupt.wasAsked })
+        monitor.requireOrderlyStop = { Interrupt.requireOrderlyStop() }
+        return monitor
     }
 
     /// The terminal's columns.
@@ -55,7 +57,7 @@ enum Terminal {
 
     private static func report(label: String?, color: Int, _ text: String) {
         let lead = label.map { usesColor ? "\u{1B}[1;\(color)m\($0):\u{1B}[0m " : "\($0): " } ?? ""
-        bar.withLock { writeError($0.erase() + lead + text.printable + "\n") }
+        bar.withLock { writeError($0.erase() + lead + text.printable.spellingOutBytes + "\n") }
     }
 
     private static func writeError(_ text: String) { _ = Files.writeAll(Array(text.utf8), to: STDERR_FILENO) }

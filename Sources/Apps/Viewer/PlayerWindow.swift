@@ -30,6 +30,7 @@ package final class PlayerWindow {
         let advice = "`curbside export` renders a scene without one"
         try Window.requireDisplay(advice: advice)
         let player = try Player(document, keepAs: keepAs, wake: Window.wake)
+        monitor.requireOrderlyStop()
         defer { player.shutDown() }
         player.project.notes.forEach(monitor.note)
         player.announce = monitor.note

@@ -3,10 +3,10 @@ extension String {
     package var printable: String {
         var result = ""
         for scalar in unicodeScalars {
-            switch scalar.value {
-            case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069:
+            if scalar.drivesTerminal {
                 result += "\\u{\(String(scalar.value, radix: 16))}"
-            default: result.unicodeScalars.append(scalar)
+            } else {
+                result.unicodeScalars.append(scalar)
             }
         }
         return result
@@ -27,17 +27,28 @@ extension String {
         return "'" + unicodeScalars.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
     }
 
-    /// In double quotes, escaped so that JSON and TOML both read it back.
+    /// In double quotes, escaped so that JSON and TOML both read it back. `printable` leaves the result as it is.
     package var quoted: String {
         var result = "\""
         for scalar in unicodeScalars {
             switch scalar.value {
             case 0x22, 0x5C: result += "\\" + String(scalar)
-            case 0..<0x20, 0x7F...0x9F:
-                result += (scalar.value < 16 ? "\\u000" : "\\u00") + String(scalar.value, radix: 16)
+            case _ where scalar.drivesTerminal:
+                let digits = String(scalar.value, radix: 16)
+                result += "\\u" + String(repeating: "0", count: 4 - digits.count) + digits
             default: result.unicodeScalars.append(scalar)
             }
         }
         return result + "\""
+    }
+}
+
+extension Unicode.Scalar {
+    /// Whether it is a control character, a line separator or a change of the writing's direction.
+    fileprivate var drivesTerminal: Bool {
+        switch value {
+        case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
+        default: false
+        }
     }
 }

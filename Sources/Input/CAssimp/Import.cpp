@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <memory>
 
@@ -15,6 +16,8 @@
 namespace {
 
 constexpr unsigned secondsAllowed = 120;
+constexpr int forksAllowed = 100;
+constexpr useconds_t microsecondsForLock = 100000;
 constexpr rlim_t bytesAllowed = rlim_t(6) << 30;
 
 struct OwnedScene : ImportedScene {
@@ -48,6 +51,10 @@ void confine() {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // Another thread may have held the C library's lock on its exit handlers at the fork, as one does while a graphics
+    // driver loads. No thread here would ever release it, and Assimp's static objects need it. So it is tried now.
+    ualarm(microsecondsForLock, 0);
+    std::atexit([] {});
     alarm(secondsAllowed);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 
@@ -59,13 +66,17 @@ void confine() {
     if (pages > 0) setrlimit(RLIMIT_AS, &addressSpace);
 }
 
-bool flattenInChild(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit, FlatScene &flat) {
+enum class Outcome { whole, crashed, neverStarted };
+
+Outcome flattenInChild(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit, FlatScene &flat) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return false;
+    if (pipe2(ends, O_CLOEXEC) != 0) return Outcome::crashed;
+    char greeting = 0;
     const pid_t child = fork();
     if (child == 0) {
         try {
             confine();
+            transfer(write, ends[1], &greeting, 1);
             flat = flatten(path, bytes, count, triangleLimit);
             exchange(write, ends[1], flat);
         } catch (...) {
@@ -74,10 +85,11 @@ bool flattenInChild(const char *path, const uint8_t *bytes, size_t count, size_t
         _exit(0);
     }
     close(ends[1]);
-    const bool isWhole = child > 0 && exchange(read, ends[0], flat);
+    const bool hasStarted = child > 0 && transfer(read, ends[0], &greeting, 1);
+    const bool isWhole = hasStarted && exchange(read, ends[0], flat);
     close(ends[0]);
     while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
-    return isWhole;
+    return isWhole ? Outcome::whole : hasStarted ? Outcome::crashed : Outcome::neverStarted;
 }
 
 }  // namespace
@@ -85,7 +97,11 @@ bool flattenInChild(const char *path, const uint8_t *bytes, size_t count, size_t
 const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit) {
     auto scene = std::make_unique<OwnedScene>();
     FlatScene &flat = scene->flat;
-    if (!flattenInChild(path, bytes, count, triangleLimit, flat)) {
+    Outcome outcome = Outcome::neverStarted;
+    for (int forks = 0; forks < forksAllowed && outcome == Outcome::neverStarted; forks++) {
+        outcome = flattenInChild(path, bytes, count, triangleLimit, flat);
+    }
+    if (outcome != Outcome::whole) {
         flat = FlatScene();
         flat.summary.status = ImportCrashed;
     }

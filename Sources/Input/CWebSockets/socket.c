@@ -82,7 +82,7 @@ static int handle(struct lws *connection, enum lws_callback_reasons reason, void
 static const struct lws_protocols protocols[] = {{.name = "curbside", .callback = handle, .rx_buffer_size = 4096}, {0}};
 
 curbside_socket *curbside_socket_open(const char *host, int port, const char *authority, const char *path, bool secure,
-                                      curbside_socket_listener listener, void *context) {
+                                      const char *proxy, curbside_socket_listener listener, void *context) {
     curbside_socket *socket = calloc(1, sizeof *socket);
     if (!socket) return NULL;
     socket->listener = listener;
@@ -90,6 +90,8 @@ curbside_socket *curbside_socket_open(const char *host, int port, const char *au
     struct lws_context_creation_info creation = {
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
+        // Only when this is null does the library look at the environment.
+        .http_proxy_address = proxy,
         .options = secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .gid = -1,
         .uid = -1,

@@ -22,7 +22,7 @@ package final class Recorder: Sendable {
     package init(path: String) throws(Failure) {
         self.path = path
         let lead = Files.isRegular(path) && Files.stamp(path)?.size != 0 ? try Self.resumption(of: path) : nil
-        let descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o666)
+        let descriptor = open(path.systemName, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o666)
         guard descriptor >= 0 else { throw Files.systemFailure(path, "cannot be written") }
         state = Locked(State(descriptor: descriptor))
         if Files.isRegular(path), flock(descriptor, LOCK_EX | LOCK_NB) != 0, errno == EWOULDBLOCK {
@@ -63,13 +63,12 @@ package final class Recorder: Sendable {
 
     /// What must be written before more lines: an ending for one that a crash cut short.
     private static func resumption(of path: String) throws(Failure) -> String {
-        guard let file = FileHandle(forReadingAtPath: path), let head = try? file.read(upToCount: 256),
-            let size = try? file.seekToEnd(), size > 0, (try? file.seek(toOffset: size - 1)) != nil
-        else { throw Files.systemFailure(path, "cannot be read") }
+        let file = try SteadyFile(FileVersion(path))
+        let head = try file.bytes(at: 0, count: 256)
         let newline = UInt8(ascii: "\n")
         guard JSONValue(Array(head.prefix { $0 != newline }))?["format"]?.number == Double(format) else {
             throw Failure(path, "the file exists, and is no recording that this release can add to; name another")
         }
-        return (try? file.read(upToCount: 1))?.first == newline ? "" : "\n"
+        return try file.bytes(at: file.size - 1, count: 1) == [newline] ? "" : "\n"
     }
 }

@@ -10,7 +10,7 @@ package enum OSMFile {
     /// The file is XML (`.osm`) or PBF (`.osm.pbf`). Relations are not read.
     package static func read(_ path: String, monitor: Monitor = Monitor()) throws -> StreetMap {
         try Files.requireReadable(path)
-        if Paths.suffix(of: path) == "osm", case let line = osmFirstFaultyLine(path), line > 0 {
+        if Paths.suffix(of: path) == "osm", case let line = osmFirstFaultyLine(path.systemName), line > 0 {
             throw Failure(path, "line \(line) is not OpenStreetMap XML, or the file is cut short; download it again")
         }
 
@@ -25,7 +25,7 @@ package enum OSMFile {
     /// Returns ReadOSM's status, which is `READOSM_READ_ERROR` if it crashed.
     private static func collect(_ path: String, into collector: OSMCollector, monitor: Monitor) throws -> Int32 {
         var child = pid_t(0)
-        guard let stream = osmStartReading(path, &child) else { return READOSM_INSUFFICIENT_MEMORY }
+        guard let stream = osmStartReading(path.systemName, &child) else { return READOSM_INSUFFICIENT_MEMORY }
         defer {
             fclose(stream)
             if child > 0, kill(child, SIGKILL) == 0 { waitpid(child, nil, 0) }

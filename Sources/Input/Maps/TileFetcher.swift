@@ -26,9 +26,7 @@ final class TileFetcher {
         address: TileAddress, cacheFolder: String, timeLimit: TimeSpan, decode: @escaping ([UInt8]) -> RGBAImage?,
         warn: @escaping (Note) -> Void
     ) {
-        var hash = StableHash()
-        hash.add(address.template)
-        folder = Paths.joined(cacheFolder, "tiles/\(hash.hex)")
+        folder = Paths.joined(cacheFolder, "tiles/\(StableHash(address.template).hex)")
         client = WebClient(timeLimit: timeLimit, byteLimit: Self.byteLimit)
         (self.address, self.decode, self.warn) = (address, decode, warn)
     }

@@ -104,7 +104,7 @@ struct ModelFile {
         guard Files.stamp(path)?.size ?? 0 <= Model.Limits.fileBytes else {
             throw Failure(path, "the model is over the limit of \(Model.Limits.fileBytes >> 20) MB; simplify it")
         }
-        return importScene(path, nil, 0, Model.Limits.triangles)
+        return importScene(path.systemName, nil, 0, Model.Limits.triangles)
     }
 
     /// A node and then its ancestors.

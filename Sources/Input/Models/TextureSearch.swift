@@ -42,7 +42,7 @@ struct TextureSearch {
         for _ in 0..<depth {
             var next: [String] = []
             for folder in level where listed < listLimit {
-                let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+                let names = Files.names(in: folder)
                 listed += names.count
                 for name in names.sorted() where !name.hasPrefix(".") {
                     let path = Paths.joined(folder, name)

@@ -5,23 +5,21 @@ import Video
 
 extension Export {
     func writeFrames(_ pattern: NumberedName, kind: Destination.ImageKind, monitor: Monitor) throws -> Outcome {
+        try Files.makeFolder(pattern.folder)
         let existing = frames.filter { Files.exists(pattern.path($0)) }
-        let inputs = existing.isEmpty ? [] : Set(inputFiles.map(Paths.resolved))
-        if let clash = existing.map(pattern.path).first(where: { inputs.contains(Paths.resolved($0)) }) {
-            throw PendingFile.isInput(clash)
-        }
-        let fingerprint = Fingerprint.of(self, details: "\(kind)")
+        for index in existing { try outputGuard.requireReplaceable(pattern.path(index)) }
+        let fingerprint = try Fingerprint.of(self, details: "\(kind)")
+        monitor.requireOrderlyStop()
         let folder = try FrameFolder(pattern, name: options.output, frames: frames)
         let isOurs = folder.fingerprint == fingerprint
         if options.resumes, !isOurs, !options.replaces, folder.fingerprint != nil || !existing.isEmpty {
             throw Failure(
                 options.output,
-                "cannot be resumed, because the scene, an input or a flag has changed since it was begun; "
-                    + "undo the change, or start again with --force")
+                "cannot be resumed, because the scene, an input, a flag or Curbside's release has changed "
+                    + "since it was begun; undo the change, or start again with --force")
         }
-        if let first = existing.first, !options.resumes, !options.replaces {
-            let advice = "add --force to replace the frames, or --resume to keep them"
-            throw Failure(pattern.path(first), "the file exists; \(advice)")
+        if let first = existing.first, !options.resumes {
+            try outputGuard.requireVacancy(pattern.path(first), or: "--resume to keep the frames")
         }
         if !isOurs { try folder.begin(fingerprint: fingerprint) }
 
@@ -33,7 +31,7 @@ extension Export {
             let writers = ProcessInfo.processInfo.activeProcessorCount.clamped(to: 1...8)
             try pipeline.run(missing, writers: writers, monitor: monitor) { frame in
                 let bytes = try encode(frame, as: kind)
-                let file = try PendingFile(pattern.path(frame.index))
+                let file = try PendingFile(pattern.path(frame.index), guardedBy: outputGuard)
                 try file.write(bytes)
                 // Waiting for the disk at every frame would double the time. Resuming checks each frame's end instead.
                 try file.commit(isDurable: false)

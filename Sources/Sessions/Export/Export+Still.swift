@@ -23,11 +23,12 @@ extension Export {
     }
 
     private func writeFrame(monitor: Monitor, contents: (DrawnFrame) throws -> [UInt8]) throws -> Outcome {
-        let file = try PendingFile(options.output, inputs: inputFiles)
-        try file.requireVacancy(unless: options.replaces)
+        monitor.requireOrderlyStop()
+        let file = try PendingFile(options.output, guardedBy: outputGuard)
         let time = project.video.frameTimes[frames.lowerBound]
         let drawn = try project.frame(at: time, size: size, isOverlayOnly: options.isOverlayOnly, monitor: monitor)
         try file.write(contents(drawn))
+        try outputGuard.requireVacancy(options.output)
         try file.commit()
         let frame = "frame \(frames.lowerBound), at \(time.seconds.trimmed(places: 3)) s"
         return Outcome(frameCount: 1, summary: "Wrote \(options.output): \(frame), \(size).")

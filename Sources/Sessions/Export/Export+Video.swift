@@ -1,4 +1,3 @@
-import Foundation
 import Planning
 import Platform
 import Projects
@@ -12,14 +11,15 @@ extension Export {
         }
         let encoder = try VideoEncoder(
             source: project.video, size: options.size, container: container, encoding: options.videoEncoding)
-        let label = partLabel(for: encoder)
-        let file = try PendingFile(options.output, inputs: inputFiles)
+        let label = try partLabel(for: encoder)
+        monitor.requireOrderlyStop()
+        let file = try PendingFile(options.output, guardedBy: outputGuard)
         if options.resumes, !options.replaces, let done = try? VideoPart(path: options.output),
-            done.comment == label.description, !done.isDamaged
+            done.comment == label.description, try label.isBorneOut(by: done)
         {
             return Outcome(frameCount: frames.count, summary: "\(options.output) is already whole.")
         }
-        try file.requireVacancy(unless: options.replaces)
+        try outputGuard.requireVacancy(options.output)
         encoder.format.notes.forEach(monitor.note)
 
         let journal = try PacketJournal(
@@ -32,17 +32,18 @@ extension Export {
                 try journal.add(frame.composed(as: encoder.format), at: frame.time)
             }
             try assemble(journal, into: file, container: container, label: label, monitor: monitor)
-            try file.requireVacancy(unless: options.replaces)
+            if label.needsSeal { try PartSeal.append(to: file, container: container) }
+            try outputGuard.requireVacancy(options.output)
             try file.commit()
         } catch {
             if journal.resumableCount > 0 {
                 monitor.note(.canResume(kept: journal.resumableCount, of: frames.count, in: file.journalPath))
             } else {
-                unlink(file.journalPath)
+                Files.remove(file.journalPath)
             }
             throw error
         }
-        unlink(file.journalPath)
+        Files.remove(file.journalPath)
         let length = project.video.end(ofFrame: frames.upperBound - 1) - project.video.frameTimes[frames.lowerBound]
         let contents = "\(frames.count.counted("frame")), \(length.spoken), \(size)"
         return Outcome(frameCount: frames.count, summary: "Wrote \(options.output): \(contents).")
@@ -53,13 +54,13 @@ extension Export {
         project.video.frameTimes[allFrames.lowerBound]..<project.video.end(ofFrame: allFrames.upperBound - 1)
     }
 
-    private func partLabel(for encoder: VideoEncoder) -> PartLabel {
+    private func partLabel(for encoder: VideoEncoder) throws -> PartLabel {
         let encoding = options.encoding
         let details = "\(encoder.container) \(encoder.name) \(encoding.crf ?? -1) \(encoding.preset ?? "") \(allFrames)"
         // Matroska rounds times to milliseconds. Its parts keep the whole's clock, so that they are rounded only once.
         let start = project.video.frameTimes[frames.lowerBound] - span.lowerBound
         return PartLabel(
-            shard: options.shard ?? .whole, fingerprint: Fingerprint.of(self, details: details),
+            shard: options.shard ?? .whole, fingerprint: try Fingerprint.of(self, details: details),
             frameCount: frames.count,
             origin: encoder.container.isMatroska ? .zero : start, wholeLength: span.upperBound - span.lowerBound)
     }

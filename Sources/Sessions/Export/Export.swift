@@ -19,11 +19,13 @@ package struct Export: Sendable {
     let destination: Destination
     /// The frames of all shards together.
     let allFrames: Range<Int>
+    let outputGuard: OutputGuard
 
     /// Checks the options. Nothing is written yet.
     package init(_ project: Project, _ options: ExportOptions) throws(Failure) {
         (self.project, self.options) = (project, options)
         destination = try Destination(options)
+        outputGuard = project.outputGuard(replaces: options.replaces)
         if let size = options.size { try PictureLimits.require(size, of: "--size") }
         let video = project.video
         if destination.isOneFrame {
@@ -38,9 +40,25 @@ package struct Export: Sendable {
         }
     }
 
+    /// Refuses an output that would harm an input, or that is in the way. `run` does so too.
+    package func checkOutput() throws(Failure) {
+        guard case .frames(let pattern, _) = destination else {
+            try outputGuard.requireReplaceable(options.output)
+            if !options.resumes { try outputGuard.requireVacancy(options.output) }
+            return
+        }
+        let video = project.video
+        let sourceFolders = video.kind == .sequence ? Set(video.files.map(Paths.folder(of:))) : []
+        if sourceFolders.contains(where: { Files.areSame($0, pattern.folder) }) {
+            throw Failure(options.output, "this folder holds the source's own pictures; write the frames to another")
+        }
+        try outputGuard.requireNoInput(pattern.path(frames.lowerBound))
+    }
+
     /// Notes and warnings go to the monitor. When it cancels, this throws, and leaves what `resumes` can use.
     @discardableResult
     package func run(monitor: Monitor = Monitor()) throws -> Outcome {
+        try checkOutput()
         let (wanted, own) = (size, project.video.size)
         if abs(Double(wanted.width * own.height) / Double(wanted.height * own.width) - 1) > 0.02 {
             monitor.note(
@@ -63,7 +81,6 @@ package struct Export: Sendable {
     /// The frames of this run.
     var frames: Range<Int> { (options.shard ?? .whole).share(of: allFrames) }
     var size: PixelSize { options.size ?? project.video.size }
-    var inputFiles: [String] { project.inputFiles }
 
     var pipeline: Pipeline { Pipeline(project: project, size: size, needsFootage: !options.isOverlayOnly) }
 }

@@ -22,13 +22,15 @@ package struct ExportOptions: Sendable {
 
     package init(output: String) { self.output = output }
 
-    /// Refuses early what an export would refuse anyway: an encoder that does not suit, or a file that is in the way.
-    package func checkOutput() throws(Failure) {
+    /// Refuses what can be refused without a scene: flags, an encoder or a recipient that do not suit.
+    package func check() throws(Failure) {
         let destination = try Destination(self)
         if case .video(let container) = destination { try videoEncoding.check(for: container) }
         _ = try Mailbox.list(mailTo ?? "")
-        if Files.isRegular(output), !replaces, !resumes { throw PendingFile.exists(output) }
     }
+
+    /// Whether the export will be refused because its file exists. The right advice depends on the scene's inputs.
+    package var isBlocked: Bool { Files.isRegular(Paths.resolved(output)) && !replaces && !resumes }
 
     var videoEncoding: Encoding {
         var encoding = encoding

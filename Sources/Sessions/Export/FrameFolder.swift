@@ -15,14 +15,11 @@ final class FrameFolder: Sendable {
     private let path: String
     private let descriptor: Int32
 
-    /// Makes the folder, and takes the frames. `name` is the output, for messages.
+    /// Takes the frames in a folder that exists. `name` is the output, for messages.
     init(_ pattern: NumberedName, name: String, frames: Range<Int>) throws(Failure) {
         (self.pattern, self.name) = (pattern, name)
-        try Files.makeFolder(pattern.folder)
-        var hash = StableHash()
-        hash.add(Paths.name(of: pattern.path(0)))
-        path = Paths.joined(pattern.folder, ".curbside-" + hash.hex.prefix(8))
-        descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o666)
+        path = Paths.joined(pattern.folder, ".curbside-" + StableHash(Paths.name(of: pattern.path(0))).hex.prefix(8))
+        descriptor = open(path.systemName, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o666)
         guard descriptor >= 0 else { throw Files.systemFailure(name, "cannot be written") }
         var lock = flock(
             l_type: Int16(F_WRLCK), l_whence: Int16(SEEK_SET), l_start: frames.lowerBound, l_len: frames.count, l_pid: 0
@@ -50,10 +47,11 @@ final class FrameFolder: Sendable {
 
     /// Whether the frame is this export's, and reached the disk to its last byte.
     func holds(_ index: Int, kind: Destination.ImageKind) -> Bool {
-        guard let frame = Files.stamp(pattern.path(index)), let record = Files.stamp(path),
+        let version = FileVersion(pattern.path(index))
+        guard let frame = version.stamp, let record = Files.stamp(path),
             frame.modifiedNanoseconds > record.modifiedNanoseconds
         else { return false }
         let ending: [UInt8] = kind == .png ? Array("IEND".utf8) + [0xAE, 0x42, 0x60, 0x82] : [0xFF, 0xD9]
-        return Files.bytes(of: pattern.path(index), at: frame.size - ending.count, count: ending.count) == ending
+        return (try? SteadyFile(version).bytes(at: frame.size - ending.count, count: ending.count)) == ending
     }
 }

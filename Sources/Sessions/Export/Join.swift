@@ -11,10 +11,14 @@ package struct Join: Sendable {
         var parts: [(video: VideoPart, label: PartLabel)] = []
         for path in paths {
             let video = try VideoPart(path: path)
+            if video.comment.map(PartLabel.isForeign) == true {
+                throw Failure(
+                    path, "another release of Curbside made this part; join with that one, or export the shards again")
+            }
             guard let label = video.comment.flatMap(PartLabel.init) else {
                 throw Failure(path, "this is not a part of an export; make the parts with `export --shard K/N`")
             }
-            guard video.frameCount == label.frameCount, !video.isDamaged else {
+            guard try label.isBorneOut(by: video) else {
                 throw Failure(
                     path, "the part is damaged or cut short; copy it again, or export shard \(label.shard) again")
             }
@@ -48,8 +52,10 @@ package struct Join: Sendable {
         guard let container = Container(path: output) else {
             throw Failure(output, "the name does not say what to write; end it with .mp4, .mov, .mkv or .webm")
         }
-        let file = try PendingFile(output, inputs: parts.map(\.video.path))
-        try file.requireVacancy(unless: replaces)
+        let outputGuard = OutputGuard(inputs: parts.map(\.video.path), replaces: replaces)
+        try outputGuard.check([output])
+        monitor.requireOrderlyStop()
+        let file = try PendingFile(output, guardedBy: outputGuard)
         let (first, frameCount) = (parts[0], parts.reduce(0) { $0 + $1.label.frameCount })
         let length = first.label.wholeLength
         var assembly = Assembly(path: file.path, name: output, container: container)
@@ -60,6 +66,7 @@ package struct Join: Sendable {
                 wholeLength: length
             ).description
         try VideoPart.join(parts.map { ($0.video, $0.label.origin) }, end: length, as: assembly, monitor: monitor)
+        try outputGuard.requireVacancy(output)
         try file.commit()
         let contents = "\(frameCount.counted("frame")), \(length.spoken), from \(parts.count.counted("part"))"
         return Export.Outcome(frameCount: frameCount, summary: "Wrote \(output): \(contents).")

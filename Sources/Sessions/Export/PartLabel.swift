@@ -1,8 +1,9 @@
 import Support
+import Video
 
 /// What an exported video says of itself in its comment tag. An export that is not sharded is part 1/1.
 struct PartLabel: Equatable, CustomStringConvertible {
-    private static let signature = "curbside-part 1 "
+    private static let signature = "curbside-part 2 "
 
     let shard: Shard
     /// The same in all parts of one export.
@@ -14,6 +15,20 @@ struct PartLabel: Equatable, CustomStringConvertible {
 
     var description: String {
         Self.signature + "\(shard) \(fingerprint) \(frameCount) \(origin.microseconds) \(wholeLength.microseconds)"
+    }
+
+    /// Whether the file ends with a `PartSeal`. A video that is whole by itself is left as plain as any other.
+    var needsSeal: Bool { shard.count > 1 }
+
+    /// Whether the video holds all that this label says, undamaged.
+    func isBorneOut(by video: VideoPart) throws(Failure) -> Bool {
+        guard video.frameCount == frameCount, !video.isDamaged else { return false }
+        return needsSeal ? try PartSeal.holds(for: video.file) : true
+    }
+
+    /// Whether the comment is a label in the form of another release.
+    static func isForeign(_ comment: String) -> Bool {
+        comment.hasPrefix("curbside-part ") && !comment.hasPrefix(signature)
     }
 }
 

@@ -31,16 +31,13 @@ package struct LiveOptions: Sendable {
     /// Refuses, before anything is opened, names that would lose a file.
     func checkOutputs(against inputs: [String]) throws(Failure) {
         let fresh = [output, replayFiles?.footage, replayFiles?.scene].compactMap { $0 }
-        for path in fresh + [recording].compactMap({ $0 }) where inputs.contains(where: { Files.areSame($0, path) }) {
-            throw Failure(path, "the scene reads this file, so it is never written to; choose another name")
-        }
-        for path in fresh {
-            if let recording, Paths.resolved(recording) == Paths.resolved(path) || Files.areSame(recording, path) {
-                throw Failure(path, "the recording has this name too; give each its own")
+        let outputGuard = OutputGuard(inputs: inputs, replaces: replaces)
+        if let recording {
+            try outputGuard.requireNoInput(recording)
+            if let twin = fresh.first(where: { Files.areSame(recording, $0) }) {
+                throw Failure(twin, "the recording has this name too; give each its own")
             }
-            guard Files.exists(path) else { continue }
-            guard Files.isRegular(path) else { throw Failure(path, "this is not a plain file; choose another name") }
-            guard replaces else { throw Failure(path, "the file exists; add --force to replace it") }
         }
+        try outputGuard.check(fresh)
     }
 }

@@ -58,7 +58,8 @@ package final class Session: Sendable {
         source = try CaptureSource(files: settings.video.files, cameraSize: options.cameraSize)
         let project = try LiveProject(document, source: source, loader: loader, monitor: monitor)
         let renderer = try isWatched || options.output != nil ? Renderer() : nil
-        outputs = try Outputs(options, inputs: project.inputFiles)
+        monitor.requireOrderlyStop()
+        outputs = try Outputs(options, inputs: project.inputFiles + settings.namedFiles)
         (self.options, self.monitor, shared) = (options, monitor, Shared(project))
 
         let (clock, latest) = (LiveClock(), LatestFrame())

@@ -28,7 +28,7 @@ final class VideoKeeper: Sendable {
         if let size { try PictureLimits.require(size, of: "--size") }
         try Files.makeFolder(Paths.folder(of: path))
         let isNew = !Files.exists(path)
-        let descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0o666)
+        let descriptor = open(path.systemName, O_WRONLY | O_CREAT | O_CLOEXEC, 0o666)
         guard descriptor >= 0 else { throw Files.systemFailure(path, "cannot be written") }
         if flock(descriptor, LOCK_EX | LOCK_NB) != 0, errno == EWOULDBLOCK {
             close(descriptor)
@@ -50,7 +50,7 @@ final class VideoKeeper: Sendable {
     }
 
     deinit {
-        if isNew, Files.stamp(path)?.size == 0 { unlink(path) }
+        if isNew, Files.stamp(path)?.size == 0 { Files.remove(path) }
         close(descriptor)
     }
 

@@ -115,7 +115,10 @@ package final class ProjectLoader: Sendable {
         if let live = files.first(where: CaptureSource.isLive) {
             throw Failure(live, "a camera or a stream needs `curbside live`; other commands take a video file")
         }
-        return try cache.value("video", .init(files: files)) { try VideoSource(files: files) }
+        func isCurrent(_ video: VideoSource) -> Bool { video.versions.allSatisfy(\.isCurrent) }
+        return try cache.value("video", .init(files: files), isCurrent: isCurrent) {
+            try VideoSource(files: files)
+        }
     }
 
     private func riderPath(_ settings: SceneSettings, log: SmoothedLog?) -> RiderPath? {

@@ -45,13 +45,15 @@ package enum Files {
     package static func writeAtomically(_ bytes: [UInt8], to path: String) throws(Failure) {
         let target = Paths.resolved(path)
         let temporary = Paths.joined(Paths.folder(of: target), ".\(UUID().uuidString).part")
-        let descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+        let descriptor = open(temporary.systemName, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
         guard descriptor >= 0 else { throw systemFailure(path, "cannot be written") }
         defer { close(descriptor) }
         if let old = status(target) { fchmod(descriptor, old.st_mode & 0o7777) }
-        guard writeAll(bytes, to: descriptor), fsync(descriptor) == 0, rename(temporary, target) == 0 else {
+        guard writeAll(bytes, to: descriptor), fsync(descriptor) == 0,
+            rename(temporary.systemName, target.systemName) == 0
+        else {
             let failure = systemFailure(path, "cannot be written")
-            unlink(temporary)
+            remove(temporary)
             throw failure
         }
     }
@@ -72,7 +74,7 @@ package enum Files {
         if isFolder(path) { return }
         let parent = Paths.folder(of: path)
         if parent != path, !exists(parent) { try makeFolder(parent) }
-        guard mkdir(path, 0o777) == 0 || (errno == EEXIST && isFolder(path)) else {
+        guard mkdir(path.systemName, 0o777) == 0 || (errno == EEXIST && isFolder(path)) else {
             throw systemFailure(path, "the folder cannot be made")
         }
     }
@@ -80,33 +82,58 @@ package enum Files {
     /// A new folder under the system's temporary one, which only this user can enter. The caller removes it.
     package static func makeTemporaryFolder(named name: String) throws(Failure) -> String {
         let path = Paths.joined(NSTemporaryDirectory(), "\(name)-\(UUID().uuidString.prefix(8))")
-        guard mkdir(path, 0o700) == 0 else {
+        guard mkdir(path.systemName, 0o700) == 0 else {
             throw systemFailure(path, "a temporary folder cannot be made (TMPDIR names another place)")
         }
         return path
+    }
+
+    /// Removes a file, if it can.
+    package static func remove(_ path: String) { unlink(path.systemName) }
+
+    /// What a folder holds, in no order. Empty when it cannot be read.
+    package static func names(in folder: String) -> [String] {
+        guard let stream = opendir(folder.systemName) else { return [] }
+        defer { closedir(stream) }
+        var names: [String] = []
+        while let entry = readdir(stream), let offset = MemoryLayout<dirent>.offset(of: \.d_name) {
+            names.append(String(systemName: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self)))
+        }
+        return names.filter { $0 != "." && $0 != ".." }
     }
 
     package static func exists(_ path: String) -> Bool { status(path) != nil }
     package static func isFolder(_ path: String) -> Bool { status(path).map { $0.st_mode & S_IFMT } == S_IFDIR }
     package static func isRegular(_ path: String) -> Bool { status(path).map { $0.st_mode & S_IFMT } == S_IFREG }
 
-    /// Whether two paths lead to one existing file, through any links.
-    package static func areSame(_ a: String, _ b: String) -> Bool {
-        guard let a = status(a), let b = status(b) else { return false }
-        return a.st_dev == b.st_dev && a.st_ino == b.st_ino
+    /// What tells a file from every other, whatever its names.
+    struct Identity: Hashable, Sendable {
+        let device: dev_t
+        let inode: ino_t
     }
 
-    /// What changes when a file does.
+    static func identity(_ path: String) -> Identity? {
+        status(path).map { Identity(device: $0.st_dev, inode: $0.st_ino) }
+    }
+
+    /// Whether two paths lead to one file, through any links, or would once it and its folders were made.
+    package static func areSame(_ a: String, _ b: String) -> Bool {
+        let (a, b) = (Paths.resolved(a), Paths.resolved(b))
+        return a == b || identity(a).map { $0 == identity(b) } ?? false
+    }
+
+    /// What changes when a file does. The inode is no part of it, because memory cards do not keep theirs.
     package struct Stamp: Hashable, Sendable {
         package let size: Int
         package let modifiedNanoseconds: Int
-    }
 
-    package static func stamp(_ path: String) -> Stamp? {
-        status(path).map {
-            Stamp(size: $0.st_size, modifiedNanoseconds: $0.st_mtim.tv_sec &* 1_000_000_000 &+ $0.st_mtim.tv_nsec)
+        init(_ status: stat) {
+            size = status.st_size
+            modifiedNanoseconds = status.st_mtim.tv_sec &* 1_000_000_000 &+ status.st_mtim.tv_nsec
         }
     }
+
+    package static func stamp(_ path: String) -> Stamp? { status(path).map(Stamp.init) }
 
     /// A failure that ends with the cause that `errno` holds.
     package static func systemFailure(_ path: String, _ what: String) -> Failure {
@@ -117,15 +144,15 @@ package enum Files {
         Failure(path, "the file is empty; copy or save it again")
     }
 
-    private static func openForReading(_ path: String) throws(Failure) -> Int32 {
+    static func openForReading(_ path: String, flags: Int32 = 0) throws(Failure) -> Int32 {
         guard !isFolder(path) else { throw Failure(path, "this is a folder; name a file") }
-        let descriptor = open(path, O_RDONLY | O_CLOEXEC)
+        let descriptor = open(path.systemName, O_RDONLY | O_CLOEXEC | flags)
         if descriptor >= 0 { return descriptor }
         throw errno == ENOENT ? Failure(path, "no such file; check the path") : systemFailure(path, "cannot be read")
     }
 
     private static func status(_ path: String) -> stat? {
         var result = stat()
-        return stat(path, &result) == 0 ? result : nil
+        return stat(path.systemName, &result) == 0 ? result : nil
     }
 }

@@ -9,6 +9,9 @@ package struct Monitor: Sendable {
     package var progress: @Sendable (_ task: String, _ share: Double) -> Void
     package var note: @Sendable (Note) -> Void
     package var isCancelled: @Sendable () -> Bool
+    /// Work calls this before it starts what it would have to finish or tidy, such as a file. From then on it must look
+    /// at `isCancelled` often. Until then its owner may simply end the program, so that loading need never look.
+    package var requireOrderlyStop: @Sendable () -> Void = {}
 
     package init(
         progress: @escaping @Sendable (String, Double) -> Void = { _, _ in },

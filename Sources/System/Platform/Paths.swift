@@ -1,4 +1,5 @@
 import Foundation
+import Support
 
 /// File paths as text.
 package enum Paths {
@@ -28,14 +29,21 @@ package enum Paths {
         return folder.hasSuffix("/") ? folder + path : folder + "/" + path
     }
 
-    /// Absolute, with links followed as far as the path exists.
+    /// Where the path leads once its missing folders are made: absolute, with links followed, and no `.` or `..`.
     package static func resolved(_ path: String) -> String {
-        if let real = realpath(path, nil) {
-            defer { free(real) }
-            return String(cString: real)
-        }
+        if let real = real(path) { return real }
         let parent = folder(of: path)
-        return parent == path ? path : joined(resolved(parent), name(of: path))
+        guard parent != path else { return path }
+        let (base, name) = (resolved(parent), name(of: path))
+        // After a missing folder, `..` leads back among files that exist, and those may be links.
+        let result = name == ".." ? folder(of: base) : name == "." ? base : joined(base, name)
+        return real(result) ?? result
+    }
+
+    private static func real(_ path: String) -> String? {
+        guard let real = realpath(path.systemName, nil) else { return nil }
+        defer { free(real) }
+        return String(systemName: real)
     }
 
     /// The way from `folder` to `path`; absolute when they share only the root.
@@ -52,12 +60,13 @@ package enum Paths {
         path.hasPrefix("~/") ? joined(home, String(path.dropFirst(2))) : path
     }
 
-    private static var home: String { ProcessInfo.processInfo.environment["HOME"] ?? NSHomeDirectory() }
+    private static var home: String { variable("HOME") ?? NSHomeDirectory() }
+
+    private static func variable(_ name: String) -> String? { getenv(name).map { String(systemName: $0) } }
 
     /// Curbside's folder under the user's cache folder. It may not exist yet.
     package static var cacheFolder: String {
-        let environment = ProcessInfo.processInfo.environment
-        let base = environment["XDG_CACHE_HOME"].flatMap { $0.hasPrefix("/") ? $0 : nil }
+        let base = variable("XDG_CACHE_HOME").flatMap { $0.hasPrefix("/") ? $0 : nil }
         return joined(base ?? joined(home, ".cache"), "curbside")
     }
 }

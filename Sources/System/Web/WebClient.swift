@@ -1,5 +1,6 @@
 import CCurl
 import Foundation
+import Platform
 import Support
 
 /// Makes HTTP and HTTPS requests, one at a time, and keeps connections open between them. Certificates are verified.
@@ -69,6 +70,8 @@ package final class WebClient {
         curbside_curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
         curbside_curl_set_number(handle, CURLOPT_NOSIGNAL, 1)
         curbside_curl_set_number(handle, CURLOPT_TIMEOUT_MS, (timeLimit.seconds * 1000).integer(in: 1...3_600_000))
+        // libcurl finds the proxy itself, afresh for each redirect. It gets `no_proxy` as feeds and streams read it.
+        curbside_curl_set_text(handle, CURLOPT_NOPROXY, Proxy.exceptions().joined(separator: ","))
         // OpenSSL's own variable, which libcurl's built-in bundle would hide.
         if let certificates = ProcessInfo.processInfo.environment["SSL_CERT_FILE"] {
             curbside_curl_set_text(handle, CURLOPT_CAINFO, certificates)
@@ -96,6 +99,7 @@ package final class WebClient {
     private func cause(of code: CURLcode) -> String {
         switch code {
         case CURLE_COULDNT_RESOLVE_HOST: "no such host; check the address and the network"
+        case CURLE_COULDNT_RESOLVE_PROXY: "the proxy's name was not found; check https_proxy and http_proxy"
         case CURLE_COULDNT_CONNECT: "nothing answers there; check the address and the network"
         case CURLE_OPERATION_TIMEDOUT: "no answer within \(timeLimit.spoken)"
         case CURLE_WRITE_ERROR: "the answer is over the limit of \(byteLimit) bytes"

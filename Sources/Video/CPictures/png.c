@@ -1,6 +1,5 @@
 // A PNG writer for speed: the Up filter, then a quick deflate. libpng and FFmpeg both spend ten times as long in zlib.
 #include <isa-l/crc.h>
-#include <isa-l/crc64.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,5 +108,3 @@ size_t pix_encode_png(const uint8_t *rgba, int width, int height, bool keeps_alp
 size_t pix_encode_png_of_planes(const PixPlanes *planes, const PixPatch *patches, size_t patch_count, uint8_t *file) {
     return encode((Source){planes->width, planes->height, false, NULL, planes, patches, patch_count}, file);
 }
-
-uint64_t pix_checksum(uint64_t seed, const void *bytes, size_t length) { return crc64_ecma_refl(seed, bytes, length); }

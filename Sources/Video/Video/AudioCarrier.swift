@@ -25,7 +25,7 @@ final class AudioCarrier {
     {
         let wanted = chapters.filter { $0.end > span.lowerBound && $0.start < span.upperBound }
         guard let first = wanted.first, !first.audioCodecNames.isEmpty else { return [] }
-        let demuxer = try Demuxer(path: first.path, probesStreams: true)
+        let demuxer = try Demuxer(first.file, probesStreams: true)
         defer { withExtendedLifetime(demuxer) {} }
         var carriers: [AudioCarrier] = []
         for (track, stream) in demuxer.streams(of: AVMEDIA_TYPE_AUDIO).enumerated() {
@@ -110,7 +110,7 @@ final class AudioCarrier {
     private func openChapter() throws(Failure) -> (Chapter, Demuxer, Stream)? {
         if let open { return open }
         while let chapter = chapters.popFirst() {
-            let demuxer = try Demuxer(path: chapter.path)
+            let demuxer = try Demuxer(chapter.file)
             let stream = demuxer.streams(of: AVMEDIA_TYPE_AUDIO).dropFirst(track).first
             guard let stream, stream.parameters.codec_id == codec, stream.pointee.time_base.isPositive else { continue }
             demuxer.keepOnly([stream])

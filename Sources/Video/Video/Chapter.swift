@@ -1,9 +1,11 @@
 import CFFmpeg
+import Platform
 import Support
 
 /// One file of a recording.
 struct Chapter: Sendable {
-    let path: String
+    /// Every later read is of this version, or fails.
+    let file: FileVersion
     let index: FrameIndex
     let shape: PictureShape
     let codecName: String
@@ -16,8 +18,8 @@ struct Chapter: Sendable {
     var firstFrame = 0
 
     init(path: String) throws(Failure) {
-        self.path = path
-        let demuxer = try Demuxer(path: path)
+        file = FileVersion(path)
+        let demuxer = try Demuxer(file)
         let stream = try demuxer.videoStream()
         let stated = PixelSize(width: Int(stream.parameters.width), height: Int(stream.parameters.height))
         if stated.width > 0, stated.height > 0 { try PictureLimits.require(stated, of: path) }
@@ -27,7 +29,7 @@ struct Chapter: Sendable {
         trackTags = demuxer.streams.map(\.trackTag)
 
         var index = try FrameIndex(scanning: demuxer, stream: stream)
-        let first = try ChapterReader(path: path, index: index, pace: .latency, quality: .exact)
+        let first = try ChapterReader(file, index: index, pace: .latency, quality: .exact)
         guard !index.stamps.isEmpty, let picture = try first.nextPicture() else {
             throw Failure(path, "no frame can be decoded: the video is damaged or cut short; copy it again")
         }
@@ -41,6 +43,7 @@ struct Chapter: Sendable {
         try PictureLimits.require(shape.size, of: path)
     }
 
+    var path: String { file.path }
     var end: TimeSpan { start + index.duration }
 
     /// The recording's time of a stamp in any of this file's streams.

@@ -1,9 +1,10 @@
 import CFFmpeg
+import Platform
 import Support
 
 /// Decodes any frame of one file, and seeks only when that is quicker than reading on.
 final class ChapterReader {
-    private let path: String
+    private let file: FileVersion
     private let index: FrameIndex
     private var demuxer: Demuxer
     private var stream: Stream
@@ -19,12 +20,12 @@ final class ChapterReader {
     /// A picture that came out when an earlier, lost one was asked for.
     private(set) var early: RawFrame?
 
-    init(path: String, index: FrameIndex, pace: Decoder.Pace, quality: VideoReader.Quality) throws(Failure) {
-        (self.path, self.index) = (path, index)
-        demuxer = try Demuxer(path: path)
+    init(_ file: FileVersion, index: FrameIndex, pace: Decoder.Pace, quality: VideoReader.Quality) throws(Failure) {
+        (self.file, self.index) = (file, index)
+        demuxer = try Demuxer(file)
         stream = try demuxer.videoStream()
         demuxer.keepOnly([stream])
-        decoder = try Decoder(stream: stream, name: path, pace: pace)
+        decoder = try Decoder(stream: stream, name: file.path, pace: pace)
         if quality == .draft {
             decoder.context.pointee.skip_loop_filter = AVDISCARD_ALL
             decoder.context.pointee.flags2 |= AV_CODEC_FLAG2_FAST
@@ -103,7 +104,7 @@ final class ChapterReader {
                 if demuxer.seek(stream, to: stamp), try skip(to: index.keyframes[keyframe]) { return }
             }
         }
-        demuxer = try Demuxer(path: path)
+        demuxer = try Demuxer(file)
         stream = try demuxer.videoStream()
         demuxer.keepOnly([stream])
         if let keyframe { _ = try skip(to: index.keyframes[keyframe]) }

@@ -12,7 +12,10 @@ package enum Container: String, CaseIterable, Sendable {
 
     /// Whether FFmpeg can write this codec into it.
     func admits(_ codec: AVCodecID) -> Bool {
-        avformat_query_codec(av_guess_format(muxerName, nil, nil), codec, FF_COMPLIANCE_NORMAL) == 1
+        // Matroska holds any video codec that AVI has a tag for, which FFmpeg 5 counts as unofficial.
+        let isVideo = avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO
+        let compliance = self == .mkv && isVideo ? FF_COMPLIANCE_UNOFFICIAL : FF_COMPLIANCE_NORMAL
+        return avformat_query_codec(av_guess_format(muxerName, nil, nil), codec, compliance) == 1
     }
 
     /// Whether players expect this audio codec in it. FFmpeg would write more into MP4 than they play.

@@ -18,12 +18,13 @@ final class Demuxer {
 
     /// Opens a local file. Whatever it refers to, on the network or on disk, stays closed.
     /// `probesStreams` also decodes a little of an MP4 file, whose header is enough for reading its video.
-    convenience init(path: String, probesStreams: Bool = false) throws(Failure) {
+    convenience init(_ version: FileVersion, probesStreams: Bool = false) throws(Failure) {
         FFmpeg.prepare()
-        let file = try FileInput(path: path)
+        let (file, path) = (try FileInput(version), version.path)
         var format: UnsafePointer<AVInputFormat>?
         let hint = "video." + Paths.suffix(of: path).filter { $0.isLetter || $0.isNumber }
         av_probe_input_buffer2(file.context, &format, hint, nil, 0, 0)
+        if let failure = file.failure { throw failure }
         let formatName = format.map { String(cString: $0.pointee.name) } ?? ""
         guard !Self.playlists.contains(formatName) else {
             throw Failure(
@@ -39,10 +40,12 @@ final class Demuxer {
         }
         guard status >= 0, let opened else {
             let cause = FFmpeg.loggedError() ?? FFmpeg.describe(status)
-            throw Failure(path, "the video is damaged or cut short (\(cause)); copy it from the camera again")
+            throw file.failure
+                ?? Failure(path, "the video is damaged or cut short (\(cause)); copy it from the camera again")
         }
         self.init(name: path, context: opened, file: file)
         if probesStreams || !isQuickTime { avformat_find_stream_info(opened, nil) }
+        if let failure = file.failure { throw failure }
     }
 
     deinit {
@@ -61,7 +64,7 @@ final class Demuxer {
     var streams: [Stream] { (0..<Int(context.pointee.nb_streams)).compactMap { context.pointee.streams[$0] } }
 
     /// Whether the file is shorter than its own header says, in any stream. Only MP4 and Matroska say.
-    var endsEarly: Bool {
+    func endsEarly() throws(Failure) -> Bool {
         guard let file else { return false }
         if isQuickTime {
             return streams.contains { stream in
@@ -70,7 +73,7 @@ final class Demuxer {
             }
         }
         // The segment's name, then its length in seven bytes. All ones means that it was not known.
-        let head = file.bytes(at: 0, count: 128)
+        let head = try file.bytes(at: 0, count: 128)
         guard formatName.hasPrefix("matroska"), let mark = head.firstRange(of: [0x18, 0x53, 0x80, 0x67, 0x01]) else {
             return false
         }
@@ -102,12 +105,14 @@ final class Demuxer {
     }
 
     /// The next packet of the kept streams; nil at the end, or where the rest is too damaged to read.
+    /// A read that the system fails is no damage, and throws.
     func read() throws(Failure) -> Packet? {
         let packet = Packet()
         var failures = 0
         while failures < 1000 {
             av_packet_unref(packet.pointer)
             let status = av_read_frame(context, packet.pointer)
+            if let failure = file?.failure { throw failure }
             if let error = context.pointee.pb?.pointee.error, error != CFF_EOF, status < 0 {
                 try FFmpeg.check(error, name, "cannot be read")
             }

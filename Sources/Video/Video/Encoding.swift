@@ -47,7 +47,9 @@ package struct Encoding: Hashable, Sendable {
                 "--codec", "FFmpeg has no video encoder \(name.quoted); \(advice ?? "`ffmpeg -encoders` lists them")")
         }
         guard container.admits(encoder.pointee.id) else {
-            throw Failure("--codec", "a .\(container.rawValue) file cannot hold \(name); write .mkv or .mov instead")
+            let others = Container.allCases.filter { $0.admits(encoder.pointee.id) }.map { "." + $0.rawValue }
+            let advice = others.isEmpty ? "choose another encoder" : "write \(others.joined(separator: " or ")) instead"
+            throw Failure("--codec", "a .\(container.rawValue) file cannot hold \(name); \(advice)")
         }
         return encoder
     }
@@ -74,6 +76,10 @@ package struct Encoding: Hashable, Sendable {
             options = ["crf": whole, "preset": isNumber ? preset ?? "" : "\(12 - (try presetRank(for: encoder)))"]
         case _ where encoder.hasSuffix("_nvenc"): options.merge(["rc": "vbr", "cq": whole, "b": "0"]) { $1 }
         case _ where encoder.hasSuffix("_vaapi") || encoder.hasSuffix("_qsv"): options["global_quality"] = whole
+        case "dnxhd":
+            // DNxHD itself has only a few sizes and rates. Its successor, DNxHR, takes any.
+            let deepProfile = context.pointee.pix_fmt == AV_PIX_FMT_YUV422P10LE ? "dnxhr_hqx" : "dnxhr_444"
+            options["profile"] = context.pointee.pix_fmt == AV_PIX_FMT_YUV422P ? "dnxhr_hq" : deepProfile
         default:
             // The older codecs take a quantiser, from 2 to 31. Those that take only a rate get a generous one.
             let pixels = Double(context.pointee.width) * Double(context.pointee.height)

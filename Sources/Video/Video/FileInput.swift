@@ -7,7 +7,9 @@ import Support
 final class FileInput {
     let size: Int64
     private(set) var context: UnsafeMutablePointer<AVIOContext>?
-    private let descriptor: Int32
+    /// Why a read failed. FFmpeg would take that for damage, and carry on, so its callers must look here.
+    private(set) var failure: Failure?
+    private let file: SteadyFile
     private var position: Int64 = 0
 
     /// While set, reads succeed without touching the disk, and their bytes mean nothing.
@@ -15,14 +17,14 @@ final class FileInput {
         didSet { context?.pointee.direct = skipsContent ? 1 : 0 }
     }
 
-    init(path: String) throws(Failure) {
+    init(_ version: FileVersion) throws(Failure) {
+        let path = version.path
         guard Files.isRegular(path) || Files.isFolder(path) || !Files.exists(path) else {
             throw Failure(path, "this is a pipe or a device, which cannot be read twice; save the video to a file")
         }
+        file = try SteadyFile(version)
         try Files.requireReadable(path)
-        descriptor = open(path, O_RDONLY | O_CLOEXEC)
-        guard descriptor >= 0 else { throw Files.systemFailure(path, "cannot be read") }
-        size = Int64(lseek(descriptor, 0, SEEK_END))
+        size = Int64(file.size)
         let bufferSize = 1 << 16
         context = avio_alloc_context(
             av_malloc(bufferSize)?.assumingMemoryBound(to: UInt8.self), Int32(bufferSize), 0,
@@ -38,23 +40,24 @@ final class FileInput {
     deinit {
         av_free(context?.pointee.buffer)
         avio_context_free(&context)
-        close(descriptor)
     }
 
     /// Up to `count` bytes from anywhere in the file.
-    func bytes(at offset: Int64, count: Int) -> [UInt8] {
-        [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
-            filled = max(0, pread(descriptor, buffer.baseAddress, count, off_t(offset)))
-        }
+    func bytes(at offset: Int64, count: Int) throws(Failure) -> [UInt8] {
+        try file.bytes(at: Int(offset), count: count)
     }
 
     private func read(into buffer: UnsafeMutablePointer<UInt8>?, count: Int32) -> Int32 {
         let wanted = Int(min(Int64(count), size - position))
         guard wanted > 0 else { return CFF_EOF }
-        let done = skipsContent ? wanted : pread(descriptor, buffer, wanted, off_t(position))
-        guard done > 0 else { return done == 0 ? CFF_EOF : -errno }
-        position += Int64(done)
-        return Int32(done)
+        do {
+            if !skipsContent { _ = try file.read(into: .init(start: buffer, count: wanted), at: Int(position)) }
+        } catch {
+            failure = error
+            return -EIO
+        }
+        position += Int64(wanted)
+        return Int32(wanted)
     }
 
     private func seek(to offset: Int64, whence: Int32) -> Int64 {

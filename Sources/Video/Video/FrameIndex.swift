@@ -51,7 +51,8 @@ struct FrameIndex: Sendable {
             stamps.append(stamp)
             if stamp > lengthOfLatest.stamp { lengthOfLatest = (stamp, packet.pointer.pointee.duration) }
         }
-        isCutShort = demuxer.endsEarly || (demuxer.isQuickTime ? wholePackets < listed : FFmpeg.loggedError() != nil)
+        isCutShort =
+            try demuxer.endsEarly() || (demuxer.isQuickTime ? wholePackets < listed : FFmpeg.loggedError() != nil)
         stamps.sort()
         keyframes.sort { $0.shown < $1.shown }
         if stamps.count < shownPackets || hasClockJump {

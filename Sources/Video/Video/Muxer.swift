@@ -20,7 +20,7 @@ final class Muxer {
         context = made
         // Audio that starts before zero is an encoder's run-in, and must not push the picture later.
         context.pointee.avoid_negative_ts = 0
-        try check(avio_open(&context.pointee.pb, "file:" + path, AVIO_FLAG_WRITE))
+        try check(avio_open(&context.pointee.pb, ("file:" + path).systemName, AVIO_FLAG_WRITE))
     }
 
     deinit {
@@ -78,8 +78,8 @@ final class Muxer {
     private func settle(_ stream: Stream, timeBase: AVRational) -> Int {
         // Apple's players take HEVC only under this tag.
         let isApple = stream.parameters.codec_id == AV_CODEC_ID_HEVC && !container.isMatroska
-        let isProRes = stream.parameters.codec_id == AV_CODEC_ID_PRORES
-        if !isProRes {
+        // These codecs' tags tell a decoder the profile or the layout of the pixels.
+        if ![AV_CODEC_ID_PRORES, AV_CODEC_ID_UTVIDEO, AV_CODEC_ID_MAGICYUV].contains(stream.parameters.codec_id) {
             stream.pointee.codecpar.pointee.codec_tag = isApple ? UInt32(Int(bigEndian: "hvc1".utf8.reversed())) : 0
         }
         stream.pointee.time_base = timeBase

@@ -8,7 +8,7 @@ import Support
 /// The file is one line of text, then a record for each packet: its stamp, flags, length and checksum as four 64-bit
 /// numbers, then its bytes. A killed export carries on from the last keyframe, with a new run of the encoder.
 package final class PacketJournal: @unchecked Sendable {
-    private static let signature = "curbside-frames 1 "
+    private static let signature = "curbside-frames 2 "
     private static let recordHead = 32
 
     private let encoder: VideoEncoder
@@ -27,17 +27,21 @@ package final class PacketJournal: @unchecked Sendable {
     package init(path: String, name: String, encoder: VideoEncoder, fingerprint: String, resumes: Bool) throws(Failure)
     {
         (self.encoder, self.name) = (encoder, name)
-        var headers = Checksum()
+        var headers = StableHash()
         headers.add(
             UnsafeRawBufferPointer(
                 start: encoder.context.pointee.extradata, count: Int(encoder.context.pointee.extradata_size)))
         let heading = Array("\(Self.signature)\(fingerprint) \(headers.hex)\n".utf8)
         firstRecord = heading.count
-        descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o666)
+        descriptor = open(path.systemName, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o666)
         guard descriptor >= 0 else { throw Files.systemFailure(name, "cannot be written") }
 
         var found = [UInt8](repeating: 0, count: heading.count)
         let isResumed = resumes && pread(descriptor, &found, found.count, 0) == found.count
+        guard !isResumed || found.starts(with: Self.signature.utf8) else {
+            throw Failure(
+                name, "cannot be resumed, because another release of Curbside began it; start again without --resume")
+        }
         guard !isResumed || found == heading else {
             throw Failure(
                 name,
@@ -111,7 +115,7 @@ package final class PacketJournal: @unchecked Sendable {
     }
 
     private static func checksum(of packet: Packet) -> Int64 {
-        var checksum = Checksum()
+        var checksum = StableHash()
         [packet.pointer.pointee.pts, Int64(packet.pointer.pointee.flags)].withUnsafeBytes { checksum.add($0) }
         checksum.add(UnsafeRawBufferPointer(packet.bytes))
         return Int64(bitPattern: checksum.value)

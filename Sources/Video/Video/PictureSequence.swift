@@ -9,10 +9,13 @@ package struct NumberedName: Equatable, Sendable {
     package let width: Int
     package let suffix: String
 
-    /// Nil unless the last part of `pattern` holds `%d` or `%0Nd`.
+    /// Nil unless the last part of `pattern` holds `%0Nd`, or `%d` with no letter after it. So the `%20d` of
+    /// `my%20drive.png` is text, as is the `%d` of `100%done.png`.
     package init?(_ pattern: String) {
         let name = Paths.name(of: pattern)
-        guard let mark = name.range(of: "%[0-9]{0,2}d", options: .regularExpression) else { return nil }
+        guard let mark = name.range(of: "%(0[0-9]{1,2}d|[0-9]?d(?![A-Za-z]))", options: .regularExpression) else {
+            return nil
+        }
         folder = Paths.folder(of: pattern)
         (prefix, suffix) = (String(name[..<mark.lowerBound]), String(name[mark.upperBound...]))
         width = Int(name[mark].dropFirst().dropLast()) ?? 0
@@ -36,44 +39,55 @@ enum PictureSequence {
 
     /// The pictures in a folder or of a pattern, in the order of their numbers; any other name as it is.
     static func files(namedBy path: String) throws(Failure) -> [String] {
-        func names(in folder: String) -> [String] {
-            (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
-        }
         if Files.isFolder(path) {
-            let pictures = names(in: path).filter { suffixes.contains(Paths.suffix(of: $0)) && !$0.hasPrefix(".") }
+            let pictures = Files.names(in: path).filter(isPicture)
             guard !pictures.isEmpty else { throw Failure(path, "this folder holds no pictures; name a video file") }
             let ordered = pictures.sorted { $0.compare($1, options: .numeric) == .orderedAscending }
             return ordered.map { Paths.joined(path, $0) }
         }
         guard !Files.exists(path), let pattern = NumberedName(path) else { return [path] }
-        let numbers = names(in: pattern.folder).compactMap(pattern.number).sorted()
+        let numbers = Files.names(in: pattern.folder).compactMap(pattern.number).sorted()
         guard !numbers.isEmpty else {
             throw Failure(path, "no file fits this pattern, as \(pattern.path(1)) would; check the path and the digits")
         }
         return numbers.map(pattern.path)
     }
 
-    static func timing(of paths: [String]) -> (times: [TimeSpan], duration: TimeSpan, notes: [Note]) {
-        guard paths.count > 1 else { return ([.zero], .seconds(1 / assumedRate), []) }
-        if let times = exifTimes(of: paths) {
+    /// Whether `name` is a folder or a pattern that takes in a file at `path`.
+    static func name(_ name: String, wouldInclude path: String) -> Bool {
+        let (folder, file) = (Paths.folder(of: path), Paths.name(of: path))
+        if Files.isFolder(name) { return isPicture(file) && Files.areSame(name, folder) }
+        guard !Files.exists(name), let pattern = NumberedName(name) else { return false }
+        return pattern.number(in: file) != nil && Files.areSame(pattern.folder, folder)
+    }
+
+    private static func isPicture(_ name: String) -> Bool {
+        suffixes.contains(Paths.suffix(of: name)) && !name.hasPrefix(".")
+    }
+
+    static func timing(of files: [FileVersion]) throws(Failure) -> (
+        times: [TimeSpan], duration: TimeSpan, notes: [Note]
+    ) {
+        guard files.count > 1 else { return ([.zero], .seconds(1 / assumedRate), []) }
+        if let times = try exifTimes(of: files) {
             let last = times[times.count - 1]
-            let note = Note.note("the \(paths.count) pictures are timed by their EXIF tags")
+            let note = Note.note("the \(files.count) pictures are timed by their EXIF tags")
             return (times, last + (last - times[times.count - 2]), [note])
         }
         let rate = assumedRate.trimmed()
         let note = Note.note(
-            "the \(paths.count) pictures have no distinct times, so they are taken as \(rate) frames a second; "
+            "the \(files.count) pictures have no distinct times, so they are taken as \(rate) frames a second; "
                 + "for another rate, set video.rate to \(rate) divided by it")
-        let times = (0...paths.count).map { TimeSpan.seconds(Double($0) / assumedRate) }
-        return (times.dropLast(), times[paths.count], [note])
+        let times = (0...files.count).map { TimeSpan.seconds(Double($0) / assumedRate) }
+        return (times.dropLast(), times[files.count], [note])
     }
 
     /// Nil unless every picture has a time, and each is later than the last.
-    private static func exifTimes(of paths: [String]) -> [TimeSpan]? {
+    private static func exifTimes(of files: [FileVersion]) throws(Failure) -> [TimeSpan]? {
         var instants: [Instant] = []
-        for path in paths {
-            guard let start = try? FileInput(path: path).bytes(at: 0, count: 1 << 17),
-                let (instant, _) = StillPicture.exif(in: start).instant, instants.last.map({ $0 < instant }) ?? true
+        for file in files {
+            let start = try SteadyFile(file).bytes(at: 0, count: 1 << 17)
+            guard let (instant, _) = StillPicture.exif(in: start).instant, instants.last.map({ $0 < instant }) ?? true
             else { return nil }
             instants.append(instant)
         }

@@ -34,7 +34,7 @@ struct StillPicture {
 
     /// Whether the file starts as a picture does. A bare Motion JPEG stream does too, so its name must tell.
     static func isPicture(_ path: String) throws(Failure) -> Bool {
-        let start = try FileInput(path: path).bytes(at: 0, count: 16)
+        let start = try FileInput(FileVersion(path)).bytes(at: 0, count: 16)
         if ["heic", "heix", "mif1"].contains(String(decoding: start.dropFirst(8).prefix(4), as: UTF8.self)) {
             throw Failure(path, "HEIC pictures cannot be read; convert it to JPEG, as `heif-convert` does")
         }

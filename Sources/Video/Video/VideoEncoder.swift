@@ -4,6 +4,9 @@ import Support
 
 /// Turns finished pictures into packets.
 package final class VideoEncoder: @unchecked Sendable {
+    /// For when the source's own cannot be used. It moves no frame by over 9 microseconds.
+    private static let commonTimeBase = AVRational(num: 1, den: 60000)
+
     package let format: PictureFormat
     package let container: Container
     /// FFmpeg's name for the encoder.
@@ -21,7 +24,7 @@ package final class VideoEncoder: @unchecked Sendable {
         }
         try self.init(
             shape: source.shape, size: size, container: container, encoding: encoding,
-            timeBase: shared ?? AVRational(num: 1, den: 60000), frameRate: source.frameRate)
+            timeBase: shared ?? Self.commonTimeBase, frameRate: source.frameRate)
     }
 
     /// `extraOptions` go to the encoder, over those that `encoding` gives.
@@ -38,6 +41,10 @@ package final class VideoEncoder: @unchecked Sendable {
         (context.pointee.colorspace, context.pointee.color_range) = (format.tags.matrix, format.tags.range)
         (context.pointee.color_primaries, context.pointee.color_trc) = (format.tags.primaries, format.tags.transfer)
         (context.pointee.time_base, context.pointee.framerate) = (timeBase, av_d2q(frameRate, 60000))
+        // MPEG-4 Part 2 counts a second's ticks in 16 bits.
+        if codec.pointee.id == AV_CODEC_ID_MPEG4, timeBase.den > 65535 {
+            context.pointee.time_base = Self.commonTimeBase
+        }
         context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | Int32(bitPattern: AV_CODEC_FLAG_CLOSED_GOP)
         // Zero lets the encoder choose. On a large machine it would take threads that only cost memory.
         context.pointee.thread_count = av_cpu_count() > 10 ? 16 : 0

@@ -8,6 +8,7 @@ package struct VideoPart: Sendable {
 
     package init(path: String) throws(Failure) { chapter = try Chapter(path: path) }
 
+    package var file: FileVersion { chapter.file }
     package var path: String { chapter.path }
     package var comment: String? { chapter.metadata["comment"] }
     package var creationTime: Instant? { chapter.metadata["creation_time"].flatMap(Instant.init(iso8601:)) }
@@ -19,7 +20,7 @@ package struct VideoPart: Sendable {
     package static func join(
         _ parts: [(part: VideoPart, origin: TimeSpan)], end: TimeSpan, as assembly: Assembly, monitor: Monitor
     ) throws {
-        let first = try Demuxer(path: parts[0].part.path, probesStreams: true)
+        let first = try Demuxer(parts[0].part.chapter.file, probesStreams: true)
         let model = try first.videoStream()
         guard assembly.container.admits(model.parameters.codec_id) else {
             throw Failure(assembly.name, "this kind of file cannot hold \(model.codecName); use the parts' own suffix")
@@ -53,7 +54,7 @@ package struct VideoPart: Sendable {
         func headers(_ stream: Stream) -> [UInt8] {
             Array(UnsafeBufferPointer(start: stream.parameters.extradata, count: Int(stream.parameters.extradata_size)))
         }
-        let demuxer = try Demuxer(path: part.path)
+        let demuxer = try Demuxer(part.chapter.file)
         let stream = try demuxer.videoStream()
         guard stream.parameters.codec_id == model.parameters.codec_id, headers(stream) == headers(model) else {
             throw Failure(part.path, "it was encoded differently from the first part; export all with the same FFmpeg")

@@ -1,9 +1,11 @@
 import CFFmpeg
+import Platform
 import Support
 
 /// Gives a source's frames in order, or any frame by its number. Use it from one thread at a time.
 ///
 /// Every frame of `frameTimes` is given: where damage has cost one, the picture before it stands in.
+/// Nothing stands in for a file that cannot be read, or that has changed since the source was opened: that throws.
 package final class VideoReader {
     package enum Quality: Sendable {
         case exact
@@ -63,7 +65,9 @@ package final class VideoReader {
     private func own(at number: Int, isAbandoned: () -> Bool) throws(Failure) -> VideoFrame? {
         if let last, last.index == number { return last }
         guard !source.chapters.isEmpty else {
-            let still = try? StillPicture(path: source.files[number])
+            let file = try SteadyFile(source.versions[number])
+            let bytes = file.size <= StillPicture.sizeLimit ? try file.bytes(at: 0, count: file.size) : []
+            let still = try? StillPicture(bytes: bytes, name: source.files[number])
             if still == nil { recordDamage(in: source.files[number], at: number) }
             return still.map { remember($0.picture, $0.orientation, at: number) }
         }
@@ -73,7 +77,7 @@ package final class VideoReader {
         if let open, open.number == chapterNumber {
             reader = open.reader
         } else {
-            reader = try ChapterReader(path: chapter.path, index: chapter.index, pace: .throughput, quality: quality)
+            reader = try ChapterReader(chapter.file, index: chapter.index, pace: .throughput, quality: quality)
             open = (chapterNumber, reader)
         }
         reader.hurries = hurries

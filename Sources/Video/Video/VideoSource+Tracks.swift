@@ -11,7 +11,7 @@ extension VideoSource {
             let file = DataTrack.Packet(bytes: Array(Self.subRip(found).utf8), start: .zero, duration: duration)
             return DataTrack(tag: tag, packets: [file])
         }
-        let header = try FileInput(path: files[0]).box(at: ["moov", "udta", "GPMF"])
+        let header = try FileInput(chapters[0].file).box(at: ["moov", "udta", "GPMF"])
         return DataTrack(tag: tag, packets: found.map(\.packet), header: header)
     }
 
@@ -34,7 +34,7 @@ extension VideoSource {
     {
         var found: [(DataTrack.Packet, AVCodecID)] = []
         for chapter in chapters {
-            let demuxer = try Demuxer(path: chapter.path)
+            let demuxer = try Demuxer(chapter.file)
             guard let stream = demuxer.streams.first(where: { $0.trackTag == tag }) else { continue }
             demuxer.keepOnly([stream])
             let (timeBase, codec) = (stream.pointee.time_base, stream.parameters.codec_id)
@@ -68,11 +68,11 @@ extension Stream {
 
 extension FileInput {
     /// The contents of an MP4 box, up to a megabyte, by the names that lead to it. Empty when there is none.
-    fileprivate func box(at names: [String]) -> [UInt8] {
+    fileprivate func box(at names: [String]) throws(Failure) -> [UInt8] {
         var (start, end) = (Int64(0), size)
         var rest = names[...]
         while let name = rest.first {
-            let header = bytes(at: start, count: 16)
+            let header = try bytes(at: start, count: 16)
             guard header.count >= 8, start < end else { return [] }
             // A length of 1 is followed by the real one, and 0 runs to the end.
             let short = Int64(Int(bigEndian: Array(header[..<4])))
@@ -85,6 +85,6 @@ extension FileInput {
                 start += length
             }
         }
-        return bytes(at: start, count: Int(min(end - start, 1 << 20)))
+        return try bytes(at: start, count: Int(min(end - start, 1 << 20)))
     }
 }

@@ -9,6 +9,8 @@ package struct VideoSource: Sendable {
     package let kind: Kind
     /// Every file that is read, with a sequence's pattern spelled out.
     package let files: [String]
+    /// Those files as they were when it was opened.
+    package let versions: [FileVersion]
     /// When each frame is shown. The first is at zero, and they rise.
     package let frameTimes: [TimeSpan]
     /// Up to the end of the last frame.
@@ -18,6 +20,8 @@ package struct VideoSource: Sendable {
     let shape: PictureShape
     /// Empty for pictures.
     let chapters: [Chapter]
+    /// The names that it was opened by, with folders and patterns as they were given.
+    private var names: [String] = []
 
     /// `files` holds videos, pictures, a folder of pictures, or a pattern such as `frames/%04d.png`.
     package init(files: [String]) throws(Failure) {
@@ -29,6 +33,7 @@ package struct VideoSource: Sendable {
         } else {
             try self.init(chapters: paths)
         }
+        names = files
     }
 
     private init(chapters paths: [String]) throws(Failure) {
@@ -50,18 +55,30 @@ package struct VideoSource: Sendable {
             chapters.append(chapter)
         }
         (kind, files, frameTimes, self.chapters) = (.video, paths, times, chapters)
+        versions = chapters.map(\.file)
         (shape, duration) = (chapters[0].shape, chapters[chapters.count - 1].end)
         tags = VideoTags(metadata: chapters[0].metadata, size: shape.size)
         notes = chapters.flatMap(\.notes)
     }
 
     private init(pictures paths: [String]) throws(Failure) {
+        versions = paths.map(FileVersion.init)
         let first = try StillPicture(path: paths[0])
-        let timing = PictureSequence.timing(of: paths)
+        let timing = try PictureSequence.timing(of: versions)
         (kind, files, chapters) = (paths.count == 1 ? .photograph : .sequence, paths, [])
         (frameTimes, duration, notes) = (timing.times, timing.duration, timing.notes)
         shape = PictureShape(of: first.picture, orientation: first.orientation)
         tags = VideoTags(exif: first.exif, size: shape.size)
+    }
+
+    /// Throws when one of its files has changed since it was opened.
+    package func requireCurrent() throws(Failure) {
+        for version in versions { try version.requireCurrent() }
+    }
+
+    /// Whether a new file at `path` would be one of its pictures the next time that it is opened.
+    package func wouldInclude(_ path: String) -> Bool {
+        kind != .video && names.contains { PictureSequence.name($0, wouldInclude: path) }
     }
 
     /// Upright, in square pixels.

@@ -22,7 +22,7 @@ final class FootageTests: Sendable {
     private func footage(
         _ name: String = "a.mp4", holding contents: String = "footage", cache: String = "cache", failingAt: Int? = nil
     ) throws -> Footage {
-        let cache = AnalysisCache(videoFiles: [try scratch.write(name, contents)], folder: scratch.path(cache))
+        let cache = try AnalysisCache(videoFiles: [try scratch.write(name, contents)], folder: scratch.path(cache))
         let times = Self.frames.indices.map { TimeSpan.seconds(Double($0) / 10) }
         return Footage(times: times, size: Wall.size, cache: cache, partLength: 8) { first in
             var next = first
@@ -55,12 +55,13 @@ final class FootageTests: Sendable {
         }
     }
 
-    @Test func partsBeginAtKeyframes() {
+    @Test func partsBeginAtKeyframes() throws {
+        let cache = try AnalysisCache(videoFiles: [], folder: scratch.folder)
         func parts(every interval: Int) -> [ClosedRange<Int>] {
             let keyframe: @Sendable (Int) -> Int = { $0 / interval * interval }
             return Footage(
                 times: (0..<1900).map { .seconds(Double($0)) }, size: Wall.size,
-                cache: AnalysisCache(videoFiles: [], folder: scratch.folder), keyframe: keyframe
+                cache: cache, keyframe: keyframe
             ) { _ in { Self.frames[0] } }.parts
         }
         #expect(parts(every: 250) == [0...500, 500...1000, 1000...1899])

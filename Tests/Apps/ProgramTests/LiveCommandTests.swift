@@ -179,8 +179,8 @@ struct LiveCommandTests {
         try run.scratch.write("new-replay.toml", "mine")
         let cases: [(arguments: [String], status: Int32, words: String)] = [
             (["-o", "old.mp4"], 1, "add --force"),
-            (["-o", "grey.mp4", "--force"], 1, "the scene reads this file"),
-            (["--record", "live.toml"], 1, "the scene reads this file"),
+            (["-o", "grey.mp4", "--force"], 1, "one of the inputs"),
+            (["--record", "live.toml"], 1, "one of the inputs"),
             (["--record", "old.mp4"], 1, "is no recording"),
             (["--record", "r.jsonl", "-o", "new.mp4"], 1, "new-replay.toml: the file exists"),
             (["--record", "same.mp4", "-o", "same.mp4"], 1, "the recording has this name"),

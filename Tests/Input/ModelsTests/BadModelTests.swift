@@ -15,6 +15,24 @@ struct BadModelTests {
         #expect(message?.contains(cause) == true, "\(message ?? "")", sourceLocation: sourceLocation)
     }
 
+    /// Loading a library takes the C library's lock on its exit handlers thousands of times. A reader that was forked
+    /// at such a moment would wait for it until its time ran out. `__cxa_finalize` takes the same lock, and does no more
+    /// when it is given a handle that is no library's.
+    @Test func aModelLoadsWhileAnotherThreadLoadsALibrary() throws {
+        typealias Finalize = @convention(c) (UnsafeRawPointer?) -> Void
+        let finalize = unsafeBitCast(try #require(dlsym(nil, "__cxa_finalize")), to: Finalize.self)
+        let isDone = Locked(false)
+        defer { isDone.withLock { $0 = true } }
+        Thread.detachNewThread {
+            while !isDone.withLock({ $0 }) {
+                for _ in 0..<20 { finalize(UnsafeRawPointer(bitPattern: 1)) }
+                usleep(100)
+            }
+        }
+        let path = try scratch.write("wedge.dae", Wedge().collada())
+        for _ in 0..<20 { #expect(try Model.load(file: path).files == [path]) }
+    }
+
     @Test func saysWhatIsWrong() throws {
         expectRefusal("sedna", saying: "sedan, taxi")
         expectRefusal(scratch.path("absent.dae"), saying: "absent.dae")

@@ -46,6 +46,31 @@ struct ShardTests {
         #expect(refusal { try studio.join(["1." + suffix, "2." + suffix], to: "joined.mkv") }.contains("cut short"))
     }
 
+    @Test(arguments: ["mp4", "mov", "mkv", "webm"], [1, 2])
+    func joinNamesAPartWithOneWrongByte(suffix: String, damaged: Int) throws {
+        let (studio, parts) = (try Studio(frames: 6), ["1." + suffix, "2." + suffix])
+        for number in 1...2 { try studio.export(parts[number - 1]) { $0.shard = Shard("\(number)/2") } }
+        #expect(
+            try run(["ffmpeg", "-v", "warning", "-i", studio.scratch.path(parts[1]), "-f", "null", "-"]).errors == "")
+        try studio.join(parts, to: "whole.mkv")
+
+        var bytes = try studio.scratch.bytes(parts[damaged - 1])
+        bytes[bytes.count - 100] ^= 1
+        try studio.scratch.write(parts[damaged - 1], bytes: bytes)
+        #expect(
+            refusal { try studio.join(parts, to: "joined.mkv") }.contains(parts[damaged - 1] + ": the part is damaged"))
+    }
+
+    @Test func aPartOfTheFirstReleaseIsRefusedWithTheReason() throws {
+        let studio = try Studio(frames: 2)
+        let label = "comment=curbside-part 1 1/1 0123456789abcdef 2 0 66733"
+        try ffmpeg(
+            "-i", studio.scratch.path("video.mp4"), "-c", "copy", "-metadata", label, studio.scratch.path("1.mp4"))
+        #expect(refusal { try studio.join(["1.mp4"], to: "joined.mp4") }.contains("another release"))
+        try studio.scratch.write(".a.mp4.resume", "curbside-frames 1 " + String(repeating: "0", count: 200))
+        #expect(refusal { try studio.export("a.mp4") { $0.resumes = true } }.contains("another release"))
+    }
+
     @Test func joinRefusesMissingRepeatedAndMismatchedParts() throws {
         let studio = try Studio(frames: 6)
         for (name, shard) in [("1.mkv", "1/2"), ("2.mkv", "2/2"), ("third.mkv", "2/3")] {

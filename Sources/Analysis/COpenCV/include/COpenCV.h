@@ -82,9 +82,6 @@ typedef struct {
 void solve_camera_steps(TrackedVideo video, const bool *attached, RayGrid lens, bool camera_travels, ptrdiff_t first,
                         ptrdiff_t last, CameraStep *steps);
 
-/// A quick 64-bit hash that goes on from `seed`. It tells damage and difference, and is not cryptographic.
-uint64_t bytes_checksum(const void *bytes, size_t count, uint64_t seed);
-
 /// Reads the numbers under a top-level key of a YAML, XML or JSON document as OpenCV writes them: a matrix, a list or
 /// one number. Returns how many there are, which may be more than `capacity`, or -1 if the text cannot be parsed.
 int storage_read_numbers(const char *text, const char *key, double *numbers, int capacity);

@@ -24,7 +24,14 @@ extension Player {
 
     func export(replacing: Bool) throws {
         var options = rangeExport
-        guard replacing || !Files.exists(options.output) else { return ask(.replace(path: options.output)) }
+        if !replacing, Files.exists(Paths.resolved(options.output)) {
+            // Only what may be replaced is asked about.
+            var project = project
+            project.inputFiles += [editor.document.path].compactMap { $0 }
+            options.replaces = true
+            try Export(project, options).checkOutput()
+            return ask(.replace(path: options.output))
+        }
         options.replaces = replacing
         try start(options, as: .export)
         // Play would only take the processor from the encoder.

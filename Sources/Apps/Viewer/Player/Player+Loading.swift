@@ -96,17 +96,3 @@ extension ProjectLoader {
         return (try load(settings, overlap: .optional, monitor: Monitor(note: warnings.add)), stamp)
     }
 }
-
-extension SceneSettings {
-    fileprivate var namedFiles: [String] {
-        var paths: [String] = []
-        for key in given {
-            guard let value = self[key], let kind = (try? Setting.named(key))?.kind else { continue }
-            _ = kind.mappingPaths(in: value) { path in
-                paths.append(path)
-                return path
-            }
-        }
-        return paths
-    }
-}

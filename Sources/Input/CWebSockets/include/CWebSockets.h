@@ -23,9 +23,10 @@ typedef enum {
 
 typedef void (*curbside_socket_listener)(void *context, curbside_socket_event, int number, const void *bytes, size_t count);
 
-/// Starts to connect. `authority` goes into the Host header. Null when the library cannot start.
+/// Starts to connect. `authority` goes into the Host header. `proxy` is `[user:password@]host:port`, or empty
+/// for none. Null when the library cannot start.
 curbside_socket *curbside_socket_open(const char *host, int port, const char *authority, const char *path, bool secure,
-                                      curbside_socket_listener listener, void *context);
+                                      const char *proxy, curbside_socket_listener listener, void *context);
 /// Returns after some activity, or after `microseconds`. The listener is called only from here and from `open`.
 void curbside_socket_serve(curbside_socket *socket, int64_t microseconds);
 /// Takes one text message. False while the last one waits to be sent, or when there is no connection.

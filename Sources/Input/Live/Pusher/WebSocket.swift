@@ -1,4 +1,6 @@
 import CWebSockets
+import Foundation
+import Platform
 import Support
 
 /// One WebSocket connection, from dialling to its end. It belongs to one thread.
@@ -24,6 +26,7 @@ final class WebSocket {
 
     private let messageLimit: Int
     private let isSecure: Bool
+    private var proxy: Proxy?
     private var handle: OpaquePointer?
     private var events: [Event] = []
     private var incoming: [UInt8]? = []
@@ -36,8 +39,17 @@ final class WebSocket {
     /// `target` is the path and query.
     init(_ server: ServerAddress, target: String, messageLimit: Int) {
         (self.messageLimit, isSecure) = (messageLimit, server.scheme == "wss")
+        do {
+            proxy = try Proxy(host: server.host, isSecure: isSecure)
+        } catch {
+            end(.unreachable(error.message))
+            return
+        }
+        // libwebsockets sends the name and password as they stand.
+        let login = proxy.flatMap { $0.credentials.removingPercentEncoding } ?? proxy?.credentials ?? ""
         handle = curbside_socket_open(
             server.host, Int32(server.port), server.authority, target, isSecure,
+            (login.isEmpty ? "" : login + "@") + (proxy?.server ?? ""),
             { context, event, number, bytes, count in
                 guard let context else { return }
                 Unmanaged<WebSocket>.fromOpaque(context).takeUnretainedValue()
@@ -100,6 +112,7 @@ final class WebSocket {
 
     private func reworded(_ words: String) -> String {
         func mentions(_ parts: String...) -> Bool { parts.contains { words.lowercased().contains($0) } }
+        if let proxy { return "no connection could be made through the proxy \(proxy.server)" }
         if mentions("getaddrinfo", "dns", "lookup") { return "the host's name was not found" }
         if isSecure, mentions("ssl", "tls") { return "no secure connection could be made; does the server speak wss?" }
         if mentions("hs:", "read failed", "hung up") { return "the server gave no WebSocket answer" }

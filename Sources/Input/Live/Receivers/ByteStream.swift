@@ -87,7 +87,7 @@ extension ByteStream {
 
     /// Opens a serial port in raw mode, at the rate that it already has. A named pipe works too.
     static func serial(_ path: String) throws(Failure) -> ByteStream {
-        let descriptor = open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
+        let descriptor = open(path.systemName, O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
         guard descriptor >= 0 else {
             switch errno {
             case ENOENT: throw Failure("no such device, so it may be unplugged")

@@ -31,7 +31,7 @@ final class FileSource: ByteSource {
     let damage: String? = nil
 
     init(_ path: String) throws {
-        descriptor = open(path, O_RDONLY | O_CLOEXEC)
+        descriptor = open(path.systemName, O_RDONLY | O_CLOEXEC)
         guard descriptor >= 0 else { throw Self.failure }
     }
 

@@ -108,7 +108,12 @@ final class PictureWork: Sendable {
             throw Failure(video.files[0], "it is too small or too short to show how the camera turns")
         }
         let folder = state.withLock { $0.cacheFolder }
-        let footage = cache.value("footage", request.files) { Footage(video, reducedTo: size, cacheFolder: folder) }
+        let footage = try cache.value("footage", request.files) {
+            let footage = try Footage(video, reducedTo: size, cacheFolder: folder)
+            // The cache's key must be that of the file whose frames are read.
+            try video.requireCurrent()
+            return footage
+        }
         let lens = request.lens.scaled(
             x: Double(size.width) / Double(video.size.width), y: Double(size.height) / Double(video.size.height))
         return try footage.motion(lens: lens, travel: request.travel, monitor: solving) {
@@ -118,12 +123,12 @@ final class PictureWork: Sendable {
 }
 
 extension Footage {
-    fileprivate init(_ video: VideoSource, reducedTo size: PixelSize, cacheFolder: String) {
+    fileprivate init(_ video: VideoSource, reducedTo size: PixelSize, cacheFolder: String) throws {
         // The edges of a codec's blocks average out only when the picture is much reduced.
         let quality: VideoReader.Quality = video.size.width >= 3 * size.width ? .draft : .exact
         self.init(
             times: video.frameTimes, size: size,
-            cache: AnalysisCache(videoFiles: video.files, folder: cacheFolder),
+            cache: try AnalysisCache(videoFiles: video.files, folder: cacheFolder),
             keyframe: video.keyframeIndex(atOrBefore:)
         ) { first in
             let reader = video.reader(from: video.frameTimes[first], quality: quality)

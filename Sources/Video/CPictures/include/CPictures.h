@@ -82,6 +82,3 @@ PixExif pix_read_exif(const uint8_t *bytes, size_t length);
 
 /// Returns an APP1 block to `free`, or NULL. It holds the time, the position and the direction.
 uint8_t *pix_write_exif(const PixExif *tags, size_t *length);
-
-/// Carries a CRC-64 on over more bytes.
-uint64_t pix_checksum(uint64_t seed, const void *bytes, size_t length);

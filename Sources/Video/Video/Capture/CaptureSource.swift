@@ -55,6 +55,6 @@ package enum CaptureSource: Sendable {
 
     private static func kind(of path: String) -> mode_t? {
         var status = stat()
-        return stat(path, &status) == 0 ? status.st_mode & S_IFMT : nil
+        return stat(path.systemName, &status) == 0 ? status.st_mode & S_IFMT : nil
     }
 }

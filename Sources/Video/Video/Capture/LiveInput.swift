@@ -129,15 +129,30 @@ final class LiveInput {
     {
         let isPipe = address.urlScheme == nil
         // A stream's playlist can name other addresses, but never a local file.
-        let protocols = isPipe ? "file" : (CaptureSource.schemes + ["tls", "srtp", "crypto"]).joined(separator: ",")
+        let protocols =
+            isPipe ? "file" : (CaptureSource.schemes + ["tls", "srtp", "crypto", "httpproxy"]).joined(separator: ",")
         let options = [
             "protocol_whitelist": protocols, "tls_verify": "1", "rtsp_flags": "prefer_tcp",
             "allowed_media_types": "video", "overrun_nonfatal": "1", "max_delay": "100000", "scan_all_pmts": "0",
+            // With no value, or an empty one, FFmpeg would look at the environment by its own rules.
+            "http_proxy": try proxy(for: address)?.url ?? "none",
         ]
         let (context, status) = open(isPipe ? "file:" + address : address, as: nil, options: options, patience)
         if let context { return context }
         guard FFmpeg.loggedError()?.lowercased().contains("certificate") == true else { throw Trouble(status: status) }
         throw Trouble(reason: "its certificate is not trusted; add it to the system's, or use rtsp://", isMistake: true)
+    }
+
+    /// Only these kinds of stream can pass through an HTTP proxy.
+    private static func proxy(for address: String) throws(Trouble) -> Proxy? {
+        guard let scheme = address.urlScheme, ["http", "https", "rtmps"].contains(scheme) else { return nil }
+        var host = [CChar](repeating: 0, count: 256)
+        av_url_split(nil, 0, nil, 0, &host, Int32(host.count), nil, nil, 0, address)
+        do {
+            return try Proxy(host: String(cString: host, length: host.count), isSecure: scheme != "http")
+        } catch {
+            throw Trouble(reason: error.message, isMistake: true)
+        }
     }
 
     private static func open(
@@ -150,7 +165,7 @@ final class LiveInput {
             opaque: Unmanaged.passUnretained(patience).toOpaque())
         // A camera's wait for a frame cannot be interrupted, so it is polled.
         if format != nil { context?.pointee.flags |= AVFMT_FLAG_NONBLOCK }
-        let status = FFmpeg.withOptions(options) { avformat_open_input(&context, address, format, &$0) }
+        let status = FFmpeg.withOptions(options) { avformat_open_input(&context, address.systemName, format, &$0) }
         return (status < 0 ? nil : context, status < 0 && patience.isSpent ? CFF_EXIT : status)
     }
 }

@@ -20,10 +20,10 @@ struct PictureWorkTests {
         loader.waitsForPicture = false
     }
 
-    private func film(_ name: String, _ filter: String) throws {
+    private func film(_ name: String, _ filter: String, _ crf: String = "23") throws {
         try ffmpeg(
             "-i", Repository.path("Assets/demo/video.mp4"), "-vf", filter, "-r", "25", "-frames:v", "26", "-preset",
-            "ultrafast", scratch.path(name))
+            "ultrafast", "-crf", crf, scratch.path(name))
     }
 
     private func load(_ video: String = "pan.mp4", focal: Double = 5000, method: String = "auto") throws -> Project {
@@ -49,6 +49,20 @@ struct PictureWorkTests {
         #expect(loader.pictureRevision == 1)
         #expect(abs(turn(of: try load()) - 100) < 1)
         #expect(loader.pictureProgress == nil && loader.pictureRevision == 1)
+    }
+
+    @Test func aFailedReadLeavesNothingInTheCache() throws {
+        loader.waitsForPicture = true
+        try film(
+            "pan.mp4", "trim=end_frame=1,loop=25:1,setpts=N/25/TB,crop=320:180:200+4*n:250,noise=alls=12:allf=t", "1")
+        let (project, whole) = (try load(method: "fixed"), try scratch.bytes("pan.mp4"))
+        let (request, path) = (loader.pictureRequest(for: project, during: project.timeRange), scratch.path("pan.mp4"))
+        let cutting = Monitor(progress: { _, _ in _ = try? run(["truncate", "-s", "\(whole.count / 2)", path]) })
+        #expect(throws: Failure.self) { try loader.picture.motion(for: request, monitor: cutting) }
+        #expect(scratch.names(in: "cache") == [])
+
+        try scratch.write("pan.mp4", bytes: whole)
+        #expect(abs(turn(of: try load()) - 100) < 1)
     }
 
     @Test func theLastAnswerStandsInWhileAnotherLensIsSolved() throws {

@@ -1,0 +1,44 @@
+/// To Linux a file's name is any bytes, while a Swift string is always Unicode. So in a path each byte that is not UTF-8,
+/// as in a Latin-1 name from an old disk, is held as a private-use character, and turned back for the system.
+extension String {
+    /// From a name that the system gave: an argument, a folder's entry or a link's target.
+    package init(systemName: UnsafePointer<CChar>) {
+        self.init(cString: systemName)
+        guard unicodeScalars.contains(where: { $0 == "\u{FFFD}" || $0.heldByte != nil }) else { return }
+        var rest: ArraySlice<UInt8> = []
+        while systemName[rest.count] != 0 { rest.append(UInt8(truncatingIfNeeded: systemName[rest.count])) }
+        self = ""
+        while let byte = rest.first {
+            let character = (1...4).compactMap { String(validating: rest.prefix($0), as: UTF8.self) }.first
+            if let character, character.unicodeScalars.first?.heldByte == nil {
+                self += character
+                rest.removeFirst(character.utf8.count)
+            } else {
+                unicodeScalars.append(Unicode.Scalar(Unicode.Scalar.firstHolder + UInt32(byte)) ?? "?")
+                rest.removeFirst()
+            }
+        }
+    }
+
+    /// For a message: each such byte is spelled out, as in `caf\xe9.mp4`.
+    package var spellingOutBytes: String {
+        unicodeScalars.map { scalar in scalar.heldByte.map { "\\x" + String($0, radix: 16) } ?? String(scalar) }
+            .joined()
+    }
+
+    /// The path's own bytes, for a C function. Give every path to the system in this form.
+    package var systemName: [CChar] {
+        var bytes: [UInt8] = []
+        for scalar in unicodeScalars {
+            if let byte = scalar.heldByte { bytes.append(byte) } else { bytes += scalar.utf8 }
+        }
+        return bytes.map { CChar(truncatingIfNeeded: $0) } + [0]
+    }
+}
+
+extension Unicode.Scalar {
+    fileprivate static let firstHolder: UInt32 = 0xF7F00
+
+    /// The byte of a file's name that this character stands for, if it does.
+    fileprivate var heldByte: UInt8? { (0x80...0xFF).contains(value &- Self.firstHolder) ? UInt8(value & 0xFF) : nil }
+}

@@ -1,0 +1,57 @@
+import Foundation
+import Support
+
+/// The proxy that the environment names, by libcurl's rules. FFmpeg and libwebsockets read only `http_proxy`, even for
+/// secure addresses, and libwebsockets ignores `no_proxy`. So they are told the answer, and all three agree.
+package struct Proxy: Equatable, Sendable {
+    /// `user:password` as a URL spells it, or empty.
+    package let credentials: String
+    /// `host:port`.
+    package let server: String
+
+    /// Nil when `host` is to be reached directly. Throws for a kind of proxy that only libcurl can use.
+    package init?(
+        host: String, isSecure: Bool, environment: [String: String] = ProcessInfo.processInfo.environment
+    ) throws(Failure) {
+        // HTTP_PROXY in capitals is left out on purpose: a web server sets it from a request's header.
+        let names = (isSecure ? ["https_proxy", "HTTPS_PROXY"] : ["http_proxy"]) + ["all_proxy", "ALL_PROXY"]
+        guard let name = names.first(where: { environment[$0]?.isEmpty == false }), let value = environment[name],
+            !Self.exceptions(in: environment).contains(where: { Self.exception($0, covers: host.lowercased()) })
+        else { return nil }
+        let scheme = value.urlScheme
+        guard scheme == nil || scheme == "http" else {
+            throw Failure(name, "feeds and streams need an http:// proxy; name one, or add \(host) to no_proxy")
+        }
+        let rest = value.dropFirst(scheme == nil ? 0 : "http://".count)
+        let sign = rest.lastIndex(of: "@")
+        let server = rest[(sign.map(rest.index(after:)) ?? rest.startIndex)...].prefix { $0 != "/" }
+        credentials = sign.map { String(rest[..<$0]) } ?? ""
+        self.server = server + (server.contains(":") && !server.hasSuffix("]") ? "" : ":1080")
+    }
+
+    package var url: String { "http://" + (credentials.isEmpty ? "" : credentials + "@") + server }
+
+    /// The entries of `no_proxy`, with `*.example.org` and `.example.org` as `example.org`.
+    package static func exceptions(in environment: [String: String] = ProcessInfo.processInfo.environment) -> [String] {
+        let list = ["no_proxy", "NO_PROXY"].compactMap { environment[$0] }.first { !$0.isEmpty } ?? ""
+        let entries = list.lowercased().split(whereSeparator: ", ".contains)
+        return entries.contains("*") ? ["*"] : entries.map { String($0.drop(while: "*.".contains)) }
+    }
+
+    /// An entry is `*`, a domain, an address, or a network such as `10.0.0.0/8`.
+    private static func exception(_ entry: String, covers host: String) -> Bool {
+        guard entry != "*" else { return true }
+        guard let address = bits(of: host) else { return host == entry || host.hasSuffix("." + entry) }
+        let parts = entry.split(separator: "/").map(String.init)
+        guard let network = parts.first.flatMap(bits), network.count == address.count else { return false }
+        let length = parts.count > 1 ? max(0, Int(parts[1]) ?? .max) : .max
+        return network.prefix(length) == address.prefix(length)
+    }
+
+    /// Nil unless the text is an IPv4 or IPv6 address.
+    private static func bits(of text: String) -> [Bool]? {
+        var bytes = [UInt8](repeating: 0, count: text.contains(":") ? 16 : 4)
+        guard inet_pton(bytes.count == 16 ? AF_INET6 : AF_INET, text, &bytes) == 1 else { return nil }
+        return bytes.flatMap { byte in (0..<8).map { (byte << $0) & 0x80 != 0 } }
+    }
+}

@@ -1,0 +1,24 @@
+import CXXHash
+
+/// A 64-bit xxHash that is the same in every run, for checksums, fingerprints and cache keys. It is not cryptographic.
+/// Each addition seeds the next, so the same bytes in other pieces give another value.
+package struct StableHash: Sendable {
+    package private(set) var value: UInt64 = 0
+
+    package init() {}
+    package init(_ bytes: [UInt8]) { add(bytes) }
+    package init(_ text: String) { add(text) }
+
+    package mutating func add(_ bytes: UnsafeRawBufferPointer) {
+        value = XXH3_64bits_withSeed(bytes.baseAddress, bytes.count, value)
+    }
+
+    package mutating func add(_ bytes: [UInt8]) { bytes.withUnsafeBytes { add($0) } }
+    package mutating func add(_ text: String) { add(Array(text.utf8)) }
+
+    /// Sixteen hex digits.
+    package var hex: String {
+        let digits = String(value, radix: 16)
+        return String(repeating: "0", count: 16 - digits.count) + digits
+    }
+}
