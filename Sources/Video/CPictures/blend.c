@@ -9,7 +9,7 @@ static inline const uint8_t *patch_pixel(PixPatch patch, int x, int y) {
 }
 
 /// Columns that are blended at once. Most of a patch is clear, and a clear run costs only a look.
-enum { RUN = BLEND_420_RUN };
+enum { RUN = 32 };
 
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
 INLINE int larger(int a, int b) { return a > b ? a : b; }
@@ -93,31 +93,15 @@ INLINE void blend_run(const PixPlanes *planes, PixPatch patch, int x, int row) {
     }
 }
 
-VECTORISED static void blend_row(const PixPlanes *target, PixPatch patch, int x, int row) {
+VECTORISED static void blend_row(const PixPlanes *target, PixPatch patch, int row) {
     // A local copy, which the compiler knows that no store to a sample can change.
     const PixPlanes planes = *target;
-    for (; x < patch.x + patch.width; x += RUN) blend_run(&planes, patch, x, row);
-}
-
-/// Blends as much of a chroma row as `blend_420` can take, and returns the column at which the rest starts.
-static int blend_row_quickly(const PixPlanes *planes, PixPatch patch, int row) {
-    bool is_common = planes->depth == 8 && planes->shift_x == 1 && planes->shift_y == 1 && planes->transfer == PIX_SDR;
-    int y = 2 * row, end = patch.x + patch.width, whole = end - patch.width % RUN;
-    if (!is_common || patch.x & 1 || y < patch.y || y + 2 > patch.y + patch.height) return patch.x & ~1;
-    blend_420(planes, patch_pixel(patch, 0, y - patch.y), 4 * (size_t)patch.width, patch.x, whole, row);
-    if (whole == end || whole + RUN > planes->width) return whole;
-    uint32_t padded[2][RUN];
-    if (load_run(patch, whole, y, padded[0]) + load_run(patch, whole, y + 1, padded[1])) {
-        blend_420(planes, (const uint8_t *)padded, sizeof padded[0], whole, whole + RUN, row);
-    }
-    return end;
+    for (int x = patch.x & ~1; x < patch.x + patch.width; x += RUN) blend_run(&planes, patch, x, row);
 }
 
 void pix_blend_into_planes(const PixPlanes *planes, PixPatch patch) {
     int last_row = (patch.y + patch.height - 1) >> planes->shift_y;
-    for (int row = patch.y >> planes->shift_y; row <= last_row; row++) {
-        blend_row(planes, patch, blend_row_quickly(planes, patch, row), row);
-    }
+    for (int row = patch.y >> planes->shift_y; row <= last_row; row++) blend_row(planes, patch, row);
 }
 
 static inline uint8_t saturated(unsigned value) { return value < 255 ? (uint8_t)value : 255; }

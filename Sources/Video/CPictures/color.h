@@ -35,12 +35,6 @@ void row_to_rgba(const PixPlanes *planes, int y, uint8_t *rgba);
 /// Blends in what the patch has of the picture's row `y`, if anything.
 void blend_into_rgba_row(uint8_t *row, int y, PixPatch patch);
 
-enum { BLEND_420_RUN = 32 };
-
-/// Blends two rows of overlay, `stride` bytes apart, into 8-bit 4:2:0 SDR planes at the chroma row `row`. It takes whole
-/// runs from the even column `x` to `end`.
-void blend_420(const PixPlanes *planes, const uint8_t *overlay, size_t stride, int x, int end, int row);
-
 /// Turns a row of BT.2020 signal, from 0 to 1, into sRGB in place.
 void hdr_tone_map(PixTransfer transfer, float *red, float *green, float *blue, int count);
 
