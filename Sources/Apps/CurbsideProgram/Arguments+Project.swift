@@ -12,8 +12,10 @@ extension Arguments {
 
     func project(analysesPicture: Bool) throws -> Project {
         let document = try sceneDocument()
-        let load = analysesPicture ? ProjectLoader().load : ProjectLoader().loadFromLogs
-        var project = try load(document.settings(), .required, Terminal.monitor)
+        let (settings, loader, monitor) = (try document.settings(), ProjectLoader(), Terminal.monitor)
+        var project =
+            try analysesPicture
+            ? loader.load(settings, monitor: monitor) : loader.loadFromLogs(settings, monitor: monitor)
         project.inputFiles += [document.path].compactMap { $0 }
         return project
     }

@@ -1,6 +1,6 @@
 import Geometry
 import Models
-import Planning
+import World
 import Settings
 import TestSupport
 import Testing

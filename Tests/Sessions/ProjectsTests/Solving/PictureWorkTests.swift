@@ -56,7 +56,8 @@ struct PictureWorkTests {
         try film(
             "pan.mp4", "trim=end_frame=1,loop=25:1,setpts=N/25/TB,crop=320:180:200+4*n:250,noise=alls=12:allf=t", "1")
         let (project, whole) = (try load(method: "fixed"), try scratch.bytes("pan.mp4"))
-        let (request, path) = (loader.pictureRequest(for: project, during: project.timeRange), scratch.path("pan.mp4"))
+        let request = loader.pictureRequest(for: project.sources, during: project.timeRange)
+        let path = scratch.path("pan.mp4")
         let cutting = Monitor(progress: { _, _ in _ = try? run(["truncate", "-s", "\(whole.count / 2)", path]) })
         #expect(throws: Failure.self) { try loader.picture.motion(for: request, monitor: cutting) }
         #expect(scratch.names(in: "cache") == [])
