@@ -13,7 +13,7 @@ package struct Footage: Sendable {
 
     let times: [TimeSpan]
     /// The reduced frames'.
-    let size: PixelSize
+    package let size: PixelSize
     let cache: AnalysisCache
     /// Each is tracked and cached by itself, so that cores and programs share the work, and an interrupted analysis
     /// goes on where it stopped. One ends on the frame that the next begins with.

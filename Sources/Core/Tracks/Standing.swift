@@ -1,14 +1,14 @@
 import Geometry
 import Support
 
-/// Something that stays in one place throughout.
+/// Something that stays in one place throughout. With no pose, it is never anywhere.
 package struct Standing: Trajectory {
-    package let pose: Pose
+    package let pose: Pose?
 
-    package init(_ pose: Pose) { self.pose = pose }
+    package init(_ pose: Pose?) { self.pose = pose }
 
-    package func whereabouts(at time: Instant) -> Whereabouts { .at(pose) }
-    package var outline: [[Coordinate]] { [[pose.coordinate]] }
+    package func whereabouts(at time: Instant) -> Whereabouts { pose.map(Whereabouts.at) ?? .waiting }
+    package var outline: [[Coordinate]] { pose.map { [[$0.coordinate]] } ?? [] }
 }
 
 /// A camera that never turns.

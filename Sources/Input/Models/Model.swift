@@ -43,7 +43,8 @@ package final class Model: Sendable {
             || (BuiltIn.modelNames.contains(path) && !Files.exists(path))
     }
 
-    private init(_ settings: DriverSettings, keyPrefix: String) throws(Failure) {
+    /// `keyPrefix` leads the names of keys in errors.
+    package init(_ settings: DriverSettings, keyPrefix: String) throws(Failure) {
         let name = settings.model
         var file = try ModelFile(name, keyPrefix: keyPrefix)
         if let node = settings.node { try file.keepOnly(node: node, key: keyPrefix + "node") }

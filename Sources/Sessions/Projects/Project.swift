@@ -68,13 +68,19 @@ struct SceneSources: Sendable {
 }
 
 /// All that is known of the camera's own motion.
-package struct Rider: Sendable {
-    package let trajectory: any Trajectory
+package struct Rider: Equatable, Sendable {
     /// Nil for a rider given by a position alone.
     package let log: PlacedLog?
     /// The part of `log` around the video.
     let smoothed: SmoothedLog?
-    package let motion: PlacedMotion?
+    /// Where the rider stands throughout, if it does. A rider has this, or `smoothed`, or both.
+    let standing: Pose?
+    let cachedMotion: Cached<PlacedMotion>?
+
+    package var motion: PlacedMotion? { cachedMotion?.value }
+    package var trajectory: any Trajectory {
+        standing == nil ? smoothed?.trajectory ?? Standing(nil) : Standing(standing)
+    }
 }
 
 extension Array where Element: Hashable {

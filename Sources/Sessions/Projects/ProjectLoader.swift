@@ -63,7 +63,7 @@ package final class ProjectLoader: Sendable {
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
         var driverLogs = try settings.drivers.map { try log(of: $0, in: settings) }
 
-        let timing = Timing(settings, video: video, embedded: embedded, rider: riderLog, drivers: driverLogs)
+        let timing = Timing(settings, video: video, embedded: embedded.value, rider: riderLog, drivers: driverLogs)
         var notes = settings.unusedKeyNotes + video.notes + timing.notes
         notes += timing.place(rider: &riderLog, drivers: &driverLogs)
         let rider = try rider(
@@ -79,7 +79,7 @@ package final class ProjectLoader: Sendable {
         let drivers = settings.drivers.indices.map {
             Driver(settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape)
         }
-        let lens = try lens(settings, video: video, embedded: embedded, notes: &notes)
+        let lens = try lens(settings, video: video, embedded: embedded.value, notes: &notes)
         let named = [
             settings.camera.mask, settings.camera.profile, settings.map.osm, rider.motion?.path, riderLog?.path,
         ]
@@ -93,20 +93,16 @@ package final class ProjectLoader: Sendable {
 
     package func model(for driver: DriverSettings) throws -> Model {
         // Drivers that ask for the same model share it.
-        let identity = Cache.Identity(driver.model, driver.node, driver.forward, driver.up)
-        let slot = "model \(identity.hashValue) " + (driver.length == nil ? "" : driver.name)
-        func isCurrent(_ kept: (model: Model, files: Cache.Identity)) -> Bool {
-            kept.files == .init(files: kept.model.files)
-        }
-        return try cache.value(slot, .init(identity, driver.length), isCurrent: isCurrent) {
-            let model = try Model.load(driver)
-            return (model, .init(files: model.files))
-        }.model
+        var wanted = DriverSettings(name: "")
+        (wanted.model, wanted.node, wanted.length) = (driver.model, driver.node, driver.length)
+        (wanted.forward, wanted.up) = (driver.forward, driver.up)
+        let slot = driver.length == nil ? "\(wanted.hashValue)" : driver.name
+        return try cache.result(of: ModelReading(wanted: wanted, name: Unkeyed(value: driver.name)), slot: slot).value
+            .model
     }
 
     package func mask(_ settings: SceneSettings) throws -> RGBAImage? {
-        try settings.camera.mask.map { path in try cache.value("mask", .init(files: [path])) { try Texture.read(path) }
-        }
+        try settings.camera.mask.map { try cache.result(of: ImageReading(file: FileVersion($0))).value }
     }
 
     private func video(_ settings: SceneSettings) throws -> VideoSource {
@@ -115,14 +111,43 @@ package final class ProjectLoader: Sendable {
         if let live = files.first(where: CaptureSource.isLive) {
             throw Failure(live, "a camera or a stream needs `curbside live`; other commands take a video file")
         }
-        func isCurrent(_ video: VideoSource) -> Bool { video.versions.allSatisfy(\.isCurrent) }
-        return try cache.value("video", .init(files: files), isCurrent: isCurrent) {
-            try VideoSource(files: files)
-        }
+        return try cache.result(of: VideoOpening(files: files.map(FileVersion.init))).value
     }
 
     private func riderPath(_ settings: SceneSettings, log: SmoothedLog?) -> RiderPath? {
         guard settings.placement.ground == .path, let log else { return nil }
-        return cache.value("rider's path", log.identity) { RiderPath(log.own.poses) }
+        return cache.result(of: PathIndexing(log: log.cached)).value
     }
+}
+
+private struct ModelReading: LoadingStep {
+    let wanted: DriverSettings
+    /// The driver whose keys an error names.
+    let name: Unkeyed<String>
+
+    func make() throws -> (model: Model, files: [FileVersion]) {
+        let model = try Model(wanted, keyPrefix: "driver.\(name.value).")
+        return (model, model.files.map(FileVersion.init))
+    }
+
+    func isCurrent(_ value: (model: Model, files: [FileVersion])) -> Bool { value.files.allSatisfy(\.isCurrent) }
+}
+
+private struct ImageReading: LoadingStep {
+    let file: FileVersion
+
+    func make() throws -> RGBAImage { try Texture.read(file.path) }
+}
+
+private struct VideoOpening: LoadingStep {
+    let files: [FileVersion]
+
+    func make() throws -> VideoSource { try VideoSource(files: files.map(\.path)) }
+    func isCurrent(_ value: VideoSource) -> Bool { value.versions.allSatisfy(\.isCurrent) }
+}
+
+private struct PathIndexing: LoadingStep {
+    let log: Cached<LoggedTrajectory>
+
+    func make() -> RiderPath { RiderPath(log.value.poses) }
 }

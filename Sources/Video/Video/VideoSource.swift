@@ -3,13 +3,13 @@ import Platform
 import Support
 
 /// Footage: a video, the chapters of one recording, a numbered sequence of pictures, or one photograph.
-package struct VideoSource: Sendable {
+package struct VideoSource: Equatable, Sendable {
     package enum Kind: Sendable { case video, sequence, photograph }
 
     package let kind: Kind
     /// Every file that is read, with a sequence's pattern spelled out.
     package let files: [String]
-    /// Those files as they were when it was opened.
+    /// The files as they were when the footage was opened.
     package let versions: [FileVersion]
     /// When each frame is shown. The first is at zero, and they rise.
     package let frameTimes: [TimeSpan]
@@ -70,6 +70,8 @@ package struct VideoSource: Sendable {
         shape = PictureShape(of: first.picture, orientation: first.orientation)
         tags = VideoTags(exif: first.exif, size: shape.size)
     }
+
+    package static func == (a: VideoSource, b: VideoSource) -> Bool { a.versions == b.versions }
 
     /// Throws when one of its files has changed since it was opened.
     package func requireCurrent() throws(Failure) {

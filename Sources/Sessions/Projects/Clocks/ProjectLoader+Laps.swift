@@ -8,11 +8,11 @@ extension ProjectLoader {
     /// The laps of a whole log, on its own clock. `course` is the way that the line is crossed, where another log has
     /// told. Nil without `laps.line`.
     package func laps(of log: PlacedLog, in settings: SceneSettings, course: Angle? = nil) -> Laps? {
-        settings.lapLine.flatMap { line in
-            cache.value("laps \(log.role)", .init(log.identity, line, course)) {
-                Itinerary(log.track, settings: settings, course: course)
-            }.laps
-        }
+        guard settings.lapLine != nil else { return nil }
+        var part = SceneSettings()
+        (part.lapLine, part.placement, part.filter) = (settings.lapLine, settings.placement, settings.filter)
+        return cache.result(of: LapsOfLog(track: log.filtered, settings: part, course: course), slot: "\(log.role)")
+            .value
     }
 
     /// Each driver's motion during a span of the scene's clock, with its lap repeated where it picks one.
@@ -48,12 +48,27 @@ extension ProjectLoader {
     /// The rider's laps around the video, or all of them when it takes that to find the last crossing before a time.
     private func laps(of rider: Rider, in settings: SceneSettings, before time: Instant) -> Laps? {
         guard let log = rider.log, let part = rider.smoothed, let line = settings.lapLine else { return nil }
-        let near = cache.value("laps around the video", .init(part.identity, line)) { Laps(part.own, line: line) }
+        let near = cache.result(of: LapsOfPart(part: part.cached, line: line)).value
         let isWhole = part.own.track.fixes.count == log.track.fixes.count
         let before = time - log.offset
         let isRecent = near.crossings.contains(where: (before - .longestGap...before).contains)
         return isWhole || isRecent ? near : laps(of: log, in: settings)
     }
+}
+
+private struct LapsOfLog: LoadingStep {
+    let track: Cached<Track>
+    let settings: SceneSettings
+    let course: Angle?
+
+    func make() -> Laps? { Itinerary(track.value, settings: settings, course: course).laps }
+}
+
+private struct LapsOfPart: LoadingStep {
+    let part: Cached<LoggedTrajectory>
+    let line: Coordinate
+
+    func make() -> Laps { Laps(part.value, line: line) }
 }
 
 extension Laps {

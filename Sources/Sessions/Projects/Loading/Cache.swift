@@ -1,32 +1,50 @@
-import Foundation
-import Platform
+import Support
 
-/// Keeps the last result of each stage of loading, so that a changed setting repeats only the stages that it touches.
-final class Cache: @unchecked Sendable {
-    /// Equal identities mean equal results. A stage's own inputs include the identities of the stages before it.
-    struct Identity: Hashable, @unchecked Sendable {
-        private let parts: [AnyHashable?]
+/// One step of loading. Its fields are all that `make` can read, and they are its key in the cache too. So whatever a
+/// step comes to depend on is part of its key, with no list to keep.
+protocol LoadingStep: Equatable, Sendable {
+    associatedtype Value: Sendable
+    associatedtype Problem: Error
 
-        init(_ parts: AnyHashable?...) { self.parts = parts }
+    func make() throws(Problem) -> Value
+    /// Whether a kept value still holds. A step that finds further files as it reads must look at those.
+    func isCurrent(_ value: Value) -> Bool
+}
 
-        /// Files as they now are on disk.
-        init(files: [String]) { parts = [files, files.map(Files.stamp)] }
-    }
+extension LoadingStep {
+    func isCurrent(_ value: Value) -> Bool { true }
+}
 
-    private let lock = NSLock()
-    private var slots: [String: (identity: Identity, value: any Sendable)] = [:]
+/// A step's result. It equals only itself, so a later step can have it as a field at no cost.
+final class Cached<Value: Sendable>: Equatable, Sendable {
+    let value: Value
 
-    /// `isCurrent` can turn down a kept value for reasons that only the value knows.
-    func value<Value: Sendable>(
-        _ slot: String, _ identity: Identity, isCurrent: (Value) -> Bool = { _ in true }, make: () throws -> Value
-    ) rethrows -> Value {
-        if let kept = lock.withLock({ slots[slot] }), kept.identity == identity, let value = kept.value as? Value,
-            isCurrent(value)
+    init(_ value: Value) { self.value = value }
+
+    static func == (a: Cached, b: Cached) -> Bool { a === b }
+}
+
+/// A step's field that cannot change its result, such as where progress is reported.
+struct Unkeyed<Value: Sendable>: Equatable, Sendable {
+    let value: Value
+
+    static func == (a: Unkeyed, b: Unkeyed) -> Bool { true }
+}
+
+/// Keeps the last result of each kind of step, so that a changed setting repeats only the steps that it touches.
+final class Cache: Sendable {
+    private let slots = Locked<[String: any Sendable]>([:])
+
+    /// Steps of one kind that are wanted side by side, as each driver's log is, need a `slot` each.
+    func result<Step: LoadingStep>(of step: Step, slot: String = "") throws(Step.Problem) -> Cached<Step.Value> {
+        let name = "\(Step.self) \(slot)"
+        if let (kept, result) = slots.withLock({ $0[name] }) as? (Step, Cached<Step.Value>), kept == step,
+            step.isCurrent(result.value)
         {
-            return value
+            return result
         }
-        let value = try make()
-        lock.withLock { slots[slot] = (identity, value) }
-        return value
+        let result = Cached(try step.make())
+        slots.withLock { $0[name] = (step, result) }
+        return result
     }
 }

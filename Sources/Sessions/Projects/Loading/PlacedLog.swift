@@ -6,19 +6,19 @@ import Support
 import Tracks
 
 /// A whole log that has been read and filtered, and set on the scene's clock.
-package struct PlacedLog: Sendable {
+package struct PlacedLog: Equatable, Sendable {
     /// The file that it came from: a log, or the video.
     package let path: String
-    package let log: Log
-    /// On the log's own clock.
-    package let track: Track
+    /// Whose log it is.
+    let role: LogOptions.Role
+    let read: Cached<Log>
+    let filtered: Cached<Track>
     /// Added to the log's own times.
     package var offset = TimeSpan.zero
 
-    /// Whose log it is.
-    let role: LogOptions.Role
-    /// Changes when the fixes or the settings that smooth them do.
-    let identity: Cache.Identity
+    package var log: Log { read.value }
+    /// The fixes that the filters keep, on the log's own clock.
+    package var track: Track { filtered.value }
 
     /// From the first fix to the last, on the scene's clock.
     package var range: ClosedRange<Instant> { track.range.moved(by: offset) }
@@ -28,15 +28,15 @@ package struct PlacedLog: Sendable {
 }
 
 /// The part of a log that a video needs, smoothed.
-package struct SmoothedLog: Sendable {
-    /// On the log's own clock.
-    package let own: LoggedTrajectory
+package struct SmoothedLog: Equatable, Sendable {
+    let cached: Cached<LoggedTrajectory>
     /// Added to the log's own times.
     let offset: TimeSpan
     let notes: [Note]
-    let identity: Cache.Identity
 
-    /// On the scene's clock.
+    /// The smoothed motion, on the log's own clock.
+    package var own: LoggedTrajectory { cached.value }
+    /// The smoothed motion, on the scene's clock.
     var trajectory: any Trajectory { offset == .zero ? own : Retimed(own, by: offset) }
 }
 
@@ -48,7 +48,7 @@ extension ClosedRange<Instant> {
 /// A motion log along the camera's axes, on the scene's clock.
 package struct PlacedMotion: Sendable {
     package let path: String
-    /// Those around the video. Never empty.
+    /// The samples around the video. There is at least one.
     package let samples: [MotionSample]
     /// How many samples the whole log holds.
     package let count: Int
@@ -60,6 +60,4 @@ package struct PlacedMotion: Sendable {
     /// Whether the picture is stabilised, and so moves less than the sensors do.
     package let isStabilised: Bool
     let notes: [Note]
-
-    let identity: Cache.Identity
 }

@@ -10,8 +10,7 @@ extension ProjectLoader {
     /// By the scene alone, for pictures of this size.
     func lens(_ settings: SceneSettings, size: PixelSize, notes: inout [Note]) throws -> Lens {
         guard let path = settings.camera.profile else { return settings.camera.lens(for: size) }
-        let profile = try cache.value("lens profile", .init(files: [path])) { try LensProfile(path: path) }
-        let fitted = try profile.lens(for: size)
+        let fitted = try LensProfile(path: path).lens(for: size)
         notes += fitted.notes
         return fitted.lens
     }

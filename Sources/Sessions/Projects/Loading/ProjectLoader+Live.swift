@@ -10,6 +10,6 @@ extension ProjectLoader {
     {
         guard let footage else { return try lens(settings, size: size, notes: &notes) }
         return try lens(
-            settings, video: footage, embedded: embeddedTrack(in: footage, settings: settings), notes: &notes)
+            settings, video: footage, embedded: embeddedTrack(in: footage, settings: settings).value, notes: &notes)
     }
 }

@@ -6,27 +6,40 @@ import Platform
 import Settings
 import Support
 import Video
+import World
 
 extension ProjectLoader {
-    /// Pixels. Servers send 256 or 512.
-    private static let largestTile = 1024
-
     /// `duration` is the video's, or nil when live. No tile is fetched until a map is drawn, and one that then fails is
     /// reported to `monitor`.
     package func map(_ settings: SceneSettings, duration: TimeSpan?, monitor: Monitor) throws -> MapData {
         var map = MapData()
         map.videoDuration = duration
-        map.streets = try settings.map.osm.map { path in
-            try cache.value("streets", .init(files: [path])) { try OSMFile.read(path, monitor: monitor) }
+        map.streets = try settings.map.osm.map {
+            try cache.result(of: StreetReading(file: FileVersion($0), monitor: Unkeyed(value: monitor))).value
         }
-        map.tiles = try settings.map.tiles.map { template in
-            try cache.value("tiles", .init(template)) {
-                TileStore(
-                    try TileAddress(template),
-                    decode: { try? Texture.decode($0, name: "tile", limit: Self.largestTile) }, warn: monitor.note)
-            }
+        map.tiles = try settings.map.tiles.map {
+            try cache.result(of: TileServer(template: $0, monitor: Unkeyed(value: monitor))).value
         }
         return map
+    }
+}
+
+private struct StreetReading: LoadingStep {
+    let file: FileVersion
+    let monitor: Unkeyed<Monitor>
+
+    func make() throws -> StreetMap { try OSMFile.read(file.path, monitor: monitor.value) }
+}
+
+private struct TileServer: LoadingStep {
+    let template: String
+    let monitor: Unkeyed<Monitor>
+
+    func make() throws -> TileStore {
+        // Servers send tiles of 256 or 512 pixels.
+        TileStore(
+            try TileAddress(template), decode: { try? Texture.decode($0, name: "tile", limit: 1024) },
+            warn: monitor.value.note)
     }
 }
 

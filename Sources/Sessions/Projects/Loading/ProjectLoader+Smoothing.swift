@@ -8,12 +8,22 @@ extension ProjectLoader {
         _ log: PlacedLog, during span: ClosedRange<Instant>, in settings: SceneSettings, for purpose: String = "video"
     ) -> SmoothedLog {
         let wanted = log.track.fixes.indices(neededDuring: span.moved(by: .zero - log.offset), by: \.time)
-        let identity = Cache.Identity(log.identity, wanted)
-        let own = cache.value("trajectory \(log.role) for \(purpose)", identity) {
-            LoggedTrajectory(log.track.excerpt(wanted), placement: settings.placement, filter: settings.filter)
-        }
-        let notes = log.log.notes + own.notes.map { $0.about(log.path) }
-        return SmoothedLog(own: own, offset: log.offset, notes: notes, identity: identity)
+        let step = Smoothing(
+            track: log.filtered, wanted: wanted, placement: settings.placement, filter: settings.filter)
+        let own = cache.result(of: step, slot: "\(log.role) for \(purpose)")
+        return SmoothedLog(
+            cached: own, offset: log.offset, notes: log.log.notes + own.value.notes.map { $0.about(log.path) })
+    }
+}
+
+private struct Smoothing: LoadingStep {
+    let track: Cached<Track>
+    let wanted: Range<Int>
+    let placement: PlacementSettings
+    let filter: FilterSettings
+
+    func make() -> LoggedTrajectory {
+        LoggedTrajectory(track.value.excerpt(wanted), placement: placement, filter: filter)
     }
 }
 

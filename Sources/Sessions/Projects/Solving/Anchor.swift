@@ -6,12 +6,42 @@ import Tracks
 import World
 
 /// Which way the camera faces by the logs alone.
-package struct Anchor: Sendable {
-    package let kind: Camera.Method
-    package let source: any AttitudeSource
+package struct Anchor: Equatable, Sendable {
+    /// What the attitude is worked out from, with what is added to its times.
+    indirect enum Origin: Equatable, Sendable {
+        case logged(Cached<SampledAttitude?>, offset: TimeSpan)
+        case sensors(Cached<SensorAttitude?>, offset: TimeSpan, fallback: Anchor)
+        case travel(SmoothedLog, along: TravelAttitude.Direction)
+        case fixed(heading: Angle)
+    }
+
+    let origin: Origin
     /// Whether north comes from the way that the rider moves, so that the mounting's yaw is not in it.
     package var followsCourse = false
     package var notes: [Note] = []
+
+    package var kind: Camera.Method {
+        switch origin {
+        case .logged: .logged
+        case .sensors: .sensors
+        case .travel(_, let direction): direction == .course ? .course : .compass
+        case .fixed: .fixed
+        }
+    }
+
+    package var source: any AttitudeSource {
+        let north = Attitude(heading: .zero)
+        switch origin {
+        case .logged(let logged, let offset): return logged.value.map { RetimedAttitude($0, by: offset) } ?? north
+        case .sensors(let sensors, let offset, let fallback):
+            guard var source = sensors.value?.source else { return north }
+            source.fallback = RetimedAttitude(fallback.source, by: .zero - offset)
+            return RetimedAttitude(source, by: offset)
+        case .travel(let log, let direction):
+            return RetimedAttitude(TravelAttitude(log.own, along: direction), by: log.offset)
+        case .fixed(let heading): return Attitude(heading: heading.positive)
+        }
+    }
 }
 
 extension ProjectLoader {
@@ -45,53 +75,42 @@ extension ProjectLoader {
 
     func loggedAnchor(for sources: SceneSources) -> Anchor? {
         guard let log = sources.rider.smoothed else { return nil }
-        let logged = cache.value("logged attitude", log.identity) { SampledAttitude(logged: log.own.track) }
-        return logged.map { Anchor(kind: .logged, source: RetimedAttitude($0, by: log.offset)) }
+        let logged = cache.result(of: AttitudeSampling(log: log.cached))
+        return logged.value == nil ? nil : Anchor(origin: .logged(logged, offset: log.offset))
     }
 
     func sensorAnchor(for sources: SceneSources) -> Anchor? {
-        guard let motion = sources.rider.motion, sources.timeRange.overlaps(motion.range) else { return nil }
-        let (log, filter) = (sources.rider.smoothed, sources.settings.filter)
-        let offset = log?.offset ?? .zero
-        let fallback = compassAnchor(for: sources) ?? courseAnchor(for: sources) ?? fixedAnchor(for: sources)
-        // Only a camera with no other north needs the fixed heading, so only then does it belong in the cache's key.
-        let otherwise = fallback.kind == .fixed ? fallback.source.attitude(at: motion.range.lowerBound).heading : .zero
-        let guide = fallback.kind == .fixed ? nil : log
-        let sensors = cache.value("sensors", .init(motion.identity, guide?.identity, offset, filter, otherwise)) {
-            let samples = motion.samples.map { sample in
-                var sample = sample
-                sample.time = sample.time - offset
-                return sample
-            }
-            return SensorAttitude(
-                samples, rider: guide?.own, filter: filter, otherwise: otherwise, isStabilised: motion.isStabilised)
+        guard let motion = sources.rider.cachedMotion, sources.timeRange.overlaps(motion.value.range) else {
+            return nil
         }
-        guard let sensors else { return nil }
-        var source = sensors.source
-        source.fallback = RetimedAttitude(fallback.source, by: .zero - offset)
+        let (log, offset) = (sources.rider.smoothed, sources.rider.smoothed?.offset ?? .zero)
+        let fallback = compassAnchor(for: sources) ?? courseAnchor(for: sources) ?? fixedAnchor(for: sources)
+        let isGuided = fallback.kind != .fixed
+        let fused = cache.result(
+            of: SensorFusion(
+                motion: motion, guide: isGuided ? log?.cached : nil, offset: offset, filter: sources.settings.filter,
+                otherwise: isGuided ? .zero : fallback.source.attitude(at: .epoch).heading))
+        guard let sensors = fused.value else { return nil }
         return Anchor(
-            kind: .sensors, source: RetimedAttitude(source, by: offset),
+            origin: .sensors(fused, offset: offset, fallback: fallback),
             followsCourse: !sensors.hasCompass && fallback.followsCourse,
             notes: sensors.notes + (sensors.hasCompass ? [] : fallback.notes))
     }
 
     func compassAnchor(for sources: SceneSources) -> Anchor? {
         guard let log = sources.rider.smoothed, log.own.track.hasHeading else { return nil }
-        return Anchor(kind: .compass, source: RetimedAttitude(TravelAttitude(log.own, along: .heading), by: log.offset))
+        return Anchor(origin: .travel(log, along: .heading))
     }
 
     /// Nil for a rider that goes no farther than a standing receiver's fixes wander.
     func courseAnchor(for sources: SceneSources) -> Anchor? {
-        guard let log = sources.rider.smoothed, !sources.settings.rider.isFixed,
-            cache.value("rider travels", log.identity, make: { log.own.travels })
-        else { return nil }
-        let source = RetimedAttitude(TravelAttitude(log.own, along: .course), by: log.offset)
-        return Anchor(kind: .course, source: source, followsCourse: true)
+        guard let log = sources.rider.smoothed, !sources.settings.rider.isFixed, log.own.travels else { return nil }
+        return Anchor(origin: .travel(log, along: .course), followsCourse: true)
     }
 
     func fixedAnchor(for sources: SceneSources) -> Anchor {
         func anchor(_ heading: Angle, _ notes: [Note]) -> Anchor {
-            Anchor(kind: .fixed, source: Attitude(heading: heading.positive), notes: notes)
+            Anchor(origin: .fixed(heading: heading), notes: notes)
         }
         if let heading = sources.settings.camera.heading { return anchor(heading, []) }
         if let heading = sources.video.tags.heading {
@@ -106,13 +125,39 @@ extension ProjectLoader {
         {
             return anchor(heading, [.note("camera.heading is not set, so the camera keeps the rider's first heading")])
         }
-        let sighting = sources.drivers.lazy.compactMap { driver in
+        let nearest = sources.drivers.lazy.compactMap { driver in
             driver.firstMeeting(with: sources.rider.trajectory, during: sources.timeRange).map { rider, pose in
                 (name: driver.name, bearing: Angle.bearing(of: rider.coordinate.offset(to: pose.coordinate)))
             }
         }.first
-        let faced = sighting.map { "the first driver, \($0.name)" } ?? "north"
+        let faced = nearest.map { "the first driver, \($0.name)" } ?? "north"
         let note = Note.note("nothing tells where the camera faces, so it faces \(faced); set camera.heading")
-        return anchor(sighting?.bearing ?? .zero, [note])
+        return anchor(nearest?.bearing ?? .zero, [note])
+    }
+}
+
+private struct AttitudeSampling: LoadingStep {
+    let log: Cached<LoggedTrajectory>
+
+    func make() -> SampledAttitude? { SampledAttitude(logged: log.value.track) }
+}
+
+private struct SensorFusion: LoadingStep {
+    let motion: Cached<PlacedMotion>
+    let guide: Cached<LoggedTrajectory>?
+    /// The scene's clock less the guide's.
+    let offset: TimeSpan
+    let filter: FilterSettings
+    /// The heading to start from when nothing tells north.
+    let otherwise: Angle
+
+    func make() -> SensorAttitude? {
+        let samples = motion.value.samples.map { sample in
+            var sample = sample
+            sample.time = sample.time - offset
+            return sample
+        }
+        return SensorAttitude(
+            samples, rider: guide?.value, filter: filter, otherwise: otherwise, isStabilised: motion.value.isStabilised)
     }
 }

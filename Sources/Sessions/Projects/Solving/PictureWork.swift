@@ -7,21 +7,17 @@ import Video
 
 /// Analyses footage for a loader: while the caller waits, or on a thread of its own for a window.
 final class PictureWork: Sendable {
-    struct Request: Sendable {
+    struct Request: Equatable, Sendable {
         let video: VideoSource
-        /// Changes when the video's files do.
-        let files: Cache.Identity
         /// In pixels of the video.
         let lens: Lens
         let travel: CameraMotion.Travel
-
-        var identity: Cache.Identity { .init(files, lens, travel) }
     }
 
     /// A request that has been answered.
     struct Answer: Sendable {
         let request: Request
-        let motion: Result<CameraMotion, any Error>
+        let motion: Result<Cached<CameraMotion>, any Error>
     }
 
     struct State {
@@ -44,19 +40,19 @@ final class PictureWork: Sendable {
     }
 
     /// Works on the caller's thread.
-    func motion(for request: Request, monitor: Monitor) throws -> CameraMotion {
+    func motion(for request: Request, monitor: Monitor) throws -> Cached<CameraMotion> {
         let answer = state.withLock { $0.answer }
-        if let answer, answer.request.identity == request.identity, case .success(let motion) = answer.motion {
+        if let answer, answer.request == request, case .success(let motion) = answer.motion {
             return motion
         }
-        return try cache.value("motion", request.identity) { try solve(request, tracking: monitor, solving: monitor) }
+        return try solve(request, tracking: monitor, solving: monitor)
     }
 
     /// Starts on the request unless it is answered. Meanwhile an answer for the same video with another lens is still
     /// far better than none.
     func answer(to request: Request) -> Answer? {
         state.withLock { state in
-            if state.answer?.request.identity == request.identity {
+            if state.answer?.request == request {
                 state.wanted = nil
             } else {
                 state.wanted = request
@@ -65,7 +61,7 @@ final class PictureWork: Sendable {
                     state.worker = Worker("picture") { self.serve() }
                 }
             }
-            return state.answer?.request.files == request.files ? state.answer : nil
+            return state.answer?.request.video == request.video ? state.answer : nil
         }
     }
 
@@ -89,36 +85,65 @@ final class PictureWork: Sendable {
             // Tracking does not depend on the lens, so only another video stops it.
             let tracking = Monitor(
                 progress: { task, share in self.state.withLock { $0.progress = (task, share) } },
-                isCancelled: { self.state.withLock { $0.wanted?.files != request.files } })
+                isCancelled: { self.state.withLock { $0.wanted?.video != request.video } })
             var solving = tracking
-            solving.isCancelled = { self.state.withLock { $0.wanted?.identity != request.identity } }
+            solving.isCancelled = { self.state.withLock { $0.wanted? != request } }
             let motion = Result { try solve(request, tracking: tracking, solving: solving) }
             if case .failure(is Monitor.Cancelled) = motion { continue }
             state.withLock { state in
                 state.answer = Answer(request: request, motion: motion)
                 state.revision += 1
-                if state.wanted?.identity == request.identity { state.wanted = nil }
+                if state.wanted? == request { state.wanted = nil }
             }
         }
     }
 
-    private func solve(_ request: Request, tracking: Monitor, solving: Monitor) throws -> CameraMotion {
-        let video = request.video
-        guard let size = Self.reducedSize(of: video) else {
+    private func solve(_ request: Request, tracking: Monitor, solving: Monitor) throws -> Cached<CameraMotion> {
+        let footage = try cache.result(of: Reducing(video: request.video, folder: state.withLock { $0.cacheFolder }))
+        let tracks: @Sendable () throws -> FeatureTracks = {
+            try self.cache.result(of: Tracking(footage: footage, monitor: Unkeyed(value: tracking))).value
+        }
+        return try cache.result(
+            of: Solving(
+                request: request, footage: footage, tracks: Unkeyed(value: tracks), monitor: Unkeyed(value: solving)))
+    }
+}
+
+private struct Reducing: LoadingStep {
+    let video: VideoSource
+    let folder: String
+
+    func make() throws -> Footage {
+        guard let size = PictureWork.reducedSize(of: video) else {
             throw Failure(video.files[0], "it is too small or too short to show how the camera turns")
         }
-        let folder = state.withLock { $0.cacheFolder }
-        let footage = try cache.value("footage", request.files) {
-            let footage = try Footage(video, reducedTo: size, cacheFolder: folder)
-            // The cache's key must be that of the file whose frames are read.
-            try video.requireCurrent()
-            return footage
-        }
+        let footage = try Footage(video, reducedTo: size, cacheFolder: folder)
+        // The cache's key must be that of the file whose frames are read.
+        try video.requireCurrent()
+        return footage
+    }
+}
+
+private struct Tracking: LoadingStep {
+    let footage: Cached<Footage>
+    let monitor: Unkeyed<Monitor>
+
+    func make() throws -> FeatureTracks { try footage.value.tracks(monitor: monitor.value) }
+}
+
+private struct Solving: LoadingStep {
+    let request: PictureWork.Request
+    let footage: Cached<Footage>
+    /// Gives the footage's tracks, which are needed only when the disk holds no answer.
+    let tracks: Unkeyed<@Sendable () throws -> FeatureTracks>
+    let monitor: Unkeyed<Monitor>
+
+    func make() throws -> CameraMotion {
+        let (size, full) = (footage.value.size, request.video.size)
         let lens = request.lens.scaled(
-            x: Double(size.width) / Double(video.size.width), y: Double(size.height) / Double(video.size.height))
-        return try footage.motion(lens: lens, travel: request.travel, monitor: solving) {
-            try cache.value("tracks", request.files) { try footage.tracks(monitor: tracking) }
-        }
+            x: Double(size.width) / Double(full.width), y: Double(size.height) / Double(full.height))
+        return try footage.value.motion(
+            lens: lens, travel: request.travel, monitor: monitor.value, tracks: tracks.value)
     }
 }
 

@@ -1,4 +1,5 @@
 import Alignment
+import Geometry
 import Platform
 import Settings
 import Support
@@ -39,17 +40,17 @@ extension ProjectLoader {
             return (nil, method == .auto ? fallBack() : [])
         }
 
-        var request = pictureRequest(for: sources, during: sources.timeRange)
-        let motion: CameraMotion
+        let request = pictureRequest(for: sources, during: sources.timeRange)
+        let motion: Cached<CameraMotion>
         if waits {
             motion = try picture.motion(for: request, monitor: monitor)
         } else {
             guard let answer = picture.answer(to: request) else {
                 return (nil, [.note("the camera's attitude comes from \(logs) until the picture is analysed")])
             }
-            (request, motion) = (answer.request, try answer.motion.get())
+            motion = try answer.motion.get()
         }
-        guard let attitude = fused(motion, of: request, in: sources, anchor: anchor) else {
+        guard let attitude = cache.result(of: PictureFusion(motion, in: sources, anchor: anchor)).value else {
             return (nil, fallBack("as the picture shows no motion that can be followed"))
         }
         return (
@@ -60,22 +61,31 @@ extension ProjectLoader {
 
     func pictureRequest(for sources: SceneSources, during range: ClosedRange<Instant>) -> PictureWork.Request {
         PictureWork.Request(
-            video: sources.video, files: .init(files: sources.video.files), lens: sources.lens,
+            video: sources.video, lens: sources.lens,
             travel: .init(of: sources.rider.trajectory, during: range))
     }
+}
 
-    private func fused(
-        _ motion: CameraMotion, of request: PictureWork.Request, in sources: SceneSources, anchor: Anchor
-    ) -> PictureAttitude? {
-        let (settings, rider) = (sources.settings, sources.rider)
-        let identity = Cache.Identity(
-            request.identity, sources.clock, settings.camera, settings.rider, settings.filter, settings.placement,
-            settings.given.filter { $0.description.hasPrefix("camera.") }, rider.smoothed?.identity, rider.log?.offset,
-            rider.motion?.identity, anchor.source.attitude(at: sources.timeRange.lowerBound))
-        // Wrapped, because the cache cannot tell an optional value from none.
-        return cache.value("picture attitude", identity) {
-            [PictureAttitude(motion: motion, anchor: PictureAnchor(anchor, of: rider), inputs: sources.solverInputs)]
-        }[0]
+private struct PictureFusion: LoadingStep {
+    let motion: Cached<CameraMotion>
+    let anchor: Anchor
+    let rider: Rider
+    let clock: VideoClock
+    let lens: Lens
+    let size: PixelSize
+    /// The keys of the camera and the placement, with all others at their defaults.
+    var settings = SceneSettings()
+
+    init(_ motion: Cached<CameraMotion>, in sources: SceneSources, anchor: Anchor) {
+        (self.motion, self.anchor, rider, clock) = (motion, anchor, sources.rider, sources.clock)
+        (lens, size) = (sources.lens, sources.video.size)
+        (settings.camera, settings.placement) = (sources.settings.camera, sources.settings.placement)
+        settings.given = sources.settings.given.filter { ["camera", "placement"].contains($0.parts[0]) }
+    }
+
+    func make() -> PictureAttitude? {
+        let inputs = SolverInputs(settings: settings, clock: clock, rider: rider.trajectory, lens: lens, size: size)
+        return PictureAttitude(motion: motion.value, anchor: PictureAnchor(anchor, of: rider), inputs: inputs)
     }
 }
 
