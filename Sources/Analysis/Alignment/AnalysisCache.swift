@@ -55,16 +55,16 @@ package struct AnalysisCache: Sendable {
     }
 
     /// Nil while another thread or program works on that file.
-    func claim(_ name: String) -> Claim? {
+    func lock(_ name: String) -> WorkLock? {
         try? Files.makeFolder(folder)
-        return Claim(path: path(name) + ".lock")
+        return WorkLock(path: path(name) + ".lock")
     }
 
     private static func checksum(of bytes: [UInt8]) -> [UInt8] { [StableHash(bytes).value].rawBytes }
 }
 
 extension Array where Element: BitwiseCopyable {
-    /// As the elements lie in memory.
+    /// The elements' bytes, as they lie in memory.
     var rawBytes: [UInt8] { withUnsafeBytes { [UInt8]($0) } }
 
     /// Nil unless the bytes make whole elements.

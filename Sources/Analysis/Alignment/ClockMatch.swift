@@ -45,7 +45,7 @@ package struct ClockMatch: Sendable {
 
     /// Searches `range` seconds either side of the scene's offset. `logInterval` is the usual time between readings.
     package init(
-        motion: CameraMotion, anchor: PictureAnchor, logInterval: Double, inputs: SolverInputs, range: Double,
+        motion: CameraMotion, anchor: AttitudeGuide, logInterval: Double, inputs: SolverInputs, range: Double,
         monitor: Monitor = Monitor()
     ) throws(Monitor.Cancelled) {
         offset = inputs.clock.offset.seconds
@@ -65,7 +65,7 @@ package struct ClockMatch: Sendable {
     }
 
     /// For a rider whose logs never tell a direction. It needs no analysis.
-    package init(withNoDirection anchor: PictureAnchor, inputs: SolverInputs, range: Double) throws(Monitor.Cancelled) {
+    package init(withNoDirection anchor: AttitudeGuide, inputs: SolverInputs, range: Double) throws(Monitor.Cancelled) {
         let nothing = CameraMotion(times: [], steps: [], legs: [])
         try self.init(motion: nothing, anchor: anchor, logInterval: 1, inputs: inputs, range: range)
         doubt = .noDirectionLogged

@@ -17,7 +17,7 @@ struct Fusion {
         let time: Double
         /// Seconds since the frame before.
         let interval: Double
-        let pose: Pose?
+        let pose: VehicleState?
         /// worldFromBody, as the anchor has it.
         let anchor: Rotation
         /// Nil where the picture tells nothing.
@@ -66,7 +66,7 @@ struct Fusion {
     /// Seconds. For up to this long, a car's turning before and after a gap tells more than its course does.
     private static let longestCoast = 1.5
 
-    let anchor: PictureAnchor
+    let anchor: AttitudeGuide
     let settings: SceneSettings
     /// Whether the world is levelled to the road rather than to gravity, as flat ground needs.
     let followsRoad: Bool
@@ -76,7 +76,7 @@ struct Fusion {
     private(set) var foundMounting: Attitude?
 
     /// The motion must have two frames or more.
-    init(motion: CameraMotion, anchor: PictureAnchor, inputs: SolverInputs) {
+    init(motion: CameraMotion, anchor: AttitudeGuide, inputs: SolverInputs) {
         (self.anchor, settings) = (anchor, inputs.settings)
         let instants = motion.times.map(inputs.clock.instant(at:))
         frames = instants.indices.map { index in

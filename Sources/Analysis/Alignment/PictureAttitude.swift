@@ -19,7 +19,7 @@ package struct PictureAttitude: AttitudeSource {
     private let rotations: [Rotation]
 
     /// Nil when the picture tells nothing anywhere.
-    package init?(motion: CameraMotion, anchor: PictureAnchor, inputs: SolverInputs) {
+    package init?(motion: CameraMotion, anchor: AttitudeGuide, inputs: SolverInputs) {
         guard motion.times.count > 1 else { return nil }
         let fusion = Fusion(motion: motion, anchor: anchor, inputs: inputs)
         guard fusion.frames.contains(where: { $0.step != nil }) else { return nil }

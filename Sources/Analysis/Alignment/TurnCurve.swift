@@ -55,7 +55,7 @@ struct TurnCurve: Sendable {
     }
 
     /// The logs', in seconds since `origin`.
-    init(_ anchor: PictureAnchor, rider: any Trajectory, origin: Instant, over range: ClosedRange<Double>, step: Double)
+    init(_ anchor: AttitudeGuide, rider: any Trajectory, origin: Instant, over range: ClosedRange<Double>, step: Double)
     {
         var previous: Rotation?
         for time in stride(from: range.lowerBound, through: range.upperBound + step, by: step) {

@@ -10,7 +10,7 @@ public struct Car: Equatable, Sendable {
     public let longitude: Double
     /// Metres over the ground from the camera.
     public let distance: Double
-    /// From the camera to the car.
+    /// The direction from the camera to the car.
     public let bearing: Double
     /// Where its nose points. Nil when it never moves and its log has no heading.
     public let heading: Double?

@@ -14,12 +14,12 @@ extension Command {
         if arguments.has(.json) {
             let members = findings.map { finding in
                 let facts = [
-                    ("present", "\(finding.isPresent)"), ("found", Report.list(finding.found.map(\.quoted))),
+                    ("present", "\(finding.isPresent)"), ("found", Inspection.list(finding.found.map(\.quoted))),
                     ("advice", finding.advice?.quoted ?? "null"),
                 ]
-                return (finding.topic.lowercased(), Report.object(facts))
+                return (finding.topic.lowercased(), Inspection.object(facts))
             }
-            try Terminal.output(Report.object([("can_export", "\(lacks.isEmpty)")] + members))
+            try Terminal.output(Inspection.object([("can_export", "\(lacks.isEmpty)")] + members))
         } else {
             try Terminal.output(findings.flatMap(\.lines) + (lacks.isEmpty ? ["", "Export can work."] : []))
         }

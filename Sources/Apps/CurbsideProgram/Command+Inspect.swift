@@ -19,7 +19,7 @@ extension Command {
             "curbside inspect friend.gpx", "curbside inspect GX010042.MP4 --json", "curbside inspect drive.toml",
         ]
     ) { arguments in
-        let report = try Report(of: arguments)
+        let report = try Inspection(of: arguments)
         if arguments.has(.json) {
             try Terminal.output(report.json)
         } else {
@@ -29,7 +29,7 @@ extension Command {
     }
 }
 
-extension Report {
+extension Inspection {
     fileprivate init(of arguments: Arguments) throws {
         guard let path = arguments.operands.first, FileKind(of: path) != .scene else {
             guard !arguments.operands.isEmpty || !arguments.given.filter({ $0.flag != .json }).isEmpty else {

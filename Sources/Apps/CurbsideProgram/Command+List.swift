@@ -1,5 +1,5 @@
 extension Command {
-    /// In the order of the help: one to a line.
+    /// Every command, in the order of the help.
     static let all: [Command] = [
         .demo,
         .initialise,

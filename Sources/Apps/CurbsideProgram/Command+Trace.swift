@@ -85,7 +85,7 @@ private struct Trace {
         }
     }
 
-    /// From 0 up to, but never, 360.
+    /// The angle's degrees, from 0 up to but never 360.
     private func compass(_ angle: Angle) -> String {
         let text = angle.positive.degrees.fixed(4)
         return text == "360.0000" ? "0.0000" : text

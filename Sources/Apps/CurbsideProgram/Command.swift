@@ -23,7 +23,7 @@ struct Command: Sendable {
 }
 
 struct Flag: Hashable, Sendable {
-    /// With its dashes.
+    /// The flag's name, with its dashes.
     let name: String
     var short: String?
     /// What its value is called in the help. Nil for a switch.

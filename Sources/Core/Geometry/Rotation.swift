@@ -39,7 +39,7 @@ package struct Rotation: Hashable, Sendable {
     /// The axis times the angle in radians, the short way round.
     package var vector: Vector3 { imaginary.normalized * (real < 0 ? -angle.radians : angle.radians) }
 
-    /// From 0° to 180°.
+    /// How far it turns, from 0° to 180°.
     package var angle: Angle { .radians(2 * atan2(imaginary.length, abs(real))) }
 
     /// The rotation `share` of the way to `other`, at a steady rate.

@@ -9,7 +9,7 @@ package struct Vector2: Hashable, AdditiveArithmetic, Sendable {
     package static let zero = Vector2(0, 0)
 
     package var length: Double { dot(self).squareRoot() }
-    /// Of length 1; zero stays zero.
+    /// The same direction at length 1. Zero stays zero.
     package var normalized: Vector2 { length > 0 ? self / length : self }
 
     package func dot(_ other: Vector2) -> Double { x * other.x + y * other.y }
@@ -38,7 +38,7 @@ package struct Vector3: Hashable, AdditiveArithmetic, Sendable {
 
     package var xy: Vector2 { Vector2(x, y) }
     package var length: Double { dot(self).squareRoot() }
-    /// Of length 1; zero stays zero.
+    /// The same direction at length 1. Zero stays zero.
     package var normalized: Vector3 { length > 0 ? self / length : self }
     package var isFinite: Bool { x.isFinite && y.isFinite && z.isFinite }
 

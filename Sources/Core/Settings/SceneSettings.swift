@@ -11,7 +11,7 @@ package struct SceneSettings: Equatable, Sendable {
     package var video = VideoSettings()
     package var camera = CameraSettings()
     package var rider = RiderSettings()
-    /// In the order in which they were first named.
+    /// The drivers, in the order in which they were first named.
     package var drivers: [DriverSettings] = []
     package var lapLine: Coordinate?
     package var scale = ScaleSettings()
@@ -85,7 +85,7 @@ package struct DriverSettings: Hashable, Sendable {
     }
 
     package enum Lap: Hashable, Sendable {
-        /// From 1.
+        /// Laps are numbered from 1.
         case number(Int)
         case best
     }

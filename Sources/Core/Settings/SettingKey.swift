@@ -47,7 +47,7 @@ package struct SettingKey: Hashable, Sendable, CustomStringConvertible, Expressi
         return SettingKey(parts: [parts[0], name] + parts[2...])
     }
 
-    /// As TOML spells it.
+    /// The key as TOML spells it.
     package var description: String {
         parts.map { part in
             let isBare = part.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_" || $0 == "-") }

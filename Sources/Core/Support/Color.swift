@@ -11,13 +11,13 @@ package struct Color: Hashable, Sendable {
         (self.red, self.green, self.blue, self.alpha) = (red, green, blue, alpha)
     }
 
-    /// From `0xRRGGBB`.
+    /// Reads `0xRRGGBB`.
     package init(hex: UInt32, alpha: Double = 1) {
         func channel(_ shift: UInt32) -> Double { Double(hex >> shift & 0xFF) / 255 }
         self.init(red: channel(16), green: channel(8), blue: channel(0), alpha: alpha)
     }
 
-    /// From `#RRGGBB`, `#RGB` or one of `names`.
+    /// Reads `#RRGGBB`, `#RGB` or one of `names`.
     package init?(_ text: String) {
         if let named = Self.names[text.lowercased()] {
             self.init(hex: named)

@@ -38,7 +38,7 @@ extension Double {
 }
 
 extension Int {
-    /// With leading zeros.
+    /// The digits, with leading zeros up to a width.
     package func padded(to width: Int) -> String {
         let digits = String(self)
         return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits

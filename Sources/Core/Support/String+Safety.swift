@@ -20,7 +20,7 @@ extension String {
         return "\"" + inert.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined() + "\""
     }
 
-    /// As one word of a POSIX shell command.
+    /// The text as one word of a POSIX shell command.
     package var shellWord: String {
         let isPlain = allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "_-+=.,/:@%".contains($0)) }
         if isPlain, !isEmpty { return self }

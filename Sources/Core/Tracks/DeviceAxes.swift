@@ -22,7 +22,7 @@ package struct DeviceAxes: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension DeviceAxes {
-    /// From `rider.axes`, such as `-z,+x,-y`.
+    /// Reads `rider.axes`, such as `-z,+x,-y`.
     package init(_ text: String) throws(Failure) {
         let axes = text.lowercased().split { $0 == "," || $0 == " " }
             .map { Axis(rawValue: $0.count == 1 ? "+\($0)" : String($0)) }

@@ -4,7 +4,7 @@ import Support
 /// A log's crossings of a circuit's start line, and the whole laps between them.
 package struct Laps: Sendable {
     package struct Lap: Equatable, Sendable {
-        /// From 1.
+        /// Whole laps are numbered from 1.
         package let number: Int
         package let start: Instant
         package let duration: TimeSpan
@@ -27,7 +27,7 @@ package struct Laps: Sendable {
             let (from, to) = (knots[index - 1].state.x, knots[index].state.x)
             return knots[index].approach != .unknown && (to - centre).length < Gate.halfWidth + (to - from).length
         }
-        func passes(_ course: (Int) -> Angle?) -> [(time: Instant, pose: Pose)] {
+        func passes(_ course: (Int) -> Angle?) -> [(time: Instant, pose: VehicleState)] {
             nearby.compactMap { index in
                 guard let course = course(index),
                     let time = Gate(frame: frame, course: course)

@@ -61,7 +61,7 @@ package struct LoggedTrajectory: Trajectory {
     }
 
     /// The pose at each fix that was kept.
-    package var poses: some Sequence<Pose> { knots.lazy.compactMap { untweened(at: $0.time).pose } }
+    package var poses: some Sequence<VehicleState> { knots.lazy.compactMap { untweened(at: $0.time).pose } }
 
     /// Metres.
     package var length: Double { knots[knots.count - 1].odometer }
@@ -73,7 +73,7 @@ package struct LoggedTrajectory: Trajectory {
     }
 
     /// The pose at the last fix before a time, or else at the first fix.
-    func lastKnownPose(at time: Instant) -> Pose? {
+    func lastKnownPose(at time: Instant) -> VehicleState? {
         untweened(at: knots[max(knots.partitionPoint { $0.time > time } - 1, 0)].time).pose
     }
 
@@ -134,8 +134,8 @@ package struct LoggedTrajectory: Trajectory {
 
     private var pieces: [Range<Int>] { knots.runs { $1.approach != .unknown } }
 
-    private func pose(at time: Instant, point: Vector3, from: Knot, to: Knot, share: Double) -> Pose {
-        var pose = Pose(coordinate: Coordinate(earthCentred: point))
+    private func pose(at time: Instant, point: Vector3, from: Knot, to: Knot, share: Double) -> VehicleState {
+        var pose = VehicleState(coordinate: Coordinate(earthCentred: point))
         pose.altitude = altitudes?.value(at: time)
         pose.course = from.course.map { $0.mixed(with: to.course ?? $0, share).positive }
         pose.heading = loggedHeading(at: time) ?? pose.course

@@ -8,7 +8,7 @@ package struct MotionSample: Equatable, Sendable {
     package var acceleration: Vector3
     /// Radians a second, right-handed.
     package var rotationRate: Vector3?
-    /// In any unit.
+    /// Only the field's direction is used, so its unit may be any.
     package var magneticField: Vector3?
 
     package init(time: Instant, acceleration: Vector3, rotationRate: Vector3? = nil, magneticField: Vector3? = nil) {

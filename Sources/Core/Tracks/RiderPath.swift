@@ -31,7 +31,7 @@ package struct RiderPath: Sendable {
     private let patches: SpatialIndex<Patch>
 
     /// `poses` are in order of time. Laps of a circuit fall on the same patches, so more of them cost no more.
-    package init(_ poses: some Sequence<Pose>) {
+    package init(_ poses: some Sequence<VehicleState>) {
         var patches: [Patch] = []
         var cells: [Vector2: Int] = [:]
         var (last, side): (Vector3?, Double?)

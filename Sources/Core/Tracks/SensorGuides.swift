@@ -5,7 +5,7 @@ import Support
 /// What the rider's log and the magnetometer tell the sensors: north, and the vehicle's own acceleration.
 struct SensorGuides {
     struct Guide {
-        /// A logged compass's.
+        /// The heading that the log's compass gives.
         var heading: Angle?
         /// Only while moving.
         var course: Angle?

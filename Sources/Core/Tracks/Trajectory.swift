@@ -2,7 +2,7 @@ import Geometry
 import Support
 
 /// Where something is at one instant.
-package struct Pose: Equatable, Sendable {
+package struct VehicleState: Equatable, Sendable {
     package var coordinate: Coordinate
     package var altitude: Double?
     /// Where its nose points: as logged, else along its travel, held while it stands. Nil when nothing tells.
@@ -23,13 +23,13 @@ package struct Pose: Equatable, Sendable {
 
 /// What a trajectory knows of an instant.
 package enum Whereabouts: Equatable, Sendable {
-    case at(Pose)
-    /// Before the first fix.
+    case at(VehicleState)
+    /// The instant is before the first fix.
     case waiting
-    /// In a gap, or after the last fix.
+    /// The instant is in a gap, or after the last fix.
     case lost
 
-    package var pose: Pose? {
+    package var pose: VehicleState? {
         if case .at(let pose) = self { pose } else { nil }
     }
 }

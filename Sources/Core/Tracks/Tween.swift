@@ -5,8 +5,8 @@ import Support
 struct Tween: Sendable {
     private struct Glide: Sendable {
         let start: Instant
-        let from: Pose
-        let to: Pose
+        let from: VehicleState
+        let to: VehicleState
         /// When the car is lost, if a gap or the log's end follows.
         let end: Instant?
     }
@@ -39,9 +39,9 @@ struct Tween: Sendable {
     }
 }
 
-extension Pose {
+extension VehicleState {
     /// The pose `share` of the way to `other`. Angles take the short way round.
-    package func mixed(with other: Pose, _ share: Double) -> Pose {
+    package func mixed(with other: VehicleState, _ share: Double) -> VehicleState {
         func mix(_ a: Angle?, _ b: Angle?) -> Angle? { b.map { (a ?? $0).mixed(with: $0, share).positive } }
         var pose = other
         pose.coordinate = Coordinate(

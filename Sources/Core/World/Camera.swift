@@ -28,7 +28,7 @@ package struct Camera: Equatable, Sendable {
     package let position: Position?
     /// Which way the lens faces, with any turn of its mount on the rider already in it.
     package let attitude: Attitude
-    /// In pixels of `size`.
+    /// The lens, in pixels of `size`.
     package let lens: Lens
     /// The picture's size, upright.
     package let size: PixelSize

@@ -8,7 +8,7 @@ import Tracks
 package protocol RoadSurface: Sendable {
     /// The road under a driver's pose, as seen from the camera of the frame at `time`. The pose may be from another
     /// time, as along a trail. Nil when the camera has no position.
-    func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground?
+    func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground?
 }
 
 /// A spot on the road, in the world's axes: metres east, north and up of the camera.

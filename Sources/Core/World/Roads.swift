@@ -10,7 +10,7 @@ package struct FlatRoad: RoadSurface {
 
     package init(cameraHeight: Double) { self.cameraHeight = cameraHeight }
 
-    package func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+    package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
         camera.position.map { Ground(point: Vector3($0.coordinate.offset(to: pose.coordinate), -cameraHeight)) }
     }
 }
@@ -19,7 +19,7 @@ package struct FlatRoad: RoadSurface {
 package struct LoggedRoad: RoadSurface {
     let otherwise: FlatRoad
 
-    package func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+    package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
         pose.altitude.flatMap { Ground(under: pose, altitude: $0, rise: tan(pose.slope.radians), from: camera) }
             ?? otherwise.ground(under: pose, from: camera, at: time)
     }
@@ -30,7 +30,7 @@ package struct PathRoad: RoadSurface {
     let path: RiderPath
     let otherwise: FlatRoad
 
-    package func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+    package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
         path.ground(at: pose.coordinate).flatMap { altitude, gradient in
             // The path was logged at the camera's height, and tells nothing of the road's tilt to either side.
             let rise = gradient.dot(pose.heading?.direction ?? .zero)
@@ -42,7 +42,7 @@ package struct PathRoad: RoadSurface {
 extension Ground {
     /// `rise` is the metres that the road climbs for each metre along the pose's heading. Nil when the camera's own
     /// altitude is unknown.
-    fileprivate init?(under pose: Pose, altitude: Double, rise: Double, from camera: Camera) {
+    fileprivate init?(under pose: VehicleState, altitude: Double, rise: Double, from camera: Camera) {
         guard let position = camera.position, let cameraAltitude = position.altitude else { return nil }
         let offset = position.coordinate.offset(to: pose.coordinate)
         let curvature = offset.dot(offset) / (2 * Coordinate.meanRadius)

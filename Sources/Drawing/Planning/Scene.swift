@@ -43,7 +43,7 @@ package struct Driver: Sendable {
     package var name: String { settings.name }
     package var label: String { settings.label ?? settings.name }
 
-    /// With the shift applied.
+    /// Where the driver is, moved by its `shift`.
     package func whereabouts(at time: Instant) -> Whereabouts {
         let logged = trajectory.whereabouts(at: time)
         guard settings.shift != .zero, var pose = logged.pose else { return logged }

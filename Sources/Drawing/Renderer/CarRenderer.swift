@@ -32,7 +32,7 @@ final class CarRenderer {
         glVertexAttribPointer(0, 4, GLenum(GL_FLOAT), 0, 0, nil)
     }
 
-    func sprite(of group: CarGroup, models: [String: Model], effort: Effort) throws(Failure) -> Sprite {
+    func sprite(of group: CarGroup, models: [String: Model], effort: DrawingDetail) throws(Failure) -> Sprite {
         for (key, upload) in uploads where !models.values.contains(where: { $0 === upload.model }) {
             uploads.removeValue(forKey: key)?.delete()
         }
@@ -54,7 +54,7 @@ final class CarRenderer {
         return Sprite(rect: group.rect, image: sampling.resolve(samples))
     }
 
-    private func drawShadows(of group: CarGroup, effort: Effort) throws(Failure) {
+    private func drawShadows(of group: CarGroup, effort: DrawingDetail) throws(Failure) {
         let shown = group.cars.filter { !$0.shadows.isEmpty }
         guard !shown.isEmpty else { return }
         let program = try program(isShadow: true, macros: [], for: group)
@@ -77,7 +77,7 @@ final class CarRenderer {
         }
     }
 
-    private func draw(_ car: DrawnCar, model: Model, in group: CarGroup, effort: Effort)
+    private func draw(_ car: DrawnCar, model: Model, in group: CarGroup, effort: DrawingDetail)
         throws(Failure)
     {
         var upload = uploads[ObjectIdentifier(model)] ?? UploadedModel(model)

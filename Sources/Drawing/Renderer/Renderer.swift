@@ -20,7 +20,7 @@ package final class Renderer {
     /// What the last frame drew, to be used again where this one is the same.
     private struct Memory {
         var size: PixelSize?
-        var effort: Effort?
+        var effort: DrawingDetail?
         var cars: [Drawn<CarGroup>] = []
         var shapes: [Drawn<FlatShape>] = []
         var mask: RGBAImage?
@@ -43,7 +43,7 @@ package final class Renderer {
     private let cars: CarRenderer
     private let painter: Painter
     private var memory = Memory()
-    private var stamps = Stamps()
+    private var stamps = SpriteCache()
 
     package init() throws(Failure) {
         // The fonts load on a thread of their own while OpenGL starts.
@@ -76,7 +76,7 @@ package final class Renderer {
             memory = Memory(
                 size: size, mask: plan.mask, stretchedMask: stretched.flatMap { painter.sprite(of: $0, in: size) })
         }
-        let effort = Effort(for: plan, quality: quality, isSoftware: isSoftware)
+        let effort = DrawingDetail(for: plan, quality: quality, isSoftware: isSoftware)
         if memory.effort != effort { (memory.effort, memory.cars) = (effort, []) }
 
         memory.cars = try CarGroup.all(in: plan).map { group throws(Failure) in

@@ -11,7 +11,7 @@ struct Sampling {
     private let across: Int
     private let down: Int
 
-    init(_ group: CarGroup, effort: Effort, longestSide: Int) {
+    init(_ group: CarGroup, effort: DrawingDetail, longestSide: Int) {
         let size = group.rect.size
         // Shadows cost much less than bodies.
         let area = max(group.bodyArea, group.rect.area / 3)

@@ -6,13 +6,13 @@ import Tracks
 /// It belongs to the feed's thread.
 final class Intake {
     private let name: String
-    private let board: Switchboard
+    private let board: FeedState
     private var router: Router
     /// Fifty drivers at 20 Hz pass, and one at 100 Hz.
     private var messages = TokenBucket(perSecond: 2000, burst: 2000)
     private var fixes: [Subject: TokenBucket] = [:]
 
-    init(name: String, subjects: [Subject], board: Switchboard) {
+    init(name: String, subjects: [Subject], board: FeedState) {
         (self.name, self.board, router) = (name, board, Router(subjects))
     }
 
@@ -20,7 +20,7 @@ final class Intake {
     var isStopped: Bool { board.isStopped }
 
     func say(_ note: Note) { board.note(note.about(name)) }
-    func drop(_ kind: Dropped, detail: String? = nil) { board.count(kind, feed: name, detail: detail) }
+    func drop(_ kind: DropCause, detail: String? = nil) { board.count(kind, feed: name, detail: detail) }
 
     /// False, and counted, for a message of a flood. Ask before reading it.
     func admitsMessage() -> Bool {
@@ -31,9 +31,9 @@ final class Intake {
 
     /// Takes a message that should hold a position.
     func take(_ message: JSONValue) throws(Failure) {
-        let report: Report?
+        let report: ReceivedFix?
         do {
-            report = try Report(message, arrival: now)
+            report = try ReceivedFix(message, arrival: now)
         } catch {
             // The reader's words quote the message, which may hold anything.
             return drop(.malformed)
@@ -41,7 +41,7 @@ final class Intake {
         if let report { try take(report) } else { drop(.malformed) }
     }
 
-    func take(_ report: Report) throws(Failure) {
+    func take(_ report: ReceivedFix) throws(Failure) {
         guard let subject = router.subject(isRider: report.isRider, driver: report.driver) else {
             return drop(.unclaimed, detail: report.driver.map { String($0.prefix(60)).quoted })
         }

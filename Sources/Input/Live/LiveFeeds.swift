@@ -48,12 +48,12 @@ package final class LiveFeeds: Sendable {
         package let arrivals: [Instant]
     }
 
-    private let board: Switchboard
+    private let board: FeedState
     private let workers: [(name: String, worker: Worker<Void>)]
 
     package init(_ plan: Plan, clock: LiveClock, recorder: Recorder?, note: @escaping @Sendable (Note) -> Void) {
         let tracks = plan.subjects.map { ($0, LiveTrack(LiveTrack.Rules(for: $0, in: plan.settings))) }
-        let board = Switchboard(
+        let board = FeedState(
             tracks: Dictionary(uniqueKeysWithValues: tracks), clock: clock, recorder: recorder,
             censor: { plan.account?.censored($0) ?? $0 }, note: note)
         self.board = board
@@ -75,7 +75,7 @@ package final class LiveFeeds: Sendable {
     /// The tracks as they are now. Throws once a feed has met something that trying again cannot mend.
     package func snapshot() throws(Failure) -> Snapshot { try board.snapshot() }
 
-    /// By each feed's name.
+    /// What each feed has received, by its name.
     package var tallies: [(feed: String, tally: Tally)] { workers.map { ($0.name, board.tally(of: $0.name)) } }
 
     package func stop() {

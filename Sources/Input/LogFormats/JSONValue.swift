@@ -2,7 +2,7 @@ import Support
 
 /// A JSON object, or a value within one, that owns its text: for the messages of live feeds.
 package struct JSONValue: Equatable, Sendable {
-    /// As it was written.
+    /// The value's text, as it was written.
     package let spelling: [UInt8]
 
     /// Nil unless the text is one sound object.

@@ -27,7 +27,7 @@ package struct TileAddress: Hashable, Sendable {
         return fields.reduce(template) { $0.replacingOccurrences(of: "{\($1.key)}", with: $1.value) }
     }
 
-    /// Without the path, which may hold a key.
+    /// The server's name, without the path, which may hold a key.
     var server: String { template.replacingOccurrences(of: "{s}.", with: "").withoutSecrets }
 
     package var credit: String {

@@ -27,7 +27,7 @@ struct AxisGuess {
         let up =
             asymmetry(along: candidates[1]) > asymmetry(along: candidates[0]) + 0.05 ? candidates[1] : candidates[0]
         // Wheels tell the sign. Without them the positive direction is by far the commoner.
-        let wheelHeight = meanOffset(along: up, of: pieces(named: Words.wheel)) ?? 0
+        let wheelHeight = meanOffset(along: up, of: pieces(named: PartNames.wheel)) ?? 0
         return wheelHeight > 0.1 ? Axis(along: -up.vector) : up
     }
 
@@ -36,8 +36,8 @@ struct AxisGuess {
         let level = Self.axes.filter { !$0.isParallel(to: up) }
         let axis = box.extent(along: level[1]) > box.extent(along: level[0]) ? level[1] : level[0]
         let named =
-            (meanOffset(along: axis, of: pieces(named: Words.front)) ?? 0)
-            - (meanOffset(along: axis, of: pieces(named: Words.rear)) ?? 0)
+            (meanOffset(along: axis, of: pieces(named: PartNames.front)) ?? 0)
+            - (meanOffset(along: axis, of: pieces(named: PartNames.rear)) ?? 0)
         let score = 8 * named - 1.5 * redness(along: axis) + rake(along: axis, up: up) + 3 * droop(along: axis, up: up)
         return score > -0.01 ? axis : Axis(along: -axis.vector)
     }

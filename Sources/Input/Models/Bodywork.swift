@@ -13,9 +13,9 @@ struct Bodywork {
 
     /// The materials that are named as paint. Where none is, the one that covers most, less glass, wheels and floor.
     init(of file: ModelFile, surfaces: Surfaces, samples: [Sample], up: Vector3) {
-        let others = Words.glass + Words.matt
+        let others = PartNames.glass + PartNames.matt
         let eligible = surfaces.all.filter { $1.opacity > 0.95 && !file.materials[$0].name.mentions(others) }.keys
-        let named = Set(eligible.filter { file.materials[$0].name.mentions(Words.paint) })
+        let named = Set(eligible.filter { file.materials[$0].name.mentions(PartNames.paint) })
         let candidates = named.isEmpty ? Set(eligible) : named
 
         var shades: [Shade: (weight: Double, sum: Vector3, first: Int)] = [:]

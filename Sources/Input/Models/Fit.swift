@@ -6,13 +6,13 @@ import Support
 struct Fit {
     /// The length of a car whose file does not tell, in metres.
     private static let usualLength = 4.5
-    /// From a go-kart to a road train.
+    /// The metres that a vehicle may be long: from a go-kart to a road train.
     private static let plausibleLengths = 1.0...30.0
 
     let forward: Axis
     let up: Axis
     let bodyFromFile: Transform
-    /// In body axes.
+    /// The box round the model, in body axes.
     let bounds: Box
     private(set) var notes: [Note] = []
 

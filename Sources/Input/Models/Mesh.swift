@@ -120,7 +120,7 @@ package struct Mesh: Sendable {
     /// That leaves out a steering wheel, a spare and a wheel arch, and lets in a whole axle.
     private static func wheels(of file: ModelFile, fit: Fit) -> [Int: Wheel] {
         var piecesBelow: [Int: [Int]] = [:]
-        let named = Set(file.nodes.indices.filter { file.nodes[$0].name.mentions(Words.wheel) })
+        let named = Set(file.nodes.indices.filter { file.nodes[$0].name.mentions(PartNames.wheel) })
         for (index, piece) in file.pieces.enumerated() {
             for node in file.lineage(of: piece.node) where named.contains(node) {
                 piecesBelow[node, default: []].append(index)

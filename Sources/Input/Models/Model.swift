@@ -30,7 +30,7 @@ package final class Model: Sendable {
         try Model(settings, keyPrefix: "driver.\(settings.name).")
     }
 
-    /// With every setting at its default.
+    /// Loads a file with every setting at its default.
     package static func load(file: String) throws(Failure) -> Model {
         var settings = DriverSettings(name: "NAME")
         settings.model = file

@@ -89,16 +89,16 @@ extension Surface {
         let stated =
             material.roughness >= 0
             ? 1 - material.roughness : material.specular * 1.5 * material.shininess.smoothStep(from: 0, to: 120)
-        if name.mentions(Words.glass) || opacity < 0.95 {
+        if name.mentions(PartNames.glass) || opacity < 0.95 {
             gloss = 1
-        } else if name.mentions(Words.matt) {
+        } else if name.mentions(PartNames.matt) {
             gloss = stated.clamped(to: 0...1)
         } else {
             gloss = stated.clamped(to: 0.5...1)
         }
         // glTF's default is fully metallic and fully rough, which says only that the author set neither.
         let isUnset = material.metallic == 1 && material.roughness == 1
-        metal = name.mentions(Words.metal) ? 0.7 : isUnset ? 0 : material.metallic.clamped(to: 0...1) * 0.7
+        metal = name.mentions(PartNames.metal) ? 0.7 : isUnset ? 0 : material.metallic.clamped(to: 0...1) * 0.7
     }
 }
 
@@ -108,7 +108,7 @@ extension Vector3 {
 
     func times(_ other: Vector3) -> Vector3 { Vector3(x * other.x, y * other.y, z * other.z) }
 
-    /// From linear light to sRGB.
+    /// This linear colour, encoded as sRGB.
     var encoded: Vector3 {
         func encode(_ value: Double) -> Double {
             value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055

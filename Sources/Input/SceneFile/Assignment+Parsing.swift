@@ -16,7 +16,7 @@ extension Assignment {
         self.init(split.key, SettingValue(typed: typed, kind: try Setting.named(split.key).kind))
     }
 
-    /// As `--set` takes it.
+    /// The assignment as `--set` takes it.
     package var argument: String {
         let bare = "\(key)=\(value.text ?? value.description)"
         return (try? Assignment(parsing: bare))?.value == value ? bare : "\(key)=\(value)"

@@ -24,7 +24,7 @@ struct TomlText: Equatable, Sendable {
     private static let dotLimit = 500
 
     let scalars: [Unicode.Scalar]
-    /// In the order of the text.
+    /// The keys and values, in the order of the text.
     private(set) var entries: [Entry] = []
     private(set) var tables: [Table] = []
 

@@ -14,7 +14,7 @@ extension Export {
     func writeMail(monitor: Monitor) throws -> Outcome {
         let recipients = try Mailbox.list(options.mailTo ?? "")
         return try writeFrame(monitor: monitor) { frame in
-            let sighting = Sighting(in: project.scene, at: frame.time)
+            let sighting = FrameSummary(in: project.scene, at: frame.time)
             return MailDraft(
                 recipients: recipients, subject: sighting.subject, text: sighting.text, date: .now,
                 jpeg: try encode(frame, as: .jpeg)

@@ -41,7 +41,7 @@ package struct ExportOptions: Sendable {
 
 /// One of several runs that share an export, each taking consecutive frames.
 package struct Shard: Hashable, Sendable, CustomStringConvertible {
-    /// From 1.
+    /// Shards are numbered from 1.
     package let number: Int
     package let count: Int
 
@@ -49,7 +49,7 @@ package struct Shard: Hashable, Sendable, CustomStringConvertible {
 
     private init(number: Int, count: Int) { (self.number, self.count) = (number, count) }
 
-    /// From `K/N`.
+    /// Reads `K/N`.
     package init?(_ text: some StringProtocol) {
         let numbers = text.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
         guard numbers.count == 2, (1...1_000_000).contains(numbers[1]), (1...numbers[1]).contains(numbers[0]) else {

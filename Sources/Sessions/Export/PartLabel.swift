@@ -6,7 +6,7 @@ struct PartLabel: Equatable, CustomStringConvertible {
     private static let signature = "curbside-part 2 "
 
     let shard: Shard
-    /// The same in all parts of one export.
+    /// This is the same in all parts of one export.
     let fingerprint: String
     let frameCount: Int
     /// The whole's time at which this part's clock reads zero.

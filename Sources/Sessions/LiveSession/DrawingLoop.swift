@@ -33,9 +33,9 @@ final class DrawingLoop: @unchecked Sendable {
     private let monitor: Monitor
 
     private var said: Set<Note>
-    private var cast: Cast?
+    private var builder: LiveSceneBuilder?
     private var tuned: (revision: Int, project: LiveProject, lens: Lens, width: Int)?
-    private var sampler: Sampler?
+    private var sampler: FeedlessRecorder?
     private var observer = FrameObserver()
     private var status: Status?
     private var replay: (written: ReplayScene?, due: TimeSpan) = (nil, .zero)
@@ -48,14 +48,14 @@ final class DrawingLoop: @unchecked Sendable {
     ) {
         (self.shared, self.latest, self.clock, self.feeds, self.outputs) = (shared, latest, clock, feeds, outputs)
         (self.renderer, self.loader, self.options, self.monitor, self.said) = (renderer, loader, options, monitor, said)
-        sampler = outputs.recorder.map(Sampler.init)
+        sampler = outputs.recorder.map(FeedlessRecorder.init)
     }
 
     func run() -> Outcome {
         var outcome = Outcome()
         do { try drawUntilOver() } catch { outcome.error = error }
-        (outcome.hasPicture, outcome.replay) = (cast != nil, replayScene)
-        if renderer != nil, cast != nil {
+        (outcome.hasPicture, outcome.replay) = (builder != nil, replayScene)
+        if renderer != nil, builder != nil {
             outcome.summary.append("Drew on \(frames.drawn) of \(frames.captured.counted("frame")).")
         }
         if latencies.total > 0 {
@@ -74,13 +74,13 @@ final class DrawingLoop: @unchecked Sendable {
             try outputs.check()
             let snapshot = try feeds.snapshot()
             if let frame = picture.frame, let start = picture.start {
-                if cast == nil { (cast, began) = (Cast(start: start), .uptime) }
+                if builder == nil { (builder, began) = (LiveSceneBuilder(start: start), .uptime) }
                 try draw(on: frame, of: picture, snapshot)
             } else {
                 publish(Session.View(loss: picture.loss))
             }
             guard let duration = options.duration, .uptime - began >= duration else { continue }
-            if cast != nil { return }
+            if builder != nil { return }
             let source = shared.state.withLock { $0.project.source }
             // A file's first frame is sure to come.
             if source.footage == nil { throw Failure(source.name, "no picture came in \(duration.spoken)") }
@@ -90,7 +90,7 @@ final class DrawingLoop: @unchecked Sendable {
     private func draw(on frame: VideoFrame, of picture: LatestFrame.State, _ snapshot: LiveFeeds.Snapshot) throws {
         let (project, lens) = try currentProject(for: frame.size)
         let now = clock.now
-        guard let scene = cast?.scene(of: project, lens: lens, over: frame, tracks: snapshot.tracks, at: now) else {
+        guard let scene = builder?.scene(of: project, lens: lens, over: frame, tracks: snapshot.tracks, at: now) else {
             return
         }
         let (start, time) = (scene.clock.start, now - scene.clock.start)
@@ -139,7 +139,7 @@ final class DrawingLoop: @unchecked Sendable {
     }
 
     private func announce(_ new: Status?) {
-        if cast?.facesDriver == true {
+        if builder?.facesDriver == true {
             sayOnce(.note("nothing tells where the camera faces, so it faces the first driver; set camera.heading"))
         }
         guard let new, exchange(&status, with: new) != new else { return }
@@ -159,11 +159,11 @@ final class DrawingLoop: @unchecked Sendable {
     }
 
     private var replayScene: ReplayScene? {
-        guard let cast, let tuned, let footage = outputs.clean?.path, let recorder = outputs.recorder else {
+        guard let builder, let tuned, let footage = outputs.clean?.path, let recorder = outputs.recorder else {
             return nil
         }
         return ReplayScene(
             of: tuned.project, footage: footage, recording: recorder.path, recorded: recorder.subjects,
-            start: cast.start, lens: tuned.lens, width: tuned.width, foundHeading: cast.foundHeading)
+            start: builder.start, lens: tuned.lens, width: tuned.width, foundHeading: builder.foundHeading)
     }
 }

@@ -16,7 +16,7 @@ package struct LiveOptions: Sendable {
     package var cameraSize: PixelSize?
     /// From the first picture. It also bounds the wait for that.
     package var duration: TimeSpan?
-    /// The Pusher app's.
+    /// The Pusher app's secret.
     package var secret: String?
 
     package init() {}

@@ -16,7 +16,7 @@ import World
 struct LiveProject: Sendable {
     /// How one who has no feed moves.
     enum Part: Sendable {
-        case standing(Pose)
+        case standing(VehicleState)
         /// A log whose first fix comes with the first picture.
         case played(LoggedTrajectory)
         /// A lap that starts each time that the rider crosses `laps.line`, which is driven along `course`.
@@ -64,7 +64,7 @@ struct LiveProject: Sendable {
     }
 
     /// Whether the logs that were made with the footage tell which way the camera faces.
-    var isAttitudeFilmed: Bool { filmed.map { $0.anchor.kind != .fixed } ?? false }
+    var isAttitudeFilmed: Bool { filmed.map { $0.prior.kind != .fixed } ?? false }
 
     /// Whether a replay needs this one's motion written down, since no feed's fixes hold it.
     func isSampled(_ subject: Subject) -> Bool {
@@ -84,14 +84,14 @@ struct LiveProject: Sendable {
         filmed = project
         parts[.rider] = .filmed(project.scene.rider)
         for driver in project.scene.drivers { parts[.driver(driver.name)] = .filmed(driver.trajectory) }
-        notes += project.notes.filter { isAttitudeFilmed || !project.anchor.notes.contains($0) }
+        notes += project.notes.filter { isAttitudeFilmed || !project.prior.notes.contains($0) }
         inputFiles += project.inputFiles
     }
 
     private mutating func part(of subject: Subject, from origin: SourceSettings, loader: ProjectLoader) throws -> Part {
         guard let path = origin.log else {
             if subject == .rider, let position = settings.rider.position ?? source.footage?.tags.position {
-                return .standing(Pose(coordinate: position))
+                return .standing(VehicleState(coordinate: position))
             }
             let others = subject == .rider ? "rider.position" : "\(subject.key("log"))"
             throw Failure(
@@ -100,7 +100,7 @@ struct LiveProject: Sendable {
         let role = subject.driverName.map(LogOptions.Role.driver) ?? .rider
         let log = try loader.log(at: path, source: origin, role: role, in: settings)
         notes += log.log.notes
-        let first = Pose(coordinate: log.track.fixes[0].coordinate)
+        let first = VehicleState(coordinate: log.track.fixes[0].coordinate)
         if subject == .rider, settings.rider.isFixed { return .standing(first) }
         // A session has no set length, so it may come to any part of the log.
         let whole = loader.smoothed(log, during: log.range, in: settings, for: "live").own

@@ -8,7 +8,7 @@ struct Outputs: Sendable {
     let recorder: Recorder?
     let rendered: VideoKeeper?
     let clean: VideoKeeper?
-    let scene: (path: String, writer: Backstage<ReplayScene>)?
+    let scene: (path: String, writer: BackgroundQueue<ReplayScene>)?
 
     init(_ options: LiveOptions, inputs: [String]) throws(Failure) {
         try options.checkOutputs(against: inputs)
@@ -23,7 +23,10 @@ struct Outputs: Sendable {
             return try Recorder(path: path)
         }
         scene = options.replayFiles.map { _, path in
-            (path, Backstage("scene", capacity: 1) { next in while let scene = next() { try scene.write(to: path) } })
+            (
+                path,
+                BackgroundQueue("scene", capacity: 1) { next in while let scene = next() { try scene.write(to: path) } }
+            )
         }
     }
 

@@ -16,7 +16,7 @@ final class VideoKeeper: Sendable {
     private let isNew: Bool
     /// Holds the lock that keeps a second session off this file.
     private let descriptor: Int32
-    private let writer: Backstage<Shot>
+    private let writer: BackgroundQueue<Shot>
     private let counts = Locked((kept: 0, dropped: 0, length: TimeSpan.zero))
 
     /// Claims the file. One that exists stays as it is until the first frame comes.
@@ -35,7 +35,7 @@ final class VideoKeeper: Sendable {
             throw Failure(path, "another `curbside live` is writing to it; choose another name")
         }
         (self.path, self.isNew, self.descriptor) = (path, isNew, descriptor)
-        writer = Backstage("encode", capacity: 8) { next in
+        writer = BackgroundQueue("encode", capacity: 8) { next in
             var video: GrowingVideo?
             while let shot = next() {
                 video =

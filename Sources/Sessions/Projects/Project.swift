@@ -12,7 +12,7 @@ import World
 package struct Project: Sendable {
     package let scene: Scene
     /// Which way the camera faces by the logs alone.
-    package let anchor: Anchor
+    package let prior: AttitudePrior
     /// What was assumed, chosen or dropped.
     package let notes: [Note]
     /// Every file that was read. Whoever read the scene file itself adds that.
@@ -20,14 +20,17 @@ package struct Project: Sendable {
     let sources: SceneSources
 
     /// `notes` are those of the making of `cameraTrack` and `road`.
-    init(_ sources: SceneSources, anchor: Anchor, cameraTrack: any CameraTrack, road: any RoadSurface, notes: [Note]) {
+    init(
+        _ sources: SceneSources, prior: AttitudePrior, cameraTrack: any CameraTrack, road: any RoadSurface,
+        notes: [Note]
+    ) {
         var scene = Scene(
             settings: sources.settings, clock: sources.clock, cameraTrack: cameraTrack, road: road,
             rider: sources.rider.trajectory, drivers: sources.drivers, map: sources.map)
         if sources.settings.hud.map { scene.settleMap() }
-        let doubts = scene.doubts(during: sources.timeRange) + scene.mapDoubts(over: sources.video.duration)
-        (self.scene, self.anchor, self.sources) = (scene, anchor, sources)
-        self.notes = (sources.notes + anchor.notes + doubts + notes).withoutRepeats
+        let warnings = scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
+        (self.scene, self.prior, self.sources) = (scene, prior, sources)
+        self.notes = (sources.notes + prior.notes + warnings + notes).withoutRepeats
         inputFiles = sources.files.withoutRepeats
     }
 
@@ -74,7 +77,7 @@ package struct Rider: Equatable, Sendable {
     /// The part of `log` around the video.
     let smoothed: SmoothedLog?
     /// Where the rider stands throughout, if it does. A rider has this, or `smoothed`, or both.
-    let standing: Pose?
+    let standing: VehicleState?
     let cachedMotion: Cached<PlacedMotion>?
 
     package var motion: PlacedMotion? { cachedMotion?.value }

@@ -30,29 +30,29 @@ package final class ProjectLoader: Sendable {
             from: sources(settings, overlap: overlap, monitor: monitor), waits: waitsForPicture, monitor: monitor)
     }
 
-    /// Like `load`, but the footage is never analysed: the camera's attitude is the anchor's. The logs are smoothed
+    /// Like `load`, but the footage is never analysed: the camera's attitude is the prior's. The logs are smoothed
     /// only around the video, and `slack` farther either way, for one who will try other offsets of its clock.
     package func loadFromLogs(
         _ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor = Monitor()
     ) throws -> Project {
         let sources = try sources(settings, overlap: overlap, slack: slack, monitor: monitor)
-        return project(from: sources, anchor: try anchor(for: sources), solved: nil, notes: [])
+        return project(from: sources, prior: try prior(for: sources), solved: nil, notes: [])
     }
 
     /// With the picture followed, where `camera.attitude` asks for that. Unless it `waits`, the analysis goes on in the
     /// background, and the logs stand in.
     func project(from sources: SceneSources, waits: Bool, monitor: Monitor) throws -> Project {
-        let anchor = try anchor(for: sources)
-        let (solved, notes) = try followPicture(in: sources, anchor: anchor, waits: waits, monitor: monitor)
-        return project(from: sources, anchor: anchor, solved: solved, notes: notes)
+        let prior = try prior(for: sources)
+        let (solved, notes) = try followPicture(in: sources, prior: prior, waits: waits, monitor: monitor)
+        return project(from: sources, prior: prior, solved: solved, notes: notes)
     }
 
-    private func project(from sources: SceneSources, anchor: Anchor, solved: (any CameraTrack)?, notes: [Note])
+    private func project(from sources: SceneSources, prior: AttitudePrior, solved: (any CameraTrack)?, notes: [Note])
         -> Project
     {
-        let track = solved ?? sources.solverInputs.cameraTrack(facing: anchor.source, by: anchor.kind)
+        let track = solved ?? sources.solverInputs.cameraTrack(facing: prior.source, by: prior.kind)
         let road = sources.settings.road(along: riderPath(sources.settings, log: sources.rider.smoothed))
-        return Project(sources, anchor: anchor, cameraTrack: track, road: road, notes: notes)
+        return Project(sources, prior: prior, cameraTrack: track, road: road, notes: notes)
     }
 
     func sources(_ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor)

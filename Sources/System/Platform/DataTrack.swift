@@ -4,7 +4,7 @@ import Support
 package struct DataTrack: Sendable {
     package struct Packet: Sendable {
         package let bytes: [UInt8]
-        /// In video time.
+        /// When the packet starts, in video time.
         package let start: TimeSpan
         package let duration: TimeSpan
 

@@ -4,7 +4,7 @@ import Support
 package struct FileVersion: Hashable, Sendable {
     package let path: String
     /// Nil when there was no such file.
-    package let stamp: Files.Stamp?
+    package let stamp: Files.ChangeStamp?
 
     /// The file as it is now. Take it before reading, so that a change during the read shows later.
     package init(_ path: String) { (self.path, stamp) = (path, Files.stamp(path)) }

@@ -123,7 +123,7 @@ package enum Files {
     }
 
     /// What changes when a file does. The inode is no part of it, because memory cards do not keep theirs.
-    package struct Stamp: Hashable, Sendable {
+    package struct ChangeStamp: Hashable, Sendable {
         package let size: Int
         package let modifiedNanoseconds: Int
 
@@ -133,7 +133,7 @@ package enum Files {
         }
     }
 
-    package static func stamp(_ path: String) -> Stamp? { status(path).map(Stamp.init) }
+    package static func stamp(_ path: String) -> ChangeStamp? { status(path).map(ChangeStamp.init) }
 
     /// A failure that ends with the cause that `errno` holds.
     package static func systemFailure(_ path: String, _ what: String) -> Failure {

@@ -32,7 +32,7 @@ package final class SteadyFile {
         }
         // A writer changes the stamp before the bytes, so one that is still the same vouches for what was read.
         var status = stat()
-        guard fstat(descriptor, &status) == 0, Files.Stamp(status) == version.stamp else { throw version.changed }
+        guard fstat(descriptor, &status) == 0, Files.ChangeStamp(status) == version.stamp else { throw version.changed }
         return done
     }
 

@@ -9,7 +9,7 @@ struct FrameIndex: Sendable {
     }
 
     let timeBase: AVRational
-    /// In ticks, rising.
+    /// When each frame is shown, in the stream's ticks, rising.
     private(set) var stamps: [Int64] = []
     private(set) var keyframes: [Keyframe] = []
     /// The last frame's length, in ticks.

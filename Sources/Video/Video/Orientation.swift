@@ -37,7 +37,7 @@ extension Orientation {
         (flipsX, flipsY) = transposes ? (c < 0, b < 0) : (a < 0, d < 0)
     }
 
-    /// From EXIF's numbers, 1 to 8.
+    /// Reads EXIF's numbers, 1 to 8.
     init(exif value: Int) {
         self.init(transposes: value >= 5, flipsX: [2, 3, 6, 7].contains(value), flipsY: [3, 4, 7, 8].contains(value))
     }

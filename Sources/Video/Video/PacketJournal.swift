@@ -15,7 +15,7 @@ package final class PacketJournal: @unchecked Sendable {
     private let name: String
     private let descriptor: Int32
     private let firstRecord: Int
-    /// Of the packets held, in the order of decoding.
+    /// The times of the packets held, in the order of decoding.
     private var stamps: [Int64] = []
 
     /// How many frames are held, and how many of them a later run could keep.

@@ -58,7 +58,7 @@ extension VideoSource {
 }
 
 extension Stream {
-    /// As `DataTrack.tag` has it.
+    /// The stream's tag, as `DataTrack.tag` has it.
     var trackTag: String {
         let plainText = [AV_CODEC_ID_MOV_TEXT, AV_CODEC_ID_SUBRIP, AV_CODEC_ID_TEXT, AV_CODEC_ID_WEBVTT]
         if plainText.contains(parameters.codec_id) { return DataTrack.subtitlesTag }

@@ -18,7 +18,7 @@ struct MountingFitTests {
     ) throws -> MountingFit {
         var stated = SolverInputs(
             settings: SceneSettings(), clock: VideoClock(start: Outing.start),
-            rider: Standing(Pose(coordinate: Outing.origin)),
+            rider: Standing(VehicleState(coordinate: Outing.origin)),
             lens: Lens(fieldOfView: .degrees(65), width: 1280, height: 720), size: PixelSize(width: 1280, height: 720))
         stated.settings.camera.profile = profile
         var real = stated

@@ -133,7 +133,7 @@ struct Outing: Sendable {
 
     struct Logs {
         var inputs: SolverInputs
-        let anchor: PictureAnchor
+        let anchor: AttitudeGuide
         let interval: Double
     }
 
@@ -158,11 +158,11 @@ struct Outing: Sendable {
         let rider = LoggedTrajectory(track, placement: SceneSettings().placement)
         let anchor =
             if let logged = SampledAttitude(logged: track) {
-                PictureAnchor(logged, heading: .measured, hasTilt: logger.hasTilt)
+                AttitudeGuide(logged, heading: .measured, hasTilt: logger.hasTilt)
             } else if speed(0) > 0 {
-                PictureAnchor(TravelAttitude(rider, along: .course), heading: .course, hasTilt: false)
+                AttitudeGuide(TravelAttitude(rider, along: .course), heading: .course, hasTilt: false)
             } else {
-                PictureAnchor(
+                AttitudeGuide(
                     Attitude(heading: Attitude(worldFromBody: camera(at: 0)).heading), heading: .fixed, hasTilt: false)
             }
         let inputs = SolverInputs(

@@ -190,7 +190,8 @@ struct PictureAttitudeTests {
                 monitor: monitor)
         }
         let (first, second) = (try solve(), try solve())
-        #expect(first.steps == second.steps && first.legs == second.legs)
+        #expect(first.steps == second.steps)
+        #expect(first.legs == second.legs)
         #expect(first.steps.dropFirst().allSatisfy { $0 != nil })
         let attitude = try #require(PictureAttitude(motion: first, anchor: logs.anchor, inputs: logs.inputs))
         #expect(outing.errors(of: attitude, in: logs.inputs).sliding < 0.02)

@@ -47,7 +47,8 @@ struct ProjectionTests {
         for around in stride(from: 0.0, to: 360, by: 45).map(Angle.degrees) {
             let radii = stride(from: 0.0, through: 180, by: 0.5).map(Angle.degrees)
                 .compactMap { lens.project(Vector3(around.direction * $0.sine, $0.cosine))?.length }
-            #expect(radii.count > 100 && radii.count < 361)
+            #expect(radii.count > 100)
+            #expect(radii.count < 361)
             #expect(zip(radii, radii.dropFirst()).allSatisfy { $0 < $1 })
         }
     }

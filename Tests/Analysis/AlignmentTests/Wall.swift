@@ -1,7 +1,7 @@
 import Support
 import TestSupport
 
-/// Footage of a wall of blurred random squares.
+/// VideoAnalysis of a wall of blurred random squares.
 enum Wall {
     static let size = PixelSize(width: 192, height: 128)
 

@@ -13,13 +13,20 @@ struct ReplayTests {
     @Test func tellsWhereACarIs() throws {
         let replay = try Replay(sceneFile: scene, overrides: ["camera.height=3"])
         #expect((replay.width, replay.height, replay.duration, replay.frameTimes.count) == (160, 90, 8, 80))
-        #expect(replay.warnings.isEmpty && replay.notes.contains { $0.contains("video.start") })
+        #expect(replay.warnings.isEmpty)
+        #expect(replay.notes.contains { $0.contains("video.start") })
         let car = try #require(replay.cars(at: 2).first)
-        #expect(car.name == "red" && car.isInView && car.speed == 0 && car.scale == 1)
-        #expect(abs(car.distance - 30) < 0.01 && abs(car.longitude - 8) < 1e-9 && abs((car.heading ?? 0) - 90) < 1e-4)
+        #expect(car.name == "red")
+        #expect(car.isInView)
+        #expect(car.speed == 0)
+        #expect(car.scale == 1)
+        #expect(abs(car.distance - 30) < 0.01)
+        #expect(abs(car.longitude - 8) < 1e-9)
+        #expect(abs((car.heading ?? 0) - 90) < 1e-4)
         // 60° across 160 px is a focal length of 138.564 px.
         let pixel = try #require(car.pixel)
-        #expect(abs(pixel.x - 79.5) < 0.01 && abs(pixel.y - (44.5 + 13.856)) < 0.01)
+        #expect(abs(pixel.x - 79.5) < 0.01)
+        #expect(abs(pixel.y - (44.5 + 13.856)) < 0.01)
     }
 
     @Test func aFrameInMemoryIsTheOneThatIsExported() throws {
@@ -48,7 +55,8 @@ struct ReplayTests {
         let error = #expect(throws: CurbsideError.self) {
             try Replay(sceneFile: scene).export(to: scratch.path("out.mp4")) { _ in false }
         }
-        #expect(error?.isCancellation == true && !scratch.exists("out.mp4"))
+        #expect(error?.isCancellation == true)
+        #expect(!scratch.exists("out.mp4"))
     }
 
     @Test func wildArgumentsAreErrorsRatherThanTraps() throws {
@@ -60,6 +68,7 @@ struct ReplayTests {
             #expect(throws: CurbsideError.self) { try replay.export(to: scratch.path("out.mp4"), settings: settings) }
         }
         let error = #expect(throws: CurbsideError.self) { try Replay(settings: ["video.file=missing.mp4"]) }
-        #expect(error?.description.hasPrefix("missing.mp4: no such file") == true && error?.isCancellation == false)
+        #expect(error?.description.hasPrefix("missing.mp4: no such file") == true)
+        #expect(error?.isCancellation == false)
     }
 }

@@ -14,10 +14,12 @@ struct ClockTests {
         try road.goPro()
         try road.car()
         let own = try road.trace("gopro.mov", set: [])
-        #expect(own.clock == seconds(from: 10) && own.errors.contains("12:00:10.000Z, by its GPS clock"))
+        #expect(own.clock == seconds(from: 10))
+        #expect(own.errors.contains("12:00:10.000Z, by its GPS clock"))
         #expect(own.errors.contains("camera.fov is 86°"))
         let given = try road.trace("gopro.mov", set: standing + ["video.start=2024-05-18T14:00:03+02:00"])
-        #expect(given.clock == seconds(from: 3) && given.errors.contains("by video.start"))
+        #expect(given.clock == seconds(from: 3))
+        #expect(given.errors.contains("by video.start"))
     }
 
     @Test func aGoProThatNamesNoLensModeIsTakenAsWide() throws {
@@ -26,26 +28,31 @@ struct ClockTests {
         let named = try road.trace("gopro.mov", set: [])
         try road.goPro(lensMode: nil)
         let unnamed = try road.trace("gopro.mov", set: [])
-        #expect(unnamed.errors.contains("Wide is assumed") && unnamed.outcome.output == named.outcome.output)
+        #expect(unnamed.errors.contains("Wide is assumed"))
+        #expect(unnamed.outcome.output == named.outcome.output)
         let given = try road.trace("gopro.mov", set: ["camera.fov=80"])
-        #expect(!given.errors.contains("Wide") && given.outcome.output != named.outcome.output)
+        #expect(!given.errors.contains("Wide"))
+        #expect(given.outcome.output != named.outcome.output)
     }
 
     @Test func aCreationTimeIsTheStartOrOnAndroidTheEnd() throws {
         try road.car()
         try road.video(created: Roadside.iso(10))
         let plain = try road.trace()
-        #expect(plain.clock == seconds(from: 10) && plain.errors.contains("by its creation time"))
+        #expect(plain.clock == seconds(from: 10))
+        #expect(plain.errors.contains("by its creation time"))
         try road.video(
             created: Roadside.iso(10), "-movflags", "use_metadata_tags", "-metadata", "com.android.version=14")
         let android = try road.trace()
-        #expect(android.clock == seconds(from: 4) && android.errors.contains("writes at the end"))
+        #expect(android.clock == seconds(from: 4))
+        #expect(android.errors.contains("writes at the end"))
     }
 
     @Test func aVideoWithNoClockStartsWithTheLogAndWarns() throws {
         try road.car(seconds: 7...40)
         let trace = try road.trace(road.video())
-        #expect(trace.clock == seconds(from: 7) && trace.errors.contains("warning: the video has no clock"))
+        #expect(trace.clock == seconds(from: 7))
+        #expect(trace.errors.contains("warning: the video has no clock"))
     }
 
     @Test func offsetAndRate() throws {
@@ -66,7 +73,8 @@ struct ClockTests {
         try road.car()
         try road.video(created: Roadside.iso(created))
         let refused = try road.trace().outcome
-        #expect(refused.status == 1 && refused.output.isEmpty)
+        #expect(refused.status == 1)
+        #expect(refused.output.isEmpty)
         let ranges = [created, created + 6, 0, 40].map(Roadside.iso)
         for words in ranges + [reading] { #expect(refused.errors.contains(words)) }
         #expect(try road.trace(set: standing + [refused.advice]).clock.first == start)
@@ -76,7 +84,8 @@ struct ClockTests {
         try road.car { String(Roadside.iso($0 - 7 * 3600).dropLast()) }
         try road.video(created: Roadside.iso(10))
         let refused = try road.trace().outcome
-        #expect(refused.status == 1 && refused.advice == "driver.car.timezone=-07:00")
+        #expect(refused.status == 1)
+        #expect(refused.advice == "driver.car.timezone=-07:00")
         #expect(try road.trace(set: standing + [refused.advice]).clock == seconds(from: 10))
         #expect(try road.trace(set: standing + ["driver.car.timezone=America/Vancouver"]).clock == seconds(from: 10))
     }
@@ -85,7 +94,8 @@ struct ClockTests {
         try road.goPro()
         try road.car(seconds: 2...40) { Roadside.iso($0 - 3_000_000) }
         let refused = try road.trace("gopro.mov", set: []).outcome
-        #expect(refused.status == 1 && refused.advice == "driver.car.offset=start")
+        #expect(refused.status == 1)
+        #expect(refused.advice == "driver.car.offset=start")
         #expect(try road.trace("gopro.mov", set: [refused.advice]).clock == seconds(from: 2))
     }
 
@@ -93,9 +103,8 @@ struct ClockTests {
         try road.video(created: Roadside.iso(10))
         try road.car { String(Roadside.iso($0).dropFirst(11).dropLast()) }
         let trace = try road.trace()
-        #expect(
-            trace.clock == seconds(from: 0)
-                && trace.errors.contains("note: car.csv has no date, so it starts with the video"))
+        #expect(trace.clock == seconds(from: 0))
+        #expect(trace.errors.contains("note: car.csv has no date, so it starts with the video"))
         #expect(try road.trace(set: standing + [trace.outcome.advice]).clock == seconds(from: 10))
     }
 
@@ -106,7 +115,8 @@ struct ClockTests {
         try road.scratch.write(
             "car.csv", road.scratch.text("car.csv").replacingOccurrences(of: "longitude\n", with: bad))
         let trace = try road.trace(road.video(created: Roadside.iso(0)))
-        #expect(trace.clock.suffix(3) == [3, 4, 5] && trace["state"][0] == "no-fix")
+        #expect(trace.clock.suffix(3) == [3, 4, 5])
+        #expect(trace["state"][0] == "no-fix")
         #expect(trace.errors.contains("impossibly far"))
     }
 
@@ -142,15 +152,17 @@ struct ClockTests {
             try road.scratch.write("car.csv", "lat,lon,altitude\n51.5003,-0.12,\(altitude)\n")
             return try road.trace(road.video(), rider: "rider.csv", set: [])["v"]
         }
-        #expect(rows[0].count == 6 && rows[0] == rows[1])
+        #expect(rows[0].count == 6)
+        #expect(rows[0] == rows[1])
     }
 
     @Test func aGoProWithNoLockSaysSoAndItsCreationTimeIsLocal() throws {
         try road.goPro(lock: 0)
         try road.car()
         let refused = try road.trace("gopro.mov", set: []).outcome
-        #expect(
-            refused.status == 1 && refused.errors.contains("no GPS lock") && refused.errors.contains("rider.position"))
+        #expect(refused.status == 1)
+        #expect(refused.errors.contains("no GPS lock"))
+        #expect(refused.errors.contains("rider.position"))
         #expect(try road.trace("gopro.mov", set: standing + ["rider.timezone=Europe/Paris"]).clock == seconds(from: 10))
     }
 
@@ -185,7 +197,8 @@ struct ClockTests {
         let saved = try swaps.reduce(road.scratch.text("car.csv")) { $0.replacingOccurrences(of: $1.0, with: $1.1) }
         try road.scratch.write(
             "car.csv", bytes: Array(#require(("Fahrt nach Süden\r\n\r\n" + saved).data(using: .utf16))))
-        #expect(try clean.contains("visible") && road.trace().outcome.output == clean)
+        #expect(clean.contains("visible"))
+        #expect(try road.trace().outcome.output == clean)
     }
 
     @Test func rowsThatHoldTheLastPositionDoNotDelayTheCar() throws {

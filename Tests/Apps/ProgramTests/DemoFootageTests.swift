@@ -60,13 +60,15 @@ struct DemoFootageTests {
             }
             errors.append(distance(sum / count, expected[frame]))
         }
-        #expect(errors.count >= 7 && errors.allSatisfy { $0 < 1 }, "\(errors)")
+        #expect(errors.count >= 7, "\(errors)")
+        #expect(errors.allSatisfy { $0 < 1 }, "\(errors)")
     }
 
     @Test func theNoisyLogsKeepTheTaxiNearItsTruePlace() throws {
         let errors = try zip(trace([]), exactTrace(taxi: truth)).map(distance)
         try #require(errors.count == 360)
         // A metre is 140 pixels where it stops.
-        #expect(try #require(errors.median) < 10 && errors.allSatisfy { $0 < 70 }, "\(errors.max() ?? 0)")
+        #expect(try #require(errors.median) < 10, "\(errors.max() ?? 0)")
+        #expect(errors.allSatisfy { $0 < 70 }, "\(errors.max() ?? 0)")
     }
 }

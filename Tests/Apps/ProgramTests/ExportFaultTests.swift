@@ -26,7 +26,8 @@ struct ExportFaultTests {
             try #require(eventually { journalSize > goal || !export.isRunning })
             usleep(.random(in: 0..<5000, using: &random))
             export.send(SIGKILL)
-            #expect(try export.wait().status == 128 + SIGKILL && !scratch.exists("out.mkv"))
+            #expect(try export.wait().status == 128 + SIGKILL)
+            #expect(!scratch.exists("out.mkv"))
         }
         #expect(try start(video + ["--resume"]).wait().errors.contains("resuming with"))
         #expect(try PassingScene.frames(in: scratch.path("out.mkv")) == Array(0..<240))
@@ -55,12 +56,16 @@ struct ExportFaultTests {
         try #require(eventually { journalSize > 3000 || !first.isRunning })
         first.send(SIGSTOP)
         let second = try start(video + ["--force"]).wait()
-        #expect(second.status == 1 && second.errors.contains("another export is writing"))
+        #expect(second.status == 1)
+        #expect(second.errors.contains("another export is writing"))
         first.send(SIGINT)
         first.send(SIGCONT)
         let stopped = try first.wait()
-        #expect(stopped.status == 1 && stopped.errors.contains("interrupted") && stopped.errors.contains("--resume"))
-        #expect(try scratch.text("out.mkv") == "precious" && !scratch.exists(".out.mkv.part"))
+        #expect(stopped.status == 1)
+        #expect(stopped.errors.contains("interrupted"))
+        #expect(stopped.errors.contains("--resume"))
+        #expect(try scratch.text("out.mkv") == "precious")
+        #expect(!scratch.exists(".out.mkv.part"))
     }
 
     /// A limit on a file's size fails a write just as a full disk does, and needs no privilege to set up.
@@ -70,15 +75,17 @@ struct ExportFaultTests {
         // The first limit stops the frames. The second stops the finished file, which also holds 190 kB of audio.
         for limit in [5000, 150_000] {
             let full = try start(video + ["--force", "--resume"], under: ["prlimit", "--fsize=\(limit)"]).wait()
-            #expect(full.status == 1 && full.errors.contains("out.mkv: cannot be written"))
+            #expect(full.status == 1)
+            #expect(full.errors.contains("out.mkv: cannot be written"))
             #expect(try scratch.text("out.mkv") == "precious")
         }
         #expect(try start(video + ["--force", "--resume"]).wait().errors.contains("resuming with 29 of 30"))
         #expect(try PassingScene.frames(in: scratch.path("out.mkv")) == Array(0..<30))
 
         let frames = try start(["-o", "out/", "--size", "1280x720"], under: ["prlimit", "--fsize=2000"]).wait()
-        #expect(
-            try frames.status == 1 && frames.errors.contains("cannot be written") && scratch.files(in: "out").isEmpty)
+        #expect(frames.status == 1)
+        #expect(frames.errors.contains("cannot be written"))
+        #expect(try scratch.files(in: "out").isEmpty)
     }
 
     @Test(arguments: ["locked/a.mp4", "locked/"])
@@ -88,9 +95,9 @@ struct ExportFaultTests {
         // Root may write anywhere, unless it gives that up.
         let wrapper = getuid() == 0 ? ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] : []
         let outcome = try start(["-o", output], under: wrapper).wait()
-        #expect(
-            outcome.status == 1 && outcome.errors.contains(output) && outcome.errors.lowercased().contains("permission")
-        )
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.contains(output))
+        #expect(outcome.errors.lowercased().contains("permission"))
     }
 
     @Test func aClosedPipeDoesNotStopTheExport() throws {
@@ -104,6 +111,7 @@ struct ExportFaultTests {
     @Test(arguments: [["--shard", "3/2"], ["--size", "wide"], ["--from", "-1"], ["--at", "1"], ["--crf", "nan"]])
     func aWrongFlagIsBadUsage(flag: [String]) throws {
         let outcome = try start(["-o", "out.mp4"] + flag).wait()
-        #expect(outcome.status == 2 && outcome.errors.contains(flag[0]))
+        #expect(outcome.status == 2)
+        #expect(outcome.errors.contains(flag[0]))
     }
 }

@@ -30,6 +30,7 @@ struct ExportRecipeTests {
         // An analysis replaces its files, which gives them other inodes.
         let calls = try scratch.text("calls").split(separator: "\n").map { $0.split(separator: " ") }
         #expect(calls.map(\.first) == ["trace", "export", "export", "export", "export", "join"])
-        #expect(calls.map(\.count) == [1, 2, 2, 2, 2, 2] && Set(calls.dropFirst().map(\.last)).count == 1)
+        #expect(calls.map(\.count) == [1, 2, 2, 2, 2, 2])
+        #expect(Set(calls.dropFirst().map(\.last)).count == 1)
     }
 }

@@ -13,7 +13,8 @@ struct FirstStepsTests {
     @Test func withNoDisplayTheDemoEndsWithAVideo() throws {
         try scratch.write("temporary/keep", "x")
         let outcome = try curbside(["demo"], environment: ["TMPDIR": scratch.path("temporary")], folder: scratch.folder)
-        #expect(outcome.status == 0 && !outcome.errors.contains("warning"), "\(outcome.errors)")
+        #expect(outcome.status == 0, "\(outcome.errors)")
+        #expect(!outcome.errors.contains("warning"), "\(outcome.errors)")
         func frames(_ path: String) throws -> String {
             let entries = "stream=width,height,nb_frames"
             return try run([
@@ -24,7 +25,8 @@ struct FirstStepsTests {
         #expect(try FileManager.default.contentsOfDirectory(atPath: scratch.path("temporary")) == ["keep"])
 
         let again = try inScratch("demo")
-        #expect(again.status == 1 && again.errors.contains("--force"))
+        #expect(again.status == 1)
+        #expect(again.errors.contains("--force"))
     }
 
     @Test func theUnpackedDemoIsASceneAndItsEditsAreSafe() throws {
@@ -46,15 +48,15 @@ struct FirstStepsTests {
             "--video", "video.mp4", "--rider", "me.csv", "--driver", "red.csv", "--set", "camera.attitude=fixed",
         ]
         let made = try curbside(["init", "-o", "scenes/new.toml"] + flags, folder: scratch.folder)
-        #expect(
-            made.status == 0 && made.errors.contains("65°") && made.errors.contains("the video starts at"),
-            "\(made.errors)")
+        #expect(made.status == 0, "\(made.errors)")
+        #expect(made.errors.contains("65°"), "\(made.errors)")
+        #expect(made.errors.contains("the video starts at"), "\(made.errors)")
         let text = try scratch.text("scenes/new.toml")
-        #expect(text.contains("file = \"../video.mp4\"") && text.contains("\n#fov = 65"))
+        #expect(text.contains("file = \"../video.mp4\""))
+        #expect(text.contains("\n#fov = 65"))
         let trace = try inScratch("trace", "scenes/new.toml").output
-        #expect(
-            try trace.split(separator: "\n").count == 81
-                && trace == curbside(["trace"] + flags, folder: scratch.folder).output)
+        #expect(trace.split(separator: "\n").count == 81)
+        #expect(try trace == curbside(["trace"] + flags, folder: scratch.folder).output)
 
         #expect(try curbside(["init", "-o", "scenes/new.toml"] + flags, folder: scratch.folder).status == 1)
         #expect(try curbside(["init", "-o", "red.csv", "--force"] + flags, folder: scratch.folder).status == 1)
@@ -91,9 +93,9 @@ struct FirstStepsTests {
         ]
         for (assignment, cause) in causes {
             let outcome = try inScratch("export", scene, "--set", assignment, "-o", "good.mp4", "--force")
-            #expect(
-                outcome.status == 1 && outcome.errors.hasPrefix("error: ") && outcome.errors.contains(cause),
-                "\(outcome.errors)")
+            #expect(outcome.status == 1, "\(outcome.errors)")
+            #expect(outcome.errors.hasPrefix("error: "), "\(outcome.errors)")
+            #expect(outcome.errors.contains(cause), "\(outcome.errors)")
             #expect(outcome.errors.count { $0 == "\n" } == 1)
         }
         #expect(try scratch.text("good.mp4") == "an earlier export")
@@ -104,7 +106,8 @@ struct FirstStepsTests {
             "export", KerbScene.write(in: scratch), "--set", "camera.heading=180", "--set", "scale.rule=life", "--set",
             "scale.max=9",
             "--at", "1", "-o", "a.png")
-        #expect(outcome.status == 0 && scratch.exists("a.png"))
+        #expect(outcome.status == 0)
+        #expect(scratch.exists("a.png"))
         #expect(outcome.errors.contains("warning: no car is drawn: red stays behind the camera"))
         #expect(outcome.errors.contains("warning: scale.max is ignored"))
     }

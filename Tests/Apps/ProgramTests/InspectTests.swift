@@ -34,13 +34,15 @@ struct InspectTests {
                 Dropped: 1 at 0, 0, 1 with a repeated time
 
                 """)
-        #expect(outcome.status == 0 && outcome.errors.hasPrefix("warning: car.csv: the file is cut short at line 26"))
+        #expect(outcome.status == 0)
+        #expect(outcome.errors.hasPrefix("warning: car.csv: the file is cut short at line 26"))
     }
 
     @Test func aLogAsJSON() throws {
         let dated = try json(Repository.path("Logs/examples/drive.fit"))
-        #expect(
-            dated["format"] as? String == "fit" && dated["fixes"] as? Int == 8 && dated["warnings"] as? [String] == [])
+        #expect(dated["format"] as? String == "fit")
+        #expect(dated["fixes"] as? Int == 8)
+        #expect(dated["warnings"] as? [String] == [])
         #expect(time(dated["last"]) as? String == "2024-05-18T09:30:07.000Z")
         #expect(try abs(#require((dated["first"] as? [String: Any])?["longitude"] as? Double) + 0.120034) < 1e-7)
         #expect(try time(json(Repository.path("Logs/examples/drive.srt"))["last"]) as? Double == 7)
@@ -49,9 +51,9 @@ struct InspectTests {
     @Test func theAdviceForAnUnknownTableWorks() throws {
         try road.scratch.write("odd.csv", "zeit,n,o\n2024-05-18 14:00:00,51.5,-0.12\n")
         let refused = try road.call(["inspect", "odd.csv"])
-        #expect(
-            refused.status == 1 && refused.errors.contains("\"zeit\", \"n\", \"o\"")
-                && refused.errors.contains("rider.columns.latitude"))
+        #expect(refused.status == 1)
+        #expect(refused.errors.contains("\"zeit\", \"n\", \"o\""))
+        #expect(refused.errors.contains("rider.columns.latitude"))
         for owner in ["rider.", "driver.van."] {
             let keys = ["columns.latitude=n", "columns.longitude=o", "timezone=+02:00"].map { owner + $0 }
             #expect(try time(json("odd.csv", set: keys)["first"]) as? String == Roadside.iso(0))
@@ -74,20 +76,21 @@ struct InspectTests {
     @Test func aVideoAndTheTrackInside() throws {
         try road.goPro()
         let track = try json("gopro.mov")
-        #expect(
-            track["fixes"] as? Int == 6 && track["frames"] as? Int == 6 && track["start"] as? String == Roadside.iso(10)
-        )
+        #expect(track["fixes"] as? Int == 6)
+        #expect(track["frames"] as? Int == 6)
+        #expect(track["start"] as? String == Roadside.iso(10))
         try road.goPro(lock: 0)
         let unlocked = try road.call(["inspect", "gopro.mov"])
-        #expect(
-            unlocked.status == 0 && unlocked.errors.contains("no GPS lock")
-                && unlocked.output.contains("HERO7 Black, Linear lens"))
+        #expect(unlocked.status == 0)
+        #expect(unlocked.errors.contains("no GPS lock"))
+        #expect(unlocked.output.contains("HERO7 Black, Linear lens"))
     }
 
     @Test func spokenSubtitlesAreNoTrack() throws {
         let cues = try road.scratch.write("speech.srt", "1\n00:00:00,000 --> 00:00:01,000\nHello\n")
         let video = try json(road.video("clip.mp4", "-i", cues, "-c:s", "mov_text"))
-        #expect(video["fixes"] as? Int == 0 && video["warnings"] as? [String] == [])
+        #expect(video["fixes"] as? Int == 0)
+        #expect(video["warnings"] as? [String] == [])
     }
 
     @Test func aScenesRangesShareOneLine() throws {
@@ -125,13 +128,15 @@ struct InspectTests {
         try road.scratch.write(
             name, "time,lat,lon\n1,51.5,-0.12\n\u{1B}[2J,51.5,-0.12\n" + String(repeating: "2,51.5,-0.12\n", count: 9))
         let errors = try road.call(["inspect", name]).errors
-        #expect(errors.contains("\\u{1b}[2J") && !errors.contains("\u{1B}"))
+        #expect(errors.contains("\\u{1b}[2J"))
+        #expect(!errors.contains("\u{1B}"))
         #expect(try (json(name)["warnings"] as? [String])?.first?.hasPrefix(name) == true)
     }
 
     @Test(.enabled(if: SharedData.isPresent)) func realGoProClips() throws {
         let locked = try json(SharedData.path("gopro/hero7.mp4"))
-        #expect(locked["fixes"] as? Int == 199 && time(locked["first"]) as? String == "2019-05-06T18:15:07.395Z")
+        #expect(locked["fixes"] as? Int == 199)
+        #expect(time(locked["first"]) as? String == "2019-05-06T18:15:07.395Z")
         #expect(try road.call(["inspect", SharedData.path("gopro/hero8-trimmed.mp4")]).errors.contains("no GPS lock"))
     }
 }

@@ -35,24 +35,29 @@ struct LiveCommandTests {
         try run.scratch.write("log.csv", "time,latitude,longitude,heading,altitude\n" + rows.joined())
         let sent = try run.command(
             "publish", "log.csv", "--set", url, "--set", key, "--speed", "4", "--as", "car", environment: secret)
-        #expect(sent.status == 0 && sent.errors.contains("of 5 fixes"), "\(sent.errors)")
+        #expect(sent.status == 0, "\(sent.errors)")
+        #expect(sent.errors.contains("of 5 fixes"), "\(sent.errors)")
         try run.wait(toHear: "tracking")
         try run.wait(forSeconds: 2, of: "out.mp4")
         let outcome = try run.end()
-        #expect(outcome.status == 0 && outcome.errors.contains("curbside play out-replay.toml"), "\(outcome.errors)")
+        #expect(outcome.status == 0, "\(outcome.errors)")
+        #expect(outcome.errors.contains("curbside play out-replay.toml"), "\(outcome.errors)")
 
         let recorded = jsonLines(try run.scratch.text("drive.jsonl")).dropFirst()
-        #expect(recorded.count == server.reports("event").count && recorded.last?["altitude"] as? Double == 4)
+        #expect(recorded.count == server.reports("event").count)
+        #expect(recorded.last?["altitude"] as? Double == 4)
         #expect(recorded.allSatisfy { $0["driver"] as? String == "car" })
         #expect(try abs(#require(run.lastFrame(of: "out.mp4").redColumn) - 199.5) < 5)
         #expect(try run.lastFrame(of: "out-clean.mp4").redColumn == nil)
-        #expect(try run.files(holding: PusherServer.secret).isEmpty && !outcome.errors.contains(PusherServer.secret))
+        #expect(try run.files(holding: PusherServer.secret).isEmpty)
+        #expect(!outcome.errors.contains(PusherServer.secret))
 
         // The driver who never came must not borrow the other's rows.
         let replay = try trace("out-replay.toml")
         #expect(replay.allSatisfy { $0["driver"] == "car" })
         let seen = try #require(replay.first { $0["state"] == "visible" })
-        #expect(abs(number(seen, "u") - 199.5) < 0.1 && abs(number(seen, "v") - 104.5) < 0.1)
+        #expect(abs(number(seen, "u") - 199.5) < 0.1)
+        #expect(abs(number(seen, "v") - 104.5) < 0.1)
         #expect(try run.command("export", "out-replay.toml", "--at", seen["time"] ?? "", "-o", "still.png").status == 0)
         #expect(try abs(#require(run.lastFrame(of: "still.png").redColumn) - 199.5) < 5)
     }
@@ -87,8 +92,10 @@ struct LiveCommandTests {
         try run.start(Self.keep + ["--video", camera.url()])
         try run.wait(forSeconds: 1, of: "out-clean.mp4")
         let outcome = try run.end(by: SIGTERM)
-        #expect(outcome.status == 0 && !outcome.errors.contains(RTSPCamera.password))
-        #expect(try run.scratch.exists("out-replay.toml") && run.files(holding: RTSPCamera.password).isEmpty)
+        #expect(outcome.status == 0)
+        #expect(!outcome.errors.contains(RTSPCamera.password))
+        #expect(run.scratch.exists("out-replay.toml"))
+        #expect(try run.files(holding: RTSPCamera.password).isEmpty)
     }
 
     @Test func aStreamGivenToTheWrongCommandKeepsItsPassword() throws {
@@ -122,7 +129,9 @@ struct LiveCommandTests {
         try run.wait(toHear: "the picture comes, at 160x120")
         #expect(try run.end().status == 0)
         let corner = try run.lastFrame(of: "out.mkv", size: PixelSize(width: 160, height: 120)).bytes
-        #expect(corner[0] < 20 && corner[1] > 235 && corner[2] < 20)
+        #expect(corner[0] < 20)
+        #expect(corner[1] > 235)
+        #expect(corner[2] < 20)
     }
 
     @Test func logsLoopWithTheirFootageAndAreReplayedFromTheRecording() throws {
@@ -136,7 +145,8 @@ struct LiveCommandTests {
             (number($0, "camera_heading") + 1).truncatingRemainder(dividingBy: 360) - 1
         }
         #expect(headings.allSatisfy { (-1...11).contains($0) })
-        #expect(zip(headings, headings.dropFirst()).contains { $1 < $0 - 0.5 } && headings.contains { $0 > 2 })
+        #expect(zip(headings, headings.dropFirst()).contains { $1 < $0 - 0.5 })
+        #expect(headings.contains { $0 > 2 })
     }
 
     @Test func aRecordingOfFormatOneStillReplays() throws {
@@ -152,8 +162,10 @@ struct LiveCommandTests {
 
             """)
         let rows = try trace("old.toml")
-        #expect(rows[0]["driver"] == "car" && abs(number(rows[0], "u") - 199.5) < 0.5)
-        #expect(rows[1]["driver"] == "van" && abs(number(rows[1], "distance") - 100) < 0.5)
+        #expect(rows[0]["driver"] == "car")
+        #expect(abs(number(rows[0], "u") - 199.5) < 0.5)
+        #expect(rows[1]["driver"] == "van")
+        #expect(abs(number(rows[1], "distance") - 100) < 0.5)
     }
 
     @Test func itEndsByItselfAndLeavesNoVideoWithoutAPicture() throws {
@@ -162,7 +174,9 @@ struct LiveCommandTests {
         let silent = try LoopbackServer()
         try run.start(["--duration", "0.3", "--video", "tcp://127.0.0.1:\(silent.port)", "-o", "out.mp4"])
         let outcome = try withExtendedLifetime(silent) { try run.end(by: nil) }
-        #expect(outcome.status == 1 && outcome.errors.contains("no picture came") && !run.scratch.exists("out.mp4"))
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.contains("no picture came"))
+        #expect(!run.scratch.exists("out.mp4"))
     }
 
     @Test func aWrongSecretStopsItWithTheReason() throws {
@@ -170,8 +184,9 @@ struct LiveCommandTests {
         let keys = ["driver.car.feed=pusher", "pusher.url=\(server.url)", "pusher.key=\(PusherServer.key)"]
         try run.start(keys.flatMap { ["--set", $0] }, environment: ["PUSHER_SECRET": "hunter2"])
         let outcome = try withExtendedLifetime(server) { try run.end(by: nil) }
-        #expect(
-            outcome.status == 1 && outcome.errors.contains("Invalid signature") && !outcome.errors.contains("hunter2"))
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.contains("Invalid signature"))
+        #expect(!outcome.errors.contains("hunter2"))
     }
 
     @Test func badCommandsAreRefusedAndNoFileIsLost() throws {
@@ -194,9 +209,11 @@ struct LiveCommandTests {
         for (arguments, status, words) in cases {
             try run.start(arguments)
             let outcome = try run.end(by: nil)
-            #expect(outcome.status == status && outcome.errors.contains(words), "\(arguments): \(outcome.errors)")
+            #expect(outcome.status == status, "\(arguments): \(outcome.errors)")
+            #expect(outcome.errors.contains(words), "\(arguments): \(outcome.errors)")
         }
         #expect(try run.command("live", "live.toml").errors.contains("--headless"))
-        #expect(try run.scratch.text("old.mp4") == "mine" && run.scratch.text("new-replay.toml") == "mine")
+        #expect(try run.scratch.text("old.mp4") == "mine")
+        #expect(try run.scratch.text("new-replay.toml") == "mine")
     }
 }

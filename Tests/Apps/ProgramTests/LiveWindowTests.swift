@@ -24,8 +24,9 @@ struct LiveWindowTests {
         try window.wait("the save") { $0.message == "Saved live.toml" }
         try window.press("q")
         let outcome = try window.program.wait()
-        #expect(outcome.status == 0 && outcome.errors.contains("Recorded 1 fix"), "\(outcome.errors)")
-        #expect(
-            try run.scratch.text("live.toml").contains("yaw = 2") && !run.scratch.text("live.toml").contains("nmea"))
+        #expect(outcome.status == 0, "\(outcome.errors)")
+        #expect(outcome.errors.contains("Recorded 1 fix"), "\(outcome.errors)")
+        #expect(try run.scratch.text("live.toml").contains("yaw = 2"))
+        #expect(try !run.scratch.text("live.toml").contains("nmea"))
     }
 }

@@ -28,7 +28,8 @@ struct OverlayTests {
     @Test func anExtractOfAnotherPlaceIsAWarning() throws {
         let elsewhere = "map.osm=" + Repository.path("Tests/Fixtures/village.osm")
         let errors = try curbside(["trace", demo, "--set", elsewhere]).errors
-        #expect(errors.contains("village.osm: nothing in it is near") && errors.contains("39.462, -0.359"))
+        #expect(errors.contains("village.osm: nothing in it is near"))
+        #expect(errors.contains("39.462, -0.359"))
         #expect(try !curbside(["trace", demo]).errors.contains("warning"))
     }
 
@@ -51,6 +52,8 @@ struct OverlayTests {
         #expect(served.map { $0.map { $0 % 256 } }.contains(corner))
 
         let errors = try export("absent").errors
-        #expect(errors.contains("warning") && errors.contains("HTTP 404") && !errors.contains("secret"))
+        #expect(errors.contains("warning"))
+        #expect(errors.contains("HTTP 404"))
+        #expect(!errors.contains("secret"))
     }
 }

@@ -116,7 +116,9 @@ final class PictureTests: Sendable {
         let found = try attempt("sync", "--json", "--write", "--plot", "turns.png")
         let answer = try #require(JSONSerialization.jsonObject(with: Data(found.bytes)) as? [String: Any])
         let offset = try #require(answer["offset"] as? Double)
-        #expect(found.status == 0 && answer["confident"] as? Bool == true && abs(offset) < 0.02, "\(found.output)")
+        #expect(found.status == 0, "\(found.output)")
+        #expect(answer["confident"] as? Bool == true, "\(found.output)")
+        #expect(abs(offset) < 0.02, "\(found.output)")
         #expect(try number("offset") == offset)
         #expect(try scratch.text("scene.toml").replacing(/offset = \S+/, with: "offset = -4.25") == before)
         #expect(
@@ -129,7 +131,9 @@ final class PictureTests: Sendable {
         try writeLog("straight.csv", column, truth.map { $0[1...3] + ["50"] })
         let before = try writeScene(rider: "straight.csv")
         let outcome = try attempt("sync", "--write")
-        #expect(outcome.status == 1 && outcome.output.contains("Not sure") && outcome.errors.contains("unchanged"))
+        #expect(outcome.status == 1)
+        #expect(outcome.output.contains("Not sure"))
+        #expect(outcome.errors.contains("unchanged"))
         #expect(try scratch.text("scene.toml") == before)
     }
 
@@ -137,7 +141,8 @@ final class PictureTests: Sendable {
         try writeMarks(on: Array(stride(from: 0, to: 360, by: 30)))
         try writeScene(rider: "exact.csv", camera: "fov = 75\nyaw = 5\npitch = -3\nroll = 2")
         let outcome = try attempt("calibrate", "--marks", "marks.csv", "--write")
-        #expect(outcome.output.contains("12 marks") && outcome.output.contains(" 0.0"), "\(outcome.output)")
+        #expect(outcome.output.contains("12 marks"), "\(outcome.output)")
+        #expect(outcome.output.contains(" 0.0"), "\(outcome.output)")
         for (key, value) in [("fov", 60.0), ("yaw", 0), ("pitch", 0), ("roll", 0)] {
             #expect(abs(try #require(try number(key)) - value) < 0.05, "\(key)")
         }
@@ -150,7 +155,8 @@ final class PictureTests: Sendable {
         try writeScene(rider: "bare.csv", camera: "fov = 60\nheading = 40")
         let outcome = try attempt("calibrate", "--marks", "marks.csv", "--write")
         #expect(outcome.errors.contains("do not determine the roll or the lens"))
-        #expect(try number("fov") == 60 && number("roll") == nil)
+        #expect(try number("fov") == 60)
+        #expect(try number("roll") == nil)
         #expect(try figures(trace("auto"), against: truth).median < 5, "\(outcome.output)")
     }
 
@@ -163,7 +169,8 @@ final class PictureTests: Sendable {
         let before = try writeScene(rider: "exact.csv")
         try scratch.write("marks.csv", text)
         let outcome = try attempt("calibrate", "--marks", "marks.csv", "--write")
-        #expect(outcome.status == 1 && outcome.errors.contains(cause), "\(outcome.errors)")
+        #expect(outcome.status == 1, "\(outcome.errors)")
+        #expect(outcome.errors.contains(cause), "\(outcome.errors)")
         #expect(try scratch.text("scene.toml") == before)
     }
 

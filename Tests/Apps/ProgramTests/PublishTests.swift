@@ -18,11 +18,13 @@ struct PublishTests {
     @Test func aFastLogIsThinnedToTheRateLimitAndKeepsItsPace() throws {
         let server = try PusherServer()
         let outcome = try publish(to: server)
-        #expect(outcome.status == 0 && outcome.errors.contains("skipped"), "\(outcome.errors)")
+        #expect(outcome.status == 0, "\(outcome.errors)")
+        #expect(outcome.errors.contains("skipped"), "\(outcome.errors)")
         let events = server.reports("event")
         let fixes = events.compactMap { $0["data"] as? [String: String] }
         #expect(events.allSatisfy { $0["event"] as? String == "client-new-location" })
-        #expect((2...20).contains(fixes.count) && fixes.last?["latitude"] == "49.0001")
+        #expect((2...20).contains(fixes.count))
+        #expect(fixes.last?["latitude"] == "49.0001")
         let (joined, last) = (server.reports("connected").first?["at"] as? Double, events.last?["at"] as? Double)
         #expect(try #require(last) - #require(joined) >= 2)
     }
@@ -38,14 +40,18 @@ struct PublishTests {
         let keys = ["--set", "pusher.key=\(PusherServer.key)", "--set", "pusher.url=wss://127.0.0.1:\(server.port)"]
         let log = try scratch.write("one.csv", "time,latitude,longitude\n0,49,8\n")
         let outcome = try curbside(["publish", log] + keys, environment: environment)
-        #expect(outcome.status == (works ? 0 : 1) && server.reports("event").count == (works ? 1 : 0))
+        #expect(outcome.status == (works ? 0 : 1))
+        #expect(server.reports("event").count == (works ? 1 : 0))
         #expect(works || outcome.errors.contains("certificate is not trusted"), "\(outcome.errors)")
     }
 
     @Test func aRefusalIsAnError() throws {
         let deaf = try publish(to: PusherServer(options: ["--no-client-events"]))
-        #expect(deaf.status == 1 && deaf.errors.contains("enable client events"))
+        #expect(deaf.status == 1)
+        #expect(deaf.errors.contains("enable client events"))
         let wrong = try publish(to: PusherServer(), secret: "hunter2")
-        #expect(wrong.status == 1 && wrong.errors.contains("Invalid signature") && !wrong.errors.contains("hunter2"))
+        #expect(wrong.status == 1)
+        #expect(wrong.errors.contains("Invalid signature"))
+        #expect(!wrong.errors.contains("hunter2"))
     }
 }

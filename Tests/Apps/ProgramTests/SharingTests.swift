@@ -29,8 +29,8 @@ struct SharingTests {
             [String: String].self, from: Data(run(["python3", "-c", reader, draft, picture]).bytes))
         #expect(found["names"] == "To Subject Date X-Unsent MIME-Version Content-Type")
         #expect(found["to"] == "|a@example.org Désk, Night|b@example.org")
-        #expect(
-            found["subject"]?.hasPrefix(label) == true && found["subject"]?.hasSuffix("50.000270, 8.000000") == true)
+        #expect(found["subject"]?.hasPrefix(label) == true)
+        #expect(found["subject"]?.hasSuffix("50.000270, 8.000000") == true)
         for words in ["2024-05-01 12:00:02 UTC", "Distance: 30 m", "mlat=50.000270&mlon=8.000000"] {
             #expect(found["text"]?.contains(words) == true)
         }
@@ -47,6 +47,7 @@ struct SharingTests {
         let outcome = try curbside([
             "export", "scene.toml", "--at", "0", "-o", scratch.path("a.eml"), "--mail-to", text,
         ])
-        #expect(outcome.status == 1 && outcome.errors.contains("is not an address"))
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.contains("is not an address"))
     }
 }

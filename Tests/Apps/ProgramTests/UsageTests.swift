@@ -13,7 +13,8 @@ struct UsageTests {
             #expect(overview.contains("\n  \(command.name) "))
             #expect(!command.examples.isEmpty)
             let page = Help.page(for: command)
-            #expect(page.contains("  " + command.examples[0]) && page[0].hasPrefix("usage: curbside \(command.name)"))
+            #expect(page.contains("  " + command.examples[0]))
+            #expect(page[0].hasPrefix("usage: curbside \(command.name)"))
             for example in command.examples { try expectParsing(example) }
         }
         #expect(try curbside(["export", "--help"]).output.hasPrefix("usage: curbside export"))
@@ -48,7 +49,8 @@ struct UsageTests {
     ])
     func badUsageExitsWithTwoAndSaysWhatIsWrong(words: [String], message: String) throws {
         let outcome = try curbside(words, folder: scratch.folder)
-        #expect(outcome.status == 2 && outcome.output.isEmpty)
+        #expect(outcome.status == 2)
+        #expect(outcome.output.isEmpty)
         #expect(outcome.errors.contains(message))
     }
 
@@ -56,7 +58,8 @@ struct UsageTests {
         let page = try scratch.write("curbside.1", curbside(["help", "man"]).output)
         let shown = try run(["man", "--warnings", "--local-file", page])
         #expect(shown.errors.isEmpty)
-        #expect(shown.output.contains("--overlay-only") && shown.output.contains("scale.reference"))
+        #expect(shown.output.contains("--overlay-only"))
+        #expect(shown.output.contains("scale.reference"))
     }
 
     @Test(arguments: [

@@ -16,7 +16,8 @@ import Testing
     @Test func withNoDisplayItNamesExport() throws {
         let outcome = try curbside(["play", try KerbScene.write(in: scratch)])
         #expect(outcome.status == 1)
-        #expect(outcome.errors.contains("no display") && outcome.errors.contains("curbside export"))
+        #expect(outcome.errors.contains("no display"))
+        #expect(outcome.errors.contains("curbside export"))
     }
 
     @Test func draggingAScaleSliderChangesTheCarsSize() throws {
@@ -70,7 +71,8 @@ import Testing
         try window.wait("the save") { $0.message?.hasPrefix("Saved") == true }
         let position = try savedNumbers("position")
         // A degree of longitude is 71,696 m there.
-        #expect(abs(position[0] - 50) < 1e-6 && abs((position[1] - 8) * 71_696 - 10) < 0.5)
+        #expect(abs(position[0] - 50) < 1e-6)
+        #expect(abs((position[1] - 8) * 71_696 - 10) < 0.5)
 
         // The car is now 10 m to the left at 30 m, and a 60° lens has a focal length of 0.866 widths.
         let after = try #require(try window.redBox())

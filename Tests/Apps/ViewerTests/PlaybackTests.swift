@@ -61,15 +61,18 @@ struct PlaybackTests {
         playback.advance(to: .seconds(102.95))
         #expect(playback.frame == 29)
         playback.advance(to: .seconds(103))
-        #expect(playback.frame == 20 && playback.isPlaying)
+        #expect(playback.frame == 20)
+        #expect(playback.isPlaying)
     }
 
     @Test func withoutLoopingItStopsAtTheEndAndPlaysAgainFromTheStart() {
         var playback = started { $0.loops = false }
         playback.advance(to: .seconds(500))
-        #expect(playback.frame == 99 && !playback.isPlaying)
+        #expect(playback.frame == 99)
+        #expect(!playback.isPlaying)
         playback.play()
-        #expect(playback.frame == 0 && playback.isPlaying)
+        #expect(playback.frame == 0)
+        #expect(playback.isPlaying)
     }
 
     @Test func crossedMarksGiveWayToTheNewer() {
@@ -84,6 +87,8 @@ struct PlaybackTests {
         var playback = Playback(frameTimes: [.zero], duration: .zero)
         playback.play()
         playback.seek(to: 3)
-        #expect(!playback.isPlaying && playback.frame == 0 && playback.timeToNextFrame == nil)
+        #expect(!playback.isPlaying)
+        #expect(playback.frame == 0)
+        #expect(playback.timeToNextFrame == nil)
     }
 }

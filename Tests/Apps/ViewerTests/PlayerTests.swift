@@ -38,13 +38,15 @@ struct PlayerTests {
     @Test func keysStepAndSkipAndStopAtTheEnds() {
         #expect(player.playback.isPlaying)
         press(Keystroke(.right), Keystroke(.right), Keystroke(.left))
-        #expect(!player.playback.isPlaying && player.playback.frame == 1)
+        #expect(!player.playback.isPlaying)
+        #expect(player.playback.frame == 1)
         press(Keystroke(.right, shift: true))
         #expect(player.playback.frame == 51)
         press(Keystroke(.right, shift: true), Keystroke(.right))
         #expect(player.playback.frame == 79)
         press(Keystroke(.home), Keystroke(.left), ">", ">", ">")
-        #expect(player.playback.frame == 0 && player.playback.speed == 4)
+        #expect(player.playback.frame == 0)
+        #expect(player.playback.speed == 4)
     }
 
     @Test func aNudgeIsSavedAsOneNewLineAndCanBeUndoneAfterwards() throws {
@@ -62,9 +64,11 @@ struct PlayerTests {
         player.editor.endStep()
         player.perform(.set("scale.min", .number(5)))
         #expect(settles { car?.scale == 5 })
-        #expect(player.editor.settings.scale.rule == .distance && player.editor.settings.scale.max == 5)
+        #expect(player.editor.settings.scale.rule == .distance)
+        #expect(player.editor.settings.scale.max == 5)
         press(.control("z"))
-        #expect(player.editor.settings.scale.rule == .life && player.editor.settings.scale.max == 3)
+        #expect(player.editor.settings.scale.rule == .life)
+        #expect(player.editor.settings.scale.max == 3)
     }
 
     @Test func resetGoesToTheSavedValueAndThenToTheDefault() {
@@ -77,16 +81,21 @@ struct PlayerTests {
 
     @Test func aBadValueIsRefusedByName() {
         player.perform(.set("camera.height", .text("tall")))
-        #expect(player.message?.isError == true && player.message?.text.contains("camera.height") == true)
-        #expect(!player.editor.document.hasUnsavedChanges && !player.editor.canUndo)
+        #expect(player.message?.isError == true)
+        #expect(player.message?.text.contains("camera.height") == true)
+        #expect(!player.editor.document.hasUnsavedChanges)
+        #expect(!player.editor.canUndo)
     }
 
     @Test func quittingWithChangesAsksAndAFailedSaveDoesNotQuit() throws {
         press("]", "q", "q", "]")
-        #expect(player.question != nil && !player.isFinished && player.editor.settings.video.offset == 0.1)
+        #expect(player.question != nil)
+        #expect(!player.isFinished)
+        #expect(player.editor.settings.video.offset == 0.1)
         try scratch.write("scene.toml", "[video")
         press(Keystroke(.enter))
-        #expect(!player.isFinished && player.message?.isError == true)
+        #expect(!player.isFinished)
+        #expect(player.message?.isError == true)
         press("q", "n")
         #expect(player.isFinished)
         #expect(try scratch.text("scene.toml") == "[video")
@@ -136,7 +145,8 @@ struct PlayerTests {
     @Test func aMarkTurnsTheCameraUntilTheCarStandsOnIt() {
         player.perform(.addMark(Vector2(10, 10)))
         player.perform(.addMark(Vector2(100, 60)))
-        #expect(player.marks.count == 1 && !player.playback.isPlaying)
+        #expect(player.marks.count == 1)
+        #expect(!player.playback.isPlaying)
         player.perform(.fitMarks)
         #expect(settles { car?.pixel.map { ($0 - Vector2(100, 60)).length < 0.1 } == true })
         press(.control("z"))
@@ -150,9 +160,11 @@ struct PlayerTests {
         #expect(settles())
         let luma = try ffmpeg(
             "-i", scratch.path("scene-export.mp4"), "-vf", "crop=2:2:0:0,extractplanes=y", "-f", "rawvideo", "-")
-        #expect(luma.count == 5 * 4 && abs(Int(luma[0]) - 93) <= 1)
+        #expect(luma.count == 5 * 4)
+        #expect(abs(Int(luma[0]) - 93) <= 1)
         player.perform(.export)
-        #expect(player.question == .replace(path: scratch.path("scene-export.mp4")) && player.jobs.isEmpty)
+        #expect(player.question == .replace(path: scratch.path("scene-export.mp4")))
+        #expect(player.jobs.isEmpty)
 
         press(Keystroke(.escape), "s")
         #expect(settles())

@@ -47,7 +47,8 @@ struct PreviewTests {
         }
         #expect(shown.map(number) == shown.map(\.frame).sorted())
         (request.frame, request.isPlaying) = (62, false)
-        #expect(arrives() && shown.last.map(number) == 62)
+        #expect(arrives())
+        #expect(shown.last.map(number) == 62)
     }
 
     @Test func thePreviewShrinksWhileFramesAreLostAndGrowsBack() {

@@ -39,9 +39,11 @@ struct SceneSettingsTests {
 
     @Test func theLastOfTwoWaysToGiveTheLensWins() throws {
         let byAngle = try settings(["camera.fx": .number(900), "camera.fov": .number(70)]).camera
-        #expect(byAngle.fx == nil && byAngle.fov == .degrees(70))
+        #expect(byAngle.fx == nil)
+        #expect(byAngle.fov == .degrees(70))
         let byPixels = try settings(["camera.fov": .number(70), "camera.fx": .number(900)]).camera
-        #expect(byPixels.fx == 900 && byPixels.fov == nil)
+        #expect(byPixels.fx == 900)
+        #expect(byPixels.fov == nil)
     }
 
     @Test func driversKeepTheOrderInWhichTheyWereNamed() throws {
@@ -53,7 +55,9 @@ struct SceneSettingsTests {
         let quoted = try settings([
             "camera.height": .text("1.25"), "hud.map": .text("True"), "driver.a.offset": .text("-2"),
         ])
-        #expect(quoted.camera.height == 1.25 && quoted.hud.map && quoted.drivers.first?.offset == .seconds(-2))
+        #expect(quoted.camera.height == 1.25)
+        #expect(quoted.hud.map)
+        #expect(quoted.drivers.first?.offset == .seconds(-2))
         #expect(message(["camera.height": .text("1,25")]).hasSuffix("not \"1,25\""))
         #expect(try settings(["driver.a.model": .text("Taxi")]).drivers.first?.model == "taxi")
         #expect(message(["format": .text("2")]).contains("upgrade"))

@@ -57,7 +57,8 @@ struct TextTests {
     @Test func coloursAreReadByHexOrName() {
         #expect(Color("#0c2238")?.bytes == [12, 34, 56])
         #expect(Color("#f80")?.hex == "#FF8800")
-        #expect(Color("RED") == Color("red") && Color("red") != nil)
+        #expect(Color("RED") == Color("red"))
+        #expect(Color("red") != nil)
         #expect(Color("#+12345") == nil)
     }
 }

@@ -99,6 +99,7 @@ struct SensorAttitudeTests {
         let slow = try #require(SampledAttitude(times: times.map(drive.instant), rotations: shaking)).lowPassed(
             seconds: 0.5)
         let middle = slow.attitude(at: drive.instant(10.05))
-        #expect(abs(middle.heading.degrees - 30.15) < 0.05 && abs(middle.pitch.degrees) < 0.1)
+        #expect(abs(middle.heading.degrees - 30.15) < 0.05)
+        #expect(abs(middle.pitch.degrees) < 0.1)
     }
 }

@@ -20,9 +20,9 @@ struct RoadTests {
     private func ground(_ choice: PlacementSettings.Ground, from position: Camera.Position?) -> Ground? {
         var settings = SceneSettings()
         (settings.placement.ground, settings.camera.height) = (choice, 2)
-        var pose = Pose(coordinate: Self.origin.moved(by: Vector2(100, 0)))
+        var pose = VehicleState(coordinate: Self.origin.moved(by: Vector2(100, 0)))
         (pose.altitude, pose.heading, pose.slope) = (520, .degrees(90), .degrees(5))
-        return settings.road(along: RiderPath([Pose]())).ground(under: pose, from: camera(position), at: .epoch)
+        return settings.road(along: RiderPath([VehicleState]())).ground(under: pose, from: camera(position), at: .epoch)
     }
 
     @Test(arguments: [0.0, 50, 180, 275])

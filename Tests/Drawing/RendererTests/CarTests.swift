@@ -25,7 +25,8 @@ struct CarTests {
         let (pixelsAMetre, shape) = (19.097 * scale, stage.scene.drivers[0].shape)
         #expect(abs(drawn.width + 1 - shape.length * pixelsAMetre) < 1.5)
         #expect(abs(drawn.height + 1 - shape.height * pixelsAMetre) < 1.5)
-        #expect(abs(drawn.bottom - 99) <= 1 && abs(drawn.centre.x - 199.5) <= 1)
+        #expect(abs(drawn.bottom - 99) <= 1)
+        #expect(abs(drawn.centre.x - 199.5) <= 1)
     }
 
     @Test func edgesAreSoft() throws {
@@ -84,11 +85,14 @@ struct CarTests {
         let green = try stage.picture()
 
         let door = try pixel(stage, east: 0.3, north: 6.1, height: 0.6)
-        #expect(red[door][0] > 2 * red[door][1] && green[door][1] > 2 * green[door][0])
+        #expect(red[door][0] > 2 * red[door][1])
+        #expect(green[door][1] > 2 * green[door][0])
         let window = try pixel(stage, east: 0.15, north: 6.3, height: 1.15)
-        #expect(red[window] == green[window] && red[window][3] == 255)
+        #expect(red[window] == green[window])
+        #expect(red[window][3] == 255)
         let hub = try hubPixel(stage)
-        #expect(red[hub] == green[hub] && red[hub][3] == 255)
+        #expect(red[hub] == green[hub])
+        #expect(red[hub][3] == 255)
     }
 
     /// Of a wheel on the right side.
@@ -113,7 +117,8 @@ struct CarTests {
         #expect(try still.differences(from: picture(rolled: 2 * .pi * radius)).count < 5)
         let moved = try still.differences(from: picture(rolled: 0.5 * radius))
         let axle = try hubPixel(stage).y
-        #expect(moved.count > 100 && moved.allSatisfy { abs($0.y - axle) < 24 })
+        #expect(moved.count > 100)
+        #expect(moved.allSatisfy { abs($0.y - axle) < 24 })
     }
 
     @Test func aGhostShowsOnlyItsOuterSkin() throws {
@@ -125,7 +130,8 @@ struct CarTests {
         // A second layer, such as a far wheel, would make it 0.64 opaque.
         let inside = solid.pixels(over: 254)
         let right = inside.count { abs(ghost[$0][3] - 102) <= 2 }
-        #expect(inside.count > 2000 && Double(right) > 0.99 * Double(inside.count))
+        #expect(inside.count > 2000)
+        #expect(Double(right) > 0.99 * Double(inside.count))
         #expect(ghost.pixels(over: 110).count < 10)
     }
 
@@ -137,7 +143,8 @@ struct CarTests {
         let picture = try stage.picture()
         let door = picture[try pixel(stage, east: 0.3, north: 9.1, height: 0.6)]
         let above = picture[try pixel(stage, east: -1.5, north: 11.6, height: 1.7)]
-        #expect(door[0] > 2 * door[2] && above[2] > 2 * above[0])
+        #expect(door[0] > 2 * door[2])
+        #expect(above[2] > 2 * above[0])
     }
 
     /// From wholly behind the van to clear of it.
@@ -152,7 +159,10 @@ struct CarTests {
         let far = try stage.picture().pixels(over: 250)
         let showing = far.filter { near[$0][3] == 0 }
         #expect(showing.allSatisfy { both[$0][3] > 127 })
-        if east == 0 { #expect(showing.isEmpty && both.differences(from: near).count < 5) }
+        if east == 0 {
+            #expect(showing.isEmpty)
+            #expect(both.differences(from: near).count < 5)
+        }
         if east == 12 { #expect(showing.count > 50) }
     }
 
@@ -166,7 +176,8 @@ struct CarTests {
         stage.scene.drivers.removeFirst()
         let far = try stage.picture()
         let shadow = far.pixels(over: 90).filter { far[$0][3] < 200 && far[$0][0] == 0 && near[$0][3] == 0 }
-        #expect(shadow.isEmpty == (east == 3) && shadow.allSatisfy { both[$0][3] > 40 })
+        #expect(shadow.isEmpty == (east == 3))
+        #expect(shadow.allSatisfy { both[$0][3] > 40 })
     }
 
     @Test func aFarCarShowsThroughAGhost() throws {
@@ -175,7 +186,8 @@ struct CarTests {
         let far = try stage.picture().pixels(over: 254)
         try stage.add("near", model: "van", east: 0, north: 9, heading: 90) { $0.opacity = 0.4 }
         let both = try stage.picture()
-        #expect(far.count > 50 && far.allSatisfy { both[$0][3] > 200 })
+        #expect(far.count > 50)
+        #expect(far.allSatisfy { both[$0][3] > 200 })
     }
 
     @Test func theMaskHidesCarsAndShadowsButNotArrows() throws {
@@ -192,10 +204,12 @@ struct CarTests {
             return try stage.withRenderer { try $0.picture(of: plan) }
         }
         let half = try masked(fromRow: 60)
-        #expect(whole.pixels(over: 0).contains { $0.y > 130 } && half.pixels(over: 0).allSatisfy { $0.y <= 120 })
+        #expect(whole.pixels(over: 0).contains { $0.y > 130 })
+        #expect(half.pixels(over: 0).allSatisfy { $0.y <= 120 })
         #expect(whole.differences(from: half).allSatisfy { $0.y >= 119 })
         let (rest, arrow) = (try masked(fromRow: 0).pixels(over: 0), stage.plan().pointers[0])
-        #expect(!rest.isEmpty && rest.allSatisfy { ($0 - arrow.tip).length < 1.5 * arrow.length })
+        #expect(!rest.isEmpty)
+        #expect(rest.allSatisfy { ($0 - arrow.tip).length < 1.5 * arrow.length })
     }
 
     @Test func aTrailLiesOnTheGroundWhereTheCarWas() throws {
@@ -205,7 +219,9 @@ struct CarTests {
         func alpha(east: Double, north: Double = 15) throws -> Int {
             picture[try pixel(stage, east: east, north: north, height: 0)][3]
         }
-        #expect(try alpha(east: 2) > alpha(east: -2) && alpha(east: -2) > 0)
-        #expect(try alpha(east: -4.5) == 0 && alpha(east: 2, north: 13) == 0)
+        #expect(try alpha(east: 2) > alpha(east: -2))
+        #expect(try alpha(east: -2) > 0)
+        #expect(try alpha(east: -4.5) == 0)
+        #expect(try alpha(east: 2, north: 13) == 0)
     }
 }

@@ -56,7 +56,7 @@ struct GoldenTests {
 
     @Test func map() throws {
         var stage = stage(width: 960, height: 540)
-        var rider = Pose(coordinate: try #require(Coordinate(latitude: 39.4623, longitude: -0.3587)))
+        var rider = VehicleState(coordinate: try #require(Coordinate(latitude: 39.4623, longitude: -0.3587)))
         rider.accuracy = 12
         stage.place = rider.coordinate
         stage.camera.rider = Standing(rider)

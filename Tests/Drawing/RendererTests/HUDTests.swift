@@ -43,7 +43,8 @@ struct HUDTests {
             for (name, rect) in last { longestStep = max(longestStep, (now[name]!.centre - rect.centre).length) }
             last = now
         }
-        #expect(overlaps == 0 && longestStep < 42, "\(overlaps) overlaps, and a step of \(longestStep) px")
+        #expect(overlaps == 0, "\(overlaps) overlaps, and a step of \(longestStep) px")
+        #expect(longestStep < 42, "\(overlaps) overlaps, and a step of \(longestStep) px")
     }
 
     @Test(arguments: [(1920, 1080), (1080, 1920), (1242, 375), (3840, 2160)])
@@ -86,7 +87,8 @@ struct HUDTests {
             try stage.add(name, east: 0, north: 30, heading: 0) { $0.color = paint.flatMap(Color.init) }
         }
         let colors = stage.plan().pointers.map(\.color.bytes)
-        #expect(colors[1] == Color("yellow")?.bytes && colors.allSatisfy { $0.contains { $0 > 150 } })
+        #expect(colors[1] == Color("yellow")?.bytes)
+        #expect(colors.allSatisfy { $0.contains { $0 > 150 } })
         #expect(colors.allSatisfy { own in colors.count { zip($0, own).allSatisfy { abs($0 - $1) < 50 } } == 1 })
     }
 
@@ -110,14 +112,16 @@ struct HUDTests {
             try stage.add("car", east: east, north: 34, heading: 0) { $0.opacity = 0 }
             return try stage.picture()[Vector2(620, 340)][3]
         }
-        #expect(try mapAlpha(east: 0) == 255 && mapAlpha(east: 15) < 128)
+        #expect(try mapAlpha(east: 0) == 255)
+        #expect(try mapAlpha(east: 15) < 128)
     }
 
     @Test func theProbeShowsRGBAndHex() {
         var stage = stage()
         stage.scene.settings.hud.color = true
         let texts = stage.plan(footage: Color(hex: 0x0C2238)).hud.texts.map(\.text)
-        #expect(texts.contains("R: 12 G: 34 B: 56") && texts.contains("#0C2238"))
+        #expect(texts.contains("R: 12 G: 34 B: 56"))
+        #expect(texts.contains("#0C2238"))
     }
 
     @Test(arguments: [(1920, 1080), (1080, 1920), (720, 1600), (1242, 375), (640, 640)])
@@ -138,7 +142,8 @@ struct HUDTests {
                 .count
         }
         #expect(Fonts.file(covering: letter.unicodeScalars.first!) != nil)
-        #expect(ink(letter) > 40 && ink(letter) != ink(other))
+        #expect(ink(letter) > 40)
+        #expect(ink(letter) != ink(other))
     }
 
     @Test func aLetterThatNoFontHasIsAWarning() throws {
@@ -147,7 +152,8 @@ struct HUDTests {
         // Unicode has not assigned this one.
         try stage.add("lacking", east: 0, north: 20, heading: 0) { $0.label = "a\u{50000}" }
         let notes = Fonts.notes(for: stage.scene)
-        #expect(notes.count == 1 && notes[0].text.contains("lacking"))
+        #expect(notes.count == 1)
+        #expect(notes[0].text.contains("lacking"))
     }
 
     @Test func aLabelIsOneShortLineOfPlainText() throws {
@@ -156,7 +162,9 @@ struct HUDTests {
             $0.label = "<b>a\nb\u{0}" + String(repeating: "long ", count: 500)
         }
         let (title, frame) = try #require(labels(in: stage.plan()).first)
-        #expect(title.hasPrefix("<b>a b long") && title.hasSuffix("…") && frame.width < 500)
+        #expect(title.hasPrefix("<b>a b long"))
+        #expect(title.hasSuffix("…"))
+        #expect(frame.width < 500)
     }
 }
 

@@ -35,6 +35,9 @@ struct LensTests {
         stage.scene.settings.light.shadow = 1
         try stage.add("car", east: 3, north: 7, heading: 180, speed: 1)
         let lefts = try (0...10).map { try stage.picture(at: Double($0)).pixels(over: 0).map(\.x).min() ?? 320 }
-        #expect(lefts == lefts.sorted() && lefts[0] > 160 && lefts[0] < 250 && lefts[10] == 320, "\(lefts)")
+        #expect(lefts == lefts.sorted(), "\(lefts)")
+        #expect(lefts[0] > 160, "\(lefts)")
+        #expect(lefts[0] < 250, "\(lefts)")
+        #expect(lefts[10] == 320, "\(lefts)")
     }
 }

@@ -55,9 +55,11 @@ struct LightTests {
         let door = try #require(stage.plan().camera.pixel(of: Vector3(0.3, 6.1, -0.9)))
         func paint(under footage: UInt32) throws -> [Int] { try stage.picture(footage: Color(hex: footage))[door] }
         let (grey, dark) = (try paint(under: 0x808080), try paint(under: 0x202020))
-        #expect(dark[1] < grey[1] * 2 / 3 && dark[1] > 20)
+        #expect(dark[1] < grey[1] * 2 / 3)
+        #expect(dark[1] > 20)
         let (warm, cold) = (try paint(under: 0xB07840), try paint(under: 0x4078B0))
-        #expect(warm[0] > warm[2] + 15 && cold[2] > cold[0] + 15)
+        #expect(warm[0] > warm[2] + 15)
+        #expect(cold[2] > cold[0] + 15)
 
         stage.scene.settings.light.isAutomatic = false
         #expect(try paint(under: 0x202020) == paint(under: 0xB07840))

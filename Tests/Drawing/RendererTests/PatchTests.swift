@@ -22,7 +22,8 @@ struct PatchTests {
         let (whole, patches) = try stage.withRenderer { (try $0.picture(of: plan), try $0.patches(for: plan)) }
         var pieced = RGBAImage(size: whole.size)
         for patch in patches {
-            #expect(patch.x % 2 == 0 && patch.y % 2 == 0)
+            #expect(patch.x % 2 == 0)
+            #expect(patch.y % 2 == 0)
             let length = patch.image.size.width * 4
             for row in 0..<patch.image.size.height {
                 let start = ((patch.y + row) * whole.size.width + patch.x) * 4
@@ -72,7 +73,8 @@ struct PatchTests {
         #expect(patches.allSatisfy { $0.x >= 0 && $0.y >= 0 && $0.x % 2 == 0 && $0.y % 2 == 0 })
         #expect(patches.allSatisfy { $0.x + $0.image.size.width <= 321 && $0.y + $0.image.size.height <= 181 })
         let drawn = zip(patches, corners).flatMap { patch, corner in patch.image.pixels(over: 0).map { $0 + corner } }
-        #expect(drawn.count > 50 && Set(drawn) == Set(whole.pixels(over: 0)))
+        #expect(drawn.count > 50)
+        #expect(Set(drawn) == Set(whole.pixels(over: 0)))
     }
 
     @Test func nothingInViewDrawsNothing() throws {

@@ -19,7 +19,9 @@ struct PointerTests {
         // It stands upright over the car, and ends in a point.
         let pixels = pictures[0].pixels(over: 127)
         let extent = try #require(Rect(around: pixels))
-        #expect(abs(extent.centre.x - 319.5) < 1 && extent.bottom < 180 && extent.width > 0.7 * extent.height)
+        #expect(abs(extent.centre.x - 319.5) < 1)
+        #expect(extent.bottom < 180)
+        #expect(extent.width > 0.7 * extent.height)
         #expect(pixels.count { $0.y == extent.bottom } < Int(extent.width / 3))
     }
 
@@ -28,7 +30,8 @@ struct PointerTests {
         stage.showEverything()
         try stage.add("car", east: 0, north: 9000, heading: 0)
         let arrow = try #require(stage.plan().pointers.first)
-        #expect(arrow.kind == .arrow && arrow.length > 30)
+        #expect(arrow.kind == .arrow)
+        #expect(arrow.length > 30)
     }
 
     @Test(arguments: [(60.0, 1.0, 0.0), (300, -1, 0), (180, 0, 1), (135, 0.7, 0.7)])
@@ -38,9 +41,11 @@ struct PointerTests {
         let place = Angle.degrees(bearing).direction * 50
         try stage.add("car", east: place.x, north: place.y, heading: 0)
         let marker = try #require(stage.plan().pointers.first)
-        #expect(marker.kind == .marker && (marker.direction - Vector2(right, down)).length < 0.05)
+        #expect(marker.kind == .marker)
+        #expect((marker.direction - Vector2(right, down)).length < 0.05)
         let picture = Rect(stage.scene.size)
-        #expect(picture.contains(marker.tip) && !picture.inset(by: 30).contains(marker.tip))
+        #expect(picture.contains(marker.tip))
+        #expect(!picture.inset(by: 30).contains(marker.tip))
 
         stage.scene.settings.hud.isShown = false
         #expect(stage.plan().pointers.isEmpty)
@@ -55,7 +60,8 @@ struct PointerTests {
             stage.camera.attitude = Attitude(heading: .degrees(heading))
             return stage.plan().pointers.map(\.tip)
         }
-        #expect(tips.count == 960 && !tips.contains(where: Layout(size: stage.scene.size).mapFrame.contains))
+        #expect(tips.count == 960)
+        #expect(!tips.contains(where: Layout(size: stage.scene.size).mapFrame.contains))
         #expect(zip(tips, tips.dropFirst()).allSatisfy { ($0 - $1).length < 40 })
     }
 }

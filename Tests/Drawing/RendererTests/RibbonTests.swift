@@ -38,14 +38,16 @@ struct RibbonTests {
 
     @Test func aRibsOpacityHoldsAsFarAsTheNext() throws {
         let drawn = try picture([5.0, 20, 35].map { (Vector2(10, $0), Vector2(50, $0)) }, opacities: [1, 0.2, 0])
-        #expect(drawn[Vector2(30, 19)] == [255, 128, 0, 255] && drawn[Vector2(30, 20)] == [51, 26, 0, 51])
+        #expect(drawn[Vector2(30, 19)] == [255, 128, 0, 255])
+        #expect(drawn[Vector2(30, 20)] == [51, 26, 0, 51])
         #expect(abs(area(drawn) - 40 * 15 * 1.2) < 0.01)
     }
 
     @Test func aRibbonThatTurnsBackOverItselfAddsUp() throws {
         let ends = [5.0, 35, 20].map { (Vector2(10, $0), Vector2(50, $0)) }
         let drawn = try picture(ends, opacities: [0.2, 0.2, 0.2])
-        #expect(drawn[Vector2(30, 10)][3] == 51 && drawn[Vector2(30, 30)][3] == 102)
+        #expect(drawn[Vector2(30, 10)][3] == 51)
+        #expect(drawn[Vector2(30, 30)][3] == 102)
     }
 
     @Test func endsFarOutsideThePictureDoNoHarm() throws {

@@ -9,7 +9,7 @@ import World
 
 /// A car that drives in a straight line, and is at `pose` when the video starts.
 struct Straight: Trajectory {
-    let pose: Pose
+    let pose: VehicleState
 
     func whereabouts(at time: Instant) -> Whereabouts {
         var now = pose
@@ -43,7 +43,7 @@ struct Stage {
         (settings.hud.isShown, settings.arrow.isShown, settings.light.shadow) = (false, false, 0)
         settings.scale.rule = .life
         camera = LoggedCameraTrack(
-            rider: Standing(Pose(coordinate: Self.lisbon)), attitude: Attitude(heading: .zero), method: .fixed,
+            rider: Standing(VehicleState(coordinate: Self.lisbon)), attitude: Attitude(heading: .zero), method: .fixed,
             lens: Lens(fieldOfView: .degrees(fov), width: width, height: height, model: lens),
             size: PixelSize(width: width, height: height))
         scene = Scene(
@@ -66,7 +66,7 @@ struct Stage {
             loaded[model] = found
             return found
         }
-        var pose = Pose(coordinate: place.moved(by: Vector2(east, north)))
+        var pose = VehicleState(coordinate: place.moved(by: Vector2(east, north)))
         (pose.heading, pose.course, pose.speed) = (.degrees(heading), .degrees(heading), speed)
         scene.drivers.append(Driver(settings: settings, trajectory: Straight(pose: pose), shape: model.shape))
         models[name] = model

@@ -14,7 +14,7 @@ struct TrailTests {
 
         func whereabouts(at time: Instant) -> Whereabouts {
             let turn = Angle.radians((time - Stage.start).seconds / 25.6 * 2 * .pi)
-            var pose = Pose(coordinate: camera.moved(by: Vector2(0, 100) + turn.direction * 40))
+            var pose = VehicleState(coordinate: camera.moved(by: Vector2(0, 100) + turn.direction * 40))
             (pose.course, pose.speed, pose.odometer) = (turn + .degrees(90), 80 * .pi / 25.6, 40 * turn.radians)
             return .at(pose)
         }

@@ -51,7 +51,9 @@ final class Following: Sendable {
     var tally: Tally { feeds.tallies[0].tally }
 
     func times(_ words: String) -> Int { said.count { $0.contains(words) } }
-    func pose(of subject: Subject) throws -> Pose? { try feeds.snapshot().tracks[subject]?.whereabouts(at: .now).pose }
+    func pose(of subject: Subject) throws -> VehicleState? {
+        try feeds.snapshot().tracks[subject]?.whereabouts(at: .now).pose
+    }
 
     /// Waits for the feeds to stop of themselves.
     func failure() -> String {

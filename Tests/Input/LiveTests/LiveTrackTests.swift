@@ -21,14 +21,14 @@ private struct Drive {
     }
 
     func instant(_ seconds: Double) -> Instant { Instant(unixSeconds: 1_700_000_000 + seconds) }
-    func pose(at seconds: Double) -> Pose? { track.whereabouts(at: instant(seconds)).pose }
+    func pose(at seconds: Double) -> VehicleState? { track.whereabouts(at: instant(seconds)).pose }
     func place(at seconds: Double) throws -> Vector2 { frame.offset(to: try #require(pose(at: seconds)).coordinate) }
 
     @discardableResult
     mutating func add(
         _ place: Vector2, at seconds: Double, delay: Double = 0, velocity: Vector2? = nil,
         _ change: (inout Fix) -> Void = { _ in }
-    ) -> Dropped? {
+    ) -> DropCause? {
         var fix = Fix(time: instant(seconds), coordinate: frame.coordinate(at: place))
         (fix.speed, fix.course) = (velocity?.length, velocity.map(Angle.bearing))
         change(&fix)
@@ -41,7 +41,8 @@ private struct Drive {
         var drive = try Drive()
         #expect(drive.track.whereabouts(at: drive.instant(0)) == .waiting)
         drive.add(.zero, at: 1)
-        #expect(drive.track.whereabouts(at: drive.instant(0.9)) == .waiting && drive.pose(at: 16) != nil)
+        #expect(drive.track.whereabouts(at: drive.instant(0.9)) == .waiting)
+        #expect(drive.pose(at: 16) != nil)
         #expect(drive.track.whereabouts(at: drive.instant(16.1)) == .lost)
         drive.add(Vector2(500, 0), at: 30)
         #expect(try (drive.place(at: 30) - Vector2(500, 0)).length < 0.001)
@@ -53,13 +54,16 @@ private struct Drive {
         #expect(drive.add(.zero, at: 0, delay: 5.1) == .stale)
         #expect(drive.add(.zero, at: 100, delay: -90) == .early)
         #expect(drive.add(.zero, at: 10) == nil)
-        #expect(drive.add(.zero, at: 9.5, delay: 1) == .outOfOrder && drive.add(.zero, at: 10, delay: 1) == .outOfOrder)
+        #expect(drive.add(.zero, at: 9.5, delay: 1) == .outOfOrder)
+        #expect(drive.add(.zero, at: 10, delay: 1) == .outOfOrder)
         #expect(drive.add(.zero, at: 11) { $0.accuracy = 101 } == .inaccurate)
         #expect(drive.add(.zero, at: 11) { $0.accuracy = -1 } == .inaccurate)
-        #expect(drive.add(Vector2(5000, 0), at: 12) == .jump && drive.add(.zero, at: 13) == nil)
+        #expect(drive.add(Vector2(5000, 0), at: 12) == .jump)
+        #expect(drive.add(.zero, at: 13) == nil)
         #expect(try drive.place(at: 14).length < 0.001)
         // The second of two is believed.
-        #expect(drive.add(Vector2(5000, 0), at: 14) == .jump && drive.add(Vector2(5000, 0), at: 15) == nil)
+        #expect(drive.add(Vector2(5000, 0), at: 14) == .jump)
+        #expect(drive.add(Vector2(5000, 0), at: 15) == nil)
         #expect(try abs(drive.place(at: 15).x - 5000) < 0.001)
     }
 
@@ -104,7 +108,8 @@ private struct Drive {
             places.append(try drive.place(at: time))
             if time > 5 { misses.append((places[step] - truth(time)).length) }
         }
-        #expect(try #require(misses.median) < 1.2 && #require(misses.max()) < 3)
+        #expect(try #require(misses.median) < 1.2)
+        #expect(try #require(misses.max()) < 3)
         // Showing each estimate at once would jump by about a metre.
         let steps: [Vector2] = zip(places.dropFirst(), places).map(-)
         let kinks = zip(steps.dropFirst(), steps).map(-).map(\.length)
@@ -116,7 +121,8 @@ private struct Drive {
         drive.add(.zero, at: 0, velocity: Vector2(0, 10))
         let before = drive
         drive.add(Vector2(3, 9), at: 1)
-        #expect(before.pose(at: 0.5) == drive.pose(at: 0.5) && before.pose(at: 2) != drive.pose(at: 2))
+        #expect(before.pose(at: 0.5) == drive.pose(at: 0.5))
+        #expect(before.pose(at: 2) != drive.pose(at: 2))
     }
 
     @Test func aCompassThatReadsZeroHasNotMeasuredYet() throws {
@@ -162,7 +168,8 @@ private struct Drive {
     @Test func itsSizeIsBounded() throws {
         var drive = try Drive()
         for step in (0..<5000).map(Double.init) { drive.add(Vector2(step * 3, 0), at: step / 10) }
-        #expect(drive.track.legCount <= 52 && drive.track.outline.joined().count <= 501)
+        #expect(drive.track.legCount <= 52)
+        #expect(drive.track.outline.joined().count <= 501)
         #expect(try abs(drive.place(at: 496).x - 14880) < 0.1)
     }
 }

@@ -29,10 +29,12 @@ private func place(_ latitude: Double, channel: String = "private-channel") -> [
     /// An account only holds text. Nothing is dialled here.
     @Test func spellsTheAddress() throws {
         let hosted = try account { $0.cluster = "eu" }
-        #expect("\(hosted.server)" == "wss://ws-eu.pusher.com" && hosted.server.port == 443)
+        #expect("\(hosted.server)" == "wss://ws-eu.pusher.com")
+        #expect(hosted.server.port == 443)
         #expect(hosted.target == "/app/278d425bdf160c739803?protocol=7&client=curbside&version=\(curbsideVersion)")
         let own = try account { ($0.url, $0.key) = ("ws://[::1]:6001/socket/", "a b\r\n") }
-        #expect(own.server.host == "::1" && own.server.port == 6001)
+        #expect(own.server.host == "::1")
+        #expect(own.server.port == 6001)
         #expect(own.target.hasPrefix("/socket/app/a%20b%0D%0A?"))
     }
 
@@ -54,11 +56,12 @@ private func place(_ latitude: Double, channel: String = "private-channel") -> [
     }
 
     @Test(arguments: [
-        (4000, Setback.Remedy.stop), (4099, .stop), (4100, .backOff), (4199, .backOff), (4200, .reconnectAtOnce),
+        (4000, ConnectionFailure.Remedy.stop), (4099, .stop), (4100, .backOff), (4199, .backOff),
+        (4200, .reconnectAtOnce),
         (4299, .reconnectAtOnce), (1001, .backOff),
     ])
-    func followsTheProtocolsCodes(code: Int, remedy: Setback.Remedy) {
-        #expect(Setback(code: code, words: "").remedy == remedy)
+    func followsTheProtocolsCodes(code: Int, remedy: ConnectionFailure.Remedy) {
+        #expect(ConnectionFailure(code: code, words: "").remedy == remedy)
     }
 }
 
@@ -84,12 +87,15 @@ private func place(_ latitude: Double, channel: String = "private-channel") -> [
         let following = try Following(server)
         #expect(following.failure().contains("the app is disabled (code 4003)"))
         #expect(following.latitudes == [49.00001, 49.00002, 49.00003, 49.00004])
-        #expect(server.reports("subscribed").count == 4 && server.reports("refused").isEmpty)
-        #expect(following.times("over capacity") == 1 && following.times("dropped; trying again") == 1)
+        #expect(server.reports("subscribed").count == 4)
+        #expect(server.reports("refused").isEmpty)
+        #expect(following.times("over capacity") == 1)
+        #expect(following.times("dropped; trying again") == 1)
         // A back-off can only take longer on a busy machine, and it doubles.
         let starts = server.reports("connected").compactMap { $0["at"] as? Double }
         try #require(starts.count == 4)
-        #expect(starts[2] - starts[1] >= 0.2 && starts[3] - starts[2] >= 0.4)
+        #expect(starts[2] - starts[1] >= 0.2)
+        #expect(starts[3] - starts[2] >= 0.4)
         #expect(server.reports("connected")[0]["host"] as? String == "127.0.0.1:\(server.port)")
     }
 
@@ -97,8 +103,9 @@ private func place(_ latitude: Double, channel: String = "private-channel") -> [
         let server = try PusherServer()
         #expect(try Following(server, key: "other").failure().contains("no app has this key; check pusher.key"))
         let message = try Following(server, secret: "hunter2").failure()
-        #expect(
-            message.contains("PUSHER_SECRET") && message.contains("Invalid signature") && !message.contains("hunter2"))
+        #expect(message.contains("PUSHER_SECRET"))
+        #expect(message.contains("Invalid signature"))
+        #expect(!message.contains("hunter2"))
         #expect(server.reports("connected").count == 2)
     }
 
@@ -114,7 +121,8 @@ private func place(_ latitude: Double, channel: String = "private-channel") -> [
         #expect(eventually { allowed.latitudes == [49.5] })
         #expect(server.reports("endpoint").first?["agent"] as? String == "curbside/\(curbsideVersion)")
         let message = try follow(token: "hunter2").failure()
-        #expect(message.contains("refused to sign, with HTTP 403") && !message.contains("hunter2"))
+        #expect(message.contains("refused to sign, with HTTP 403"))
+        #expect(!message.contains("hunter2"))
     }
 
     @Test func joinsPublicAndPresenceChannels() throws {
@@ -154,7 +162,8 @@ private func place(_ latitude: Double, channel: String = "private-channel") -> [
         #expect(eventually { following.tally.used == 1 })
         #expect(following.tally.dropped == [.malformed: 7, .oversized: 1])
         #expect(following.times("no readable position") == 1)
-        #expect(following.latitudes == [49.25] && following.rows.first?["battery"] as? Double == 0.5)
+        #expect(following.latitudes == [49.25])
+        #expect(following.rows.first?["battery"] as? Double == 0.5)
         #expect(following.times("is it [secret]?") == 1)
         #expect(!(following.recording + following.said.joined()).contains(PusherServer.secret))
     }

@@ -35,8 +35,9 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
         // No second epoch has to come for the first to count.
         #expect(eventually { following.latitudes == [49.5] })
         let row = try #require(following.rows.first)
-        #expect(
-            row["role"] as? String == "rider" && row["altitude"] as? Double == 115 && row["speed"] as? Double == 5.1444)
+        #expect(row["role"] as? String == "rider")
+        #expect(row["altitude"] as? Double == 115)
+        #expect(row["speed"] as? Double == 5.1444)
         #expect(following.tally.dropped[.malformed] == 2)
         server.hangUp()
         #expect(try drive(from: 30.001, send: server.send) { following.rows.count > 3 })
@@ -83,8 +84,10 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
             #expect(eventually { following.times("disconnected") == round + 1 })
         }
         let row = try #require(following.rows.last { $0["speed"] != nil })
-        #expect(abs((row["speed"] as? Double ?? 0) - 5.144) < 0.001 && row["longitude"] as? Double == 8)
-        #expect(row["course"] as? Double == 0 && following.tally.dropped[.malformed] == nil)
+        #expect(abs((row["speed"] as? Double ?? 0) - 5.144) < 0.001)
+        #expect(row["longitude"] as? Double == 8)
+        #expect(row["course"] as? Double == 0)
+        #expect(following.tally.dropped[.malformed] == nil)
     }
 
     @Test func gpsdsOtherReceiversAndNewsAreToldApart() {
@@ -95,7 +98,8 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
         }
         #expect(read(#"{"class":"DEVICES","devices":[]}"#).contains("no receiver yet"))
         #expect(read(report("a", mode: 1)) == "noLock")
-        #expect(read(report("a")).hasPrefix("fix") && read(report("b")) == "aside")
+        #expect(read(report("a")).hasPrefix("fix"))
+        #expect(read(report("b")) == "aside")
         #expect(read(#"{"class":"DEVICE","path":"a","activated":0}"#).contains("lost its receiver"))
         #expect(read(report("b")).hasPrefix("fix"))
     }
@@ -105,7 +109,8 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
         let following = try Following(["rider.feed": "nmea://127.0.0.1:\(server.port)"])
         // Not whole days: the first sentence has no date, and would be taken for today's.
         #expect(try drive(from: 6, clockOffset: -3.1 * 86400, send: server.send) { following.tally.used > 0 })
-        #expect(following.tally.dropped[.stale] ?? 0 >= 2 && following.times("3 days apart") == 1)
+        #expect(following.tally.dropped[.stale] ?? 0 >= 2)
+        #expect(following.times("3 days apart") == 1)
     }
 
     @Test func aCachedFixOrABacklogStaysStale() {
@@ -124,12 +129,13 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
             var fix = Fix(
                 time: Instant(unixSeconds: second), coordinate: try #require(Coordinate(latitude: 1, longitude: 2)))
             fix.speed = speed
-            return assembler.add(Report(fix, arrival: fix.time)).map(\.fix.speed)
+            return assembler.add(ReceivedFix(fix, arrival: fix.time)).map(\.fix.speed)
         }
         #expect(try add(second: 1, speed: nil) + add(second: 1, speed: 3) == [])
         #expect(try add(second: 2, speed: nil) == [3])
         #expect(try add(second: 2, speed: 4) == [4])
-        #expect(try add(second: 2, speed: 4) == [] && assembler.deadline == nil)
+        #expect(try add(second: 2, speed: 4) == [])
+        #expect(assembler.deadline == nil)
     }
 
     private func follow(input: String, _ keys: KeyValuePairs<String, String>) throws -> Following {
@@ -161,8 +167,10 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
         let following = try follow(
             input: String(repeating: "{\"latitude\": 1, \"longitude\": 1}\n", count: 6000), ["driver.a.feed": "-"])
         let tally = following.tally
-        #expect(tally.used >= 200 && tally.dropped[.flooding] ?? 0 > 1000)
-        #expect(tally.used + tally.dropped.values.reduce(0, +) == 6000 && following.times("faster than") == 1)
+        #expect(tally.used >= 200)
+        #expect(tally.dropped[.flooding] ?? 0 > 1000)
+        #expect(tally.used + tally.dropped.values.reduce(0, +) == 6000)
+        #expect(following.times("faster than") == 1)
     }
 
     @Test func sendersAreNeverMerged() {
@@ -171,13 +179,15 @@ private var present: Instant { Instant(microseconds: Instant.now.microseconds / 
         #expect(senders == [.driver("car"), nil, nil, .driver("car"), .driver("car"), nil])
         #expect(router.subject(isRider: true, driver: nil) == .rider)
         router = Router([.rider])
-        #expect(router.subject(isRider: nil, driver: nil) == .rider && router.subject(isRider: nil, driver: "x") == nil)
+        #expect(router.subject(isRider: nil, driver: nil) == .rider)
+        #expect(router.subject(isRider: nil, driver: "x") == nil)
     }
 
     @Test(arguments: ["pushr", "gpsd://", "nmea://me:hunter2@host:1", "http://host/hunter2", "/"])
     func aBadFeedIsRefusedByItsKey(feed: String) {
         let message = #expect(throws: Failure.self) { try Following(["driver.car.feed": feed]) }?.message ?? ""
-        #expect(message.hasPrefix("driver.car.feed: ") && !message.contains("hunter2"))
+        #expect(message.hasPrefix("driver.car.feed: "))
+        #expect(!message.contains("hunter2"))
     }
 
     @Test func twoCannotShareOneReceiver() {

@@ -18,8 +18,11 @@ import Tracks
                     "\($0.unix)000000000,\($0.second - 2),45,0.5,4,\(["-1,-1", "0,0", "13.1,328"][min($0.second, 2)]),76,\($0.lon),\($0.lat)"
                 })
         expectDrive(log)
-        #expect(log.fixes[0].speed == nil && log.fixes[0].course == nil && log.fixes[1].course == nil)
-        #expect(isNear(log.fixes[2].speed, 13.1) && isNear(log.fixes[2].course?.degrees, 328))
+        #expect(log.fixes[0].speed == nil)
+        #expect(log.fixes[0].course == nil)
+        #expect(log.fixes[1].course == nil)
+        #expect(isNear(log.fixes[2].speed, 13.1))
+        #expect(isNear(log.fixes[2].course?.degrees, 328))
         #expect(log.fixes[2].accuracy == 4)
     }
 
@@ -36,7 +39,8 @@ import Tracks
         }
         let log = try read(header + rows.joined())
         expectDrive(log)
-        #expect(isNear(log.fixes[0].course?.degrees, 328) && isNear(log.fixes[0].heading?.degrees, 90))
+        #expect(isNear(log.fixes[0].course?.degrees, 328))
+        #expect(isNear(log.fixes[0].heading?.degrees, 90))
     }
 
     @Test(arguments: [false, true]) func phyphox(isGerman: Bool) throws {
@@ -49,7 +53,9 @@ import Tracks
         let path = try scratch.write("Raw Data.csv", spelled(header + rows))
         let alone = try Log.read(path)
         expectDrive(alone, from: 0.5)
-        #expect(!alone.isDated && alone.fixes[0].speed == nil && alone.fixes[0].altitude == 26)
+        #expect(!alone.isDated)
+        #expect(alone.fixes[0].speed == nil)
+        #expect(alone.fixes[0].altitude == 26)
         try scratch.write(
             "meta/time.csv", spelled("\"event\",\"experiment time\",\"system time\"\n\"START\",0.0E0,1716024599.500\n"))
         expectDrive(try Log.read(path))
@@ -63,7 +69,9 @@ import Tracks
                     "\($0.iso),\($0.lat),\($0.lon),,4,,13.1,0,gps,\($0.unix)000,2024-05-18T11:30:\($0.ss)+02:00"
                 })
         expectDrive(log)
-        #expect(log.fixes[0].altitude == nil && isNear(log.fixes[0].speed, 13.1) && log.notes.isEmpty)
+        #expect(log.fixes[0].altitude == nil)
+        #expect(isNear(log.fixes[0].speed, 13.1))
+        #expect(log.notes.isEmpty)
     }
 
     @Test func raceChrono() throws {
@@ -88,8 +96,10 @@ import Tracks
         let log = try read(
             head + Drive.rows { "1,3,18-MAY-24,09:30:\($0.ss).00,\($0.second % 3),\($0.lat),\($0.lon),29.3,100,328" })
         expectDrive(log)
-        #expect(isNear(log.fixes[0].speed, 13.1) && isNear(log.fixes[0].altitude, 30.48))
-        #expect(log.fixes[0].heading == nil && isNear(log.fixes[0].course?.degrees, 328))
+        #expect(isNear(log.fixes[0].speed, 13.1))
+        #expect(isNear(log.fixes[0].altitude, 30.48))
+        #expect(log.fixes[0].heading == nil)
+        #expect(isNear(log.fixes[0].course?.degrees, 328))
     }
 
     @Test func torqueWithItsHeaderWrittenAgain() throws {
@@ -117,8 +127,10 @@ import Tracks
                 + "Available with a subscription,100,10,20,\((10..<30).contains(tick) ? 1 : 0),45\n"
         }
         let log = try read(header + rows.joined())
-        #expect(log.seconds() == (3..<40).map { Double($0) / 10 } && log.notes.isEmpty)
-        #expect(isNear(log.fixes[0].altitude, 30.48) && isNear(log.fixes[0].speed, 4.47))
+        #expect(log.seconds() == (3..<40).map { Double($0) / 10 })
+        #expect(log.notes.isEmpty)
+        #expect(isNear(log.fixes[0].altitude, 30.48))
+        #expect(isNear(log.fixes[0].speed, 4.47))
         #expect(isNear(log.fixes[0].heading?.degrees, 45))
         #expect(log.recordings == [Instant(unixSeconds: Drive.start + 1)...Instant(unixSeconds: Drive.start + 3)])
     }
@@ -127,7 +139,8 @@ import Tracks
         let log = try read(
             "Record,Time,Latitude,Longitude,Speed,Lap\n" + Drive.rows { "1,\($0.iso),\($0.lat),\($0.lon),47.16,0" })
         expectDrive(log)
-        #expect(isNear(log.fixes[0].speed, 13.1) && log.assumptions.contains("km/h"))
+        #expect(isNear(log.fixes[0].speed, 13.1))
+        #expect(log.assumptions.contains("km/h"))
     }
 
     @Test func aimWithNumberedChannels() throws {
@@ -149,7 +162,8 @@ import Tracks
                     "2,T,2024/05/18,09:30:\($0.ss),SPS,\($0.lat),N,\($0.lon.dropFirst()),W,30.0 M,36.0 km/h,"
                 })
         expectDrive(log)
-        #expect(isNear(log.fixes[0].speed, 10) && log.fixes[0].altitude == 30)
+        #expect(isNear(log.fixes[0].speed, 10))
+        #expect(log.fixes[0].altitude == 30)
     }
 
     @Test func threeFiguresFromASpreadsheetAreWarnedOf() throws {

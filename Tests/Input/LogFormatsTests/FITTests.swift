@@ -70,7 +70,8 @@ func bytes(_ value: Int, _ size: Int, bigEndian: Bool = false) -> [UInt8] {
         let point = Drive.points[0]
         let body = definition(local: 0, fields: [253, 0, 1, 78, 73]) + record(0, point, time: point.unix - epoch)
         let fix = try read(file(body + bytes(2650, 4) + bytes(70_500, 4))).fixes[0]
-        #expect(fix.altitude == 30 && fix.speed == 70.5)
+        #expect(fix.altitude == 30)
+        #expect(fix.speed == 70.5)
     }
 
     @Test func anActionCamerasUptimeIsTiedToUTC() throws {

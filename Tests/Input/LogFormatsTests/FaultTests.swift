@@ -19,7 +19,8 @@ import Tracks
     @Test func aLogWithNoDateBeginsBeforeItsLock() throws {
         let timed = try read(header + "10,0,0\n11,0,0\n" + Drive.rows { "\(12 + $0.second),\($0.lat),\($0.lon)" })
         expectDrive(timed, from: 12)
-        #expect(timed.clock == .own && timed.origin.unixSeconds == 10)
+        #expect(timed.clock == .own)
+        #expect(timed.origin.unixSeconds == 10)
         let untimed = try read("lat,lon\n0,0\n0,0\n" + Drive.rows { "\($0.lat),\($0.lon)" }, LogOptions(interval: 1))
         expectDrive(untimed, from: 2)
         #expect(untimed.origin == .epoch)

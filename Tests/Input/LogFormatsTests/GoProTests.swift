@@ -29,7 +29,8 @@ import Tracks
     @Test func gps5SpreadsItsSamplesOverThePacket() throws {
         let telemetry = try telemetry { gps5($0, samples: 4) }
         #expect(try telemetry.log.get().seconds() == (0..<32).map { Double($0) / 4 })
-        #expect(telemetry.start?.unixSeconds == Drive.start && telemetry.rate == 1)
+        #expect(telemetry.start?.unixSeconds == Drive.start)
+        #expect(telemetry.rate == 1)
     }
 
     @Test func gps9HasATimeForEachSample() throws {
@@ -54,7 +55,8 @@ import Tracks
             $0.second < 3 ? GPMF.gps5([(10, 10)], time: "151018000003.000", lock: 0) : gps5($0)
         }
         let log = try telemetry.log.get()
-        #expect(log.seconds() == [3, 4, 5, 6, 7] && log.warnings.contains("no GPS lock for 3 of its 8"))
+        #expect(log.seconds() == [3, 4, 5, 6, 7])
+        #expect(log.warnings.contains("no GPS lock for 3 of its 8"))
         #expect(telemetry.start?.unixSeconds == Drive.start)
     }
 
@@ -66,7 +68,8 @@ import Tracks
 
     @Test func aTimeLapseGivesItsRate() throws {
         let telemetry = try telemetry(pace: 10) { gps5($0) }
-        #expect(isNear(telemetry.rate, 10) && isNear(telemetry.start?.unixSeconds, Drive.start))
+        #expect(isNear(telemetry.rate, 10))
+        #expect(isNear(telemetry.start?.unixSeconds, Drive.start))
     }
 
     /// GoPro's axes point left, back and up. `YxZ` stores them as back, right and up.

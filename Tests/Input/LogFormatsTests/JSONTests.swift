@@ -20,7 +20,8 @@ import Tracks
                 + "{'event':'pusher:ping','data':'{}'}"
         }
         let log = try json("{'event':'pusher_internal:subscription_succeeded','data':{'lat':1,'lon':1}}\n" + events)
-        #expect(log.seconds(after: 0) == [0, 2, 4, 6, 8, 10, 12, 14] && log.assumptions.contains("2 s apart"))
+        #expect(log.seconds(after: 0) == [0, 2, 4, 6, 8, 10, 12, 14])
+        #expect(log.assumptions.contains("2 s apart"))
         #expect(isNear(log.fixes[0].heading?.degrees, 90))
         expectDrive(try json(events, LogOptions(interval: 1)), from: 0)
     }
@@ -89,6 +90,7 @@ import Tracks
         }
         let log = try json("{'type':'FeatureCollection','features':\(features)}")
         expectDrive(log)
-        #expect(isNear(log.fixes[0].course?.degrees, 328) && isNear(log.fixes[0].speed, 10))
+        #expect(isNear(log.fixes[0].course?.degrees, 328))
+        #expect(isNear(log.fixes[0].speed, 10))
     }
 }

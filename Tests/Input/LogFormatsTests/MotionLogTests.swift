@@ -13,21 +13,27 @@ import Tracks
     @Test func theExample() throws {
         let path = Repository.path("Logs/examples/motion.csv")
         let log = try MotionLog.read(path)
-        #expect(log.samples.count == 20 && log.samples[0].time.unixSeconds == Drive.start && log.notes.isEmpty)
-        #expect(log.samples[0].acceleration == Vector3(0.1, -0.05, -9.81) && log.samples[0].rotationRate?.z == 0.05)
-        #expect(MotionLog.recognises(path) && !MotionLog.recognises(Repository.path("Logs/examples/drive.csv")))
+        #expect(log.samples.count == 20)
+        #expect(log.samples[0].time.unixSeconds == Drive.start)
+        #expect(log.notes.isEmpty)
+        #expect(log.samples[0].acceleration == Vector3(0.1, -0.05, -9.81))
+        #expect(log.samples[0].rotationRate?.z == 0.05)
+        #expect(MotionLog.recognises(path))
+        #expect(!MotionLog.recognises(Repository.path("Logs/examples/drive.csv")))
     }
 
     @Test func unitsComeFromTheNames() throws {
         let sample = try motion(
             "time,Accel X (g),Accel Y (g),Accel Z (g),Gyro X (°/s),Gyro Y (°/s),Gyro Z (°/s)", "0,0,1,0,0,90"
         ).samples[0]
-        #expect(isNear(sample.acceleration.z, 9.81) && isNear(sample.rotationRate?.z, .pi / 2))
+        #expect(isNear(sample.acceleration.z, 9.81))
+        #expect(isNear(sample.rotationRate?.z, .pi / 2))
     }
 
     @Test func gravityShowsAnUnnamedUnit() throws {
         let log = try motion("time,ax,ay,az", "0,0,1")
-        #expect(isNear(log.samples[0].acceleration.z, 9.81) && log.notes.count == 1)
+        #expect(isNear(log.samples[0].acceleration.z, 9.81))
+        #expect(log.notes.count == 1)
         expectRefusal("gravity was taken out") { try motion("time,ax,ay,az", "0.1,0,0.1") }
     }
 }

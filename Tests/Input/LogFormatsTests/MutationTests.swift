@@ -18,7 +18,8 @@ import Tracks
             // GGA alone has no date.
             guard log.isDated || name == "drive.srt" else { continue }
             for (fix, expected) in zip(log.fixes, whole) {
-                #expect(fix.time == expected.time && fix.coordinate == expected.coordinate, "cut at \(length)")
+                #expect(fix.time == expected.time, "cut at \(length)")
+                #expect(fix.coordinate == expected.coordinate, "cut at \(length)")
             }
             if log.fixes.count < whole.count, log.warnings.contains("what could be read is kept") { partial += 1 }
         }
@@ -32,7 +33,8 @@ import Tracks
             try #require(lines.lastIndex { $0.count > 50 && $0.contains(UInt8(ascii: "7")) })
             - (name == "drive.nmea" ? 1 : 0)
         let log = try read(Array(lines[..<last].joined(separator: [10])) + [10] + lines[last].prefix(27))
-        #expect(log.fixes.count == 7 && log.warnings.contains("cut short at line \(last + 1)"))
+        #expect(log.fixes.count == 7)
+        #expect(log.warnings.contains("cut short at line \(last + 1)"))
     }
 
     @Test(arguments: ExampleTests.names + ["motion.csv"]) func aMutatedFileIsReadOrRefused(name: String) throws {
@@ -49,7 +51,8 @@ import Tracks
         var fixes: [Fix] =
             (try? read(bytes)).map { log in
                 #expect(zip(log.fixes, log.fixes.dropFirst()).allSatisfy { $0.time < $1.time })
-                #expect(!log.summary.isEmpty && !log.freshFixes.isEmpty)
+                #expect(!log.summary.isEmpty)
+                #expect(!log.freshFixes.isEmpty)
                 return log.fixes
             } ?? []
         var samples: [MotionSample] = []

@@ -42,7 +42,8 @@ extension Drive.Point {
         let place = Drive.points[0].place
         let early = ["235958", "235959", "000000"].map { sentence("GPGGA,\($0),\(place),1,09,0.9,30.0,M,47.0,M,,") }
         let log = try read(early.joined() + sentence("GPRMC,000001,A,\(place),0.0,,190524,,"))
-        #expect(log.seconds(after: 1_716_076_800) == [-2, -1, 0, 1] && log.fixes[3].course == nil)
+        #expect(log.seconds(after: 1_716_076_800) == [-2, -1, 0, 1])
+        #expect(log.fixes[3].course == nil)
     }
 
     @Test func voidSentencesGiveNeitherFixNorDate() throws {
@@ -57,9 +58,8 @@ extension Drive.Point {
 
     @Test func southAndEast() throws {
         let fix = try read(sentence("GPRMC,093000,A,3351.90,S,15112.60,E,,,180599,,")).fixes[0]
-        #expect(
-            isNear(fix.coordinate.latitude, -33.865, within: 1e-9)
-                && isNear(fix.coordinate.longitude, 151.21, within: 1e-9))
+        #expect(isNear(fix.coordinate.latitude, -33.865, within: 1e-9))
+        #expect(isNear(fix.coordinate.longitude, 151.21, within: 1e-9))
         #expect(fix.time.description == "1999-05-18T09:30:00.000Z")
     }
 

@@ -22,7 +22,8 @@ import Tracks
     func eachModelsSpelling(pattern: String) throws {
         let log = try read(cues(from: 1) { pattern.replacing(["LAT": $0.lat, "LON": $0.lon]) })
         expectDrive(log, from: 1)
-        #expect(log.clock == .video && log.videoStart == nil)
+        #expect(log.clock == .video)
+        #expect(log.videoStart == nil)
     }
 
     @Test func radians() throws {
@@ -41,7 +42,8 @@ import Tracks
         let fix = try read(
             cues { "[latitude: \($0.lat)] [longitude: \($0.lon)] [gb_yaw: -110.0 gb_pitch: -23.0 gb_roll: 0.0]" }
         ).fixes[0]
-        #expect(isNear(fix.heading?.degrees, 250) && isNear(fix.pitch?.degrees, -23))
+        #expect(isNear(fix.heading?.degrees, 250))
+        #expect(isNear(fix.pitch?.degrees, -23))
     }
 
     @Test func theDronesClockNeedsAZone() throws {

@@ -85,7 +85,8 @@ import Testing
     @Test func noZoneMeansUTCUnlessOneIsSet() throws {
         let assumed = try read(table(times: "2024-05-18 09:30:SS"), LogOptions(role: .driver("van")))
         expectDrive(assumed)
-        #expect(assumed.assumptions.contains("UTC") && assumed.assumptions.contains("driver.van.timezone"))
+        #expect(assumed.assumptions.contains("UTC"))
+        #expect(assumed.assumptions.contains("driver.van.timezone"))
         for zone in ["Europe/Berlin", "+02:00", "UTC+2", "CEST"] {
             let log = try read(table(times: "2024-05-18 11:30:SS"), LogOptions(timezone: zone))
             expectDrive(log)

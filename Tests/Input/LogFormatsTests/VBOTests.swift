@@ -37,13 +37,15 @@ import Tracks
     func minutesWithWestPositive(created: String) throws {
         let log = try read(file(created: "File created on " + created, rows: rows).encoded(.isoLatin1))
         expectDrive(log)
-        #expect(isNear(log.fixes[0].speed, 10) && isNear(log.fixes[0].course?.degrees, 328))
+        #expect(isNear(log.fixes[0].speed, 10))
+        #expect(isNear(log.fixes[0].course?.degrees, 328))
     }
 
     @Test func aConvertersFileWithNoDate() throws {
         let log = try read(file(created: "", unit: "knots", longitude: "lng", rows: rows))
         expectDrive(log, from: 34200)
-        #expect(!log.isDated && isNear(log.fixes[0].speed, 18.52))
+        #expect(!log.isDated)
+        #expect(isNear(log.fixes[0].speed, 18.52))
     }
 
     @Test func midnight() throws {

@@ -31,7 +31,8 @@ import Tracks
     func gpxSpeedAndCourse(elements: String) throws {
         let log = try read("<gpx>\(track(points))</gpx>".replacing(["</trkpt>": elements + "</trkpt>"]))
         expectDrive(log)
-        #expect(isNear(log.fixes[0].speed, 13.1) && isNear(log.fixes[0].course?.degrees, 328))
+        #expect(isNear(log.fixes[0].speed, 13.1))
+        #expect(isNear(log.fixes[0].course?.degrees, 328))
     }
 
     @Test func twoVehiclesAreNotMerged() throws {

@@ -76,7 +76,8 @@ struct OSMFileTests {
         for (name, bytes, cause) in cases {
             let path = try scratch.write(name, bytes: bytes)
             let message = #expect(throws: Failure.self, "\(name)") { try OSMFile.read(path) }?.message ?? ""
-            #expect(message.hasPrefix(path) && message.contains(cause), "\(message)")
+            #expect(message.hasPrefix(path), "\(message)")
+            #expect(message.contains(cause), "\(message)")
         }
     }
 }

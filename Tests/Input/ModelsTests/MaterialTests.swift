@@ -30,7 +30,8 @@ struct MaterialTests {
     func findsATexture(written: String, stored: String) throws {
         let path = try scratch.write("car/" + stored, bytes: Self.picture())
         let model = try load(texture: written)
-        #expect(model.mesh.textures.map(\.bytes) == [[200, 20, 30, 255]] && warnings(of: model).isEmpty)
+        #expect(model.mesh.textures.map(\.bytes) == [[200, 20, 30, 255]])
+        #expect(warnings(of: model).isEmpty)
         #expect(model.files.contains(path))
     }
 
@@ -44,13 +45,15 @@ struct MaterialTests {
     func aTextureThatCannotBeHadLeavesTheMaterialsColour(exists: Bool, cause: String) throws {
         if exists { try scratch.write("car/meshes/skin.png", "not a picture") }
         let model = try load(texture: "skin.png")
-        #expect(warnings(of: model).count == 1 && warnings(of: model)[0].contains("\"skin.png\" " + cause))
+        #expect(warnings(of: model).count == 1)
+        #expect(warnings(of: model)[0].contains("\"skin.png\" " + cause))
         #expect(model.mesh.vertices.allSatisfy { $0.color == [51, 102, 204, 255] })
     }
 
     @Test func missingMaterialsAreAWarning() throws {
         let model = try Model.load(file: scratch.write("car.obj", Wedge().obj(library: "lost.mtl")))
-        #expect(warnings(of: model).count == 1 && warnings(of: model)[0].contains("put lost.mtl beside it"))
+        #expect(warnings(of: model).count == 1)
+        #expect(warnings(of: model)[0].contains("put lost.mtl beside it"))
     }
 
     @Test func gltfHasLinearColoursAndMayHoldItsTexture() throws {
@@ -74,6 +77,7 @@ struct MaterialTests {
     @Test func aLargeTextureIsShrunk() throws {
         try scratch.write("car/meshes/skin.png", bytes: Self.picture(width: 4096, height: 4))
         let texture = try #require(load(texture: "skin.png").mesh.textures.first)
-        #expect(texture.size == PixelSize(width: 2048, height: 2) && texture.bytes.starts(with: [200, 20, 30, 255]))
+        #expect(texture.size == PixelSize(width: 2048, height: 2))
+        #expect(texture.bytes.starts(with: [200, 20, 30, 255]))
     }
 }

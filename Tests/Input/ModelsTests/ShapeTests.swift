@@ -60,7 +60,8 @@ struct ShapeTests {
 
     @Test func reportsItsGuessAndItsSize() throws {
         let model = try load("car.dae", Wedge(forward: .unitX, up: .unitZ).collada(up: "Z_UP"))
-        #expect(model.notes.count == 1 && model.notes[0].text.contains("along +x"))
+        #expect(model.notes.count == 1)
+        #expect(model.notes[0].text.contains("along +x"))
         #expect(model.notes[0].text.contains(#"driver.car.forward = "-x""#))
         #expect(model.summary.contains("Size: 4.00 m long, 1.80 m wide, 1.40 m high"))
     }
@@ -83,7 +84,8 @@ struct ShapeTests {
                 <node name="Trailer"><translate>0 0 -5</translate><instance_node url="#car"/></node>
                 """)
         let both = try load("pair.dae", pair)
-        #expect(both.mesh.indices.count == 120 && abs(both.shape.length - 9) < 0.001)
+        #expect(both.mesh.indices.count == 120)
+        #expect(abs(both.shape.length - 9) < 0.001)
         expectTheWedge(try load("pair.dae", pair) { $0.node = "trailer" })
         let error = #expect(throws: Failure.self) { try load("pair.dae", pair) { $0.node = "Trailor" } }
         #expect(error?.message.contains(#"did you mean "Trailer"?"#) == true)
@@ -93,8 +95,11 @@ struct ShapeTests {
         let (builtIn, file) = (
             try Model.load(file: name), try Model.load(file: Repository.path("Assets/models/\(name).dae"))
         )
-        #expect(builtIn.shape == file.shape && builtIn.mesh.indices == file.mesh.indices)
-        #expect(builtIn.notes.isEmpty && builtIn.mesh.wheelCount == 4 && (4...5.5).contains(builtIn.shape.length))
+        #expect(builtIn.shape == file.shape)
+        #expect(builtIn.mesh.indices == file.mesh.indices)
+        #expect(builtIn.notes.isEmpty)
+        #expect(builtIn.mesh.wheelCount == 4)
+        #expect((4...5.5).contains(builtIn.shape.length))
         #expect(builtIn.summary.contains("Axes: the nose points along +z, and +y is up"))
     }
 
@@ -108,6 +113,7 @@ struct ShapeTests {
         let model = try Model.load(file: SharedData.path("models/" + path))
         #expect(length.map { abs(model.shape.length - $0) < 0.01 } ?? (2...6).contains(model.shape.length))
         #expect(model.shape.length > max(model.shape.width, model.shape.height))
-        #expect(model.mesh.textures.count == textures && !model.notes.contains { $0.level == .warning })
+        #expect(model.mesh.textures.count == textures)
+        #expect(!model.notes.contains { $0.level == .warning })
     }
 }

@@ -27,7 +27,8 @@ struct ReadingTests {
         #expect(settings.video.start == .at(Instant(unixSeconds: 1_714_564_800.5)))
         #expect(settings.camera.mounting == Attitude(heading: .degrees(2), pitch: .degrees(-3), roll: .degrees(0.5)))
         #expect(settings.drivers.map(\.name) == ["ghost", "van 2"])
-        #expect(settings.drivers[0].offset == .start && settings.drivers[0].lap == .best)
+        #expect(settings.drivers[0].offset == .start)
+        #expect(settings.drivers[0].lap == .best)
         #expect(settings.drivers.map(\.model) == ["coupe", folder + "/models/van.dae"])
         #expect(settings.drivers[1].shift == Vector2(1.5, -2))
     }
@@ -95,6 +96,7 @@ struct ReadingTests {
 
         try scratch.write("scene.toml", text.replacing(/\n#(?=[a-z])/, with: "\n"))
         let settings = try SceneDocument(path: path).settings()
-        #expect(settings.given.count > 15 && settings.unusedKeyNotes.isEmpty)
+        #expect(settings.given.count > 15)
+        #expect(settings.unusedKeyNotes.isEmpty)
     }
 }

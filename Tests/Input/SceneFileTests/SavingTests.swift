@@ -96,7 +96,8 @@ struct SavingTests {
             """
         let read = try run(["python3", "-c", program, path]).output.split(separator: "\n").map(String.init)
         #expect(Set(read) == Set(expected.map { "/\($0.parts.joined(separator: "/")) \(Int($1))" }))
-        #expect(try scratch.text("scene.toml").contains("# one") && scratch.text("scene.toml").contains("# two"))
+        #expect(try scratch.text("scene.toml").contains("# one"))
+        #expect(try scratch.text("scene.toml").contains("# two"))
     }
 
     @Test func theEqualCommandLineGivesTheSameScene() throws {

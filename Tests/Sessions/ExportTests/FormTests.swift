@@ -13,7 +13,8 @@ struct FormTests {
         #expect(try studio.frames(in: "a.mp4") == Array(30..<36))
         #expect(try ffprobe(studio.scratch.path("a.mp4"), "packet=pts").compactMap { Int($0) }.min() == 0)
         #expect(try studio.scratch.files(in: "frames").keys.sorted() == (30..<36).map { "0000\($0).png" })
-        #expect(try studio.frames(in: "frames/000033.png") == [33] && studio.frames(in: "f/f_035.jpg") == [35])
+        #expect(try studio.frames(in: "frames/000033.png") == [33])
+        #expect(try studio.frames(in: "f/f_035.jpg") == [35])
         try studio.export("still.png") { $0.at = .seconds(1.12) }
         #expect(try studio.scratch.bytes("still.png") == studio.scratch.bytes("frames/000033.png"))
     }
@@ -29,7 +30,8 @@ struct FormTests {
         let alphas = pixels.map { image in stride(from: 3, to: image.count, by: 4).map { image[$0] } }
         #expect(largestDifference(alphas[0], alphas[1]) <= 1)
         let solid = alphas[1].indices.filter { alphas[1][$0] == 255 }
-        #expect(solid.count > 20 && alphas[1].count { $0 == 0 } > 160 * 80)
+        #expect(solid.count > 20)
+        #expect(alphas[1].count { $0 == 0 } > 160 * 80)
         #expect(largestDifference(solid.map { pixels[0][4 * $0] }, solid.map { pixels[1][4 * $0] }) <= 12)
     }
 
@@ -66,8 +68,8 @@ struct FormTests {
         ]
         for (name, words, change) in cases { #expect(refusal { try studio.export(name, change) }.contains(words)) }
         #expect(studio.scratch.names() == before)
-        #expect(
-            try studio.scratch.text("old.mp4") == "precious" && studio.scratch.text("frames/000007.png") == "precious")
+        #expect(try studio.scratch.text("old.mp4") == "precious")
+        #expect(try studio.scratch.text("frames/000007.png") == "precious")
     }
 
     @Test func aDamagedStretchIsReportedAndTheExportGoesOn() throws {
@@ -78,9 +80,11 @@ struct FormTests {
         file.replaceSubrange(start..<start + size, with: repeatElement(0xFF, count: size))
         try studio.scratch.write("video.mp4", bytes: file)
         let notes = try studio.export("a.mp4")
-        #expect(notes.contains("damaged") && notes.contains(" 1.3"))
+        #expect(notes.contains("damaged"))
+        #expect(notes.contains(" 1.3"))
         let frames = try studio.frames(in: "a.mp4")
-        #expect(
-            frames.count == 90 && frames.prefix(38) == Array(0..<38)[...] && frames.suffix(30) == Array(60..<90)[...])
+        #expect(frames.count == 90)
+        #expect(frames.prefix(38) == Array(0..<38)[...])
+        #expect(frames.suffix(30) == Array(60..<90)[...])
     }
 }

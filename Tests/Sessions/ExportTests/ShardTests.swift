@@ -33,7 +33,8 @@ struct ShardTests {
         let expected = ticks.map { Double($0) / 30000 }
         let errors = try zip(frameTimes(of: studio.scratch.path(joined)), expected).map { abs($0 - $1) }
         let rounding = suffix == "mkv" ? 0.000_51 : 0.000_001
-        #expect(errors.count == 32 && errors.allSatisfy { $0 <= rounding })
+        #expect(errors.count == 32)
+        #expect(errors.allSatisfy { $0 <= rounding })
         #expect(try studio.sound(of: joined) == studio.sound(of: "video.mp4"))
     }
 

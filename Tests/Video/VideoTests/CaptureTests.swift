@@ -77,7 +77,8 @@ struct CaptureTests {
         #expect(try Watching(camera.url()).comesToShow(\.green))
         let refused = try Watching(camera.url(password: "hunter2"))
         #expect(eventually { !refused.words.isEmpty })
-        #expect(refused.words[0].hasPrefix("failed: rtsp://127.0.0.1:") && refused.words[0].contains("password"))
+        #expect(refused.words[0].hasPrefix("failed: rtsp://127.0.0.1:"))
+        #expect(refused.words[0].contains("password"))
         #expect(!refused.words[0].contains("hunter2"))
     }
 
@@ -99,7 +100,8 @@ struct CaptureTests {
         let watching = try Watching(path)
         #expect(eventually { watching.frames.count > 12 })
         let frames = watching.frames
-        #expect(frames[0].frame.index == 0 && frames.allSatisfy { $0.frame.index < 5 })
+        #expect(frames[0].frame.index == 0)
+        #expect(frames.allSatisfy { $0.frame.index < 5 })
         #expect(frames.enumerated().allSatisfy { ($1.at - began).seconds >= Double($0) * 0.1 })
     }
 
@@ -132,17 +134,20 @@ struct StreamPacingTests {
         // It starts with a burst, and stalls for two seconds.
         func arrival(_ number: Int) -> Double { (40..<60).contains(number) ? 6 : max(Double(number) / 10, 1) }
         let decoded = play(100, isStored: false, arrival: arrival, decoding: 0.001)
-        #expect(decoded.count == 100 && decoded.allSatisfy { $1 - arrival($0) < 0.03 })
+        #expect(decoded.count == 100)
+        #expect(decoded.allSatisfy { $1 - arrival($0) < 0.03 })
     }
 
     @Test func aSlowDecoderSkipsToKeyframesAndItsDelayStaysBounded() {
         let decoded = play(1000, isStored: false, arrival: { Double($0) / 10 }, decoding: 0.2)
-        #expect(decoded.count > 300 && decoded.allSatisfy { $1 - Double($0) / 10 < 0.7 })
+        #expect(decoded.count > 300)
+        #expect(decoded.allSatisfy { $1 - Double($0) / 10 < 0.7 })
         #expect(decoded.keys.allSatisfy { $0 % 10 == 0 || decoded[$0 - 1] != nil })
     }
 
     @Test func storedVideoIsHeldToItsOwnPace() {
         let decoded = play(50, isStored: true, arrival: { _ in 0 }, decoding: 0.01)
-        #expect(decoded.count == 50 && decoded.allSatisfy { abs($1 - Double($0) / 10) < 1e-5 })
+        #expect(decoded.count == 50)
+        #expect(decoded.allSatisfy { abs($1 - Double($0) / 10) < 1e-5 })
     }
 }

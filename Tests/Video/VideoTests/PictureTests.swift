@@ -37,7 +37,8 @@ struct PictureTests {
             }
         }
         let image = try firstImage(scratch.write("turned.mp4", bytes: file))
-        #expect(cornerNames(image) == expected && image.size.width == width)
+        #expect(cornerNames(image) == expected)
+        #expect(image.size.width == width)
     }
 
     @Test(arguments: zip(1...8, ["RGBB", "GRBB", "BBRG", "BBGR", "RBBG", "BRGB", "BGRB", "GBBR"]))
@@ -77,7 +78,8 @@ struct PictureTests {
     @Test func widePixelsBecomeSquare() throws {
         let image = try firstImage(scratch.clip("a.mp4", corners + ",setsar=3/2"))
         #expect(image.size == PixelSize(width: 96, height: 32))
-        #expect(image.rgb(20, 4)[0] > 200 && image.rgb(28, 4)[2] > 200)
+        #expect(image.rgb(20, 4)[0] > 200)
+        #expect(image.rgb(28, 4)[2] > 200)
     }
 
     @Test func theProbeTakesEveryEighthPixel() throws {
@@ -95,7 +97,8 @@ struct PictureTests {
         ]
         try run(["exiftool", "-overwrite_original"] + tags.map { "-" + $0 } + [path])
         let video = try VideoSource(files: [path])
-        #expect(video.kind == .photograph && video.frameTimes == [.zero])
+        #expect(video.kind == .photograph)
+        #expect(video.frameTimes == [.zero])
         #expect(video.tags.creationTime?.description == "2024-05-01T12:00:00.250Z")
         #expect(video.tags.position == Coordinate(latitude: -33.5, longitude: -70.25))
         #expect(video.tags.heading == .degrees(271.5))
@@ -149,7 +152,8 @@ struct PictureTests {
         let patches = [patch(x: 0, y: 0, [9, 99, 199, 255]), patch(x: 50, y: 30, [50, 0, 20, 51])]
         let saved = try RGBAImage(decoding: frame.png(size: frame.size, under: patches), name: "a.png")
         let bare = frame.rgba(size: frame.size)
-        #expect(saved.rgb(19, 7) == [9, 99, 199] && saved.rgb(20, 7) == bare.rgb(20, 7))
+        #expect(saved.rgb(19, 7) == [9, 99, 199])
+        #expect(saved.rgb(20, 7) == bare.rgb(20, 7))
         let blended = zip(bare.rgb(69, 37), [50.0, 0, 20]).map { Int((0.8 * Double($0) + $1).rounded()) }
         #expect(largestDifference(saved.rgb(69, 37), blended) <= 1)
         #expect(saved == frame.rgba(size: frame.size, under: patches))

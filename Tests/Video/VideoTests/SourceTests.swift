@@ -19,7 +19,8 @@ struct SourceTests {
             (scratch.path("none.mp4"), "no such file"),
         ] {
             let message = refusal { try VideoSource(files: [path]) }
-            #expect(message.hasPrefix(path) && message.contains(cause))
+            #expect(message.hasPrefix(path))
+            #expect(message.contains(cause))
         }
     }
 
@@ -61,7 +62,8 @@ struct SourceTests {
         for place in (file.count * 45 / 100)..<(file.count * 55 / 100) { file[place] = 0 }
         let reader = try VideoSource(files: [scratch.write("hurt.mp4", bytes: file)]).reader()
         #expect(try (0..<60).map { _ in try reader.next()?.index } == Array(0..<60))
-        #expect(reader.notes.count == 1 && reader.notes[0].text.contains("damaged from 1."))
+        #expect(reader.notes.count == 1)
+        #expect(reader.notes[0].text.contains("damaged from 1."))
     }
 
     @Test(arguments: ["a.mp4", "a.mkv", "a.ts", "a.png", "a.jpg"])
@@ -109,8 +111,11 @@ struct SourceTests {
     @Test(.enabled(if: SharedData.isPresent))
     func anIPhoneGivesItsTrueStart() throws {
         let video = try VideoSource(files: [SharedData.path("videos/dolbyVision-hdr.MOV")])
-        #expect(video.size == PixelSize(width: 720, height: 1280) && video.frameTimes.count == 4)
-        #expect(video.tags.creationTime?.description == "2023-05-09T11:41:46.000Z" && video.tags.clock == .start)
-        #expect(video.tags.position?.longitude == -0.1255 && video.tags.altitude == 26.756)
+        #expect(video.size == PixelSize(width: 720, height: 1280))
+        #expect(video.frameTimes.count == 4)
+        #expect(video.tags.creationTime?.description == "2023-05-09T11:41:46.000Z")
+        #expect(video.tags.clock == .start)
+        #expect(video.tags.position?.longitude == -0.1255)
+        #expect(video.tags.altitude == 26.756)
     }
 }

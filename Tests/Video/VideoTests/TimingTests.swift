@@ -24,7 +24,8 @@ struct TimingTests {
             #expect(try reader.frame(at: number).count == number)
         }
         #expect(try video.reader(from: .seconds(1.07)).next()?.count == 21)
-        #expect(reader.notes.isEmpty && video.notes.isEmpty)
+        #expect(reader.notes.isEmpty)
+        #expect(video.notes.isEmpty)
     }
 
     @Test func unevenFramesKeepTheirOwnTimes() throws {
@@ -58,7 +59,8 @@ struct TimingTests {
         for name in [scratch.path("f%d.png"), scratch.folder] {
             let video = try VideoSource(files: [name])
             #expect(try video.allFrames().map(\.count) == Array(0..<12))
-            #expect(video.frameTimes[5] == .seconds(0.2) && video.notes.count == 1)
+            #expect(video.frameTimes[5] == .seconds(0.2))
+            #expect(video.notes.count == 1)
         }
         #expect(refusal { try VideoSource(files: [scratch.path("f%03d.png")]) }.contains("f001.png"))
     }
@@ -70,7 +72,8 @@ struct TimingTests {
         #expect(try reader.next()?.count == 24)
         reader.hurries = true
         let hurried = try (0..<12).compactMap { _ in try reader.next() }
-        #expect(hurried.map(\.index) == hurried.map(\.count) && hurried[11].index > 36)
+        #expect(hurried.map(\.index) == hurried.map(\.count))
+        #expect(hurried[11].index > 36)
         reader.hurries = false
         #expect(try (0..<6).map { _ in try reader.next()?.count } == (1...6).map { hurried[11].index + $0 })
     }

@@ -139,7 +139,8 @@ struct WritingTests {
         let result = try write([source, source], to: output, from: 7)
         let times = try onsets(in: result)
         try #require(times.count == 2)
-        #expect(abs(times[0] - 0.65) < 0.004 && abs(times[1] - 2.15) < 0.012, "\(times)")
+        #expect(abs(times[0] - 0.65) < 0.004, "\(times)")
+        #expect(abs(times[1] - 2.15) < 0.012, "\(times)")
         #expect(try tags(of: result, "codec_name").hasSuffix("\n\(expected)\n"))
     }
 

@@ -16,11 +16,11 @@ final class MapPage: Panel {
 
     private enum Gesture {
         case pan(from: MapView)
-        /// From the rider's pixel.
+        /// The rider is being dragged from this pixel.
         case moveRider(from: Vector2)
     }
 
-    /// In points. A shorter move is a click.
+    /// A move of fewer points than this is a click.
     private static let dragThreshold = 5.0
     /// While the video plays, the map leaves most of the processor to it.
     private static let paintInterval = TimeSpan.seconds(0.1)

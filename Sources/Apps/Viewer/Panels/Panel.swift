@@ -24,7 +24,7 @@ extension Panel {
     }
 
     /// A running job's bar and its Cancel button.
-    func progress(of errand: Errand, in column: inout Column) {
+    func progress(of errand: JobKind, in column: inout Column) {
         guard let activity = player.activity(of: errand) else { return }
         var row = column.row()
         button("Cancel", row.cutRight(72, gap: 12), .cancelJob(errand))

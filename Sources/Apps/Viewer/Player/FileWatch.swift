@@ -2,8 +2,8 @@ import Platform
 
 /// Notices changes to files by their stamps, which also works on network drives and when an editor replaces the file.
 struct FileWatch {
-    private var known: [String: Files.Stamp?] = [:]
-    private var seenLast: [String: Files.Stamp?] = [:]
+    private var known: [String: Files.ChangeStamp?] = [:]
+    private var seenLast: [String: Files.ChangeStamp?] = [:]
 
     /// Files that are watched already keep their stamps, so that a change during a load is not missed.
     mutating func watch(_ paths: [String]) {

@@ -5,7 +5,7 @@ import SceneFile
 import Support
 
 extension Player {
-    /// Of the frame on screen.
+    /// The options that export the frame on screen.
     var frameExport: ExportOptions {
         let frame = playback.isRunning ? shownFrame ?? playback.frame : playback.frame
         var options = ExportOptions(output: freePath(ending: "-\(frame.padded(to: 6)).png"))
@@ -38,7 +38,7 @@ extension Player {
         playback.pause(on: shownFrame)
     }
 
-    private func start(_ options: ExportOptions, as errand: Errand) throws {
+    private func start(_ options: ExportOptions, as errand: JobKind) throws {
         guard jobs[errand] == nil else { throw Failure(errand.title + " has not finished; wait for it, or stop it") }
         // While the project lags the scene or awaits the picture's analysis, the command line would draw another.
         let isBehind = loading.isBusy || loadProblem != nil || loader.pictureProgress != nil

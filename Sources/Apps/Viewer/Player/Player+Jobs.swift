@@ -7,7 +7,7 @@ import Settings
 import Support
 
 /// A kind of long work. One of each kind can run at a time.
-enum Errand: CaseIterable {
+enum JobKind: CaseIterable {
     case export, saveFrame, sync, fit, open
 
     enum Outcome: Sendable {
@@ -33,20 +33,20 @@ extension Player {
         let title: String
         /// In whole percent, so that it changes only when there is something to show.
         let share: Double
-        let errand: Errand?
+        let errand: JobKind?
 
-        init(_ title: String, _ share: Double, _ errand: Errand?) {
+        init(_ title: String, _ share: Double, _ errand: JobKind?) {
             (self.title, self.share, self.errand) = (title, (share * 100).rounded() / 100, errand)
         }
     }
 
     /// The foremost work in progress.
     var activity: Activity? {
-        Errand.allCases.compactMap(activity(of:)).first
+        JobKind.allCases.compactMap(activity(of:)).first
             ?? loader.pictureProgress.map { Activity($0.task, $0.share, nil) }
     }
 
-    func activity(of errand: Errand) -> Activity? {
+    func activity(of errand: JobKind) -> Activity? {
         (jobs[errand]?.progress).map { Activity($0.task ?? errand.title, $0.share, errand) }
     }
 
@@ -92,7 +92,7 @@ extension Player {
         return !ended.isEmpty
     }
 
-    private func take(_ outcome: Errand.Outcome) throws {
+    private func take(_ outcome: JobKind.Outcome) throws {
         switch outcome {
         case .wrote(let summary):
             message = Message(text: summary.sentenceCased)
@@ -111,7 +111,7 @@ extension Player {
         }
     }
 
-    func start(_ errand: Errand, _ work: @escaping @Sendable (Monitor) throws -> Errand.Outcome) {
+    func start(_ errand: JobKind, _ work: @escaping @Sendable (Monitor) throws -> JobKind.Outcome) {
         if jobs[errand] == nil { jobs[errand] = Job(wake: wake, work) }
     }
 }

@@ -84,7 +84,7 @@ extension Player {
 /// Tells one footage from another, and from itself once it has changed on disk.
 struct VideoStamp: Equatable, Sendable {
     let files: [String]
-    let stamps: [Files.Stamp?]
+    let stamps: [Files.ChangeStamp?]
 }
 
 extension ProjectLoader {

@@ -40,7 +40,7 @@ final class Player {
     var calibration: Calibration?
     var clockMatch: ClockMatch?
     var exportPath: String
-    var jobs: [Errand: Job<Errand.Outcome>] = [:]
+    var jobs: [JobKind: Job<JobKind.Outcome>] = [:]
 
     /// Set while the scene's folder is one that will be deleted: the name of the folder that a save copies it to.
     var keepAs: String?

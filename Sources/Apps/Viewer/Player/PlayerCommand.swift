@@ -39,7 +39,7 @@ enum PlayerCommand: Equatable {
     case removeMark(index: Int)
     case clearMarks
     case fitMarks
-    case cancelJob(Errand)
+    case cancelJob(JobKind)
 
     case show(Page)
     case chooseDriver(String)

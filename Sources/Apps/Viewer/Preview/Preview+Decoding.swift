@@ -3,7 +3,7 @@ import Support
 import Video
 
 /// A decoded frame, with the light that was measured up to it.
-struct Footage: Sendable {
+struct ObservedFrame: Sendable {
     let frame: VideoFrame
     var observations: FrameObservations
 }
@@ -61,14 +61,14 @@ extension Preview {
         reader.hurries = false
         if isLeap, isScrubbing || target - keyframe > Self.longWait, !(keyframe...target).contains(reader.position) {
             let frame = try reader.frame(at: keyframe)
-            let standIn = Footage(frame: frame, observations: FrameObservations(meanColor: frame.meanColor))
+            let standIn = ObservedFrame(frame: frame, observations: FrameObservations(meanColor: frame.meanColor))
             change { $0.standIn = standIn }
         }
 
         // One step back is usually followed by more, which should not each decode from the keyframe.
         let isSteppingBack = !isLeap && target < shown ?? 0
         reader.position = isSteppingBack ? max(target - margin, min(keyframe, target)) : target
-        var run: [Footage] = []
+        var run: [ObservedFrame] = []
         observer = FrameObserver()
         while reader.position <= target {
             let frame = try reader.next { read { $0.isStopped || isLeap && $0.needsSeek } }
@@ -102,9 +102,9 @@ extension Preview {
     }
 
     /// The frame stands in for those that a seek or a hurry has left out. The mask can change, so drawing adds it.
-    private func observe(_ frame: VideoFrame, with observer: inout FrameObserver) -> Footage {
+    private func observe(_ frame: VideoFrame, with observer: inout FrameObserver) -> ObservedFrame {
         let end = video.end(ofFrame: frame.index)
         let observations = observer.observations(at: frame.time, until: end, mask: nil) { _ in frame.meanColor }
-        return Footage(frame: frame, observations: observations)
+        return ObservedFrame(frame: frame, observations: observations)
     }
 }

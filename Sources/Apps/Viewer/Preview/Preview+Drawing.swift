@@ -6,7 +6,7 @@ import Video
 
 extension Preview {
     private struct Task {
-        let footage: Footage
+        let footage: ObservedFrame
         let request: Request
         let project: Project
         /// Whether its time has come, rather than being drawn ahead.

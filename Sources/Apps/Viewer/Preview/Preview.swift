@@ -34,11 +34,11 @@ final class Preview: @unchecked Sendable {
         var request: Request
         var project: Project
         /// One run of frames around the one that is wanted.
-        var frames: [Int: Footage] = [:]
+        var frames: [Int: ObservedFrame] = [:]
         /// The decoder must leave its run and go to the wanted frame.
         var needsSeek = true
         /// Shown until the wanted frame is decoded.
-        var standIn: Footage?
+        var standIn: ObservedFrame?
         /// What belongs on screen, and what follows it.
         var current: Picture?
         var upcoming: [Int: Picture] = [:]

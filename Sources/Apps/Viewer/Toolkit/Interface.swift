@@ -17,9 +17,9 @@ final class Interface {
         var isClicked: Bool { native.released && native.hovered }
         var isDoubleClicked: Bool { native.double_clicked }
         var isLit: Bool { native.hovered || native.held }
-        /// From where the button went down.
+        /// The pointer's move since the button went down.
         var drag: Vector2 { Vector2(native.drag) }
-        /// In notches; away from the user is positive.
+        /// The notches that the wheel has turned away from the user.
         var wheel: Double { native.wheel }
     }
 

@@ -23,7 +23,7 @@ enum Theme {
     static let error = Color(hex: 0xFF8078)
     static let errorGround = Color(hex: 0x3D1B1C)
 
-    /// In points.
+    /// The measures here are in points.
     static let margin = 16.0
     static let controlHeight = 28.0
     static let radius = 5.0

@@ -3,7 +3,7 @@ import Support
 
 /// The streets, buildings and addresses of a map extract, indexed by place. Points lie in the Mercator plane.
 package struct StreetMap: Sendable {
-    /// In the order in which they are drawn.
+    /// The kinds of feature, in the order in which they are drawn.
     package enum Kind: CaseIterable, Sendable {
         case green, water, river, building, railway, path, lane, street, mainRoad, motorway
 

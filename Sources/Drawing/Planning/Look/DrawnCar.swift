@@ -7,7 +7,7 @@ package struct DrawnCar: Equatable, Sendable {
     /// The driver's name, which finds its model.
     package var name: String
     package var worldFromModel: Transform
-    /// In the model's axes.
+    /// The box round the model, in its own axes.
     package var bounds: Box
     /// Nil keeps the model's own.
     package var paint: Color?

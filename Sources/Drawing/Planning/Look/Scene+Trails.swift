@@ -36,7 +36,7 @@ extension Scene {
     /// Newest first, in one list for each stretch between gaps.
     private func footprints(at waypoints: [Waypoint], seconds: Double, scale: Double) -> [[Footprint]] {
         var stretches: [[Footprint]] = []
-        var last: (instant: Instant, pose: Pose)?
+        var last: (instant: Instant, pose: VehicleState)?
         for waypoint in waypoints {
             let instant = waypoint.instant
             defer { last = waypoint.place.map { (instant, $0.pose) } }

@@ -7,7 +7,7 @@ import World
 struct Waypoint {
     let instant: Instant
     /// Its pose, and the ground under it. Nil when it had no fix.
-    let place: (pose: Pose, ground: Ground)?
+    let place: (pose: VehicleState, ground: Ground)?
 }
 
 extension Scene {

@@ -19,7 +19,7 @@ package struct Shadow: Equatable, Sendable {
     private static let longest = 2.2
 
     package let centre: Vector2
-    /// In order round the centre.
+    /// The spokes, in order round the centre.
     package let spokes: [Spoke]
     /// The opacity within the inner points.
     package let strength: Double

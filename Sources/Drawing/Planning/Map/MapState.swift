@@ -23,12 +23,12 @@ package struct MapState: Equatable, Sendable {
         /// Metres a second.
         package let speed: Double
 
-        /// In units. The pin's point is on the driver's place, and its head above.
+        /// Sizes here are in `Layout.unit`s. The pin's point is on the driver's place, and its head above.
         static let headRadius = 12.0
         static let headHeight = 23.0
     }
 
-    /// In units.
+    /// Sizes here are in `Layout.unit`s.
     static let bullseyeRadius = 12.0
 
     package let rider: Rider?

@@ -23,7 +23,7 @@ package struct MapView: Equatable, Sendable {
         self.worldWidth = worldWidth.isNaN ? Self.worldWidths.lowerBound : worldWidth.clamped(to: Self.worldWidths)
     }
 
-    /// In the middle of the frame.
+    /// The scale in the middle of the frame.
     package var metresPerPixel: Double { Mercator.metresPerUnit(at: middle) / worldWidth }
 
     package func pixel(of place: Coordinate) -> Vector2 { pixel(of: Mercator.point(of: place)) }

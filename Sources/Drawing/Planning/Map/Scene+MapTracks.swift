@@ -34,7 +34,7 @@ extension Scene {
 }
 
 extension Driver {
-    /// With the shift applied.
+    /// The way that the driver takes, moved by its `shift`.
     fileprivate var outline: [[Coordinate]] {
         settings.shift == .zero
             ? trajectory.outline : trajectory.outline.map { $0.map { $0.moved(by: settings.shift) } }

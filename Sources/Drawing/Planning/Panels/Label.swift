@@ -3,7 +3,7 @@ import Support
 
 /// A driver's name and distance, by its pointer.
 package struct Label: Sendable {
-    /// In units.
+    /// Sizes here are in `Layout.unit`s.
     static let pitch = height + 8
     private static let height = 42.0
     private static let textSize = 24.0

@@ -9,7 +9,7 @@ package struct Layout: Sendable {
     static let dimText = Color(hex: 0xFFFFFF, alpha: 0.75)
 
     package let picture: Rect
-    /// In pixels: 1 at 1920x1080, either way up.
+    /// The pixels in one unit of flat drawing: 1 at 1920x1080, either way up.
     package let unit: Double
     /// Where arrows and labels may go: clear of the edges and the status panel.
     package let safeArea: Rect
@@ -20,7 +20,7 @@ package struct Layout: Sendable {
         safeArea = Rect(x: 0, y: topInset, width: picture.width, height: picture.height - topInset).inset(by: 16 * unit)
     }
 
-    /// In the bottom right corner.
+    /// The map's place, in the bottom right corner.
     package var mapFrame: Rect {
         let height = min(300 * unit, safeArea.height * 0.42).rounded()
         let width = (height * 4 / 3).rounded()
@@ -42,7 +42,7 @@ package struct Layout: Sendable {
         return cut + [.box(frame, radius: radius, stroke: Stroke(Self.dimText, width: 2 * unit))]
     }
 
-    /// In the bottom left corner.
+    /// The colour probe's place, in the bottom left corner.
     var probeFrame: Rect { Rect(x: safeArea.x, y: safeArea.bottom - 92 * unit, width: 346 * unit, height: 92 * unit) }
 
     func probePanel(_ color: Color) -> FlatShape {

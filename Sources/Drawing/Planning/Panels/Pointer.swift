@@ -11,7 +11,7 @@ package struct Pointer: Equatable, Sendable {
     package let tip: Vector2
     /// The unit direction that it points in.
     package let direction: Vector2
-    /// In pixels, from tip to tail.
+    /// The pixels from tip to tail.
     package let length: Double
     package let color: Color
     /// The words of its label.

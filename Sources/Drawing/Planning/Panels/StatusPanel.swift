@@ -9,7 +9,7 @@ struct StatusPanel {
         var widest = ""
     }
 
-    /// In units.
+    /// Sizes here are in `Layout.unit`s.
     private static let rowHeight = 44.0
     private static let textSize = 26.0
 
@@ -58,7 +58,7 @@ struct StatusPanel {
 }
 
 extension Scene {
-    /// Its figures are those of the nearest car.
+    /// The panel's figures are those of the nearest car.
     func statusPanel(for placement: Placement) -> StatusPanel {
         let tracked = placement.drivers.filter { $0.settings.isShown && $0.car != nil }
         let nearest = tracked.min { $0.car?.distance ?? 0 < $1.car?.distance ?? 0 }

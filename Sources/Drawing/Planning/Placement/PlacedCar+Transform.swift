@@ -9,7 +9,7 @@ extension PlacedCar {
     private static let fadeDistance = 1.0
 
     /// Built afresh from the model as loaded, never from an earlier frame, so one bad heading leaves no trace.
-    init(_ pose: Pose, shape: CarShape, on ground: Ground, rule: ScaleSettings, camera: Camera) {
+    init(_ pose: VehicleState, shape: CarShape, on ground: Ground, rule: ScaleSettings, camera: Camera) {
         // A car that never moved and logs no heading is shown from three quarters, where it reads best as a car.
         let heading = pose.heading ?? .bearing(of: ground.point.xy) + .degrees(135)
         let attitude = ground.attitude(heading: heading)

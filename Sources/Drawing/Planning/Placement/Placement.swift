@@ -44,7 +44,7 @@ package struct PlacedDriver: Equatable, Sendable {
 package struct PlacedCar: Equatable, Sendable {
     package enum Visibility: String, Sendable { case visible, offscreen, behind }
 
-    package let pose: Pose
+    package let pose: VehicleState
     package let shape: CarShape
     /// The point on the ground under the pivot, in the world.
     package let ground: Vector3

@@ -25,7 +25,7 @@ package struct LiveTrack: Trajectory {
     private var filter: FixFilter
     private var estimate: MotionEstimate?
     /// Each with the instant at which the signal counts as lost, unless the next has begun.
-    private var legs: [(leg: Leg, expiry: Instant)] = []
+    private var glides: [(glide: Glide, expiry: Instant)] = []
     private var lastTime: Instant?
     /// The usual seconds between fixes.
     private var interval = 1.0
@@ -42,26 +42,26 @@ package struct LiveTrack: Trajectory {
 
     package var outline: [[Coordinate]] { trace.stretches }
     var lackedDeclination: Bool { filter.lackedDeclination }
-    var legCount: Int { legs.count }
+    var legCount: Int { glides.count }
 
     package func whereabouts(at time: Instant) -> Whereabouts {
-        guard let (leg, expiry) = entry(at: time) else { return .waiting }
-        return time > expiry && !rules.staysPut ? .lost : .at(leg.state(at: time).pose)
+        guard let (glide, expiry) = entry(at: time) else { return .waiting }
+        return time > expiry && !rules.staysPut ? .lost : .at(glide.state(at: time).pose)
     }
 
     /// Which way it faces, held while the signal is lost. Nil until something tells.
     package func attitude(at time: Instant, along direction: TravelAttitude.Direction) -> Attitude? {
-        guard let state = entry(at: time)?.leg.state(at: time) else { return nil }
+        guard let state = entry(at: time)?.glide.state(at: time) else { return nil }
         if direction == .course { return state.pose.course.map { Attitude(heading: $0) } }
         return state.pose.heading.map { Attitude(heading: $0, pitch: state.pitch, roll: state.roll) }
     }
 
     /// Takes a fix that arrives now, or tells why not. Arrivals must not go back in time.
-    package mutating func add(_ fix: Fix, at arrival: Instant) -> Dropped? {
+    package mutating func add(_ fix: Fix, at arrival: Instant) -> DropCause? {
         if abs((arrival - fix.time).seconds) > rules.filter.age { return fix.time < arrival ? .stale : .early }
         if let lastTime, fix.time <= lastTime { return .outOfOrder }
         guard filter.isAccurate(fix) else { return .inaccurate }
-        var last = legs.last.flatMap { arrival <= $0.expiry || rules.staysPut ? $0.leg : nil }
+        var last = glides.last.flatMap { arrival <= $0.expiry || rules.staysPut ? $0.glide : nil }
         if last != nil, !rules.staysPut, estimate?.admits(fix) == false {
             // One such fix is a glitch. After two, it is the estimate that was wrong.
             wasJump.toggle()
@@ -75,21 +75,21 @@ package struct LiveTrack: Trajectory {
         let placed = place(fix, after: last)
         if estimate == nil { estimate = MotionEstimate(placed) } else { estimate?.add(placed) }
         guard let estimate else { return nil }
-        let leg = leg(to: target(placed, estimate, after: last), estimate, after: last, from: arrival)
-        legs.append((leg, arrival + .seconds(rules.filter.gap)))
-        let forgotten = legs.partitionPoint { $0.leg.start > arrival - rules.memory } - 1
-        legs.removeFirst(max(forgotten, legs.count - Self.legLimit, 0))
+        let glide = glide(to: target(placed, estimate, after: last), estimate, after: last, from: arrival)
+        glides.append((glide, arrival + .seconds(rules.filter.gap)))
+        let forgotten = glides.partitionPoint { $0.glide.start > arrival - rules.memory } - 1
+        glides.removeFirst(max(forgotten, glides.count - Self.legLimit, 0))
         trace.add(placed.coordinate, afterGap: last == nil)
         return nil
     }
 
-    private func entry(at time: Instant) -> (leg: Leg, expiry: Instant)? {
-        let next = legs.partitionPoint { $0.leg.start > time }
-        return next > 0 ? legs[next - 1] : nil
+    private func entry(at time: Instant) -> (glide: Glide, expiry: Instant)? {
+        let next = glides.partitionPoint { $0.glide.start > time }
+        return next > 0 ? glides[next - 1] : nil
     }
 
     /// A fix whose position is ignored still shows that the sender is there, and which way it faces.
-    private mutating func place(_ fix: Fix, after last: Leg?) -> Fix {
+    private mutating func place(_ fix: Fix, after last: Glide?) -> Fix {
         var placed = fix
         if rules.staysPut {
             (placed.coordinate, placed.speed) = (last?.target.pose.coordinate ?? fix.coordinate, 0)
@@ -99,9 +99,9 @@ package struct LiveTrack: Trajectory {
         return placed
     }
 
-    private mutating func target(_ fix: Fix, _ estimate: MotionEstimate, after last: Leg?) -> Leg.State {
+    private mutating func target(_ fix: Fix, _ estimate: MotionEstimate, after last: Glide?) -> Glide.State {
         let old = last?.target
-        var pose = Pose(coordinate: rules.placement.motion == .smooth ? estimate.coordinate : fix.coordinate)
+        var pose = VehicleState(coordinate: rules.placement.motion == .smooth ? estimate.coordinate : fix.coordinate)
         (pose.altitude, pose.accuracy) = (fix.altitude ?? old?.pose.altitude, fix.accuracy)
         // Below a walking pace, velocity is mostly the receiver's noise.
         pose.speed = estimate.velocity.length > 0.7 ? estimate.velocity.length : 0
@@ -124,7 +124,7 @@ package struct LiveTrack: Trajectory {
                     with: .radians(((high - low) / step).clamped(to: -1...1)), step / (step + 40))
             }
         }
-        return Leg.State(pose: pose, pitch: fix.pitch ?? old?.pitch ?? .zero, roll: fix.roll ?? old?.roll ?? .zero)
+        return Glide.State(pose: pose, pitch: fix.pitch ?? old?.pitch ?? .zero, roll: fix.roll ?? old?.roll ?? .zero)
     }
 
     /// Nil while it moves too little to tell.
@@ -142,12 +142,14 @@ package struct LiveTrack: Trajectory {
         return course
     }
 
-    private func leg(to target: Leg.State, _ estimate: MotionEstimate, after last: Leg?, from start: Instant) -> Leg {
+    private func glide(to target: Glide.State, _ estimate: MotionEstimate, after last: Glide?, from start: Instant)
+        -> Glide
+    {
         switch rules.placement.motion {
-        case .tween: Leg(start: start, target: target, glide: rules.placement.tween, prediction: nil, after: last)
-        case .linear: Leg(start: start, target: target, glide: interval, prediction: nil, after: last)
+        case .tween: Glide(start: start, target: target, glide: rules.placement.tween, prediction: nil, after: last)
+        case .linear: Glide(start: start, target: target, glide: interval, prediction: nil, after: last)
         case .smooth:
-            Leg(
+            Glide(
                 start: start, target: target, glide: interval.clamped(to: 0.25...1),
                 prediction: (estimate, reach: (2 * interval).clamped(to: 1.5...4)), after: last)
         }

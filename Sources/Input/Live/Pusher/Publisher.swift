@@ -9,7 +9,7 @@ package struct Publisher {
         package var sent = 0
         /// Overtaken by a later fix while the rate limit, or a lost connection, held them back.
         package var skipped = 0
-        /// By the server, for coming too fast.
+        /// How many fixes the server refused for coming too fast.
         package var refused = 0
     }
 

@@ -4,7 +4,7 @@ import Web
 
 extension PusherAccount {
     /// The message that joins the channel. A signature holds for one connection only.
-    func subscription(socketID: String, isCancelled: @escaping () -> Bool) throws(Setback) -> String {
+    func subscription(socketID: String, isCancelled: @escaping () -> Bool) throws(ConnectionFailure) -> String {
         var fields = [("channel", channel)]
         switch authorisation {
         case .none: break
@@ -14,7 +14,7 @@ extension PusherAccount {
             do {
                 fields.append(("auth", try signature(of: signed, secret: secret)))
             } catch {
-                throw Setback(.stop, error.message)
+                throw ConnectionFailure(.stop, error.message)
             }
             if let member { fields.append(("channel_data", member)) }
         case .endpoint(let url): fields += try grant(from: url, socketID: socketID, isCancelled: isCancelled)
@@ -23,7 +23,7 @@ extension PusherAccount {
         return "{\"event\":\"pusher:subscribe\",\"data\":{\(data)}}"
     }
 
-    private func grant(from url: String, socketID: String, isCancelled: @escaping () -> Bool) throws(Setback)
+    private func grant(from url: String, socketID: String, isCancelled: @escaping () -> Bool) throws(ConnectionFailure)
         -> [(String, String)]
     {
         let response: WebClient.Response
@@ -31,15 +31,16 @@ extension PusherAccount {
             response = try WebClient(timeLimit: .seconds(10), byteLimit: 1 << 16, isCancelled: isCancelled)
                 .post(url, form: ["socket_id": socketID, "channel_name": channel])
         } catch {
-            throw Setback(.backOff, "pusher.auth: \(error.message)")
+            throw ConnectionFailure(.backOff, "pusher.auth: \(error.message)")
         }
         let endpoint = "pusher.auth (\(url.withoutSecrets))"
         guard response.isSuccess else {
             let mayPass = response.status >= 500 || response.status == 408 || response.status == 429
-            throw Setback(mayPass ? .backOff : .stop, "\(endpoint) refused to sign, with HTTP \(response.status)")
+            throw ConnectionFailure(
+                mayPass ? .backOff : .stop, "\(endpoint) refused to sign, with HTTP \(response.status)")
         }
         guard let answer = JSONValue(response.body), let auth = answer["auth"]?.text else {
-            throw Setback(.stop, "\(endpoint) must answer with JSON that holds \"auth\"")
+            throw ConnectionFailure(.stop, "\(endpoint) must answer with JSON that holds \"auth\"")
         }
         return [("auth", auth)] + (answer["channel_data"]?.text.map { [("channel_data", $0)] } ?? [])
     }

@@ -67,7 +67,7 @@ final class PusherClient {
             return []
         }
         var events: [Event] = []
-        do throws(Setback) {
+        do throws(ConnectionFailure) {
             for event in socket.poll(for: span) {
                 connection?.lastHeard = .uptime
                 if isSubscribed { connection?.deadline = nil }
@@ -112,35 +112,35 @@ final class PusherClient {
         connection = Connection(socket: socket, deadline: .uptime + patience.answer)
     }
 
-    private func keepAlive() throws(Setback) {
+    private func keepAlive() throws(ConnectionFailure) {
         guard let connection else { return }
         if let deadline = connection.deadline {
-            if .uptime > deadline { throw Setback(.backOff, "no answer for \(patience.answer.spoken)") }
+            if .uptime > deadline { throw ConnectionFailure(.backOff, "no answer for \(patience.answer.spoken)") }
         } else if .uptime - connection.lastHeard > connection.activityTimeout {
             ping()
         }
     }
 
     /// Plans the next attempt. False when there should be none.
-    private func recover(from setback: Setback) -> Bool {
+    private func recover(from failure: ConnectionFailure) -> Bool {
         if let since = connection?.subscribedAt, .uptime - since > patience.firstBackOff * 5 {
             (setbacks, backOffs) = (0, 0)
         }
         (connection, isAwaitingAnswer) = (nil, false)
         setbacks += 1
         // A server that always says "at once" must not be hammered.
-        if setback.remedy == .backOff || setbacks > 3 {
+        if failure.remedy == .backOff || setbacks > 3 {
             nextAttempt = .uptime + min(patience.firstBackOff * pow(2, Double(backOffs)), patience.longestBackOff)
             backOffs += 1
         }
-        return setback.remedy != .stop
+        return failure.remedy != .stop
     }
 
-    private func take(_ event: WebSocket.Event, into events: inout [Event]) throws(Setback) {
+    private func take(_ event: WebSocket.Event, into events: inout [Event]) throws(ConnectionFailure) {
         switch event {
         case .opened: break
         case .oversized: events.append(.oversized)
-        case .ended(let ending): throw Setback(ending, hasWorked: hasWorked)
+        case .ended(let ending): throw ConnectionFailure(ending, hasWorked: hasWorked)
         case .message(let bytes):
             guard let message = JSONValue(bytes), let name = message["event"]?.text else {
                 return events.append(.malformed)
@@ -149,7 +149,7 @@ final class PusherClient {
         }
     }
 
-    private func answer(_ name: String, _ message: JSONValue) throws(Setback) -> Event? {
+    private func answer(_ name: String, _ message: JSONValue) throws(ConnectionFailure) -> Event? {
         var data: JSONValue? { message["data"].flatMap { $0.text.map { JSONValue(Array($0.utf8)) } ?? $0 } }
         switch name {
         case account.event:
@@ -168,20 +168,22 @@ final class PusherClient {
             let said = (data?["message"] ?? data?["error"] ?? message["data"])?.text ?? ""
             let words = String(account.censored(said).prefix(300))
             let code = data?["code"]?.number?.integer(in: 0...9999)
-            if let code, (4000...4299).contains(code) { throw Setback(code: code, words: words) }
-            guard isSubscribed else { throw Setback(.stop, "\(Setback.refusedSubscription) (\(words))") }
+            if let code, (4000...4299).contains(code) { throw ConnectionFailure(code: code, words: words) }
+            guard isSubscribed else {
+                throw ConnectionFailure(.stop, "\(ConnectionFailure.refusedSubscription) (\(words))")
+            }
             return .refused(code: code, words: words)
         default: break
         }
         return nil
     }
 
-    private func subscribe(greeting: JSONValue?) throws(Setback) {
+    private func subscribe(greeting: JSONValue?) throws(ConnectionFailure) {
         guard !isSubscribed, connection?.socket.backlog == 0 else { return }
         // Anything but digits and a dot could make the secret sign something else.
         guard let socketID = greeting?["socket_id"]?.text, !socketID.isEmpty,
             socketID.allSatisfy({ $0 == "." || $0.isASCII && $0.isNumber })
-        else { throw Setback(.backOff, "the server's greeting has no usable socket_id") }
+        else { throw ConnectionFailure(.backOff, "the server's greeting has no usable socket_id") }
         if let seconds = greeting?["activity_timeout"]?.number, seconds > 0 {
             connection?.activityTimeout = .seconds(seconds.clamped(to: 0.1...120))
         }

@@ -12,7 +12,7 @@ protocol Dialect {
 
 enum Utterance {
     /// All that is known so far of one instant's fix. More may follow.
-    case fix(Report)
+    case fix(ReceivedFix)
     case noLock
     case news(Note)
     /// Sound, but of no use here.
@@ -29,7 +29,7 @@ struct NMEADialect: Dialect {
         guard Self.isSentence(line) else { return .garbage }
         _ = reader.read(line: line, now: now)
         guard reader.hasLock != false else { return .noLock }
-        return reader.pending.map { .fix(Report($0, arrival: now)) } ?? .aside
+        return reader.pending.map { .fix(ReceivedFix($0, arrival: now)) } ?? .aside
     }
 
     /// Whether it has a sentence's shape, and the right checksum if it has one. Binary data may stand before it.
@@ -71,7 +71,7 @@ struct GPSDDialect: Dialect {
         if let followed, followed.device != device, now - followed.lastHeard < .seconds(3) { return .aside }
         guard message["mode"]?.number ?? 2 >= 2 else { return .noLock }
         guard message["lat"] != nil else { return .aside }
-        guard var report = try? Report(message, arrival: now) else { return .garbage }
+        guard var report = try? ReceivedFix(message, arrival: now) else { return .garbage }
         (report.isRider, report.driver, followed) = (nil, nil, (device, now))
         report.extras.removeAll { $0.key == "class" }
         return .fix(report)

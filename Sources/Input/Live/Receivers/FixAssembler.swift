@@ -4,7 +4,7 @@ import Tracks
 /// A receiver tells one fix in several messages, and does not mark the last. This passes a fix on as soon as it has
 /// the fields that the one before ended up with, rather than a whole second later, when the next begins.
 struct FixAssembler {
-    private var held: Report?
+    private var held: ReceivedFix?
     private var latest: Fix?
     /// Nil until one fix has been seen to its end.
     private var usualFields: Set<String>?
@@ -13,8 +13,8 @@ struct FixAssembler {
     var deadline: Instant? { held.map { $0.arrival + .seconds(usualFields == nil ? 0.05 : 0.7) } }
 
     /// Returns the fixes that are complete.
-    mutating func add(_ report: Report) -> [Report] {
-        var complete: [Report] = []
+    mutating func add(_ report: ReceivedFix) -> [ReceivedFix] {
+        var complete: [ReceivedFix] = []
         let isNew = report.fix.time != latest?.time
         if isNew {
             complete = flush()
@@ -26,7 +26,7 @@ struct FixAssembler {
         return complete + (usualFields?.isSubset(of: Self.fields(of: report.fix)) == true ? flush() : [])
     }
 
-    mutating func flush() -> [Report] { held.take().map { [$0] } ?? [] }
+    mutating func flush() -> [ReceivedFix] { held.take().map { [$0] } ?? [] }
 
     /// The course comes with the speed, but is left out at rest.
     private static func fields(of fix: Fix) -> Set<String> { Set(fix.details.map(\.name)).subtracting(["course"]) }

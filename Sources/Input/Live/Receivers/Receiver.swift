@@ -89,7 +89,7 @@ final class Receiver<Speech: Dialect> {
         return true
     }
 
-    private func pass(_ reports: [Report]) throws(Failure) {
+    private func pass(_ reports: [ReceivedFix]) throws(Failure) {
         for var report in reports {
             let stated = report.fix.time
             report.fix.time = clock.time(of: stated, arrival: report.arrival)

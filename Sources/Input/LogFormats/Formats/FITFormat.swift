@@ -59,7 +59,7 @@ enum FITFormat: LogFormat {
         let message: Message?
         let isBigEndian: Bool
         var fields: [(number: UInt8, offset: Int, size: Int)] = []
-        /// With the developer fields, which are skipped.
+        /// A message's bytes, with its developer fields, which are skipped.
         var size = 0
     }
 

@@ -55,7 +55,7 @@ enum GPXFormat: LogFormat {
 struct XMLPoint {
     var reading = Reading()
     var isOpen = false
-    /// From 1.
+    /// The track's number, counted from 1.
     private(set) var number = 0
     private var time: [UInt8] = []
 

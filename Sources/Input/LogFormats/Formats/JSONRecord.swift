@@ -17,8 +17,8 @@ struct JSONRecord {
     var time: (text: [UInt8], unit: Double)? {
         guard let date else { return clock }
         guard let clock else { return (date, 1) }
-        let lacksDate = clock.text.withBytes { Stamp($0).map { $0.midnight == nil } ?? false }
-        let isBareDate = date.withBytes { Stamp($0).map { $0.clock == nil } ?? false }
+        let lacksDate = clock.text.withBytes { WrittenTime($0).map { $0.midnight == nil } ?? false }
+        let isBareDate = date.withBytes { WrittenTime($0).map { $0.clock == nil } ?? false }
         return lacksDate && isBareDate ? (date + [.space] + clock.text, 1) : clock
     }
 

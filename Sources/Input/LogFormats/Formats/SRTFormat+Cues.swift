@@ -132,7 +132,7 @@ extension SRTFormat {
                 if written[written.count - 4] == .comma, written[written.count - 8] == .comma {
                     written = written.prefix(written.count - 4)
                 }
-                if let stamp = Stamp(written), let midnight = stamp.midnight, let clock = stamp.clock {
+                if let stamp = WrittenTime(written), let midnight = stamp.midnight, let clock = stamp.clock {
                     return midnight + clock
                 }
             }

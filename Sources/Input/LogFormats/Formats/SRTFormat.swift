@@ -33,7 +33,7 @@ enum SRTFormat: LogFormat {
         try input.forEachLine { line in
             if let arrow = line.text.index(of: "-->") {
                 try finishCue()
-                let stamp = Stamp(line.text.prefix(arrow).trimmed)
+                let stamp = WrittenTime(line.text.prefix(arrow).trimmed)
                 cue = (stamp?.midnight == nil ? stamp?.clock : nil, line.number)
             } else if text.count < 4096 {
                 text += line.text.prefix(4096).buffer

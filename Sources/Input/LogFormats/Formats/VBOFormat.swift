@@ -14,7 +14,7 @@ enum VBOFormat: LogFormat {
     }
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
-        var (section, created) = ("", Stamp?.none)
+        var (section, created) = ("", WrittenTime?.none)
         var (channels, names) = ([String](), [String]())
         var layout: Layout?
         var (cells, previous, width) = ([Bytes](), Instant?.none, Int?.none)
@@ -34,7 +34,8 @@ enum VBOFormat: LogFormat {
                 }
                 if created == nil, text.prefix(12).string.lowercased() == "file created" {
                     created =
-                        Stamp(text.from(12), order: collector.times.order ?? .dmy) ?? Stamp(text.from(12), order: .mdy)
+                        WrittenTime(text.from(12), order: collector.times.order ?? .dmy)
+                        ?? WrittenTime(text.from(12), order: .mdy)
                 }
                 return
             }

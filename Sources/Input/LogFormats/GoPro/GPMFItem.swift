@@ -24,7 +24,7 @@ struct GPMFItem {
         return items
     }
 
-    /// With its header and padding.
+    /// The item's bytes, with its header and padding.
     var length: Int { 8 + (payload.count + 3) / 4 * 4 }
 
     init?(_ bytes: Bytes) {

@@ -18,7 +18,7 @@ struct GoProReceiver {
     mutating func addGPS5(_ stream: GPMFStream, start: Double, duration: Double) {
         let isVoid = stream.number("GPSF") ?? 3 < 2
         let utc = stream["GPSU"].flatMap { item -> Instant? in
-            guard let midnight = Stamp(item.payload.prefix(6), order: .ymd)?.midnight else { return nil }
+            guard let midnight = WrittenTime(item.payload.prefix(6), order: .ymd)?.midnight else { return nil }
             return TimeSpan(packedClock: item.payload.from(6).trimmed).map { midnight + $0 }
         }
         let readings = stream.samples("GPS5", width: 5).map { Self.reading($0, isVoid: isVoid) }

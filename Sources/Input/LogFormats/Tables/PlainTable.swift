@@ -4,7 +4,7 @@ import Support
 /// A small CSV that is not a log. Its encoding, separator, title lines and numbers are understood as a log's are.
 package struct PlainTable {
     package struct Row {
-        /// From 1.
+        /// The row's line in the file, counted from 1.
         package let line: Int
         fileprivate let cells: [String]
     }

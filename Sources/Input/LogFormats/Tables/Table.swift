@@ -157,7 +157,7 @@ struct Table {
                 && row.indices.dropFirst().allSatisfy { row[$0].digits == $0 || row[$0].isEmpty }
             guard
                 isNumbering
-                    || !row.contains(where: { $0.number != nil || Stamp($0) != nil || $0.degrees != nil })
+                    || !row.contains(where: { $0.number != nil || WrittenTime($0) != nil || $0.degrees != nil })
                         && row[cell: self[key]?.index ?? 0].coordinatePair == nil
                         && (row.count > 1 || row[0].isEmpty)
             else { break }

@@ -12,7 +12,7 @@ extension TableClock {
             func most(_ passes: (Bytes) -> Bool) -> Bool { values.count(where: passes) * 2 > values.count }
             let numbers = values.compactMap { $0.number ?? $0.number(decimalMark: decimalMark) }
             guard numbers.count * 2 > values.count, let usual = numbers.median else {
-                let stamps = values.prefix(50).compactMap { Stamp($0) }
+                let stamps = values.prefix(50).compactMap { WrittenTime($0) }
                 let hasDate = stamps.count { $0.midnight != nil } * 2 > stamps.count
                 let hasClock = stamps.count { $0.clock != nil } * 2 > stamps.count
                 self = hasDate ? (hasClock ? .dated : .date) : hasClock ? .clock : .other
@@ -25,7 +25,7 @@ extension TableClock {
             } else if isPlain, Self.serialRange.contains(usual), let step, step < 0.0009 {
                 self = .serialDays
             } else if column.meaning.field == .date {
-                self = most { Stamp($0)?.midnight != nil } ? .date : .other
+                self = most { WrittenTime($0)?.midnight != nil } ? .date : .other
             } else {
                 self =
                     isPlain && most { TimeSpan(packedClock: $0) != nil }

@@ -114,7 +114,9 @@ struct TableClock {
             if let packed = TimeSpan(packedClock: text) {
                 stamp.clock = packed
             } else {
-                guard let written = Stamp(text), !written.lacksHour, written.clock ?? .day <= .day else { return nil }
+                guard let written = WrittenTime(text), !written.lacksHour, written.clock ?? .day <= .day else {
+                    return nil
+                }
                 (stamp.clock, stamp.zone) = (written.clock, written.zone ?? stamp.zone)
             }
             return try times.instant(stamp)
@@ -123,14 +125,14 @@ struct TableClock {
                 return nil
             }
             let milliseconds = ((days - Kind.serialRange.lowerBound) * 86_400_000).rounded()
-            return try times.instant(Stamp(date: .epoch, clock: .seconds(milliseconds / 1000)))
+            return try times.instant(WrittenTime(date: .epoch, clock: .seconds(milliseconds / 1000)))
         case .parts(let indices):
             let whole = indices.prefix(5).compactMap { row[cell: $0].digits }
             guard whole.count == 5, whole[3] < 24, whole[4] < 60, let second = row[cell: indices[5]].number,
                 (0..<61).contains(second), let date = Instant(shortYear: whole[0], month: whole[1], day: whole[2])
             else { return nil }
             return try times.instant(
-                Stamp(date: date, clock: .seconds(Double(whole[3] * 3600 + whole[4] * 60) + second)))
+                WrittenTime(date: date, clock: .seconds(Double(whole[3] * 3600 + whole[4] * 60) + second)))
         case .counter(let index, let unit, let zero):
             return row[cell: index].number.flatMap { abs($0 * unit) < 1e9 ? zero + .seconds($0 * unit) : nil }
         }
@@ -148,7 +150,8 @@ struct TableClock {
     /// Whether `column` holds the same moments as `local`, which names no zone, and is itself in a known one.
     private static func column(_ column: Table.Column, givesZoneOf local: Table.Column, in table: Table) -> Bool {
         func hasZone(_ column: Table.Column) -> Bool {
-            column.name.saysUTC || table.values(in: column).contains { $0.number != nil || Stamp($0)?.zone != nil }
+            column.name.saysUTC
+                || table.values(in: column).contains { $0.number != nil || WrittenTime($0)?.zone != nil }
         }
         guard !hasZone(local), hasZone(column), let reader = try? TimeReader(options: LogOptions()) else {
             return false

@@ -52,15 +52,15 @@ final class TimeReader {
         return size * scale < 1e11 ? Instant(unixSeconds: value * scale) : nil
     }
 
-    func stamp(_ text: Bytes) -> Stamp? {
-        guard let stamp = Stamp(text, order: order) else { return nil }
+    func stamp(_ text: Bytes) -> WrittenTime? {
+        guard let stamp = WrittenTime(text, order: order) else { return nil }
         if stamp.isAmbiguous, ambiguousDate == nil { ambiguousDate = text.excerpt }
         if stamp.isPacked, packedDate == nil { packedDate = stamp.midnight }
         return stamp
     }
 
     /// Nil for a date with no time of day. A clock with no date runs on past midnight.
-    func instant(_ stamp: Stamp) throws -> Instant? {
+    func instant(_ stamp: WrittenTime) throws -> Instant? {
         guard let clock = stamp.clock else { return nil }
         if let midnight = stamp.midnight {
             previous = try utc(midnight + clock, in: stamp.zone)
@@ -93,13 +93,13 @@ final class TimeReader {
     private static func zone(named name: String) -> TimeZone? {
         let upper = name.uppercased()
         let bare = upper.hasPrefix("UTC") || upper.hasPrefix("GMT") ? String(upper.dropFirst(3)) : upper
-        if let seconds = bare.withBytes(StampScanner.offset) { return TimeZone(secondsFromGMT: seconds) }
+        if let seconds = bare.withBytes(WrittenTimeScanner.offset) { return TimeZone(secondsFromGMT: seconds) }
         if name.contains("/") || ["CET", "EET", "WET"].contains(upper) { return TimeZone(identifier: name) }
         if upper == "Z" { return .gmt }
         return CalendarWords.zones[upper].flatMap { TimeZone(secondsFromGMT: Int($0 * 3600)) }
     }
 
-    private func utc(_ wall: Instant, in written: Stamp.Zone?) throws -> Instant {
+    private func utc(_ wall: Instant, in written: WrittenTime.Zone?) throws -> Instant {
         switch written {
         case .offset(let seconds):
             return wall - TimeSpan(microseconds: Int64(seconds) * 1_000_000)

@@ -84,7 +84,7 @@ extension Laps {
 }
 
 extension TimeSpan {
-    /// As on a timing screen: `1:32.407`.
+    /// The span as on a timing screen: `1:32.407`.
     package var lapTime: String {
         let milliseconds = Int((microseconds + 500) / 1000)
         return

@@ -12,7 +12,7 @@ package final class ObservedFootage {
 
     package init(_ project: Project) { (self.project, reader) = (project, project.video.reader()) }
 
-    /// The same whatever was asked for before.
+    /// A frame's observations, which do not depend on what was asked for before.
     package func observations(ofFrame index: Int) throws -> FrameObservations {
         let video = project.video
         return try observer.observations(

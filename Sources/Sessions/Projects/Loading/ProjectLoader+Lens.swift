@@ -7,7 +7,7 @@ import Support
 import Video
 
 extension ProjectLoader {
-    /// By the scene alone, for pictures of this size.
+    /// The lens by the scene alone, for pictures of this size.
     func lens(_ settings: SceneSettings, size: PixelSize, notes: inout [Note]) throws -> Lens {
         guard let path = settings.camera.profile else { return settings.camera.lens(for: size) }
         let fitted = try LensProfile(path: path).lens(for: size)
@@ -15,7 +15,7 @@ extension ProjectLoader {
         return fitted.lens
     }
 
-    /// By the scene, and by the video's tags where the scene is silent.
+    /// The lens by the scene, and by the video's tags where the scene is silent.
     func lens(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, notes: inout [Note]) throws
         -> Lens
     {

@@ -60,7 +60,7 @@ extension ProjectLoader {
         let motion = try motion(settings, video: video, log: log, embedded: embedded, clock: clock, during: span)
         if let log {
             let first = log.track.fixes[0]
-            var pose = Pose(coordinate: first.coordinate)
+            var pose = VehicleState(coordinate: first.coordinate)
             (pose.altitude, pose.accuracy) = (first.altitude, first.accuracy)
             let part = smoothed(log, during: span, in: settings)
             return Rider(log: log, smoothed: part, standing: settings.rider.isFixed ? pose : nil, cachedMotion: motion)
@@ -73,7 +73,7 @@ extension ProjectLoader {
                 video.files[0],
                 "it holds no GPS track; give the camera's log with --rider or rider.log, or set rider.position")
         }
-        var pose = Pose(coordinate: position)
+        var pose = VehicleState(coordinate: position)
         if settings.rider.position == nil { pose.altitude = video.tags.altitude }
         return Rider(log: nil, smoothed: nil, standing: pose, cachedMotion: motion)
     }

@@ -45,7 +45,7 @@ private struct TileServer: LoadingStep {
 
 extension Scene {
     /// An extract of another place would otherwise show only as an empty map.
-    func mapDoubts(over duration: TimeSpan) -> [Note] {
+    func mapWarnings(over duration: TimeSpan) -> [Note] {
         guard let streets = map.streets, let path = settings.map.osm else { return [] }
         let places = (0...8).flatMap { mapState(at: duration * (Double($0) / 8)).places }
         guard let first = places.first, !places.contains(where: { streets.covers($0, within: 500) }) else { return [] }

@@ -57,7 +57,7 @@ final class PictureWork: Sendable {
             } else {
                 state.wanted = request
                 if state.worker == nil {
-                    state.progress = (Footage.trackingTask, 0)
+                    state.progress = (VideoAnalysis.trackingTask, 0)
                     state.worker = Worker("picture") { self.serve() }
                 }
             }
@@ -87,13 +87,13 @@ final class PictureWork: Sendable {
                 progress: { task, share in self.state.withLock { $0.progress = (task, share) } },
                 isCancelled: { self.state.withLock { $0.wanted?.video != request.video } })
             var solving = tracking
-            solving.isCancelled = { self.state.withLock { $0.wanted? != request } }
+            solving.isCancelled = { self.state.withLock { $0.wanted != request } }
             let motion = Result { try solve(request, tracking: tracking, solving: solving) }
             if case .failure(is Monitor.Cancelled) = motion { continue }
             state.withLock { state in
                 state.answer = Answer(request: request, motion: motion)
                 state.revision += 1
-                if state.wanted? == request { state.wanted = nil }
+                if state.wanted == request { state.wanted = nil }
             }
         }
     }
@@ -113,11 +113,11 @@ private struct Reducing: LoadingStep {
     let video: VideoSource
     let folder: String
 
-    func make() throws -> Footage {
+    func make() throws -> VideoAnalysis {
         guard let size = PictureWork.reducedSize(of: video) else {
             throw Failure(video.files[0], "it is too small or too short to show how the camera turns")
         }
-        let footage = try Footage(video, reducedTo: size, cacheFolder: folder)
+        let footage = try VideoAnalysis(video, reducedTo: size, cacheFolder: folder)
         // The cache's key must be that of the file whose frames are read.
         try video.requireCurrent()
         return footage
@@ -125,7 +125,7 @@ private struct Reducing: LoadingStep {
 }
 
 private struct Tracking: LoadingStep {
-    let footage: Cached<Footage>
+    let footage: Cached<VideoAnalysis>
     let monitor: Unkeyed<Monitor>
 
     func make() throws -> FeatureTracks { try footage.value.tracks(monitor: monitor.value) }
@@ -133,7 +133,7 @@ private struct Tracking: LoadingStep {
 
 private struct Solving: LoadingStep {
     let request: PictureWork.Request
-    let footage: Cached<Footage>
+    let footage: Cached<VideoAnalysis>
     /// Gives the footage's tracks, which are needed only when the disk holds no answer.
     let tracks: Unkeyed<@Sendable () throws -> FeatureTracks>
     let monitor: Unkeyed<Monitor>
@@ -147,7 +147,7 @@ private struct Solving: LoadingStep {
     }
 }
 
-extension Footage {
+extension VideoAnalysis {
     fileprivate init(_ video: VideoSource, reducedTo size: PixelSize, cacheFolder: String) throws {
         // The edges of a codec's blocks average out only when the picture is much reduced.
         let quality: VideoReader.Quality = video.size.width >= 3 * size.width ? .draft : .exact

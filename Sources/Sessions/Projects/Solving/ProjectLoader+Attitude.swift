@@ -23,17 +23,17 @@ extension ProjectLoader {
     /// Stops the analysis in the background, and waits for that. What it has finished stays in the cache.
     package func stopPictureWork() { try? picture.withdraw()?.wait() }
 
-    /// The camera as the picture shows it, held by the logs' anchor. It is nil where `camera.attitude` does not ask for
+    /// The camera as the picture shows it, held by the logs' prior. It is nil where `camera.attitude` does not ask for
     /// that, or the picture cannot tell. The notes say what was chosen.
-    func followPicture(in sources: SceneSources, anchor: Anchor, waits: Bool, monitor: Monitor) throws
+    func followPicture(in sources: SceneSources, prior: AttitudePrior, waits: Bool, monitor: Monitor) throws
         -> (track: (any CameraTrack)?, notes: [Note])
     {
-        let (method, logs) = (sources.settings.camera.attitude, anchor.kind.rawValue)
+        let (method, logs) = (sources.settings.camera.attitude, prior.kind.rawValue)
         func fallBack(_ reason: String? = nil) -> [Note] {
             let text = "the camera's attitude comes from \(logs)" + (reason.map { ", \($0)" } ?? "")
             return [method == .picture ? .warning(text) : .note(text)]
         }
-        let isWanted = method == .picture || (method == .auto && anchor.kind != .logged)
+        let isWanted = method == .picture || (method == .auto && prior.kind != .logged)
         guard isWanted, PictureWork.reducedSize(of: sources.video) != nil else {
             if !waits { picture.withdraw() }
             if method == .picture { return (nil, fallBack("as the footage is too small or too short to follow")) }
@@ -50,7 +50,7 @@ extension ProjectLoader {
             }
             motion = try answer.motion.get()
         }
-        guard let attitude = cache.result(of: PictureFusion(motion, in: sources, anchor: anchor)).value else {
+        guard let attitude = cache.result(of: PictureFusion(motion, in: sources, prior: prior)).value else {
             return (nil, fallBack("as the picture shows no motion that can be followed"))
         }
         return (
@@ -68,7 +68,7 @@ extension ProjectLoader {
 
 private struct PictureFusion: LoadingStep {
     let motion: Cached<CameraMotion>
-    let anchor: Anchor
+    let prior: AttitudePrior
     let rider: Rider
     let clock: VideoClock
     let lens: Lens
@@ -76,8 +76,8 @@ private struct PictureFusion: LoadingStep {
     /// The keys of the camera and the placement, with all others at their defaults.
     var settings = SceneSettings()
 
-    init(_ motion: Cached<CameraMotion>, in sources: SceneSources, anchor: Anchor) {
-        (self.motion, self.anchor, rider, clock) = (motion, anchor, sources.rider, sources.clock)
+    init(_ motion: Cached<CameraMotion>, in sources: SceneSources, prior: AttitudePrior) {
+        (self.motion, self.prior, rider, clock) = (motion, prior, sources.rider, sources.clock)
         (lens, size) = (sources.lens, sources.video.size)
         (settings.camera, settings.placement) = (sources.settings.camera, sources.settings.placement)
         settings.given = sources.settings.given.filter { ["camera", "placement"].contains($0.parts[0]) }
@@ -85,17 +85,17 @@ private struct PictureFusion: LoadingStep {
 
     func make() -> PictureAttitude? {
         let inputs = SolverInputs(settings: settings, clock: clock, rider: rider.trajectory, lens: lens, size: size)
-        return PictureAttitude(motion: motion.value, anchor: PictureAnchor(anchor, of: rider), inputs: inputs)
+        return PictureAttitude(motion: motion.value, anchor: AttitudeGuide(prior, of: rider), inputs: inputs)
     }
 }
 
-extension PictureAnchor {
-    init(_ anchor: Anchor, of rider: Rider) {
-        switch anchor.kind {
-        case .logged, .picture: self.init(anchor.source, heading: .measured, hasTilt: true)
-        case .compass: self.init(anchor.source, heading: .measured, hasTilt: false)
-        case .course: self.init(anchor.source, heading: .course, hasTilt: false)
-        case .fixed: self.init(anchor.source, heading: .fixed, hasTilt: false)
+extension AttitudeGuide {
+    init(_ prior: AttitudePrior, of rider: Rider) {
+        switch prior.kind {
+        case .logged, .picture: self.init(prior.source, heading: .measured, hasTilt: true)
+        case .compass: self.init(prior.source, heading: .measured, hasTilt: false)
+        case .course: self.init(prior.source, heading: .course, hasTilt: false)
+        case .fixed: self.init(prior.source, heading: .fixed, hasTilt: false)
         case .sensors:
             let hasCompass =
                 rider.motion?.samples.contains { $0.magneticField != nil } == true
@@ -103,7 +103,7 @@ extension PictureAnchor {
             // A gyroscope with no north to hold it drifts more than the picture does.
             let unguided: Heading = hasCompass ? .measured : .fixed
             let guided: Heading = rider.motion?.followsTurns == true ? .measured : .course
-            self.init(anchor.source, heading: anchor.followsCourse ? guided : unguided, hasTilt: true)
+            self.init(prior.source, heading: prior.followsCourse ? guided : unguided, hasTilt: true)
         }
     }
 }

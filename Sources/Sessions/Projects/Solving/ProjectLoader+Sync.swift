@@ -8,19 +8,19 @@ extension ProjectLoader {
     /// For a range of over ten minutes, load the project with as much `slack`.
     package func sync(_ project: Project, range: Double, monitor: Monitor = Monitor()) throws -> ClockMatch {
         let sources = project.sources
-        var anchor = bestAnchor(for: sources)
+        var prior = bestPrior(for: sources)
         // A camera's own sensors keep the video's time, so they match at any offset.
-        if anchor.kind == .sensors, project.rider.motion?.path == project.video.files.first {
-            anchor = compassAnchor(for: sources) ?? courseAnchor(for: sources) ?? fixedAnchor(for: sources)
+        if prior.kind == .sensors, project.rider.motion?.path == project.video.files.first {
+            prior = compassPrior(for: sources) ?? coursePrior(for: sources) ?? fixedPrior(for: sources)
         }
         var interval = project.rider.log?.track.usualInterval.seconds ?? 1
-        if anchor.kind == .sensors, let motion = project.rider.motion, motion.followsTurns,
+        if prior.kind == .sensors, let motion = project.rider.motion, motion.followsTurns,
             let last = motion.samples.last
         {
             interval = (last.time - motion.samples[0].time).seconds / Double(motion.samples.count)
         }
-        let guide = PictureAnchor(anchor, of: project.rider)
-        guard anchor.kind != .fixed else {
+        let guide = AttitudeGuide(prior, of: project.rider)
+        guard prior.kind != .fixed else {
             return try ClockMatch(withNoDirection: guide, inputs: sources.solverInputs, range: range)
         }
         let searched = project.timeRange.widened(by: .seconds(range))

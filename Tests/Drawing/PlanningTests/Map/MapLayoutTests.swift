@@ -13,7 +13,7 @@ struct MapLayoutTests {
         let start: Coordinate
 
         func whereabouts(at time: Instant) -> Whereabouts {
-            .at(Pose(coordinate: start.moved(by: Vector2(10 * time.unixSeconds, 0))))
+            .at(VehicleState(coordinate: start.moved(by: Vector2(10 * time.unixSeconds, 0))))
         }
         var outline: [[Coordinate]] { [(0...100).map { start.moved(by: Vector2(100 * Double($0), 0)) }] }
     }
@@ -30,7 +30,7 @@ struct MapLayoutTests {
             settings: DriverSettings(name: "car"), trajectory: Eastward(start: rider.moved(by: Vector2(-300, 200))),
             shape: CarShape(bounds: Box(low: .zero, high: Vector3(4, 2, 1.5))))
         let camera = LoggedCameraTrack(
-            rider: Standing(Pose(coordinate: rider)), attitude: Attitude(heading: .degrees(90)), method: .fixed,
+            rider: Standing(VehicleState(coordinate: rider)), attitude: Attitude(heading: .degrees(90)), method: .fixed,
             lens: Lens(fieldOfView: .degrees(60), width: 1920, height: 1080), size: PixelSize(width: 1920, height: 1080)
         )
         var scene = Scene(
@@ -119,6 +119,7 @@ struct MapLayoutTests {
         }
         let wedge = try #require(wedges.first)
         let edges = [wedge[1], wedge[wedge.count - 1]].map { ($0 - frame.centre).normalized }
-        #expect((edges[0] - Vector2(0.866, -0.5)).length < 0.01 && (edges[1] - Vector2(0.866, 0.5)).length < 0.01)
+        #expect((edges[0] - Vector2(0.866, -0.5)).length < 0.01)
+        #expect((edges[1] - Vector2(0.866, 0.5)).length < 0.01)
     }
 }

@@ -12,8 +12,8 @@ struct PlacementTests {
     /// 4 m by 2 m by 1.5 m, and far from its own origin, as modellers leave things.
     static let shape = CarShape(bounds: Box(low: Vector3(10, 20, -7), high: Vector3(14, 22, -5.5)))
 
-    private func pose(_ east: Double, _ north: Double, heading: Double = 0, altitude: Double? = nil) -> Pose {
-        var pose = Pose(coordinate: Self.origin.moved(by: Vector2(east, north)))
+    private func pose(_ east: Double, _ north: Double, heading: Double = 0, altitude: Double? = nil) -> VehicleState {
+        var pose = VehicleState(coordinate: Self.origin.moved(by: Vector2(east, north)))
         (pose.heading, pose.altitude) = (.degrees(heading), altitude)
         return pose
     }
@@ -34,7 +34,7 @@ struct PlacementTests {
             drivers: [Driver(settings: settings[driver: "a"], trajectory: trajectory, shape: Self.shape)])
     }
 
-    private func car(_ pose: Pose, _ pairs: KeyValuePairs<SettingKey, SettingValue> = [:]) throws -> PlacedCar {
+    private func car(_ pose: VehicleState, _ pairs: KeyValuePairs<SettingKey, SettingValue> = [:]) throws -> PlacedCar {
         try #require(try scene(Standing(pose), pairs).placement(at: .zero).drivers[0].car)
     }
 
@@ -118,7 +118,9 @@ struct PlacementTests {
 
     @Test func aCarFadesAsTheCameraComesInside() throws {
         let fades = try [0, 2.5, 4].map { try car(pose(0, $0), ["camera.height": .number(1)]).fade }
-        #expect(fades[0] == 0 && abs(fades[1] - 0.5) < 1e-4 && fades[2] == 1)
+        #expect(fades[0] == 0)
+        #expect(abs(fades[1] - 0.5) < 1e-4)
+        #expect(fades[2] == 1)
     }
 
     @Test func onlyLoggedGroundTakesTheLogsAltitude() throws {
@@ -139,7 +141,7 @@ struct PlacementTests {
 
     /// A road that rises by a tenth towards the east.
     private struct Banked: RoadSurface {
-        func ground(under pose: Pose, from camera: Camera, at time: Instant) -> Ground? {
+        func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
             guard let offset = camera.position?.coordinate.offset(to: pose.coordinate) else { return nil }
             return Ground(point: Vector3(offset, offset.x / 10 - 2), normal: Vector3(-0.1, 0, 1).normalized)
         }

@@ -44,11 +44,13 @@ struct PictureWorkTests {
 
     @Test func aLoadReturnsAtOnceAndThePictureFollows() throws {
         let first = try load()
-        #expect(turn(of: first) == 0 && first.notes.contains { $0.text.contains("until the picture is analysed") })
+        #expect(turn(of: first) == 0)
+        #expect(first.notes.contains { $0.text.contains("until the picture is analysed") })
         try awaitAnalysis()
         #expect(loader.pictureRevision == 1)
         #expect(abs(turn(of: try load()) - 100) < 1)
-        #expect(loader.pictureProgress == nil && loader.pictureRevision == 1)
+        #expect(loader.pictureProgress == nil)
+        #expect(loader.pictureRevision == 1)
     }
 
     @Test func aFailedReadLeavesNothingInTheCache() throws {
@@ -95,6 +97,7 @@ struct PictureWorkTests {
 
     @Test func otherMethodsAnalyseNothing() throws {
         #expect(turn(of: try load(method: "fixed")) == 0)
-        #expect(loader.pictureProgress == nil && !scratch.exists("cache"))
+        #expect(loader.pictureProgress == nil)
+        #expect(!scratch.exists("cache"))
     }
 }

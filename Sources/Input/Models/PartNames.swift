@@ -1,5 +1,5 @@
 /// What modellers call the parts of a car, in the names of nodes and materials.
-enum Words {
+enum PartNames {
     static let wheel = ["wheel", "tyre", "tire"]
     static let paint = ["paint", "carpaint", "body"]
     static let glass = ["glass", "window", "windscreen", "windshield"]

@@ -7,17 +7,17 @@ import Support
 import Tracks
 import World
 
-extension Report {
+extension Inspection {
     init(scene project: Project) {
         self.init(notes: project.notes)
         let (scene, video) = (project.scene, project.video)
         let fieldOfView = scene.lens.fieldOfView(width: scene.size.width).degrees.trimmed(places: 1)
         let method = scene.settings.camera.attitude
-        let usesPicture = method == .picture || (method == .auto && project.anchor.kind != .logged)
+        let usesPicture = method == .picture || (method == .auto && project.prior.kind != .logged)
         lines = ["Video: \(video.files[0])"] + Self.lines(of: video).prefix(2).map { "  " + $0 }
         lines.append(
             "Camera: \(fieldOfView)° across; attitude from \(usesPicture ? "the picture, held by " : "")"
-                + project.anchor.kind.rawValue)
+                + project.prior.kind.rawValue)
 
         let line = scene.settings.lapLine
         let rider = project.rider.log.map { Logged($0, Itinerary($0.track, settings: scene.settings)) }

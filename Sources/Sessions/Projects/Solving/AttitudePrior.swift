@@ -6,11 +6,11 @@ import Tracks
 import World
 
 /// Which way the camera faces by the logs alone.
-package struct Anchor: Equatable, Sendable {
+package struct AttitudePrior: Equatable, Sendable {
     /// What the attitude is worked out from, with what is added to its times.
     indirect enum Origin: Equatable, Sendable {
         case logged(Cached<SampledAttitude?>, offset: TimeSpan)
-        case sensors(Cached<SensorAttitude?>, offset: TimeSpan, fallback: Anchor)
+        case sensors(Cached<SensorAttitude?>, offset: TimeSpan, fallback: AttitudePrior)
         case travel(SmoothedLog, along: TravelAttitude.Direction)
         case fixed(heading: Angle)
     }
@@ -46,84 +46,84 @@ package struct Anchor: Equatable, Sendable {
 
 extension ProjectLoader {
     /// The one that `camera.attitude` asks for.
-    func anchor(for sources: SceneSources) throws(Failure) -> Anchor {
+    func prior(for sources: SceneSources) throws(Failure) -> AttitudePrior {
         switch sources.settings.camera.attitude {
-        case .auto, .picture: return bestAnchor(for: sources)
-        case .fixed: return fixedAnchor(for: sources)
-        case .course: return courseAnchor(for: sources) ?? fixedAnchor(for: sources)
+        case .auto, .picture: return bestPrior(for: sources)
+        case .fixed: return fixedPrior(for: sources)
+        case .course: return coursePrior(for: sources) ?? fixedPrior(for: sources)
         case .logged:
-            if let anchor = loggedAnchor(for: sources) { return anchor }
+            if let prior = loggedPrior(for: sources) { return prior }
             throw Failure("camera.attitude is \"logged\", but the rider's log has no heading; use \"auto\"")
         case .sensors:
-            if let anchor = sensorAnchor(for: sources) { return anchor }
+            if let prior = sensorPrior(for: sources) { return prior }
             if let path = sources.rider.motion?.path {
                 throw Failure(path, "its readings share no time with the video; check rider.timezone and video.start")
             }
-            if let anchor = compassAnchor(for: sources) { return anchor }
+            if let prior = compassPrior(for: sources) { return prior }
             throw Failure(
                 "camera.attitude is \"sensors\", but there is no motion log; set rider.motion, or use \"auto\"")
         }
     }
 
     /// The best that the logs offer: a full attitude, sensors, a heading, the course, or else a fixed heading.
-    func bestAnchor(for sources: SceneSources) -> Anchor {
+    func bestPrior(for sources: SceneSources) -> AttitudePrior {
         let track = sources.rider.smoothed?.own.track
-        if track?.hasFullAttitude == true, let logged = loggedAnchor(for: sources) { return logged }
-        return sensorAnchor(for: sources) ?? compassAnchor(for: sources) ?? courseAnchor(for: sources)
-            ?? fixedAnchor(for: sources)
+        if track?.hasFullAttitude == true, let logged = loggedPrior(for: sources) { return logged }
+        return sensorPrior(for: sources) ?? compassPrior(for: sources) ?? coursePrior(for: sources)
+            ?? fixedPrior(for: sources)
     }
 
-    func loggedAnchor(for sources: SceneSources) -> Anchor? {
+    func loggedPrior(for sources: SceneSources) -> AttitudePrior? {
         guard let log = sources.rider.smoothed else { return nil }
         let logged = cache.result(of: AttitudeSampling(log: log.cached))
-        return logged.value == nil ? nil : Anchor(origin: .logged(logged, offset: log.offset))
+        return logged.value == nil ? nil : AttitudePrior(origin: .logged(logged, offset: log.offset))
     }
 
-    func sensorAnchor(for sources: SceneSources) -> Anchor? {
+    func sensorPrior(for sources: SceneSources) -> AttitudePrior? {
         guard let motion = sources.rider.cachedMotion, sources.timeRange.overlaps(motion.value.range) else {
             return nil
         }
         let (log, offset) = (sources.rider.smoothed, sources.rider.smoothed?.offset ?? .zero)
-        let fallback = compassAnchor(for: sources) ?? courseAnchor(for: sources) ?? fixedAnchor(for: sources)
+        let fallback = compassPrior(for: sources) ?? coursePrior(for: sources) ?? fixedPrior(for: sources)
         let isGuided = fallback.kind != .fixed
         let fused = cache.result(
             of: SensorFusion(
                 motion: motion, guide: isGuided ? log?.cached : nil, offset: offset, filter: sources.settings.filter,
                 otherwise: isGuided ? .zero : fallback.source.attitude(at: .epoch).heading))
         guard let sensors = fused.value else { return nil }
-        return Anchor(
+        return AttitudePrior(
             origin: .sensors(fused, offset: offset, fallback: fallback),
             followsCourse: !sensors.hasCompass && fallback.followsCourse,
             notes: sensors.notes + (sensors.hasCompass ? [] : fallback.notes))
     }
 
-    func compassAnchor(for sources: SceneSources) -> Anchor? {
+    func compassPrior(for sources: SceneSources) -> AttitudePrior? {
         guard let log = sources.rider.smoothed, log.own.track.hasHeading else { return nil }
-        return Anchor(origin: .travel(log, along: .heading))
+        return AttitudePrior(origin: .travel(log, along: .heading))
     }
 
     /// Nil for a rider that goes no farther than a standing receiver's fixes wander.
-    func courseAnchor(for sources: SceneSources) -> Anchor? {
+    func coursePrior(for sources: SceneSources) -> AttitudePrior? {
         guard let log = sources.rider.smoothed, !sources.settings.rider.isFixed, log.own.travels else { return nil }
-        return Anchor(origin: .travel(log, along: .course), followsCourse: true)
+        return AttitudePrior(origin: .travel(log, along: .course), followsCourse: true)
     }
 
-    func fixedAnchor(for sources: SceneSources) -> Anchor {
-        func anchor(_ heading: Angle, _ notes: [Note]) -> Anchor {
-            Anchor(origin: .fixed(heading: heading), notes: notes)
+    func fixedPrior(for sources: SceneSources) -> AttitudePrior {
+        func prior(_ heading: Angle, _ notes: [Note]) -> AttitudePrior {
+            AttitudePrior(origin: .fixed(heading: heading), notes: notes)
         }
-        if let heading = sources.settings.camera.heading { return anchor(heading, []) }
+        if let heading = sources.settings.camera.heading { return prior(heading, []) }
         if let heading = sources.video.tags.heading {
             let (isMagnetic, declination) = (sources.video.tags.isHeadingMagnetic, sources.settings.filter.declination)
             let notes = isMagnetic && declination == nil ? [FixFilter.declinationWarning] : []
-            return anchor(heading + (isMagnetic ? declination ?? .zero : .zero), notes)
+            return prior(heading + (isMagnetic ? declination ?? .zero : .zero), notes)
         }
-        if let log = sources.rider.log, compassAnchor(for: sources) ?? courseAnchor(for: sources) != nil,
+        if let log = sources.rider.log, compassPrior(for: sources) ?? coursePrior(for: sources) != nil,
             case let start = log.range.lowerBound,
             let heading = smoothed(log, during: start...start, in: sources.settings, for: "first heading").trajectory
                 .whereabouts(at: start).pose?.heading
         {
-            return anchor(heading, [.note("camera.heading is not set, so the camera keeps the rider's first heading")])
+            return prior(heading, [.note("camera.heading is not set, so the camera keeps the rider's first heading")])
         }
         let nearest = sources.drivers.lazy.compactMap { driver in
             driver.firstMeeting(with: sources.rider.trajectory, during: sources.timeRange).map { rider, pose in
@@ -132,7 +132,7 @@ extension ProjectLoader {
         }.first
         let faced = nearest.map { "the first driver, \($0.name)" } ?? "north"
         let note = Note.note("nothing tells where the camera faces, so it faces \(faced); set camera.heading")
-        return anchor(nearest?.bearing ?? .zero, [note])
+        return prior(nearest?.bearing ?? .zero, [note])
     }
 }
 

@@ -3,7 +3,7 @@ import Support
 import Synchronization
 
 /// Slow work on a thread of its own, such as writing a file, that the live picture never waits for.
-final class Backstage<Job: Sendable>: Sendable {
+final class BackgroundQueue<Job: Sendable>: Sendable {
     private final class Count: Sendable {
         let waiting = Atomic(0)
     }

@@ -1,7 +1,7 @@
 import Support
 
 /// Why a message or its fix was not used.
-package enum Dropped: CaseIterable, Sendable {
+package enum DropCause: CaseIterable, Sendable {
     case malformed
     case oversized
     case flooding
@@ -47,11 +47,11 @@ package enum Dropped: CaseIterable, Sendable {
 /// What became of one feed's messages.
 package struct Tally: Equatable, Sendable, CustomStringConvertible {
     package var used = 0
-    package var dropped: [Dropped: Int] = [:]
+    package var dropped: [DropCause: Int] = [:]
 
     /// Such as `120 fixes; dropped 2 malformed, 1 stale`.
     package var description: String {
-        let losses = Dropped.allCases.compactMap { kind in dropped[kind].map { "\($0) \(kind.label)" } }
+        let losses = DropCause.allCases.compactMap { kind in dropped[kind].map { "\($0) \(kind.label)" } }
         return used.counted("fix", "fixes") + (losses.isEmpty ? "" : "; dropped " + losses.joined(separator: ", "))
     }
 }

@@ -4,7 +4,7 @@ import Support
 import Tracks
 
 /// One fix as a feed gave it, with what else came along.
-struct Report: Sendable {
+struct ReceivedFix: Sendable {
     var fix: Fix
     let arrival: Instant
     /// Nil when the sender did not say.

@@ -3,10 +3,10 @@ import Planning
 import Support
 
 /// Keeps what `FlatShape.stamp`s look like, so that a label or an arrow that only moves is not painted again.
-struct Stamps {
+struct SpriteCache {
     private struct Key: Hashable {
         let shape: FlatShape
-        /// Within a pixel, in steps.
+        /// The shape's offset within a pixel, rounded to a few steps.
         let offset: Vector2
     }
 
@@ -26,7 +26,7 @@ struct Stamps {
             PixelRect(covering: bounds.moved(by: corner), in: size) != nil, let own = PixelRect(covering: bounds)
         else { return nil }
 
-        // Stamps grow with the picture, so they may take as much memory as one picture does.
+        // SpriteCache grow with the picture, so they may take as much memory as one picture does.
         if bytes > size.width * size.height * 4 { (painted, bytes) = ([:], 0) }
         var kept = painted[key]
         if kept == nil {

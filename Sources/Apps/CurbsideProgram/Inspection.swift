@@ -8,7 +8,7 @@ import Tracks
 import Video
 
 /// What `inspect` says of a file, for people and as JSON.
-struct Report {
+struct Inspection {
     var lines: [String] = []
     var notes: [Note] = []
     /// Each value is already JSON.
@@ -27,7 +27,7 @@ struct Report {
     static func list(_ values: [String]) -> String { "[" + values.joined(separator: ", ") + "]" }
 }
 
-extension Report {
+extension Inspection {
     init(log: Log, settings: SceneSettings) {
         self.init(lines: log.summary, notes: log.notes, fields: Self.fields(of: log))
         do {

@@ -1,12 +1,12 @@
 import Support
 
 /// Takes a written time apart into a clock, a zone, a month's name and the date's numbers, in whatever order they come.
-struct StampScanner {
+struct WrittenTimeScanner {
     private typealias Number = (value: Int, length: Int)
 
     private let text: Bytes
     private var position = 0
-    private var stamp = Stamp()
+    private var stamp = WrittenTime()
     private var numbers: (Number, Number, Number) = ((0, 0), (0, 0), (0, 0))
     private var numberCount = 0
     /// What follows the date's first number.
@@ -18,7 +18,7 @@ struct StampScanner {
 
     init(_ text: Bytes) { self.text = text }
 
-    mutating func scan(order: DateOrder?) -> Stamp? {
+    mutating func scan(order: DateOrder?) -> WrittenTime? {
         while position < text.count {
             let byte = text[position]
             if byte.isDigit {
@@ -48,7 +48,7 @@ struct StampScanner {
 
     /// Reads `+02:00`, `-0600` or `+2`, which must be all of `text`.
     static func offset(_ text: Bytes) -> Int? {
-        var scanner = StampScanner(text)
+        var scanner = WrittenTimeScanner(text)
         guard text[0] == .plus || text[0] == .minus, scanner.scanOffset(), scanner.position == text.count,
             case .offset(let seconds) = scanner.stamp.zone
         else { return nil }

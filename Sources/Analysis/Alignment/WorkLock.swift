@@ -3,8 +3,8 @@ import Platform
 import Support
 
 /// A sign to other threads and programs that one piece of work is in hand, for as long as this object lives. It only
-/// saves work: where no sign can be put up, everyone gets a claim.
-final class Claim: Sendable {
+/// saves work: where no sign can be put up, everyone gets a lock.
+final class WorkLock: Sendable {
     /// Seconds. A holder that has been silent this long has been suspended, and is not waited for.
     private static let patience = 20
 

@@ -11,7 +11,7 @@ extension Scene {
     private static let leastLength = 2.0
 
     /// Warnings about logs that are probably not what they seem.
-    package func doubts(during range: ClosedRange<Instant>) -> [Note] {
+    package func warnings(during range: ClosedRange<Instant>) -> [Note] {
         drivers.compactMap { driver in
             guard let (rider, pose) = driver.firstMeeting(with: self.rider, during: range) else { return nil }
             let distance = rider.coordinate.distance(to: pose.coordinate)
@@ -70,7 +70,9 @@ extension Scene {
 
 extension Driver {
     /// The rider's pose and this driver's, at the first time that both have a fix.
-    package func firstMeeting(with rider: any Trajectory, during range: ClosedRange<Instant>) -> (Pose, Pose)? {
+    package func firstMeeting(with rider: any Trajectory, during range: ClosedRange<Instant>) -> (
+        VehicleState, VehicleState
+    )? {
         let length = range.upperBound - range.lowerBound
         return (0...500).lazy.compactMap { step in
             let instant = range.lowerBound + length * (Double(step) / 500)

@@ -10,7 +10,7 @@ import Testing
 @testable import Alignment
 
 /// The analysis in parts, and its cache.
-final class FootageTests: Sendable {
+final class VideoAnalysisTests: Sendable {
     /// A pan to the right of 2 pixels a frame.
     private static let frames = (0..<25).map { Wall.frame(seed: 1, shift: 2 * Double($0)) }
     /// The three parts share two frames.
@@ -21,10 +21,10 @@ final class FootageTests: Sendable {
 
     private func footage(
         _ name: String = "a.mp4", holding contents: String = "footage", cache: String = "cache", failingAt: Int? = nil
-    ) throws -> Footage {
+    ) throws -> VideoAnalysis {
         let cache = try AnalysisCache(videoFiles: [try scratch.write(name, contents)], folder: scratch.path(cache))
         let times = Self.frames.indices.map { TimeSpan.seconds(Double($0) / 10) }
-        return Footage(times: times, size: Wall.size, cache: cache, partLength: 8) { first in
+        return VideoAnalysis(times: times, size: Wall.size, cache: cache, partLength: 8) { first in
             var next = first
             return {
                 self.framesRead.add(1, ordering: .relaxed)
@@ -35,7 +35,9 @@ final class FootageTests: Sendable {
         }
     }
 
-    private func motion(_ footage: Footage, focal: Double = 2000, monitor: Monitor = Monitor()) throws -> CameraMotion {
+    private func motion(_ footage: VideoAnalysis, focal: Double = 2000, monitor: Monitor = Monitor()) throws
+        -> CameraMotion
+    {
         let lens = Lens(focal: Vector2(focal, focal), centre: Vector2(95.5, 63.5))
         return try footage.motion(lens: lens, travel: .never, monitor: monitor) { try footage.tracks(monitor: monitor) }
     }
@@ -59,7 +61,7 @@ final class FootageTests: Sendable {
         let cache = try AnalysisCache(videoFiles: [], folder: scratch.folder)
         func parts(every interval: Int) -> [ClosedRange<Int>] {
             let keyframe: @Sendable (Int) -> Int = { $0 / interval * interval }
-            return Footage(
+            return VideoAnalysis(
                 times: (0..<1900).map { .seconds(Double($0)) }, size: Wall.size,
                 cache: cache, keyframe: keyframe
             ) { _ in { Self.frames[0] } }.parts
@@ -83,7 +85,9 @@ final class FootageTests: Sendable {
         let outing = Outing(duration: 2)
         let motion = try outing.motion(outing.logs())
         let read = try #require(CameraMotion(bytes: motion.bytes, times: motion.times))
-        #expect(motion.legs.count > 3 && read.legs == motion.legs && read.steps == motion.steps)
+        #expect(motion.legs.count > 3)
+        #expect(read.legs == motion.legs)
+        #expect(read.steps == motion.steps)
         #expect(CameraMotion(bytes: motion.bytes, times: motion.times.dropLast()) == nil)
     }
 
@@ -97,11 +101,11 @@ final class FootageTests: Sendable {
 
     @Test func aSuspendedShardIsNotWaitedFor() throws {
         let cache = try footage().cache
-        let held = try #require(cache.claim("part"))
-        #expect(cache.claim("part") == nil)
+        let held = try #require(cache.lock("part"))
+        #expect(cache.lock("part") == nil)
         try FileManager.default.setAttributes(
             [.modificationDate: Date.now - 60], ofItemAtPath: cache.path("part") + ".lock")
-        withExtendedLifetime(held) { #expect(cache.claim("part") != nil) }
+        withExtendedLifetime(held) { #expect(cache.lock("part") != nil) }
     }
 
     @Test func anInterruptedAnalysisGoesOnWhereItStopped() throws {

@@ -5,7 +5,7 @@ import Platform
 import Support
 
 /// A video as the analysis sees it, with the cache that spares doing anything twice.
-package struct Footage: Sendable {
+package struct VideoAnalysis: Sendable {
     /// Gives a reader of reduced frames, in order from a frame on.
     package typealias Frames = @Sendable (_ first: Int) -> () throws -> GreyImage
 
@@ -44,11 +44,11 @@ package struct Footage: Sendable {
         if let motion = cached() { return motion }
         let tracks = try tracks()
         while true {
-            if let claim = cache.claim(name) {
+            if let lock = cache.lock(name) {
                 if let motion = cached() { return motion }
                 var renewing = monitor
                 renewing.progress = { task, share in
-                    claim.renew()
+                    lock.renew()
                     monitor.progress(task, share)
                 }
                 let motion = try CameraMotion(
@@ -115,21 +115,21 @@ package struct Footage: Sendable {
         while let index = board.state.withLock({ $0.waiting.isEmpty ? nil : $0.waiting.removeFirst() }) {
             let part = parts[index]
             let name = "\(size)-\(part.lowerBound)-\(part.upperBound)"
-            let claim = cache.claim(name)
+            let lock = cache.lock(name)
             if let tracks = cache.read(name).flatMap({ FeatureTracks(bytes: $0, size: size, frameCount: part.count) }) {
                 board.state.withLock { $0.done[index] = tracks }
                 try advance(by: part.count)
-            } else if let claim {
+            } else if let lock {
                 let (tracker, next) = (Tracker(size: size), frames(part.lowerBound))
                 for frame in part {
                     try tracker.add(next())
-                    if frame % 16 == 0 { claim.renew() }
+                    if frame % 16 == 0 { lock.renew() }
                     try advance(by: 1)
                 }
                 let tracks = tracker.tracks
                 board.state.withLock { $0.done[index] = tracks }
                 do {
-                    try withExtendedLifetime(claim) { () throws(Failure) in try cache.write(tracks.bytes, as: name) }
+                    try withExtendedLifetime(lock) { () throws(Failure) in try cache.write(tracks.bytes, as: name) }
                 } catch {
                     board.state.withLock { $0.unwritten = error }
                 }

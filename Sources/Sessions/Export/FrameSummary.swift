@@ -5,7 +5,7 @@ import Support
 import Tracks
 
 /// Where the cars were at one frame, in words for someone who has not seen the video.
-struct Sighting {
+struct FrameSummary {
     let subject: String
     let text: String
 

@@ -6,7 +6,7 @@ enum DateOrder: String, CaseIterable {
 }
 
 /// A date, a time of day or both, as a log spells it.
-struct Stamp {
+struct WrittenTime {
     enum Zone {
         /// Seconds east of UTC.
         case offset(Int)
@@ -29,7 +29,7 @@ struct Stamp {
     /// Reads ISO 8601, and the spellings of spreadsheets, Java and e-mail. A date that does not exist gives nil.
     init?(_ text: Bytes, order: DateOrder? = nil) {
         guard text.count <= 80 else { return nil }
-        var scanner = StampScanner(text)
+        var scanner = WrittenTimeScanner(text)
         guard let stamp = scanner.scan(order: order) else { return nil }
         self = stamp
     }

@@ -7,7 +7,7 @@ import Video
 import World
 
 /// Makes the `Scene` of each live moment from the feeds' tracks so far. From there on, all is as in a replay.
-struct Cast {
+struct LiveSceneBuilder {
     /// The first picture's instant.
     let start: Instant
     /// Where the camera was found to face, for as long as nothing else tells.
@@ -48,7 +48,7 @@ struct Cast {
         }
         let (attitude, method): (any AttitudeSource, Camera.Method)
         if let filmed = project.filmed, project.isAttitudeFilmed {
-            (attitude, method) = (RetimedAttitude(filmed.anchor.source, by: toLive), filmed.anchor.kind)
+            (attitude, method) = (RetimedAttitude(filmed.prior.source, by: toLive), filmed.prior.kind)
         } else {
             let pose = rider.whereabouts(at: shown).pose
             let faced = facing(of: project, rider: pose, drivers: drivers, track: tracks[.rider], at: shown)
@@ -63,7 +63,7 @@ struct Cast {
     }
 
     private mutating func facing(
-        of project: LiveProject, rider: Pose?, drivers: [Driver], track: LiveTrack?, at time: Instant
+        of project: LiveProject, rider: VehicleState?, drivers: [Driver], track: LiveTrack?, at time: Instant
     ) -> (attitude: Attitude, method: Camera.Method) {
         let camera = project.settings.camera
         var own = track?.attitude(at: time, along: camera.attitude == .course ? .course : .heading)

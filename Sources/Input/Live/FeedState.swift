@@ -4,11 +4,11 @@ import Synchronization
 import Tracks
 
 /// What the feeds' threads and the drawing thread share. Nothing in it grows with time.
-final class Switchboard: Sendable {
+final class FeedState: Sendable {
     private struct State {
         var tracks: [Subject: LiveTrack]
         var tallies: [String: Tally] = [:]
-        /// Of the fixes that no snapshot holds yet.
+        /// When the fixes arrived that no snapshot holds yet.
         var arrivals: [Instant] = []
         var failure: Failure?
         var hasWarnedOfDeclination = false
@@ -45,12 +45,12 @@ final class Switchboard: Sendable {
     }
 
     /// The recording gets a fix before the filters do, so that they can be tuned afterwards.
-    func deliver(_ report: Report, of subject: Subject, feed: String) throws(Failure) {
+    func deliver(_ report: ReceivedFix, of subject: Subject, feed: String) throws(Failure) {
         let extras = report.extras.filter { censor($0 + $1) == $0 + $1 }
         try recorder?.append(
             report.fix, of: subject, extras: [("received", report.arrival.description.quoted)] + extras)
         let (dropped, needsDeclination) = state.withLock { state in
-            // The leg starts now, and not at the arrival, since a frame may have been drawn in between.
+            // The glide starts now, and not at the arrival, since a frame may have been drawn in between.
             let dropped = state.tracks[subject]?.add(report.fix, at: clock.now)
             if dropped == nil {
                 state.tallies[feed, default: Tally()].used += 1
@@ -65,7 +65,7 @@ final class Switchboard: Sendable {
     }
 
     /// Only the first of each kind is reported, so that a flood cannot fill the terminal.
-    func count(_ kind: Dropped, feed: String, detail: String?) {
+    func count(_ kind: DropCause, feed: String, detail: String?) {
         let total = state.withLock { state in
             state.tallies[feed, default: Tally()].dropped[kind, default: 0] += 1
             return state.tallies[feed]?.dropped[kind]

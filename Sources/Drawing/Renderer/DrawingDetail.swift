@@ -2,7 +2,7 @@ import Planning
 import Settings
 
 /// How much work goes into a group of cars.
-struct Effort: Equatable {
+struct DrawingDetail: Equatable {
     /// The most samples, unless `leastPerPixel` comes to more.
     let samples: Int
     let leastPerPixel: Int

@@ -4,10 +4,10 @@ import Tracks
 
 /// What is shown from one fix's arrival until the next: a target, which may run on ahead of the fix, plus the
 /// difference from what was shown before, which fades away. So nothing jumps when a fix arrives.
-struct Leg: Sendable {
-    /// One instant of a leg.
+struct Glide: Sendable {
+    /// One instant of a glide.
     struct State: Sendable {
-        var pose: Pose
+        var pose: VehicleState
         var pitch = Angle.zero
         var roll = Angle.zero
     }
@@ -30,7 +30,7 @@ struct Leg: Sendable {
     /// `reach` is the seconds after the fix for which its motion is carried on in full.
     init(
         start: Instant, target: State, glide: Double, prediction: (estimate: MotionEstimate, reach: Double)?,
-        after last: Leg?
+        after last: Glide?
     ) {
         (self.start, self.target, self.glide, self.prediction) = (start, target, max(glide, 1e-6), prediction)
         frame = LocalFrame(origin: target.pose.coordinate)

@@ -1,7 +1,7 @@
 import Support
 
 /// Why a connection to a Pusher server ended or is useless, and what the protocol says to do about it.
-struct Setback: Error, Equatable {
+struct ConnectionFailure: Error, Equatable {
     enum Remedy: Equatable {
         case stop
         case backOff

@@ -2,7 +2,7 @@ import Geometry
 import Tracks
 
 /// What the logs say of the rider's attitude. It holds the picture's slow drift, and stands in where the picture fails.
-package struct PictureAnchor: Sendable {
+package struct AttitudeGuide: Sendable {
     package enum Heading: Sendable {
         /// A compass, a gyroscope or a logged heading: where the rider faces.
         case measured

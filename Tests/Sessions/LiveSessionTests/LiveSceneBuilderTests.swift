@@ -15,7 +15,7 @@ import Video
 @testable import LiveSession
 
 /// Live scenes at chosen instants, with no thread or clock.
-struct CastTests {
+struct LiveSceneBuilderTests {
     let scratch = Scratch()
     let start = Instant(unixSeconds: 1_800_000_000)
     let origin: Coordinate
@@ -44,12 +44,12 @@ struct CastTests {
     }
 
     private func placement(
-        _ cast: inout Cast, _ project: LiveProject, _ tracks: [Subject: LiveTrack], at seconds: Double
+        _ builder: inout LiveSceneBuilder, _ project: LiveProject, _ tracks: [Subject: LiveTrack], at seconds: Double
     )
         -> Placement
     {
         let lens = project.settings.camera.lens(for: frame.size)
-        return cast.scene(of: project, lens: lens, over: frame, tracks: tracks, at: start + .seconds(seconds))
+        return builder.scene(of: project, lens: lens, over: frame, tracks: tracks, at: start + .seconds(seconds))
             .placement(at: .seconds(seconds))
     }
 
@@ -58,8 +58,8 @@ struct CastTests {
         let tracks = [
             Subject.rider: track(project, [(1, .zero)]), .driver("car"): track(project, [(2, Vector2(30, 0))]),
         ]
-        var cast = Cast(start: start)
-        let placements = [0.5, 1.5, 2.5, 7].map { placement(&cast, project, tracks, at: $0) }
+        var builder = LiveSceneBuilder(start: start)
+        let placements = [0.5, 1.5, 2.5, 7].map { placement(&builder, project, tracks, at: $0) }
         #expect(placements.map(\.status) == [.waitingForRider, .waitingForDriver, .tracking, .signalLost])
         #expect(placements.suffix(2).allSatisfy { abs($0.camera.attitude.heading.degrees - 90) < 0.01 })
     }
@@ -67,8 +67,9 @@ struct CastTests {
     @Test func aNegativeOffsetHoldsTheCarsBackForASlowPicture() throws {
         let project = try project("rider.position = [49, 8]\ndriver.car.feed = '-'\nvideo.offset = -2\n")
         let tracks = [Subject.driver("car"): track(project, [(1, Vector2(0, 30))])]
-        var cast = Cast(start: start)
-        #expect([2.9, 3.1].map { placement(&cast, project, tracks, at: $0).status } == [.waitingForDriver, .tracking])
+        var builder = LiveSceneBuilder(start: start)
+        #expect(
+            [2.9, 3.1].map { placement(&builder, project, tracks, at: $0).status } == [.waitingForDriver, .tracking])
         #expect(throws: Failure.self) { try self.project("rider.position = [49, 8]\nvideo.offset = 3600\n") }
     }
 
@@ -88,8 +89,8 @@ struct CastTests {
     @Test func aLogFromAnotherDayPlaysFromTheFirstPicture() throws {
         try writeGhost()
         let project = try project("rider.position = [49, 8]\ndriver.ghost.log = 'ghost.csv'\n")
-        var cast = Cast(start: start)
-        #expect(try #require(placement(&cast, project, [:], at: 7.5).drivers[0].car).distance < 0.5)
+        var builder = LiveSceneBuilder(start: start)
+        #expect(try #require(placement(&builder, project, [:], at: 7.5).drivers[0].car).distance < 0.5)
     }
 
     @Test func aLapGhostStartsWhenTheRiderCrossesTheLine() throws {
@@ -97,10 +98,10 @@ struct CastTests {
         let project = try project(
             "rider.feed = '-'\nlaps.line = [49, 8]\ndriver.ghost = { log = 'ghost.csv', lap = 1 }\n")
         // The rider takes 40 s a lap, to the ghost's 30, and crosses the line at 4 s.
-        var cast = Cast(start: start)
+        var builder = LiveSceneBuilder(start: start)
         let ghosts = (0...70).map { step in
             let rider = track(project, (0...step).map { (Double($0) / 10, circuit((Double($0) / 10 - 4) / 40)) })
-            return placement(&cast, project, [.rider: rider], at: Double(step) / 10).drivers[0].whereabouts
+            return placement(&builder, project, [.rider: rider], at: Double(step) / 10).drivers[0].whereabouts
         }
         #expect(ghosts[38] == .waiting)
         #expect(try #require(ghosts[70].pose).coordinate.distance(to: origin.moved(by: circuit(0.1))) < 2)
@@ -126,9 +127,11 @@ struct CastTests {
         ).write(to: scratch.path("replay.toml"))
         #expect(try !scratch.text("replay.toml").contains("hunter2"))
         let replay = try SceneDocument(path: scratch.path("replay.toml")).settings()
-        #expect(
-            replay.video.start == .at(start) && replay.video.offset == -0.25 && replay.camera.heading == .degrees(30))
-        #expect(replay.drivers.map(\.name) == ["van", "car"] && replay.drivers[0].offset == .seconds(1))
+        #expect(replay.video.start == .at(start))
+        #expect(replay.video.offset == -0.25)
+        #expect(replay.camera.heading == .degrees(30))
+        #expect(replay.drivers.map(\.name) == ["van", "car"])
+        #expect(replay.drivers[0].offset == .seconds(1))
         #expect(replay.subjects.allSatisfy { $0.source.log == scratch.path("drive.jsonl") && $0.source.feed == nil })
     }
 }

@@ -6,7 +6,7 @@ import Tracks
 
 /// Writes down the motion of those who have no feed. Their logs are on other clocks, and may loop, so a replay could
 /// not use those.
-struct Sampler {
+struct FeedlessRecorder {
     private static let interval = TimeSpan.seconds(0.1)
 
     private let recorder: Recorder
