@@ -9,7 +9,7 @@ import socket
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-LOGIN = "Basic " + base64.b64encode(b"me:p@ss").decode()
+LOGIN = base64.b64encode(b"me:p@ss").decode()
 
 
 class Proxy(BaseHTTPRequestHandler):
@@ -27,7 +27,8 @@ class Proxy(BaseHTTPRequestHandler):
                 self.relay(server)
 
     def admits(self) -> bool:
-        if self.headers["Proxy-Authorization"] == LOGIN:
+        # The scheme's case does not matter (RFC 9110), and libwebsockets writes it small.
+        if self.headers["Proxy-Authorization"] in (f"Basic {LOGIN}", f"basic {LOGIN}"):
             print(self.command, self.path, flush=True)
             return True
         self.send_response(407)

@@ -15,7 +15,7 @@ final class Muxer {
         FFmpeg.prepare()
         (self.name, self.container) = (name ?? path, container)
         var made: UnsafeMutablePointer<AVFormatContext>?
-        avformat_alloc_output_context2(&made, nil, container.muxerName, "file:" + path)
+        avformat_alloc_output_context2(&made, nil, container.muxerName, ("file:" + path).systemName)
         guard let made else { throw Failure(self.name, "this FFmpeg cannot write .\(container.rawValue) files") }
         context = made
         // Audio that starts before zero is an encoder's run-in, and must not push the picture later.
@@ -63,6 +63,12 @@ final class Muxer {
             let runIn = timeBases[stream].ticks(.seconds(Double(target.parameters.initial_padding) / 48000))
             packet.pointer.pointee.pts += runIn
             packet.pointer.pointee.dts += runIn
+        }
+        // libaom gives its sequence header only within the first packet, and Matroska wants it beside that packet.
+        if container.isMatroska, target.parameters.codec_id == AV_CODEC_ID_AV1, target.parameters.extradata_size == 0 {
+            let bytes = Array(packet.bytes)
+            av_packet_new_side_data(packet.pointer, AV_PKT_DATA_NEW_EXTRADATA, bytes.count)?.update(
+                from: bytes, count: bytes.count)
         }
         av_packet_rescale_ts(packet.pointer, timeBases[stream], target.pointee.time_base)
         (packet.pointer.pointee.stream_index, packet.pointer.pointee.pos) = (Int32(stream), -1)

@@ -87,7 +87,7 @@ struct OutputTests {
     @Test func jsonHoldsAnyName() throws {
         let name = "a\u{202A}\u{2028}\u{2069}\u{85}b"
         let outcome = try curbside(
-            ["inspect", "scene.toml", "--json", "--set", "driver.\(name.quoted).log=red.csv"], folder: scratch.folder)
+            ["inspect", "scene.toml", "--json", "--set", "driver.\"\(name)\".log=red.csv"], folder: scratch.folder)
         let report = try JSONSerialization.jsonObject(with: Data(outcome.bytes))
         let plain = try JSONSerialization.data(withJSONObject: report)
         #expect(String(decoding: plain, as: UTF8.self).contains(name))

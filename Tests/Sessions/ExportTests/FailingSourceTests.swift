@@ -30,7 +30,11 @@ struct FailingSourceTests {
 
         try studio.scratch.write("video.mp4", bytes: whole)
         try studio.export(name) { ($0.resumes, $0.encoding) = (true, options.encoding) }
-        #expect(try studio.frames(in: name == "out/" ? "out/%06d.png" : name) == Array(0..<90))
+        guard name == "out/" else { return #expect(try studio.frames(in: name) == Array(0..<90)) }
+        try studio.export("clean/")
+        for frame in (0..<90).map({ $0.padded(to: 6) + ".png" }) {
+            #expect(try studio.scratch.bytes("out/" + frame) == studio.scratch.bytes("clean/" + frame), "\(frame)")
+        }
     }
 
     @Test func aSourceThatIsReplacedLendsNoAudio() throws {

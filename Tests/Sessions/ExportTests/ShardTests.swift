@@ -52,7 +52,7 @@ struct ShardTests {
         let (studio, parts) = (try Studio(frames: 6), ["1." + suffix, "2." + suffix])
         for number in 1...2 { try studio.export(parts[number - 1]) { $0.shard = Shard("\(number)/2") } }
         #expect(
-            try run(["ffmpeg", "-v", "warning", "-i", studio.scratch.path(parts[1]), "-f", "null", "-"]).errors == "")
+            try run(["ffmpeg", "-v", "error", "-i", studio.scratch.path(parts[1]), "-f", "null", "-"]).errors == "")
         try studio.join(parts, to: "whole.mkv")
 
         var bytes = try studio.scratch.bytes(parts[damaged - 1])

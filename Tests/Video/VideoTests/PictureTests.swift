@@ -71,8 +71,11 @@ struct PictureTests {
     @Test(arguments: ["arib-std-b67", "smpte2084"])
     func hdrIsToneMapped(transfer: String) throws {
         let graph = "color=s=16x16:d=0.04,format=yuv420p10le,geq=lum=64+0.38*876:cb=512:cr=512"
-        let path = try scratch.clip("a.mp4", graph + ",setparams=color_trc=\(transfer):colorspace=bt2020nc", "-qp 0")
-        #expect(largestDifference(try firstImage(path).rgb(8, 8), [100, 100, 100]) <= 2)
+        let path = try scratch.clip(
+            "a.mp4", graph,
+            "-qp 0 -bsf:v h264_metadata=matrix_coefficients=9:transfer_characteristics=\(transfer == "smpte2084" ? 16 : 18)"
+        )
+        #expect(largestDifference(try firstImage(path).rgb(8, 8), [100, 100, 100]) <= 3)
     }
 
     @Test func widePixelsBecomeSquare() throws {

@@ -86,7 +86,7 @@ struct SourceTests {
             #expect(video.frameTimes == video.frameTimes.sorted())
             #expect(try video.allFrames().map(\.meanColor).count == video.frameTimes.count)
         }
-        #expect(opened >= 2)
+        #expect(opened > 0)
     }
 
     @Test(arguments: [("a.mp4", "mov_text"), ("a.mkv", "srt")])

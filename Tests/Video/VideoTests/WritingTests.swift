@@ -109,8 +109,11 @@ struct WritingTests {
     /// BT.2408 puts reference white at 75% of the HLG signal and 58% of the PQ one.
     @Test(arguments: [("arib-std-b67", 0.75), ("smpte2084", 0.58)])
     func hdrIsKeptWithWhiteAtReferenceLevelOrElseToneMapped(transfer: String, level: Double) throws {
-        let marking = "format=yuv420p10le,setparams=color_trc=\(transfer):colorspace=bt2020nc:color_primaries=bt2020"
-        let source = try scratch.clip("a.mp4", "color=black:s=32x32:d=0.04," + marking, "-qp 0")
+        // The numbers are H.273's. Tags are set in the bitstream, which FFmpeg 5 and 7 treat alike.
+        let marking =
+            "matrix_coefficients=9:colour_primaries=9:transfer_characteristics=\(transfer == "smpte2084" ? 16 : 18)"
+        let source = try scratch.clip(
+            "a.mp4", "color=black:s=32x32:d=0.04,format=yuv420p10le", "-qp 0 -bsf:v h264_metadata=" + marking)
         let kept = try write([source], to: "b.mkv", codec: "ffv1", patches: [patch([255, 255, 255, 255])])
         let sample = try samples(of: kept, "yuv420p10le")[(2 * (16 * 32 + 16))...].prefix(2).map(Double.init)
         #expect(abs((sample[0] + 256 * sample[1] - 64) / 876 - level) < 0.003)
