@@ -31,12 +31,15 @@ func module(_ path: String, _ dependencies: [Target.Dependency] = []) -> Target 
 
 /// A C or C++ target. C++ hides behind a C header, because Swift's C++ interop spreads to every dependent.
 /// `packages` are found by pkg-config, and of `headers` only the headers are. `links` are plain libraries' names.
-func native(_ path: String, packages: [String] = [], headers: [String] = [], links: [String] = []) -> Target {
+func native(
+    _ path: String, _ dependencies: [Target.Dependency] = [], packages: [String] = [], headers: [String] = [],
+    links: [String] = [], defines: [String] = []
+) -> Target {
     let folders = pkgConfig("--cflags-only-I", packages + headers).map { String($0.dropFirst(2)) }
-    let flags = nativeFlags + folders.flatMap { ["-isystem", $0] }
+    let flags = nativeFlags + defines.map { "-D" + $0 } + folders.flatMap { ["-isystem", $0] }
     let linking = pkgConfig("--libs-only-L --libs-only-l", packages) + links.map { "-l" + $0 }
     return .target(
-        name: name(of: path), path: "Sources/" + path, cSettings: [.unsafeFlags(flags)],
+        name: name(of: path), dependencies: dependencies, path: "Sources/" + path, cSettings: [.unsafeFlags(flags)],
         cxxSettings: [.unsafeFlags(flags)], linkerSettings: [.unsafeFlags(linking)])
 }
 
@@ -101,14 +104,21 @@ let package = Package(
         // Drawing.
         native("Drawing/CGraphics", packages: ["egl", "opengl", "pangocairo", "fontconfig"]),
         module("Drawing/Renderer", ["Support", "Geometry", "Settings", "World", "Planning", "Models", "CGraphics"]),
-        tests("Drawing/Renderer", ["Geometry", "Tracks", "Settings", "World", "Planning", "Models", "Maps", "Renderer"]),
+        tests(
+            "Drawing/Renderer", ["Geometry", "Tracks", "Settings", "World", "Planning", "Models", "Maps", "Renderer"]),
 
         // The camera's motion in the picture.
         native(
             "Analysis/COpenCV", headers: ["opencv4"],
             links: ["opencv_core", "opencv_imgproc", "opencv_video", "opencv_calib3d"]),
-        module("Analysis/Alignment", ["Support", "Platform", "Geometry", "Tracks", "Settings", "World", "COpenCV"]),
-        tests("Analysis/Alignment", ["Geometry", "Tracks", "Settings", "World", "Alignment"]),
+        // Eigen's assertions would slow the solve severalfold. Ceres has no file for pkg-config.
+        native("Analysis/CCeres", ["COpenCV"], packages: ["eigen3", "libglog"], links: ["ceres"], defines: ["NDEBUG"]),
+        module(
+            "Analysis/Alignment",
+            ["Support", "Platform", "Geometry", "Tracks", "Settings", "World", "COpenCV", "CCeres"]),
+        tests(
+            "Analysis/Alignment",
+            ["Geometry", "Tracks", "Settings", "World", "Alignment", "Planning", "COpenCV", "CCeres"]),
 
         // HTTP.
         native("System/CCurl", packages: ["libcurl"]),

@@ -17,13 +17,13 @@ extension Arguments {
 }
 
 extension SceneDocument {
-    /// Saves numbers in the scene file, and says so.
-    func write(_ changes: [(key: SettingKey, value: Double)]) throws(Failure) {
+    /// Saves values in the scene file, and says so.
+    func write(_ changes: [Assignment]) throws(Failure) {
         guard let path else { return }
         let others = overriddenKeys.filter { key in !changes.contains { $0.key == key } }
         // Afresh, so that a value is saved even where the command line happens to give the same one.
         var file = try SceneDocument(path: path)
-        for (key, value) in changes { file.set(key, to: .number(value)) }
+        for change in changes { file.set(change.key, to: change.value) }
         _ = try file.settings()
         try file.save()
         Terminal.say("Wrote \(changes.map(\.key.description).joined(separator: ", ")) to \(path).")

@@ -11,7 +11,7 @@ extension Command {
     static let inspect = Command(
         name: "inspect", summary: "Explains what a log, video, model or scene holds, and what is wrong with it.",
         details: [
-            "For a scene it draws the video's and the logs' times on one line, and lists the laps. For a log, --set "
+            "For a scene it draws the video's and the logs' times on one line, lists the laps, and says what the picture shows of the camera. For a log, --set "
                 + "takes the rider's keys, such as rider.timezone and rider.columns.latitude, and also laps.line."
         ],
         operands: Operands(name: "[FILE]", count: 0...1), flags: Flag.scene + [.json],
@@ -36,7 +36,12 @@ extension Inspection {
                 throw UsageError("inspect needs a FILE")
             }
             let settings = try arguments.sceneDocument().settings()
-            self.init(scene: try ProjectLoader().loadFromLogs(settings, overlap: .optional, monitor: Terminal.monitor))
+            let (loader, monitor) = (ProjectLoader(), Terminal.monitor)
+            let project = try loader.loadFromLogs(settings, overlap: .optional, monitor: monitor)
+            let solves = loader.isQuickToSolve(project)
+            self.init(
+                scene: solves ? try loader.load(settings, overlap: .optional, monitor: monitor) : project,
+                isSolved: solves)
             return
         }
         let settings = try SceneSettings(arguments.overrides())

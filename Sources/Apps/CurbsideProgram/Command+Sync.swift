@@ -14,9 +14,9 @@ extension Command {
     private static let plot = Flag("--plot", value: "FILE", help: "Draw both curves in a .png or .jpg file.")
 
     static let sync = Command(
-        name: "sync", summary: "Finds video.offset, by matching the picture's turning with the rider's log.",
+        name: "sync", summary: "Finds video.offset, by matching the picture's motion with the rider's log.",
         details: [
-            "It needs a turn or two. On a straight road it says that it is not sure, and refuses --write. "
+            "It needs turns or changes of speed. Without them it says that it is not sure, and refuses --write. "
                 + "--json prints offset, confident, uncertainty (a standard deviation, in seconds) and correlation."
         ],
         operands: .scene, flags: Flag.scene + [.write, .json, range, plot, .force],
@@ -46,7 +46,7 @@ extension Command {
             throw Failure(
                 "the match is not sure, so the scene is unchanged; set video.offset by eye in `curbside play`")
         }
-        try document.write([("video.offset", offset)])
+        try document.write([Assignment("video.offset", .number(offset))])
     }
 }
 

@@ -1,3 +1,4 @@
+import Alignment
 import Geometry
 import Planning
 import Platform
@@ -8,16 +9,22 @@ import Tracks
 import World
 
 extension Inspection {
-    init(scene project: Project) {
+    /// `isSolved` is false when the picture of a long video has been left unanalysed.
+    init(scene project: Project, isSolved: Bool) {
         self.init(notes: project.notes)
         let (scene, video) = (project.scene, project.video)
         let fieldOfView = scene.lens.fieldOfView(width: scene.size.width).degrees.trimmed(places: 1)
         let method = scene.settings.camera.attitude
-        let usesPicture = method == .picture || (method == .auto && project.prior.kind != .logged)
+        let isWanted = method == .picture || (method == .auto && project.prior.kind != .logged)
+        let usesPicture = isSolved ? project.solve != nil : isWanted
         lines = ["Video: \(video.files[0])"] + Self.lines(of: video).prefix(2).map { "  " + $0 }
         lines.append(
             "Camera: \(fieldOfView)° across; attitude from \(usesPicture ? "the picture, held by " : "")"
                 + project.prior.kind.rawValue)
+        lines += (project.solve.map(Self.lines(of:)) ?? []).map { "  " + $0 }
+        if isWanted, !isSolved {
+            lines.append("  The picture has not been analysed yet; `curbside calibrate` or an export does that.")
+        }
 
         let line = scene.settings.lapLine
         let rider = project.rider.log.map { Logged($0, Itinerary($0.track, settings: scene.settings)) }
@@ -61,9 +68,44 @@ extension Inspection {
         let times = [("start", "\"\(project.timeRange.lowerBound)\""), ("end", "\"\(project.timeRange.upperBound)\"")]
         fields = [
             ("format", "\"scene\""), ("video", Self.object(Self.fields(of: video) + times)),
-            ("rider", rider.map(json) ?? "null"),
+            ("camera", Self.object(Self.cameraFields(of: project))), ("rider", rider.map(json) ?? "null"),
             ("drivers", Self.object(zip(scene.drivers, drivers).map { ($0.name, json($1)) })),
         ]
+    }
+
+    private static func lines(of solve: CameraSolve) -> [String] {
+        let model =
+            switch solve.lens.model {
+            case .pinhole: "no distortion"
+            case .brown(let k1, _, _, _, _): "brown, with k1 = \(k1.fixed(3))"
+            case .fisheye: "a fisheye"
+            }
+        let lens = solve.fieldOfView.margin.map { "found in the picture to within \($0.degrees.fixed(1))°, \(model)" }
+        let aim = solve.track.foundMounting.map { mounting in
+            Attitude.mountingKeys.map { "\($0.key.parts[1]) \(mounting[keyPath: $0.angle].degrees.fixed(1))°" }.joined(
+                separator: ", ")
+        }
+        let height = solve.foundHeight.map {
+            "\($0.metres.fixed(2)) m over the road, to within \((2 * $0.deviation).fixed(2)) m"
+        }
+        return [
+            "Lens: " + (lens ?? "as stated or assumed"), "Aim: " + (aim ?? "not shown by the direction of travel"),
+            "Height: " + (height ?? "not shown by the picture"),
+            "Road: "
+                + (solve.road == nil
+                    ? "not solved" : "solved; the rider's receiver wanders by about \(solve.wander.fixed(1)) m"),
+        ]
+    }
+
+    private static func cameraFields(of project: Project) -> [(String, String)] {
+        let (scene, solve) = (project.scene, project.solve)
+        let found: [(String, Double?)] =
+            [
+                ("fov", scene.lens.fieldOfView(width: scene.size.width).degrees),
+                ("fov_margin", solve?.fieldOfView.margin?.degrees), ("height", solve?.foundHeight?.metres),
+            ]
+            + Attitude.mountingKeys.map { ($0.key.parts[1], solve?.track.foundMounting?[keyPath: $0.angle].degrees) }
+        return [("solved", "\(solve != nil)")] + found.map { ($0, $1?.trimmed(places: 3) ?? "null") }
     }
 
     private typealias Logged = (log: PlacedLog, itinerary: Itinerary)

@@ -31,6 +31,12 @@ package struct Attitude: Hashable, Sendable {
         }
     }
 
+    /// The reverse of `parentFromBody`, with the heading from -180° to 180°.
+    package init(parentFromBody: Rotation) {
+        self.init(worldFromBody: Self.worldFromLevelNorth * parentFromBody)
+        heading = heading.signed
+    }
+
     /// The three turns within a body's own axes, as for a camera's mounting.
     package var parentFromBody: Rotation {
         Rotation(heading, about: .unitZ) * Rotation(pitch, about: .unitY) * Rotation(roll, about: .unitX)

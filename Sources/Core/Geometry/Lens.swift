@@ -1,4 +1,5 @@
 import Foundation
+import Support
 
 /// How directions in the camera's axes (right, down, forward) land on pixels. (0, 0) is the centre of the top left pixel.
 package struct Lens: Hashable, Sendable {
@@ -35,6 +36,10 @@ package struct Lens: Hashable, Sendable {
         lens.focal = Vector2(focal.x * x, focal.y * y)
         lens.centre = Vector2((centre.x + 0.5) * x - 0.5, (centre.y + 0.5) * y - 0.5)
         return lens
+    }
+
+    package func resized(from size: PixelSize, to target: PixelSize) -> Lens {
+        scaled(x: Double(target.width) / Double(size.width), y: Double(target.height) / Double(size.height))
     }
 
     /// Nil for a point outside the lens's valid field, as one behind the camera is.

@@ -29,6 +29,11 @@ package struct LocalFrame: Sendable {
         return Coordinate(earthCentred: centre + step * Coordinate.meanRadius)
     }
 
+    /// The bearing of true north at a place, in this frame's axes. Meridians close in by about 1° in 100 km.
+    package func bearingOfNorth(at place: Coordinate) -> Angle {
+        .bearing(of: horizontal(LocalFrame(origin: place).north))
+    }
+
     /// The east and north parts of an Earth-centred direction.
     package func horizontal(_ direction: Vector3) -> Vector2 { Vector2(direction.dot(east), direction.dot(north)) }
 

@@ -14,6 +14,7 @@ package struct SceneSettings: Equatable, Sendable {
     /// The drivers, in the order in which they were first named.
     package var drivers: [DriverSettings] = []
     package var lapLine: Coordinate?
+    package var marksFile: String?
     package var scale = ScaleSettings()
     package var placement = PlacementSettings()
     package var arrow = ArrowSettings()
@@ -90,11 +91,20 @@ package struct DriverSettings: Hashable, Sendable {
         case best
     }
 
+    /// Whose error decides where the car drives.
+    package enum Line: String, SettingChoice { case logged, matched, rider }
+
+    /// The `model` of a driver whose real car is in the picture.
+    package static let noModel = "none"
+
     package let name: String
     package var source = SourceSettings()
     package var offset = Offset.seconds(0)
     package var shift = Vector2.zero
     package var lap: Lap?
+    package var line: Line?
+    /// Each is a frame's number and the two parts of a pixel.
+    package var marks: [[Double]] = []
     package var model = "sedan"
     package var node: String?
     package var forward: Axis?
@@ -141,10 +151,11 @@ package struct ScaleSettings: Hashable, Sendable {
 }
 
 package struct PlacementSettings: Hashable, Sendable {
-    package enum Ground: String, SettingChoice { case flat, logged, path }
+    package enum Ground: String, SettingChoice { case road, flat, logged, path }
     package enum Motion: String, SettingChoice { case smooth, linear, tween }
 
-    package var ground = Ground.flat
+    /// Nil takes the road where the camera is solved, and else flat ground.
+    package var ground: Ground?
     package var motion = Motion.smooth
     package var tween = 1.0
 }

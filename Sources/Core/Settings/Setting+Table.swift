@@ -33,7 +33,7 @@ extension Setting {
     private static let camera: [Setting] = [
         Setting(
             "camera.fov", \.camera.fov, .number(1...230, usual: 20...150, "°"),
-            "The horizontal field of view. Unset, it comes from the video's lens tags, else it is 65.",
+            "The horizontal field of view. Unset, it comes from the video's lens tags, else from the picture, else it is 65.",
             supersedes: ["camera.fx", "camera.fy"]),
         Setting(
             "camera.fx", \.camera.fx, .number(1...1e6, usual: 200...5000, "px"),
@@ -60,7 +60,7 @@ extension Setting {
             ]),
         Setting(
             "camera.height", \.camera.height, .number(0...20_000, usual: 0...5, "m"),
-            "The camera's height above the ground."),
+            "The camera's height above the ground. Unset, the picture tells it where it can."),
         Setting(
             "camera.yaw", \.camera.mounting.heading, .number(-360...360, usual: -45...45, "°"),
             "How far the camera is turned to the right of the way that the rider faces."),
@@ -72,7 +72,8 @@ extension Setting {
             "How far the camera's right side is tipped down on its mount."),
         Setting(
             "camera.attitude", \.camera.attitude, .choice(of: CameraSettings.AttitudeMethod.self),
-            "What tells which way the camera faces. Auto takes a logged heading, pitch and roll, else the picture."),
+            "What tells which way the camera faces. Auto takes a logged heading, pitch and roll, else the picture, "
+                + "which also gives its path, its lens and the road."),
         Setting(
             "camera.heading", \.camera.heading, .number(-360...360, usual: 0...360, "°"),
             "Where the camera faces when nothing else tells. Unset, it faces the first driver."),
@@ -128,8 +129,17 @@ extension Setting {
                 .numberOrWord(.init(valid: 1...100_000, usual: 1...19, unit: ""), word: DriverSettings.Lap.word),
                 "Which whole lap to show. It starts again each time that the rider crosses laps.line."),
             Setting(
+                driver: "line", \.line, .choice(of: DriverSettings.Line.self),
+                "Where the car drives: as logged, on its own line less its receiver's drift from the rider's path, "
+                    + "or on the rider's path. Unset, matched for a lap, else logged."),
+            Setting(
+                driver: "marks", \.marks,
+                .rows([("frame", .number(0...1e9)), ("u", .number(-1e6...1e6)), ("v", .number(-1e6...1e6))]),
+                "Where the real car stands in some frames, as in marks.file. Dragging a car in the window adds one."),
+            Setting(
                 driver: "model", \.model, .nameOrPath,
-                "sedan, taxi, van or coupe, or a DAE, glTF, GLB, OBJ or FBX file."),
+                "sedan, taxi, van or coupe, or a DAE, glTF, GLB, OBJ or FBX file. With none, only the arrow and label are drawn."
+            ),
             Setting(driver: "node", \.node, .text, "The part of the model's file to use. Unset, all of it."),
             Setting(
                 driver: "forward", \.forward, .choice(of: Axis.self),
@@ -152,7 +162,12 @@ extension Setting {
         + columnFields.map {
             Setting(driver: "columns.\($0)", \.source.columns[$0], .text, "The CSV column that holds the \($0).")
         }
-        + [Setting("laps.line", \.lapLine, .coordinate, "A point on the start line of a circuit.")]
+        + [
+            Setting("laps.line", \.lapLine, .coordinate, "A point on the start line of a circuit."),
+            Setting(
+                "marks.file", \.marksFile, .path,
+                "A CSV of frame, driver, u and v. Each row pins a car to where the real one stands in that frame."),
+        ]
 
     private static let scale: [Setting] = [
         Setting(
@@ -171,7 +186,8 @@ extension Setting {
     private static let placement: [Setting] = [
         Setting(
             "placement.ground", \.placement.ground, .choice(of: PlacementSettings.Ground.self),
-            "Where a car stands: camera.height under the camera, at its log's altitude, or on the rider's own path."),
+            "Where a car stands: on the road that the picture shows, camera.height under the camera, at its log's altitude, "
+                + "or at the height of the rider's path. Unset, road where the camera is solved, else flat."),
         Setting(
             "placement.motion", \.placement.motion, .choice(of: PlacementSettings.Motion.self),
             "How things move between fixes: smoothed, straight through each, or gliding to each as a live app does."),

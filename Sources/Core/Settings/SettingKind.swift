@@ -18,6 +18,8 @@ package enum SettingKind: Sendable {
     /// A number, or one word with a meaning of its own.
     case numberOrWord(Number, word: String)
     case numbers(Number, count: ClosedRange<Int>)
+    /// A list of rows, each with one value of each of these named kinds.
+    case rows([(name: String, kind: SettingKind)])
     case choice([String])
     case text
     case color
@@ -48,6 +50,7 @@ package enum SettingKind: Sendable {
         case .numberOrWord(let number, let word): return "\(word.quoted), or a number " + range(number)
         case .numbers(let number, let count):
             return "a list of \(count.count == 1 ? "" : "up to ")\(count.upperBound) numbers " + range(number)
+        case .rows(let columns): return "a list of [\(columns.map(\.name).joined(separator: ", "))]"
         case .choice(let words): return "one of " + words.map(\.quoted).joined(separator: ", ")
         case .text: return "text"
         case .color: return "a colour such as \"#FFC400\" or \"red\""
@@ -73,6 +76,12 @@ package enum SettingKind: Sendable {
         case .numberOrWord(let number, let word): isValid = fits(value.number, number) || value.text == word
         case .numbers(let number, let count):
             isValid = value.numbers.map { count.contains($0.count) && $0.allSatisfy(number.valid.contains) } == true
+        case .rows(let columns):
+            let rows = value.list?.compactMap { row -> SettingValue? in
+                let cells = zip(columns, row.list ?? []).compactMap { $0.kind.checked($1) }
+                return cells.count == columns.count && row.list?.count == columns.count ? .list(cells) : nil
+            }
+            return rows?.count == value.list?.count ? rows.map(SettingValue.list) : nil
         case .choice(let words):
             let typed = value.text?.lowercased() ?? ""
             return words.first { $0 == typed || $0 == "+" + typed }.map(SettingValue.text)

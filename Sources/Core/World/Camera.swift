@@ -42,9 +42,9 @@ package struct Camera: Equatable, Sendable {
 
     /// The same camera, with its picture stretched to another size.
     package func resized(to target: PixelSize) -> Camera {
-        let lens = lens.scaled(
-            x: Double(target.width) / Double(size.width), y: Double(target.height) / Double(size.height))
-        return Camera(position: position, attitude: attitude, lens: lens, size: target, method: method)
+        Camera(
+            position: position, attitude: attitude, lens: lens.resized(from: size, to: target), size: target,
+            method: method)
     }
 
     /// Which way a rider faces who carries the camera at this mounting.

@@ -24,14 +24,14 @@ package struct LoggedCameraTrack: CameraTrack {
     package var mounting: Attitude
     package var lens: Lens
     package var size: PixelSize
-    package var foundMounting: Attitude?
+    package var foundMounting: Attitude? { nil }
 
     package init(
         rider: any Trajectory, attitude: any AttitudeSource, method: Camera.Method,
-        mounting: Attitude = Attitude(heading: .zero), lens: Lens, size: PixelSize, foundMounting: Attitude? = nil
+        mounting: Attitude = Attitude(heading: .zero), lens: Lens, size: PixelSize
     ) {
         (self.rider, self.attitude, self.method, self.mounting) = (rider, attitude, method, mounting)
-        (self.lens, self.size, self.foundMounting) = (lens, size, foundMounting)
+        (self.lens, self.size) = (lens, size)
     }
 
     package func camera(at time: Instant) -> Camera {

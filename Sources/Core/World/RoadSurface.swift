@@ -32,10 +32,11 @@ package struct Ground: Equatable, Sendable {
 }
 
 extension SceneSettings {
-    /// The road that `placement.ground` asks for. Without the rider's `path`, that choice gives a flat one.
-    package func road(along path: RiderPath? = nil) -> any RoadSurface {
+    /// The road that `placement.ground` asks for. It is flat where what that choice needs is lacking.
+    package func road(along path: RiderPath? = nil, solved: SolvedRoad? = nil) -> any RoadSurface {
         let flat = FlatRoad(cameraHeight: camera.height)
         switch placement.ground {
+        case .road, nil: return solved ?? flat
         case .flat: return flat
         case .logged: return LoggedRoad(otherwise: flat)
         case .path: return path.map { PathRoad(path: $0, otherwise: flat) } ?? flat

@@ -35,6 +35,8 @@ package struct Driver: Sendable {
     /// On the rider's clock: any offset or lap is already applied. `settings.shift` is not.
     package var trajectory: any Trajectory
     package var shape: CarShape
+    /// What `line`, marks and the camera solve make of its receiver's error.
+    package var correction: DriverCorrection?
 
     package init(settings: DriverSettings, trajectory: any Trajectory, shape: CarShape) {
         (self.settings, self.trajectory, self.shape) = (settings, trajectory, shape)
@@ -43,11 +45,11 @@ package struct Driver: Sendable {
     package var name: String { settings.name }
     package var label: String { settings.label ?? settings.name }
 
-    /// Where the driver is, moved by its `shift`.
+    /// Where the driver is, moved by its `shift` and then corrected.
     package func whereabouts(at time: Instant) -> Whereabouts {
         let logged = trajectory.whereabouts(at: time)
-        guard settings.shift != .zero, var pose = logged.pose else { return logged }
-        pose.coordinate = pose.coordinate.moved(by: settings.shift)
-        return .at(pose)
+        guard var pose = logged.pose else { return logged }
+        if settings.shift != .zero { pose.coordinate = pose.coordinate.moved(by: settings.shift) }
+        return .at(correction?.applied(to: pose, at: time) ?? pose)
     }
 }

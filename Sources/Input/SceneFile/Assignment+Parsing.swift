@@ -34,7 +34,7 @@ extension SettingValue {
         switch kind {
         case .text, .path, .nameOrPath, .color, .choice: self = .text(parsed?.text ?? text)
         case .paths: self = parsed?.list.map(Self.list) ?? .text(parsed?.text ?? text)
-        case .numbers, .coordinate: self = parsed?.list.map(Self.list) ?? toml("[\(text)]") ?? .text(text)
+        case .numbers, .rows, .coordinate: self = parsed?.list.map(Self.list) ?? toml("[\(text)]") ?? .text(text)
         case .flag, .number, .numberOrWord, .instantOrWord:
             self = parsed ?? Double(text).map(Self.number) ?? .text(text)
         }

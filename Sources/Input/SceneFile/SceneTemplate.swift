@@ -10,7 +10,7 @@ package enum SceneTemplate {
         ("driver.NAME.model", nil), ("driver.NAME.color", .text("red")), ("driver.NAME.opacity", nil),
         ("driver.NAME.offset", nil),
         ("scale.rule", .text("distance")), ("scale.reference", nil), ("scale.min", nil), ("scale.max", nil),
-        ("placement.ground", nil), ("hud.map", .flag(true)), ("hud.units", nil),
+        ("placement.ground", .text("flat")), ("hud.map", .flag(true)), ("hud.units", nil),
     ]
 
     /// `path` is where the file will be, since its own paths are relative to that. `remarks` go in its first comment.

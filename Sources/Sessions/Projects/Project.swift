@@ -17,21 +17,32 @@ package struct Project: Sendable {
     package let notes: [Note]
     /// Every file that was read. Whoever read the scene file itself adds that.
     package var inputFiles: [String]
+    /// Nil unless the camera was solved from the picture.
+    package let solve: CameraSolve?
     let sources: SceneSources
 
-    /// `notes` are those of the making of `cameraTrack` and `road`.
-    init(
-        _ sources: SceneSources, prior: AttitudePrior, cameraTrack: any CameraTrack, road: any RoadSurface,
-        notes: [Note]
-    ) {
+    init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?) {
+        let (settings, solve) = (sources.settings, solved.solve)
+        let track: any CameraTrack =
+            solve?.track
+            ?? LoggedCameraTrack(
+                rider: sources.rider.trajectory, attitude: prior.source, method: prior.kind,
+                mounting: settings.camera.mounting,
+                lens: sources.lens, size: sources.video.size)
         var scene = Scene(
-            settings: sources.settings, clock: sources.clock, cameraTrack: cameraTrack, road: road,
+            settings: settings, clock: sources.clock, cameraTrack: track,
+            road: settings.road(along: path, solved: solve?.road),
             rider: sources.rider.trajectory, drivers: sources.drivers, map: sources.map)
-        if sources.settings.hud.map { scene.settleMap() }
-        let warnings = scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
-        (self.scene, self.prior, self.sources) = (scene, prior, sources)
-        self.notes = (sources.notes + prior.notes + warnings + notes).withoutRepeats
-        inputFiles = sources.files.withoutRepeats
+        var notes = sources.notes + prior.notes + scene.correctDrivers(from: sources, solve: solve)
+        if settings.hud.map { scene.settleMap() }
+        if sources.soughtLens != .nothing, solve?.foundLens == nil { notes.append(CameraSettings.assumedLensNote) }
+        if settings.placement.ground == .road, solve?.road == nil, !solved.isPending {
+            notes.append(
+                .warning("placement.ground is \"road\", but no road was solved from the picture, so it is flat"))
+        }
+        notes += scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
+        (self.scene, self.prior, self.solve, self.sources) = (scene, prior, solve, sources)
+        (self.notes, inputFiles) = ((notes + solved.notes).withoutRepeats, sources.files.withoutRepeats)
     }
 
     package var settings: SceneSettings { scene.settings }
@@ -54,19 +65,23 @@ struct SceneSources: Sendable {
     let clock: VideoClock
     /// As the scene or the video's tags state it, or else assumed.
     let lens: Lens
+    let soughtLens: CameraMotion.SoughtLens
     let rider: Rider
     let drivers: [Driver]
     let driverLogs: [PlacedLog]
     let models: [String: Model]
     let mask: RGBAImage?
     let map: MapData
+    /// Those of `marks.file` and of each driver's own key.
+    let marks: [Mark]
     let notes: [Note]
     let files: [String]
 
     var timeRange: ClosedRange<Instant> { clock.range(lasting: video.duration) }
 
     var solverInputs: SolverInputs {
-        SolverInputs(settings: settings, clock: clock, rider: rider.trajectory, lens: lens, size: video.size)
+        SolverInputs(
+            settings: settings, clock: clock, rider: rider.trajectory, fixes: rider.fixes, lens: lens, size: video.size)
     }
 }
 
@@ -79,6 +94,16 @@ package struct Rider: Equatable, Sendable {
     /// Where the rider stands throughout, if it does. A rider has this, or `smoothed`, or both.
     let standing: VehicleState?
     let cachedMotion: Cached<PlacedMotion>?
+
+    /// The receiver's readings around the video, on the scene's clock. A rider that is held in place has none.
+    var fixes: [Fix] {
+        guard let smoothed, standing == nil else { return [] }
+        return smoothed.own.track.fixes.map { fix in
+            var fix = fix
+            fix.time = fix.time + smoothed.offset
+            return fix
+        }
+    }
 
     package var motion: PlacedMotion? { cachedMotion?.value }
     package var trajectory: any Trajectory {

@@ -36,23 +36,16 @@ package final class ProjectLoader: Sendable {
         _ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor = Monitor()
     ) throws -> Project {
         let sources = try sources(settings, overlap: overlap, slack: slack, monitor: monitor)
-        return project(from: sources, prior: try prior(for: sources), solved: nil, notes: [])
+        return Project(
+            sources, prior: try prior(for: sources), solved: Solved(isPending: true), path: riderPath(for: sources))
     }
 
-    /// With the picture followed, where `camera.attitude` asks for that. Unless it `waits`, the analysis goes on in the
+    /// With the camera solved, where `camera.attitude` asks for that. Unless it `waits`, the analysis goes on in the
     /// background, and the logs stand in.
     func project(from sources: SceneSources, waits: Bool, monitor: Monitor) throws -> Project {
         let prior = try prior(for: sources)
-        let (solved, notes) = try followPicture(in: sources, prior: prior, waits: waits, monitor: monitor)
-        return project(from: sources, prior: prior, solved: solved, notes: notes)
-    }
-
-    private func project(from sources: SceneSources, prior: AttitudePrior, solved: (any CameraTrack)?, notes: [Note])
-        -> Project
-    {
-        let track = solved ?? sources.solverInputs.cameraTrack(facing: prior.source, by: prior.kind)
-        let road = sources.settings.road(along: riderPath(sources.settings, log: sources.rider.smoothed))
-        return Project(sources, prior: prior, cameraTrack: track, road: road, notes: notes)
+        let solved = try solveCamera(in: sources, prior: prior, waits: waits, monitor: monitor)
+        return Project(sources, prior: prior, solved: solved, path: riderPath(for: sources))
     }
 
     func sources(_ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor)
@@ -79,14 +72,17 @@ package final class ProjectLoader: Sendable {
         let drivers = settings.drivers.indices.map {
             Driver(settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape)
         }
-        let lens = try lens(settings, video: video, embedded: embedded.value, notes: &notes)
+        let (lens, sought) = try lens(settings, video: video, embedded: embedded.value, notes: &notes)
         let named = [
-            settings.camera.mask, settings.camera.profile, settings.map.osm, rider.motion?.path, riderLog?.path,
+            settings.camera.mask, settings.camera.profile, settings.map.osm, settings.marksFile, rider.motion?.path,
+            riderLog?.path,
         ]
         return SceneSources(
-            settings: settings, video: video, clock: timing.clock, lens: lens, rider: rider, drivers: drivers,
+            settings: settings, video: video, clock: timing.clock, lens: lens, soughtLens: sought, rider: rider,
+            drivers: drivers,
             driverLogs: driverLogs, models: Dictionary(zip(drivers.map(\.name), models)) { first, _ in first },
             mask: try mask(settings), map: try map(settings, duration: video.duration, monitor: monitor),
+            marks: try Mark.all(in: settings, frameCount: video.frameTimes.count),
             notes: notes + models.flatMap(\.notes),
             files: video.files + named.compactMap { $0 } + driverLogs.map(\.path) + models.flatMap(\.files))
     }
@@ -95,6 +91,10 @@ package final class ProjectLoader: Sendable {
         // Drivers that ask for the same model share it.
         var wanted = DriverSettings(name: "")
         (wanted.model, wanted.node, wanted.length) = (driver.model, driver.node, driver.length)
+        // A real car's arrow floats over a car of the usual size.
+        if driver.model == DriverSettings.noModel {
+            (wanted.model, wanted.node) = (DriverSettings(name: "").model, nil)
+        }
         (wanted.forward, wanted.up) = (driver.forward, driver.up)
         let slot = driver.length == nil ? "\(wanted.hashValue)" : driver.name
         return try cache.result(of: ModelReading(wanted: wanted, name: Unkeyed(value: driver.name)), slot: slot).value
@@ -114,8 +114,8 @@ package final class ProjectLoader: Sendable {
         return try cache.result(of: VideoOpening(files: files.map(FileVersion.init))).value
     }
 
-    private func riderPath(_ settings: SceneSettings, log: SmoothedLog?) -> RiderPath? {
-        guard settings.placement.ground == .path, let log else { return nil }
+    private func riderPath(for sources: SceneSources) -> RiderPath? {
+        guard sources.settings.placement.ground == .path, let log = sources.rider.smoothed else { return nil }
         return cache.result(of: PathIndexing(log: log.cached)).value
     }
 }

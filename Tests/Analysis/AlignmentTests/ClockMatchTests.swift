@@ -17,7 +17,7 @@ struct ClockMatchTests {
         let motion = try outing.motion(logs)
         logs.inputs.clock.start = Outing.start + .seconds(late)
         return try ClockMatch(
-            motion: motion, anchor: logs.anchor, logInterval: logs.interval, inputs: logs.inputs, range: range)
+            motion: motion, guide: logs.guide, logInterval: logs.interval, inputs: logs.inputs, range: range)
     }
 
     private let attitudeLog = Outing.Logger(interval: 0.1, compass: (noise: 0.02, lag: 0, bias: 0), hasTilt: true)
@@ -27,6 +27,24 @@ struct ClockMatchTests {
         let match = try match(Outing(), late: late)
         #expect(match.isConfident)
         #expect(abs(match.offset + late) < 0.1)
+    }
+
+    @Test(arguments: 1...5 as ClosedRange<UInt64>)
+    func aPhonesLogIsMatched(seed: UInt64) throws {
+        var logger = Outing.Logger.phone
+        logger.seed = seed
+        let match = try match(Outing(), logger, late: 1.7)
+        #expect(match.isConfident)
+        #expect(abs(match.offset + 1.7) < 0.2)
+    }
+
+    @Test func brakingServesOnAStraightRoad() throws {
+        let match = try match(
+            Outing(
+                duration: 16, speed: { 12 - 9 * $0.smoothStep(from: 4, to: 8) + 5 * $0.smoothStep(from: 9, to: 13) },
+                course: { _ in 70 }), .phone, late: -3)
+        #expect(match.isConfident)
+        #expect(abs(match.offset - 3) < 0.2)
     }
 
     @Test func aCameraInTheHandIsMatchedByItsTravel() throws {

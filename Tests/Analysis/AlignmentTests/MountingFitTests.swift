@@ -11,44 +11,59 @@ import World
 
 struct MountingFitTests {
     /// Fits a camera that faces north with a 65° lens to the marks that one with this mounting and field of view would
-    /// give. A car is parked at each of the bearings, 30 m off.
+    /// give. A car is parked at each of the bearings. `error` is how far east of that its log has it, in metres.
     private func fit(
-        bearings: [Double], yaw: Double, pitch: Double = -3, roll: Double = 0, fov: Double = 65, profile: String? = nil,
+        bearings: [Double], distance: Double = 30, yaw: Double, pitch: Double = -3, roll: Double = 0, fov: Double = 65,
+        optional: [MountingFit.Unknown] = [.roll, .focal], yawSpread: Double = 4, error: Double = 0,
         slip: (Int) -> Vector2 = { _ in .zero }
     ) throws -> MountingFit {
-        var stated = SolverInputs(
-            settings: SceneSettings(), clock: VideoClock(start: Outing.start),
-            rider: Standing(VehicleState(coordinate: Outing.origin)),
-            lens: Lens(fieldOfView: .degrees(65), width: 1280, height: 720), size: PixelSize(width: 1280, height: 720))
-        stated.settings.camera.profile = profile
-        var real = stated
-        real.settings.camera.mounting = Attitude(heading: .degrees(yaw), pitch: .degrees(pitch), roll: .degrees(roll))
-        real.lens = Lens(fieldOfView: .degrees(fov), width: 1280, height: 720)
-        let north = Attitude(heading: .zero)
-        let cameras = [stated, real].map { $0.cameraTrack(facing: north, by: .fixed).camera(at: Outing.start) }
-        let sightings = try bearings.enumerated().map { index, bearing in
-            let ground = Vector3(Angle.degrees(bearing).direction * 30, -1.5)
-            let pixel = try #require(cameras[1].pixel(of: ground)) + slip(index)
-            return MountingFit.Sighting(
-                Mark(frame: 0, driver: "\(index)", pixel: pixel), ground: ground, camera: cameras[0], mounting: north)
+        let (size, north) = (PixelSize(width: 1280, height: 720), Attitude(heading: .zero))
+        func camera(_ attitude: Attitude, fov: Double) -> Camera {
+            Camera(
+                position: nil, attitude: attitude, lens: Lens(fieldOfView: .degrees(fov), width: 1280, height: 720),
+                size: size, method: .fixed)
         }
-        return MountingFit(sightings, inputs: stated)
+        let (stated, real) = (
+            camera(north, fov: 65),
+            camera(Attitude(heading: .degrees(yaw), pitch: .degrees(pitch), roll: .degrees(roll)), fov: fov)
+        )
+        let cars = try bearings.enumerated().map { index, bearing in
+            let ground = Vector3(Angle.degrees(bearing).direction * distance, -1.5)
+            let mark = Mark(frame: 0, driver: "\(index)", pixel: try #require(real.pixel(of: ground)) + slip(index))
+            return MountingFit.MarkedCar(
+                mark, at: .epoch, ground: ground + .unitX * error, camera: stated, mounting: north)
+        }
+        let prior = MountingFit.Prior(
+            mounting: north, lens: stated.lens, yawSpread: .degrees(yawSpread), tiltSpread: .degrees(4))
+        return MountingFit(cars, prior: prior, size: size, optional: optional)
+    }
+
+    @Test func oneNearMarkHardlyTurnsACameraForItsReceiversError() throws {
+        // Taken at its word, it would turn the camera by 14°.
+        let fit = try fit(bearings: [0], distance: 12, yaw: 0, pitch: 0, error: 3)
+        #expect(abs(fit.mounting.heading.degrees) < 2)
+        #expect(fit.heldOutError == nil)
+    }
+
+    @Test func theHeldOutErrorShowsWhatTheFitHides() throws {
+        let fit = try fit(bearings: [-10, 10], distance: 300, yaw: 2, optional: []) { Vector2(0, $0 == 0 ? 6 : -6) }
+        #expect(try abs(#require(fit.heldOutError) - 12) < 1)
     }
 
     @Test(arguments: [12.0, 175])
-    func oneMarkGivesYawAndPitch(yaw: Double) throws {
-        let fit = try fit(bearings: [yaw + 15], yaw: yaw)
+    func oneFarMarkAimsACameraThatHasNoNorth(yaw: Double) throws {
+        let fit = try fit(bearings: [yaw + 15], distance: 200, yaw: yaw, yawSpread: 180)
         #expect(fit.fitted == [.yaw, .pitch])
-        #expect(abs(fit.mounting.heading.degrees - yaw) < 1e-4)
-        #expect(abs(fit.mounting.pitch.degrees + 3) < 1e-4)
+        #expect(abs(fit.mounting.heading.degrees - yaw) < 0.05)
+        #expect(abs(fit.mounting.pitch.degrees + 3) < 0.05)
     }
 
     @Test(arguments: [30.0, 110])
     func spreadMarksGiveTheRollAndTheLensToo(fov: Double) throws {
-        let fit = try fit(bearings: [-8, 4, 17], yaw: 4, roll: 2.5, fov: fov)
-        #expect(abs(fit.mounting.heading.degrees - 4) < 1e-3)
-        #expect(abs(fit.mounting.roll.degrees - 2.5) < 1e-3)
-        #expect(abs(fit.lens.fieldOfView(width: 1280).degrees - fov) < 1e-3)
+        let fit = try fit(bearings: [-8, -2, 4, 10, 17], yaw: 4, roll: 2.5, fov: fov)
+        #expect(abs(fit.mounting.heading.degrees - 4) < 0.1)
+        #expect(abs(fit.mounting.roll.degrees - 2.5) < 0.1)
+        #expect(abs(fit.lens.fieldOfView(width: 1280).degrees - fov) < 0.1)
     }
 
     @Test func marksInOneSpotLeaveThemAlone() throws {
@@ -61,9 +76,9 @@ struct MountingFitTests {
         #expect(abs(fit.mounting.heading.degrees - 4) < 0.2)
     }
 
-    @Test func aProfilesFocalLengthIsKept() throws {
-        #expect(try fit(bearings: [-20, 0, 20], yaw: 2, fov: 70).fitted.contains(.focal))
-        #expect(try !fit(bearings: [-20, 0, 20], yaw: 2, fov: 70, profile: "lens.json").fitted.contains(.focal))
+    @Test func aKnownFocalLengthIsKept() throws {
+        #expect(try fit(bearings: [-20, -7, 7, 20], yaw: 2, fov: 70).fitted.contains(.focal))
+        #expect(try !fit(bearings: [-20, -7, 7, 20], yaw: 2, fov: 70, optional: [.roll]).fitted.contains(.focal))
     }
 
     @Test func oneWildMarkIsOutvoted() throws {

@@ -46,8 +46,9 @@ struct TrackerTests {
         ]
         let motion = try CameraMotion(
             tracks: try track(frames), times: frames.indices.map { .seconds(Double($0) / 10) },
-            lens: Lens(fieldOfView: .degrees(20), width: 192, height: 128), videoSize: Wall.size, travel: .sometimes)
-        #expect(motion.steps.map { $0 != nil } == [false, true, false, true, false, false, false, false, false])
+            request: .init(
+                lens: Lens(fieldOfView: .degrees(20), width: 192, height: 128), size: Wall.size, travel: .sometimes))
+        #expect(motion.turns.map { $0 != nil } == [false, true, false, true, false, false, false, false, false])
     }
 
     @Test(arguments: [

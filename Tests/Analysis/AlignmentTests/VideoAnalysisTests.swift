@@ -1,3 +1,4 @@
+import CCeres
 import COpenCV
 import Foundation
 import Geometry
@@ -39,7 +40,9 @@ final class VideoAnalysisTests: Sendable {
         -> CameraMotion
     {
         let lens = Lens(focal: Vector2(focal, focal), centre: Vector2(95.5, 63.5))
-        return try footage.motion(lens: lens, travel: .never, monitor: monitor) { try footage.tracks(monitor: monitor) }
+        return try footage.motion(for: .init(lens: lens, size: Wall.size, travel: .never), monitor: monitor) {
+            try footage.tracks(monitor: monitor)
+        }
     }
 
     private func takeFramesRead() -> Int { framesRead.exchange(0, ordering: .relaxed) }
@@ -50,10 +53,10 @@ final class VideoAnalysisTests: Sendable {
 
     @Test func noStepIsLostWherePartsJoin() throws {
         #expect(try footage().parts == [0...8, 8...16, 16...24])
-        let steps = try motion(footage()).steps
+        let steps = try motion(footage()).turns
         #expect(steps.count == 25)
         for step in steps.dropFirst() {
-            #expect(abs(try #require(step).vector.z * 2000 - 2) < 0.1)
+            #expect(abs(try #require(step).y * 2000 - 2) < 0.1)
         }
     }
 
@@ -73,27 +76,29 @@ final class VideoAnalysisTests: Sendable {
     @Test func aCopyOrAnotherLensNeedsNoNewPass() throws {
         let first = try motion(footage())
         #expect(takeFramesRead() == Self.wholePass)
-        #expect(try motion(footage("elsewhere/b.mov")).steps == first.steps)
+        #expect(try motion(footage("elsewhere/b.mov")).turns == first.turns)
         let longer = try motion(footage(), focal: 4000)
-        #expect(abs(try #require(longer.steps[5]).vector.z * 4000 - 2) < 0.1)
+        #expect(abs(try #require(longer.turns[5]).y * 4000 - 2) < 0.1)
         #expect(takeFramesRead() == 0)
         _ = try motion(footage(holding: "fooTage"))
         #expect(takeFramesRead() == Self.wholePass)
     }
 
-    @Test func legsComeBackFromTheCache() throws {
+    @Test func theSolveComesBackFromTheCache() throws {
         let outing = Outing(duration: 2)
-        let motion = try outing.motion(outing.logs())
-        let read = try #require(CameraMotion(bytes: motion.bytes, times: motion.times))
-        #expect(motion.legs.count > 3)
-        #expect(read.legs == motion.legs)
-        #expect(read.steps == motion.steps)
-        #expect(CameraMotion(bytes: motion.bytes, times: motion.times.dropLast()) == nil)
+        let motion = try outing.motion(outing.logs(), sought: .everything)
+        let read = try #require(CameraMotion(bytes: motion.bytes, request: motion.request, times: motion.times))
+        #expect(motion.groundPoints.count > 3)
+        #expect(read.bytes == motion.bytes)
+        #expect(read.turns == motion.turns)
+        #expect(
+            CameraMotion(bytes: motion.bytes, request: motion.request, times: Array(repeating: .zero, count: 9000))
+                == nil)
     }
 
     @Test func shardsThatStartTogetherShareOnePass() throws {
         let shards = try (0..<3).map { _ in try footage() }
-        let results = try shards.map { shard in Worker("shard") { try self.motion(shard) } }.map { try $0.wait().steps }
+        let results = try shards.map { shard in Worker("shard") { try self.motion(shard) } }.map { try $0.wait().turns }
         #expect(takeFramesRead() == Self.wholePass)
         #expect(results.allSatisfy { $0 == results[0] })
         #expect(try cachedFiles().count == 4)
@@ -115,7 +120,7 @@ final class VideoAnalysisTests: Sendable {
         _ = takeFramesRead()
         let resumed = try motion(footage())
         #expect(takeFramesRead() == Self.wholePass - 9 * finished)
-        #expect(try resumed.steps == motion(footage(cache: "fresh")).steps)
+        #expect(try resumed.turns == motion(footage(cache: "fresh")).turns)
     }
 
     @Test func aDamagedCacheIsOnlySlower() throws {
@@ -129,7 +134,7 @@ final class VideoAnalysisTests: Sendable {
                 try Files.writeAtomically(damage(Files.read(path, limit: 1 << 20)), to: path)
             }
             _ = takeFramesRead()
-            #expect(try motion(footage()).steps == good.steps)
+            #expect(try motion(footage()).turns == good.turns)
             #expect(takeFramesRead() == Self.wholePass)
         }
     }
@@ -146,7 +151,7 @@ final class VideoAnalysisTests: Sendable {
         try scratch.write("file", "in the way")
         let notes = Locked<[Note]>([])
         let monitor = Monitor(note: { note in notes.withLock { $0.append(note) } })
-        #expect(try motion(footage(cache: "file/cache"), monitor: monitor).steps == motion(footage()).steps)
+        #expect(try motion(footage(cache: "file/cache"), monitor: monitor).turns == motion(footage()).turns)
         #expect(notes.withLock { $0.map(\.level) } == [.warning])
     }
 

@@ -1,7 +1,7 @@
 import Support
 import TestSupport
 
-/// VideoAnalysis of a wall of blurred random squares.
+/// Footage of a wall of blurred random squares.
 enum Wall {
     static let size = PixelSize(width: 192, height: 128)
 

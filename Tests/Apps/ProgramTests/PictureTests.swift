@@ -160,6 +160,24 @@ final class PictureTests: Sendable {
         #expect(try figures(trace("auto"), against: truth).median < 5, "\(outcome.output)")
     }
 
+    @Test(arguments: [true, false])
+    func marksPinACarWhoseLogIsMetresOff(isInFile: Bool) throws {
+        let truth = try truePixels()
+        try writeMarks(on: [300])
+        let pin = isInFile ? "marks.file=marks.csv" : "driver.taxi.marks=[[300, \(truth[300].x), \(truth[300].y)]]"
+        let rows = try attempt("trace", "--set", "driver.taxi.shift=[2,-2]", "--set", pin).output.split(separator: "\n")
+        let fields = rows[301].split(separator: ",")
+        #expect(abs(try #require(Double(fields[8])) - truth[300].x) < 0.5)
+        #expect(abs(try #require(Double(fields[9])) - truth[300].y) < 0.5)
+    }
+
+    @Test func withNoMarksThePanShowsTheLens() throws {
+        try writeScene(rider: "spoilt.csv", camera: "")
+        #expect(try attempt("inspect").output.contains("Lens: found in the picture"))
+        let outcome = try attempt("calibrate", "--write")
+        #expect(abs(try #require(try number("fov"), "\(outcome.errors)") - 60) < 2)
+    }
+
     @Test(arguments: [
         ("frame,u\n1,2", "must name the columns"), ("frame,driver,u,v\n", "holds no mark"),
         ("frame,driver,u,v\n1.5,taxi,3,4", "line 2: frame must be"), ("frame;u;v\n1;3,5;nan", "u and v must be"),

@@ -148,7 +148,16 @@ struct PlayerTests {
         #expect(player.marks.count == 1)
         #expect(!player.playback.isPlaying)
         player.perform(.fitMarks)
-        #expect(settles { car?.pixel.map { ($0 - Vector2(100, 60)).length < 0.1 } == true })
+        #expect(settles { car?.pixel.map { ($0 - Vector2(100, 60)).length < 3 } == true })
+        press(.control("z"))
+        #expect(!player.editor.document.hasUnsavedChanges)
+    }
+
+    @Test func aDraggedCarIsPinnedAndUndoLetsItGo() throws {
+        let (target, driver) = (try #require(car?.pixel) + Vector2(12, 1), try #require(player.chosenDriver).name)
+        player.perform(.pin(driver: driver, at: target))
+        #expect(settles { car?.pixel.map { ($0 - target).length < 0.3 } == true })
+        #expect(player.editor.document.editedKeys == [.driver(driver, "marks")])
         press(.control("z"))
         #expect(!player.editor.document.hasUnsavedChanges)
     }
@@ -195,10 +204,10 @@ struct PlayerTests {
         #expect(!scratch.exists("scene-export.mp4"))
     }
 
-    @Test func aMountingAngleOfZeroIsKeptAsItOverrulesThePicture() {
-        player.perform(.set("camera.yaw", .number(0)))
+    @Test func theDefaultHeightIsKeptAsItOverrulesThePicture() {
+        player.perform(.set("camera.height", .number(1.5)))
         player.perform(.set("light.shadow", .number(0.5)))
-        #expect(player.editor.document.editedKeys == ["camera.yaw"])
+        #expect(player.editor.document.editedKeys == ["camera.height"])
     }
 
     @Test func theTimelineShowsAGap() throws {

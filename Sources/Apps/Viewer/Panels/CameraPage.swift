@@ -11,7 +11,7 @@ struct CameraPage: Panel {
 
     func draw(in column: inout Column) {
         rows.draw(Self.aim, in: &column)
-        ui.heading("Fit to marks", in: &column)
+        ui.heading("Fit to the picture and marks", in: &column)
         drawMarks(in: &column)
         ui.heading("Direction and lens", in: &column)
         let first: [SettingKey] = ["camera.attitude", "camera.heading"]
@@ -20,14 +20,15 @@ struct CameraPage: Panel {
 
     private func drawMarks(in column: inout Column) {
         ui.paragraph(
-            "Pause, and click in the picture on the ground under the middle of the real car. "
-                + "One mark gives yaw and pitch; more, far apart, give roll and the lens.", in: &column)
+            "Fit finds the lens and the aim from the picture. Where the camera stands, first pause and click on the ground "
+                + "under the real car. To mend a receiver's error instead, drag the car's foot onto the real one.",
+            in: &column)
         if player.project.scene.drivers.count > 1 { chooseDriver(in: &column) }
         guard player.jobs[.fit] == nil else { return progress(of: .fit, in: &column) }
         let (marks, halves) = (player.marks, column.row().columns(2, gap: 8))
         button("Clear", halves[0], .clearMarks, isEnabled: !marks.isEmpty)
         let title = marks.isEmpty ? "Fit" : "Fit to " + marks.count.counted("mark")
-        if ui.button("Fit", title, halves[1], .primary, isEnabled: !marks.isEmpty) { player.perform(.fitMarks) }
+        if ui.button("Fit", title, halves[1], .primary) { player.perform(.fitMarks) }
         if let fit = player.calibration {
             ui.paragraph(([fit.summary] + fit.notes.map(\.text.printable)).joined(separator: "\n"), in: &column)
         }

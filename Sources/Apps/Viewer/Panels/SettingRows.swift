@@ -6,6 +6,7 @@ import Platform
 import SceneFile
 import Settings
 import Support
+import World
 
 /// The control for any key, chosen by its row in the table of settings.
 struct SettingRows {
@@ -65,11 +66,14 @@ struct SettingRows {
         case .nameOrPath:
             var row = column.row(26)
             let current = value?.text.map(Paths.name(of:)) ?? ""
-            if let chosen = ui.menu(name, row.cutRight(row.width * 0.55, gap: 2), BuiltIn.modelNames, chosen: current) {
+            if let chosen = ui.menu(
+                name, row.cutRight(row.width * 0.55, gap: 2), BuiltIn.modelNames + [DriverSettings.noModel],
+                chosen: current)
+            {
                 perform(.set(key, .text(chosen)))
             }
             label(key, setting, in: row)
-        case .numbers, .text, .coordinate, .instantOrWord, .path, .paths:
+        case .numbers, .rows, .text, .coordinate, .instantOrWord, .path, .paths:
             var row = column.row(Self.rowHeight)
             field(key, setting, row.cutRight(row.width * 0.68, gap: 2), showing: value)
             label(key, setting, in: row)
@@ -168,6 +172,7 @@ extension Scene {
             case "camera.pitch": mounting?.pitch.signed.degrees
             case "camera.roll": mounting?.roll.signed.degrees
             case "camera.fov": lens.fieldOfView(width: size.width).degrees
+            case "camera.height": (road as? SolvedRoad)?.cameraHeight
             case "camera.fx": lens.focal.x
             case "camera.fy": lens.focal.y
             case "camera.cx": lens.centre.x

@@ -4,6 +4,7 @@ import Planning
 import Support
 
 /// The picture, with the marks of its frame. A click pauses it, and a further click marks where the car really is.
+/// Dragging a car's foot pins it.
 struct Stage: Panel {
     let ui: Interface
     let player: Player
@@ -25,14 +26,43 @@ struct Stage: Panel {
             let drawn = player.placement.drivers.first { $0.name == mark.driver }?.car?.pixel
             ui.clipped(to: area) { draw(markAt: point(mark.pixel), index: index, carAt: drawn.map(point)) }
         }
-        guard ui.touch("picture", area).isClicked else { return pixels }
         let offset = ui.pointer - area.corner
+        let pointed = Vector2(offset.x / zoom.x - 0.5, offset.y / zoom.y - 0.5)
+        for driver in player.placement.drivers
+        where !player.playback.isPlaying && player.showsPanels && driver.settings.isShown {
+            guard let foot = driver.car?.pixel.map(point), area.contains(foot) else { continue }
+            ui.clipped(to: area) { drawFoot(of: driver, at: foot, pointed: pointed) }
+        }
+        guard ui.touch("picture", area).isClicked else { return pixels }
         if player.playback.isPlaying || !player.showsPanels {
             player.perform(.togglePlay)
         } else {
-            player.perform(.addMark(Vector2(offset.x / zoom.x - 0.5, offset.y / zoom.y - 0.5)))
+            player.perform(.addMark(pointed))
         }
         return pixels
+    }
+
+    /// A handle under a car, which is filled where the car is pinned. `pointed` is the video's pixel under the pointer.
+    private func drawFoot(of driver: PlacedDriver, at foot: Vector2, pointed: Vector2) {
+        let isPinned = driver.settings.marks.contains { $0[0] == Double(player.playback.frame) }
+        let help = isPinned ? "Drag to move this pin, or click to remove it" : "Drag onto the real car to pin it there"
+        let touch = ui.touch(
+            "foot of \(driver.name)", Rect(x: foot.x - 9, y: foot.y - 9, width: 18, height: 18), help: help,
+            cursor: .hand)
+        let spot = touch.isHeld ? ui.pointer : foot
+        for (color, width) in [
+            (Color.black.withAlpha(0.6), 3.5), (touch.isLit || isPinned ? Theme.accent : .white, 1.5),
+        ] {
+            if touch.isHeld { ui.line([foot, spot], color, width: width) }
+            ui.circle(spot, radius: 6, color, width: width)
+        }
+        if isPinned { ui.circle(spot, radius: 3, Theme.accent) }
+        guard touch.isReleased else { return }
+        if (ui.pointer - foot).length > 9 || touch.drag.length > 2 {
+            player.perform(.pin(driver: driver.name, at: pointed))
+        } else {
+            player.perform(isPinned ? .pin(driver: driver.name, at: nil) : .addMark(pointed))
+        }
     }
 
     private func draw(markAt spot: Vector2, index: Int, carAt car: Vector2?) {

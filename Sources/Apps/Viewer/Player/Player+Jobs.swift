@@ -65,8 +65,24 @@ extension Player {
         message = Message(text: "Marked where \(driver) stands. Add more marks, or press Fit.")
     }
 
+    /// Pins a driver's car to a pixel in the present frame, or with nil lets it go there. It is an edit of the scene.
+    func pin(_ driver: String, at pixel: Vector2?) throws {
+        playback.pause(on: shownFrame)
+        let frame = Double(playback.frame)
+        let added = pixel.map { [frame, ($0.x * 10).rounded() / 10, ($0.y * 10).rounded() / 10] }
+        let marks = (editor.settings[driver: driver].marks.filter { $0[0] != frame } + [added].compactMap { $0 }).sorted
+        { $0[0] < $1[0] }
+        try edit { editor in
+            let key = SettingKey.driver(driver, "marks")
+            if let value = marks.settingValue { try editor.set(key, to: value) } else { try editor.unset(key) }
+            editor.endStep()
+        }
+        if pixel != nil {
+            message = Message(text: "Pinned \(driver) here. Pin it again every few seconds to keep it on the real car.")
+        }
+    }
+
     func fitMarks() {
-        guard !marks.isEmpty else { return }
         start(.fit) { [loader, marks, document = editor.document] in
             .fitted(try loader.calibrate(document, marks: marks, monitor: $0))
         }
@@ -105,7 +121,7 @@ extension Player {
         case .fitted(let fit):
             try edit { editor in
                 editor.endStep()
-                for (key, value) in fit.changes { try editor.set(key, to: .number(value)) }
+                for change in fit.changes { try editor.set(change.key, to: change.value) }
             }
             (calibration, message) = (fit, Message(text: fit.summary + " Ctrl+Z takes it back."))
         }
@@ -117,5 +133,8 @@ extension Player {
 }
 
 extension Calibration {
-    var summary: String { "The marks were \(errorBefore.fixed(1)) px off, and now are \(errorAfter.fixed(1)) px off." }
+    var summary: String {
+        errors.map { "The marks were \($0.before.fixed(1)) px off, and now are \($0.after.fixed(1)) px off." }
+            ?? "The camera is set as the picture shows it."
+    }
 }

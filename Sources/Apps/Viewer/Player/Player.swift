@@ -134,6 +134,7 @@ final class Player {
         case .export: try export(replacing: false)
         case .findOffset: findOffset()
         case .addMark(let pixel): try addMark(at: pixel)
+        case .pin(let driver, let pixel): try pin(driver, at: pixel)
         case .removeMark(let index): marks = marks.indices.filter { $0 != index }.map { marks[$0] }
         case .clearMarks: (marks, calibration) = ([], nil)
         case .fitMarks: fitMarks()

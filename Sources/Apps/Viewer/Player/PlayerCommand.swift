@@ -36,6 +36,8 @@ enum PlayerCommand: Equatable {
     case findOffset
     /// Where the chosen driver's car really stands in the present frame, in pixels of the video.
     case addMark(Vector2)
+    /// Pins a driver's car to a pixel of the video in the present frame, or with nil lets it go there.
+    case pin(driver: String, at: Vector2?)
     case removeMark(index: Int)
     case clearMarks
     case fitMarks

@@ -28,8 +28,8 @@ struct SceneEditor {
         let setting = try Setting.named(key)
         let value = setting.kind.checked(value) ?? value
         var changed = document
-        // Even at its default, a scale constant selects its rule, and a mounting angle overrules the picture's.
-        let isTelling = key.parts[0] == "scale" || ["camera.yaw", "camera.pitch", "camera.roll"].contains(key)
+        // Even at its default, a scale constant selects its rule, and a height or a lens overrules the picture's.
+        let isTelling = key.parts[0] == "scale" || ["camera.height", "camera.lens"].contains(key)
         let isNeedless = value == setting.defaultValue && document.savedValue(of: key) == nil && !isTelling
         changed.set(key, to: isNeedless ? nil : value)
         if let number = value.number {

@@ -21,7 +21,9 @@ extension Scene {
     /// Cars that are out of view are kept, since their shadows may not be.
     func cars(for placement: Placement, light: Light) -> [DrawnCar] {
         placement.drivers.compactMap { driver in
-            guard driver.settings.isShown, let car = driver.car else { return nil }
+            guard driver.settings.isShown, driver.settings.model != DriverSettings.noModel, let car = driver.car else {
+                return nil
+            }
             let opacity = driver.settings.opacity * car.fade
             guard opacity > 0 else { return nil }
             // Larger wheels turn more slowly. But dividing by a scale that changes would spin those of a parked car.

@@ -22,8 +22,9 @@ extension Scene {
                     isSwap ? "latitude and longitude seem to be swapped in its log or the rider's" : "check its log"
                 return .warning("\(driver.name) is \((distance / 1000).fixed(0)) km from the camera; \(cause)")
             }
-            let ground = settings.placement.ground
-            guard ground != .flat, rider.altitude == nil || (ground == .logged && pose.altitude == nil) else {
+            guard let ground = settings.placement.ground, ground == .logged || ground == .path,
+                rider.altitude == nil || (ground == .logged && pose.altitude == nil)
+            else {
                 return nil
             }
             let lacking = rider.altitude == nil ? "the rider" : driver.name

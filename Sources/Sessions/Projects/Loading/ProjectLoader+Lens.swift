@@ -5,6 +5,7 @@ import Planning
 import Settings
 import Support
 import Video
+import World
 
 extension ProjectLoader {
     /// The lens by the scene alone, for pictures of this size.
@@ -15,11 +16,13 @@ extension ProjectLoader {
         return fitted.lens
     }
 
-    /// The lens by the scene, and by the video's tags where the scene is silent.
+    /// The lens by the scene, and by the video's tags where the scene is silent. `sought` is what neither says.
     func lens(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, notes: inout [Note]) throws
-        -> Lens
+        -> (lens: Lens, sought: CameraMotion.SoughtLens)
     {
-        guard settings.camera.profile == nil else { return try lens(settings, size: video.size, notes: &notes) }
+        guard settings.camera.profile == nil else {
+            return (try lens(settings, size: video.size, notes: &notes), .nothing)
+        }
         var camera = settings.camera
         var tagged = video.tags.fieldOfView
         if let lens = embedded?.lens(for: video.size) {
@@ -37,11 +40,18 @@ extension ProjectLoader {
             let advice = "for another, set camera.fov and camera.lens, or camera.profile"
             notes.append(.warning("this GoPro names no lens mode, so Wide is assumed, \(lens); \(advice)"))
         }
-        if !camera.hasFocalLength {
-            let assumed = "camera.fov is not set, so \(CameraSettings.usualFieldOfView.degrees.trimmed())° is assumed"
-            notes.append(
-                .note(tagged.map { "camera.fov is \($0.degrees.trimmed(places: 1))°, by the video's tags" } ?? assumed))
+        if !camera.hasFocalLength, let tagged {
+            notes.append(.note("camera.fov is \(tagged.degrees.trimmed(places: 1))°, by the video's tags"))
         }
-        return camera.lens(for: video.size, fieldOfView: tagged)
+        let isStated = camera.hasFocalLength || tagged != nil
+        return (
+            camera.lens(for: video.size, fieldOfView: tagged),
+            isStated ? .nothing : settings.given.contains("camera.lens") ? .focalLength : .everything
+        )
     }
+}
+
+extension CameraSettings {
+    static let assumedLensNote = Note.note(
+        "camera.fov is not set, so \(usualFieldOfView.degrees.trimmed())° is assumed")
 }

@@ -1,3 +1,4 @@
+import Alignment
 import Geometry
 import Settings
 import Support
@@ -9,7 +10,9 @@ extension ProjectLoader {
         -> Lens
     {
         guard let footage else { return try lens(settings, size: size, notes: &notes) }
-        return try lens(
-            settings, video: footage, embedded: embeddedTrack(in: footage, settings: settings).value, notes: &notes)
+        let embedded = try embeddedTrack(in: footage, settings: settings).value
+        let (lens, sought) = try lens(settings, video: footage, embedded: embedded, notes: &notes)
+        if sought != .nothing { notes.append(CameraSettings.assumedLensNote) }
+        return lens
     }
 }

@@ -1,9 +1,42 @@
 import Alignment
 import Geometry
 import LogFormats
+import Settings
 import Support
 
 extension Mark {
+    /// The marks that pin a scene's cars. A driver's own mark replaces the file's in the same frame.
+    static func all(in settings: SceneSettings, frameCount: Int) throws(Failure) -> [Mark] {
+        let names = settings.drivers.map(\.name)
+        var marks = settings.drivers.flatMap { driver in
+            driver.marks.map {
+                Mark(frame: $0[0].integer(in: 0...Int.max), driver: driver.name, pixel: Vector2($0[1], $0[2]))
+            }
+        }
+        if let path = settings.marksFile {
+            let own = marks
+            marks += try read(path, drivers: names).filter { mark in
+                !own.contains { ($0.frame, $0.driver) == (mark.frame, mark.driver) }
+            }
+        }
+        try check(marks, drivers: names, frameCount: frameCount)
+        return marks
+    }
+
+    /// Throws for a mark of a frame or a driver that the scene does not have.
+    static func check(_ marks: [Mark], drivers: [String], frameCount: Int) throws(Failure) {
+        for mark in marks {
+            guard mark.frame < frameCount else {
+                throw Failure("a mark is on frame \(mark.frame), and the video's frames are 0 to \(frameCount - 1)")
+            }
+            guard drivers.contains(mark.driver) else {
+                let known =
+                    drivers.isEmpty ? "has no driver" : "has only " + drivers.map(\.quoted).joined(separator: ", ")
+                throw Failure("a mark is for the driver \(mark.driver.quoted), and the scene \(known)")
+            }
+        }
+    }
+
     /// From a table with the columns `frame`, `driver`, `u` and `v`. A row with no pixel is passed over, as `trace` prints
     /// such rows, and `driver` may be left out where the scene has only one.
     package static func read(_ path: String, drivers: [String]) throws(Failure) -> [Mark] {

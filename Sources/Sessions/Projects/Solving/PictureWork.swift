@@ -9,9 +9,7 @@ import Video
 final class PictureWork: Sendable {
     struct Request: Equatable, Sendable {
         let video: VideoSource
-        /// In pixels of the video.
-        let lens: Lens
-        let travel: CameraMotion.Travel
+        let motion: CameraMotion.Request
     }
 
     /// A request that has been answered.
@@ -46,6 +44,11 @@ final class PictureWork: Sendable {
             return motion
         }
         return try solve(request, tracking: monitor, solving: monitor)
+    }
+
+    func isCached(_ request: Request) -> Bool {
+        let step = Reducing(video: request.video, folder: state.withLock { $0.cacheFolder })
+        return (try? cache.result(of: step))?.value.hasMotion(for: request.motion) ?? false
     }
 
     /// Starts on the request unless it is answered. Meanwhile an answer for the same video with another lens is still
@@ -139,11 +142,7 @@ private struct Solving: LoadingStep {
     let monitor: Unkeyed<Monitor>
 
     func make() throws -> CameraMotion {
-        let (size, full) = (footage.value.size, request.video.size)
-        let lens = request.lens.scaled(
-            x: Double(size.width) / Double(full.width), y: Double(size.height) / Double(full.height))
-        return try footage.value.motion(
-            lens: lens, travel: request.travel, monitor: monitor.value, tracks: tracks.value)
+        try footage.value.motion(for: request.motion, monitor: monitor.value, tracks: tracks.value)
     }
 }
 

@@ -6,136 +6,140 @@ import Platform
 import SceneFile
 import Settings
 import Support
+import World
 
-/// The settings that put cars on their marks.
+/// The camera's settings, as the picture and any marks show them.
 package struct Calibration: Sendable {
-    package let changes: [(key: SettingKey, value: Double)]
-    /// The mean distance between a mark and its car, in pixels.
-    package let errorBefore: Double
-    package let errorAfter: Double
-    /// How many marks could be used.
-    package let markCount: Int
+    /// The mean distances between the marks and their cars, in pixels.
+    package struct Errors: Sendable {
+        /// How many marks could be used.
+        package let count: Int
+        package let before: Double
+        package let after: Double
+        /// With each mark left out of the fit in turn. Nil for a lone one.
+        package let heldOut: Double?
+    }
+
+    package let changes: [Assignment]
+    /// Nil without marks.
+    package let errors: Errors?
     package let notes: [Note]
 }
 
 extension ProjectLoader {
-    /// Fits what the marks can determine of the mounting and the focal length. It always waits for the picture's analysis.
-    package func calibrate(_ document: SceneDocument, marks: [Mark], monitor: Monitor = Monitor()) throws -> Calibration
-    {
-        func trial(_ changes: [(key: SettingKey, value: Double)]) throws -> Trial {
+    /// Finds the lens, the mounting and the height from the picture, and fits to the marks what that leaves open. It
+    /// always waits for the picture's analysis.
+    package func calibrate(_ given: SceneDocument, marks: [Mark], monitor: Monitor = Monitor()) throws -> Calibration {
+        // Pinned cars would lie on their marks whatever the camera.
+        var document = given
+        for key in try ["marks.file"] + given.settings().drivers.map({ SettingKey.driver($0.name, "marks") }) {
+            document.set(key, to: nil)
+        }
+        func project(_ changes: [Assignment], without unset: [SettingKey] = []) throws -> Project {
             var document = document
-            for (key, value) in changes { document.set(key, to: .number(value)) }
-            let sources = try sources(document.settings(), monitor: monitor)
-            return try Trial(changes, project(from: sources, waits: true, monitor: monitor), marks: marks)
+            for key in unset { document.set(key, to: nil) }
+            for change in changes { document.set(change.key, to: change.value) }
+            return try self.project(from: sources(document.settings(), monitor: monitor), waits: true, monitor: monitor)
         }
-        let before = try trial([])
-        var fit = MountingFit(before.sightings, inputs: before.inputs)
-        var (latest, best) = (before, Trial?.none)
-        // The picture's attitude depends on the lens and the mounting, so the fit is repeated until it stays put.
-        for _ in 0..<(before.usesPicture ? 8 : 1) {
-            let changes = fit.changes(in: latest.inputs)
-            if changes.elementsEqual(latest.changes, by: { $0.key == $1.key && abs($0.value - $1.value) < 0.006 }) {
-                break
+        let stated = try document.settings().camera
+        let focalKeys: [SettingKey] = ["camera.fov", "camera.fx", "camera.fy"]
+        guard !marks.isEmpty else {
+            let free = try project([Assignment("camera.attitude", .text("picture"))], without: focalKeys)
+            guard case let changes = free.findings(for: stated), !changes.isEmpty else {
+                throw Failure(
+                    "the picture shows neither the lens nor the mounting, as the camera hardly moves; give --marks")
             }
-            latest = try trial(changes)
-            if latest.error < best?.error ?? .infinity { best = latest }
-            fit = MountingFit(latest.sightings, inputs: latest.inputs, fitted: fit.fitted)
+            let open = free.solve?.foundLens == nil && free.sources.soughtLens != .nothing
+            return Calibration(
+                changes: changes, errors: nil,
+                notes: open ? [.note("the picture does not show the lens; it needs a turn or two")] : [])
         }
-        let after = best ?? latest
+
+        let before = try Trial(project([]), marks: marks)
+        // A camera that is solved along its travel has its aim from that, far more surely than from another receiver.
+        let isAimed = before.project.solve?.track.foundMounting != nil
+        let free = isAimed ? try project([], without: focalKeys) : nil
+        let found = free?.findings(for: stated) ?? []
+        var latest = isAimed ? try Trial(project(found), changes: found, marks: marks) : before
+        let prior = MountingFit.Prior(
+            mounting: latest.project.settings.camera.mounting, lens: latest.project.scene.lens,
+            yawSpread: .degrees(isAimed ? 0.3 : before.project.prior.kind == .fixed ? 180 : 4),
+            tiltSpread: .degrees(isAimed ? 0.3 : 4))
+        // A profile was measured with far more care than marks are.
+        let isLensKnown = stated.profile != nil || free?.solve?.foundLens != nil
+        let size = before.project.scene.size
+        var fit = MountingFit(
+            latest.cars, prior: prior, size: size, optional: (isAimed ? [] : [.roll]) + (isLensKnown ? [] : [.focal]))
+        // The solve depends on the lens and the mounting, so the fit is repeated until it stays put.
+        for _ in 0..<(before.project.solve == nil ? 1 : 6) {
+            let lens = fit.fitted.contains(.focal) ? Assignment.focalLength(of: fit.lens, size: size, like: stated) : []
+            let changes =
+                (isAimed ? found : Assignment.mounting(fit.mounting, withRoll: fit.fitted.contains(.roll))) + lens
+            if changes == latest.changes { break }
+            latest = try Trial(project(changes), changes: changes, marks: marks)
+            fit = MountingFit(
+                latest.cars, prior: prior, size: size, optional: Array(fit.fitted.dropFirst(2)), insists: true)
+        }
+        let open =
+            (isAimed || fit.fitted.contains(.roll) ? [] : ["the roll"])
+            + (isLensKnown || fit.fitted.contains(.focal) ? [] : ["the lens"])
         return Calibration(
-            changes: after.changes, errorBefore: before.error, errorAfter: after.error,
-            markCount: before.sightings.count, notes: after.notes(fitted: fit.fitted, of: marks))
+            changes: latest.changes,
+            errors: .init(
+                count: before.cars.count, before: before.error, after: latest.error, heldOut: fit.heldOutError),
+            notes: latest.notes(leavingOpen: open, of: marks))
     }
 }
 
 /// A scene with some settings changed, set against the marks.
 private struct Trial {
-    let changes: [(key: SettingKey, value: Double)]
-    let inputs: SolverInputs
-    let usesPicture: Bool
-    let sightings: [MountingFit.Sighting]
+    let project: Project
+    let changes: [Assignment]
+    let cars: [MountingFit.MarkedCar]
 
-    init(_ changes: [(key: SettingKey, value: Double)], _ project: Project, marks: [Mark])
-        throws(Failure)
-    {
-        (self.changes, inputs) = (changes, project.sources.solverInputs)
-        usesPicture = project.scene.cameraTrack.camera(at: project.timeRange.lowerBound).method == .picture
-        let (times, names) = (project.video.frameTimes, project.scene.drivers.map(\.name))
-        for mark in marks {
-            guard times.indices.contains(mark.frame) else {
-                throw Failure("a mark is on frame \(mark.frame), and the video's frames are 0 to \(times.count - 1)")
-            }
-            guard names.contains(mark.driver) else {
-                let known = names.isEmpty ? "has no driver" : "has only " + names.map(\.quoted).joined(separator: ", ")
-                throw Failure("a mark is for the driver \(mark.driver.quoted), and the scene \(known)")
-            }
-        }
-        sightings = marks.compactMap { mark in
-            let placement = project.scene.placement(at: times[mark.frame])
+    init(_ project: Project, changes: [Assignment] = [], marks: [Mark]) throws(Failure) {
+        (self.project, self.changes) = (project, changes)
+        try Mark.check(marks, drivers: project.scene.drivers.map(\.name), frameCount: project.video.frameTimes.count)
+        cars = marks.compactMap { mark in
+            let placement = project.scene.placement(at: project.video.frameTimes[mark.frame])
             guard let car = placement.drivers.first(where: { $0.name == mark.driver })?.car, car.ground.length > 0
             else { return nil }
-            return MountingFit.Sighting(
-                mark, ground: car.ground, camera: placement.camera, mounting: project.settings.camera.mounting)
+            return MountingFit.MarkedCar(
+                mark, at: placement.instant, ground: car.ground, camera: placement.camera,
+                mounting: project.settings.camera.mounting)
         }
-        guard !sightings.isEmpty else {
+        guard !cars.isEmpty else {
             throw Failure("no mark is on a frame where both the rider and its driver have a fix; mark other frames")
         }
     }
 
+    private var width: Double { Double(project.scene.size.width) }
     /// A car behind the camera counts as a whole picture away.
-    private var errors: [Double] {
-        sightings.map { $0.error ?? hypot(Double(inputs.size.width), Double(inputs.size.height)) }
-    }
+    private var errors: [Double] { cars.map { $0.error ?? width } }
+    var error: Double { errors.reduce(0, +) / Double(cars.count) }
 
-    var error: Double { errors.reduce(0, +) / Double(sightings.count) }
-
-    func notes(fitted: [MountingFit.Unknown], of marks: [Mark]) -> [Note] {
+    func notes(leavingOpen open: [String], of marks: [Mark]) -> [Note] {
         var notes: [Note] = []
-        if sightings.count < marks.count {
-            notes.append(.warning("left out \((marks.count - sightings.count).counted("mark")) where a log has no fix"))
+        if cars.count < marks.count {
+            notes.append(.warning("left out \((marks.count - cars.count).counted("mark")) where a log has no fix"))
         }
-        let hasProfile = inputs.settings.camera.profile != nil
-        let open = [
-            fitted.contains(.roll) ? nil : "the roll", fitted.contains(.focal) || hasProfile ? nil : "the lens",
-        ]
-        .compactMap { $0 }
         if !open.isEmpty {
             notes.append(
                 .note(
-                    "the marks do not determine \(open.joined(separator: " or ")); "
-                        + "add marks with the car far to the left and to the right"))
+                    "the marks do not determine \(open.joined(separator: " or ")); add marks with the car far to the left and to the right"
+                ))
         }
-        let limit = max(5 * (errors.median ?? 0), Double(inputs.size.width) / 100)
-        let strays = zip(sightings, errors).filter { $1 > limit }.map { String($0.0.mark.frame) }
+        let limit = max(5 * (errors.median ?? 0), width / 100)
+        let strays = zip(cars, errors).filter { $1 > limit }.map { String($0.0.mark.frame) }
         if !strays.isEmpty {
             notes.append(
                 .warning("check the marks that stay far off: frame \(strays.prefix(10).joined(separator: ", "))"))
-        } else if error > Double(inputs.size.width) / 50 {
+        } else if error > width / 200 {
             notes.append(
-                .warning(
-                    "no mounting fits all the marks; check video.offset with `curbside sync`, and camera.height. "
-                        + "A receiver that is metres off needs driver.NAME.shift"))
+                .note(
+                    "what is left is more likely the receivers' error than the camera's; set marks.file to pin the cars "
+                        + "to these marks, and check video.offset with `curbside sync`"))
         }
         return notes
-    }
-}
-
-extension MountingFit {
-    /// Rounded as a scene file should hold them. The lens is given by the keys that the scene already uses.
-    fileprivate func changes(in inputs: SolverInputs) -> [(key: SettingKey, value: Double)] {
-        var changes: [(key: SettingKey, value: Double)] = [
-            ("camera.yaw", mounting.heading.signed.degrees), ("camera.pitch", mounting.pitch.signed.degrees),
-        ]
-        if fitted.contains(.roll) { changes.append(("camera.roll", mounting.roll.signed.degrees)) }
-        let camera = inputs.settings.camera
-        if fitted.contains(.focal), camera.fx == nil, camera.fy == nil {
-            let middle = Vector2(Double(inputs.size.width - 1), Double(inputs.size.height - 1)) / 2
-            let span = Lens(focal: lens.focal, centre: middle, model: lens.model).fieldOfView(width: inputs.size.width)
-            changes.append(("camera.fov", max(span.degrees, 1)))
-        } else if fitted.contains(.focal) {
-            if camera.fx != nil { changes.append(("camera.fx", lens.focal.x.clamped(to: 1...1e6))) }
-            if camera.fy != nil { changes.append(("camera.fy", lens.focal.y.clamped(to: 1...1e6))) }
-        }
-        return changes.map { ($0.key, ($0.value * 1000).rounded() / 1000) }
     }
 }

@@ -26,7 +26,7 @@ extension ProjectLoader {
         let searched = project.timeRange.widened(by: .seconds(range))
         let motion = try picture.motion(for: pictureRequest(for: sources, during: searched), monitor: monitor)
         return try ClockMatch(
-            motion: motion.value, anchor: guide, logInterval: interval,
+            motion: motion.value, guide: guide, logInterval: interval,
             inputs: sources.solverInputs, range: range, monitor: monitor)
     }
 }

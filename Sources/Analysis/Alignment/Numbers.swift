@@ -1,0 +1,17 @@
+import CCeres
+import Geometry
+
+extension Double {
+    var squared: Double { self * self }
+
+    /// The weight, from 1 down to 0, of an error of this many standard deviations. Wild ones count for next to nothing.
+    var robustWeight: Double { 1 / (1 + squared / 9).squared }
+}
+
+extension Vector3 {
+    init(_ triple: Triple) { self.init(triple.x, triple.y, triple.z) }
+}
+
+extension Triple {
+    init(_ vector: Vector3) { self.init(x: vector.x, y: vector.y, z: vector.z) }
+}

@@ -1,0 +1,57 @@
+import Geometry
+import Support
+import Tracks
+
+/// A camera whose position and attitude in each frame were solved from the picture and the logs together.
+package struct SolvedCameraTrack: CameraTrack {
+    package struct Frame: Sendable {
+        let time: Instant
+        /// Metres east and north in `localFrame`, and up from the solve's own datum.
+        let position: Vector3
+        let localFromCamera: Rotation
+        let method: Camera.Method
+
+        package init(time: Instant, position: Vector3, localFromCamera: Rotation, method: Camera.Method) {
+            (self.time, self.position, self.localFromCamera, self.method) = (time, position, localFromCamera, method)
+        }
+    }
+
+    package let size: PixelSize
+    package let foundMounting: Attitude?
+    let localFrame: LocalFrame
+    private let frames: [Frame]
+    private let lens: Lens
+    /// It tells when there is a fix at all, and the altitude in its log's datum.
+    private let rider: any Trajectory
+
+    /// There must be two frames or more.
+    package init(
+        frames: [Frame], in localFrame: LocalFrame, rider: any Trajectory, lens: Lens, size: PixelSize,
+        foundMounting: Attitude?
+    ) {
+        (self.frames, self.localFrame, self.rider) = (frames, localFrame, rider)
+        (self.lens, self.size, self.foundMounting) = (lens, size, foundMounting)
+    }
+
+    package func camera(at time: Instant) -> Camera {
+        let frame = frame(at: time)
+        let coordinate = localFrame.coordinate(at: frame.position.xy)
+        let worldFromLocal = Rotation(localFrame.bearingOfNorth(at: coordinate), about: .unitZ)
+        return Camera(
+            position: rider.whereabouts(at: time).pose.map {
+                Camera.Position(coordinate: coordinate, altitude: $0.altitude)
+            },
+            attitude: Attitude(worldFromBody: worldFromLocal * frame.localFromCamera * Attitude.bodyFromCamera.inverse),
+            lens: lens, size: size, method: frame.method)
+    }
+
+    /// The camera between two frames. Outside the video it is the first or the last.
+    func frame(at time: Instant) -> Frame {
+        let next = frames.partitionPoint { $0.time >= time }.clamped(to: 1...frames.count - 1)
+        let (from, to) = (frames[next - 1], frames[next])
+        let share = ((time - from.time).seconds / max((to.time - from.time).seconds, 1e-6)).clamped(to: 0...1)
+        return Frame(
+            time: time, position: from.position.mixed(with: to.position, share),
+            localFromCamera: from.localFromCamera.mixed(with: to.localFromCamera, share), method: to.method)
+    }
+}

@@ -1,0 +1,122 @@
+import Alignment
+import Geometry
+import Platform
+import Settings
+import Support
+import Synchronization
+import Tracks
+import World
+
+extension ProjectLoader {
+    /// When false, `load` returns at once with the logs' attitude, and the picture is analysed in the background.
+    package var waitsForPicture: Bool {
+        get { picture.state.withLock { $0.waits } }
+        set { picture.state.withLock { $0.waits = newValue } }
+    }
+
+    /// Nil unless the picture is being analysed in the background.
+    package var pictureProgress: (task: String, share: Double)? { picture.state.withLock { $0.progress } }
+
+    /// Rises when an analysis in the background ends. Load again then.
+    package var pictureRevision: Int { picture.state.withLock { $0.revision } }
+
+    /// Stops the analysis in the background, and waits for that. What it has finished stays in the cache.
+    package func stopPictureWork() { try? picture.withdraw()?.wait() }
+
+    /// Whether `load` would be quick, because the video is short or its picture has been analysed before.
+    package func isQuickToSolve(_ project: Project) -> Bool {
+        project.video.frameTimes.count <= 3600
+            || picture.isCached(pictureRequest(for: project.sources, during: project.timeRange))
+    }
+
+    func solveCamera(in sources: SceneSources, prior: AttitudePrior, waits: Bool, monitor: Monitor) throws -> Solved {
+        let (method, logs) = (sources.settings.camera.attitude, prior.kind.rawValue)
+        func fallBack(_ reason: String? = nil) -> Solved {
+            let text = "the camera's attitude comes from \(logs)" + (reason.map { ", \($0)" } ?? "")
+            return Solved(notes: [method == .picture ? .warning(text) : .note(text)])
+        }
+        let isWanted = method == .picture || (method == .auto && prior.kind != .logged)
+        guard isWanted, PictureWork.reducedSize(of: sources.video) != nil else {
+            if !waits { picture.withdraw() }
+            if method == .picture { return fallBack("as the footage is too small or too short to follow") }
+            return method == .auto ? fallBack() : Solved()
+        }
+
+        let request = pictureRequest(for: sources, during: sources.timeRange)
+        guard
+            let motion = try waits
+                ? picture.motion(for: request, monitor: monitor) : picture.answer(to: request)?.motion.get()
+        else {
+            return Solved(
+                notes: [.note("the camera's attitude comes from \(logs) until the picture is analysed")],
+                isPending: true)
+        }
+        guard let solve = cache.result(of: Fitting(motion, in: sources, prior: prior)).value else {
+            return fallBack("as the picture shows no motion that can be followed")
+        }
+        return Solved(
+            solve: solve,
+            notes: [.note("the camera is solved from the picture, anchored by \(logs)")]
+                + solve.notes(for: sources.settings))
+    }
+
+    func pictureRequest(for sources: SceneSources, during range: ClosedRange<Instant>) -> PictureWork.Request {
+        let travel = CameraMotion.Travel(of: sources.rider.trajectory, during: range)
+        return PictureWork.Request(
+            video: sources.video,
+            motion: .init(lens: sources.lens, size: sources.video.size, sought: sources.soughtLens, travel: travel))
+    }
+}
+
+/// What came of the picture.
+struct Solved {
+    /// Nil where `camera.attitude` does not ask for it, or the picture cannot tell.
+    var solve: CameraSolve?
+    var notes: [Note] = []
+    /// Whether the picture has yet to be looked at.
+    var isPending = false
+}
+
+private struct Fitting: LoadingStep {
+    let motion: Cached<CameraMotion>
+    let prior: AttitudePrior
+    let rider: Rider
+    let clock: VideoClock
+    /// The keys of the camera and the placement, with all others at their defaults.
+    var settings = SceneSettings()
+
+    init(_ motion: Cached<CameraMotion>, in sources: SceneSources, prior: AttitudePrior) {
+        (self.motion, self.prior, rider, clock) = (motion, prior, sources.rider, sources.clock)
+        (settings.camera, settings.placement) = (sources.settings.camera, sources.settings.placement)
+        settings.given = sources.settings.given.filter { ["camera", "placement"].contains($0.parts[0]) }
+    }
+
+    func make() -> CameraSolve? {
+        let inputs = SolverInputs(
+            settings: settings, clock: clock, rider: rider.trajectory, fixes: rider.fixes, lens: motion.value.lens,
+            size: motion.value.request.size)
+        return CameraSolve(motion: motion.value, guide: AttitudeGuide(prior, of: rider), inputs: inputs)
+    }
+}
+
+extension AttitudeGuide {
+    init(_ prior: AttitudePrior, of rider: Rider) {
+        let hasGyroscope = prior.kind == .sensors && rider.motion?.followsTurns == true
+        var heading: Heading = prior.kind == .course ? .course : prior.kind == .fixed ? .fixed : .measured
+        if prior.kind == .sensors {
+            let hasCompass =
+                rider.motion?.samples.contains { $0.magneticField != nil } == true
+                || rider.smoothed?.own.track.hasHeading == true
+            // A gyroscope with no north to hold it drifts more than the picture does.
+            heading = prior.followsCourse ? (hasGyroscope ? .measured : .course) : (hasCompass ? .measured : .fixed)
+        }
+        self.init(
+            prior.source, heading: heading, hasTilt: [.logged, .sensors].contains(prior.kind),
+            hasGyroscope: hasGyroscope, method: prior.kind)
+    }
+}
+
+extension PlacedMotion {
+    /// Whether it tells the picture's quick turns.
+    var followsTurns: Bool { !isStabilised && samples.contains { $0.rotationRate != nil } }
+}
