@@ -62,13 +62,13 @@ let package = Package(
         module("Core/Tracks", ["Support", "Geometry", "Settings"]),
         module("Core/Settings", ["Support", "Geometry"]),
         module("Core/World", ["Support", "Geometry", "Tracks", "Settings"]),
-        module("Drawing/Planning", ["Support", "Geometry", "Tracks", "Settings", "World"]),
+        module("Drawing/Planning", ["Support", "Geometry", "Tracks", "Settings", "World", "Scenery"]),
         tests("Core/Support", []),
         tests("Core/Geometry", ["Geometry"]),
         tests("Core/Tracks", ["Geometry", "Settings", "Tracks"]),
         tests("Core/Settings", ["Geometry", "Settings"]),
         tests("Core/World", ["Geometry", "Tracks", "Settings", "World"]),
-        tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "World", "Planning"]),
+        tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "World", "Scenery", "Planning"]),
 
         // Files, threads and signals.
         native("System/CText", packages: ["icu-i18n", "icu-uc"]),
@@ -103,9 +103,12 @@ let package = Package(
 
         // Drawing.
         native("Drawing/CGraphics", packages: ["egl", "opengl", "pangocairo", "fontconfig"]),
-        module("Drawing/Renderer", ["Support", "Geometry", "Settings", "World", "Planning", "Models", "CGraphics"]),
+        module(
+            "Drawing/Renderer",
+            ["Support", "Geometry", "Settings", "World", "Scenery", "Planning", "Models", "CGraphics"]),
         tests(
-            "Drawing/Renderer", ["Geometry", "Tracks", "Settings", "World", "Planning", "Models", "Maps", "Renderer"]),
+            "Drawing/Renderer",
+            ["Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "Models", "Maps", "Renderer"]),
 
         // The camera's motion in the picture.
         native(
@@ -119,6 +122,10 @@ let package = Package(
         tests(
             "Analysis/Alignment",
             ["Geometry", "Tracks", "Settings", "World", "Alignment", "Planning", "COpenCV", "CCeres"]),
+
+        // What the footage shows around a car: depth, light and grain.
+        native("Analysis/CScenery"),
+        module("Analysis/Scenery", ["Support", "Geometry", "World", "CScenery"]),
 
         // HTTP.
         native("System/CCurl", packages: ["libcurl"]),
@@ -139,37 +146,47 @@ let package = Package(
         module(
             "Sessions/Projects",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "LogFormats",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile",
+                "LogFormats",
                 "Video",
                 "Models", "BuiltIn", "Alignment", "Maps",
             ]),
         tests(
             "Sessions/Projects",
-            ["Geometry", "World", "Planning", "Platform", "Settings", "SceneFile", "Tracks", "Alignment", "Projects"]),
+            [
+                "Geometry", "World", "Scenery", "Planning", "Platform", "Settings", "SceneFile", "Tracks", "Alignment",
+                "Projects",
+            ]),
 
         // Frames out.
         module(
             "Sessions/Export",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "Video", "Renderer",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "Video",
+                "Renderer",
                 "Projects",
             ]),
         tests(
             "Sessions/Export",
-            ["Platform", "Settings", "World", "Planning", "SceneFile", "Video", "Renderer", "Projects", "Export"]),
+            [
+                "Platform", "Settings", "World", "Scenery", "Planning", "SceneFile", "Video", "Renderer", "Projects",
+                "Export",
+            ]),
 
         // A scene while it happens.
         module(
             "Sessions/LiveSession",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "LogFormats",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile",
+                "LogFormats",
                 "Video",
                 "Models", "Renderer", "Projects", "Live",
             ]),
         tests(
             "Sessions/LiveSession",
             [
-                "Geometry", "Platform", "Tracks", "Settings", "World", "Planning", "SceneFile", "Video", "Projects",
+                "Geometry", "Platform", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile", "Video",
+                "Projects",
                 "Live",
                 "LiveSession",
             ]),
@@ -179,18 +196,21 @@ let package = Package(
         module(
             "Apps/Viewer",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "Video",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile",
+                "Video",
                 "Renderer",
                 "Projects", "Export", "LogFormats", "BuiltIn", "Alignment", "Live", "LiveSession", "CWindow",
             ]),
         tests(
-            "Apps/Viewer", ["Geometry", "Platform", "Settings", "World", "Planning", "SceneFile", "Projects", "Viewer"]),
+            "Apps/Viewer",
+            ["Geometry", "Platform", "Settings", "World", "Scenery", "Planning", "SceneFile", "Projects", "Viewer"]),
 
         // The two products.
         module(
             "Apps/Curbside",
             [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "Video",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile",
+                "Video",
                 "Projects",
                 "Export",
             ]),
@@ -198,7 +218,8 @@ let package = Package(
         .executableTarget(
             name: "CurbsideProgram",
             dependencies: [
-                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Planning", "SceneFile", "LogFormats",
+                "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile",
+                "LogFormats",
                 "Video",
                 "BuiltIn", "Models", "Renderer", "Alignment", "Maps", "Live", "LiveSession", "Projects", "Export",
                 "Viewer",

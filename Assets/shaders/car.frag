@@ -1,4 +1,4 @@
-// Adds what a glossy surface mirrors: a made-up street of road, skyline, sky and sun. Writes premultiplied sRGB.
+// Adds what a glossy surface mirrors: the sun, and the footage or else a made-up street. Writes premultiplied sRGB.
 
 in vec3 matt;
 in vec4 mirror;
@@ -10,6 +10,12 @@ in vec3 place;
 uniform sampler2D image;
 uniform vec3 bodywork;
 uniform vec4 paint;
+#endif
+
+#ifdef MIRRORS_FOOTAGE
+uniform sampler2D surroundings;
+// The direction to the camera's right, east and north, and the horizon's share of the way down the picture.
+uniform vec3 outlook;
 #endif
 
 uniform vec3 sun, direct, ambient;
@@ -36,16 +42,24 @@ void main() {
 #endif
 
     vec3 ray = normalize(mirror.xyz);
+#ifdef MIRRORS_FOOTAGE
+    // The footage shows only what lies ahead, so it stands for what lies behind too.
+    vec3 seen = texture(surroundings, vec2(0.5 + 0.5 * dot(ray.xy, outlook.xy), outlook.z - 0.9 * ray.z)).rgb;
+    seen *= seen;
+    // The sky is brighter than a camera can show, and overhead it is open whatever the picture's top holds.
+    vec3 around = mix(seen * (1.6 + 2.4 * seen.g), ambient * vec3(1.5, 1.8, 2.3), 0.7 * smoothstep(0.25, 0.8, ray.z));
+#else
     float wave = abs(fract(ray.x * 1.7 + ray.y * 1.1 + ray.z) - 0.5);
     float open = clamp((ray.z - 0.3 * wave) * 10.0, 0.0, 1.0);
     float low = 1.0 - 0.9 * ray.z;
     float cloud = smoothstep(0.2, 0.4, wave);
     float sky = 0.35 + 2.6 * low * low + 1.1 * cloud;
-    float surroundings = mix(0.35 - 0.5 * ray.z, sky, open);
+    vec3 around = ambient * vec3(0.8, 1.0, 1.3) * mix(0.35 - 0.5 * ray.z, sky, open);
+#endif
     float glint = max(dot(ray, sun) * 12.0 - 11.0, 0.0);
     glint *= glint;
     glint *= glint;
-    color += mirror.w * (ambient * vec3(0.8, 1.0, 1.3) * surroundings + direct * (16.0 * glint));
+    color += mirror.w * (around + direct * (16.0 * glint));
 
     // Within a hundredth of the sRGB curve above the deepest shadows, at a fraction of its cost.
     vec3 root = sqrt(clamp(color, 0.0, 1.0));

@@ -2,8 +2,8 @@
 
 #include "COpenCV.h"
 
-bool find_essential_motion(const double *first, const double *second, int count, double tolerance,
-                           double rotations[18], double shift[3]) {
+bool find_essential_motion(const double *first, const double *second, int count, double tolerance, double rotations[18],
+                           double shift[3]) {
     if (count < 8) return false;
     try {
         // The estimator's own limits are in pixels, so the points are given as a camera of usual size would see them.

@@ -14,17 +14,23 @@ extension Command {
         examples: ["curbside init --video drive.mp4 --rider me.gpx --driver friend.gpx -o drive.toml"]
     ) { arguments in
         let path = try arguments.required(sceneOutput)
-        let assignments = try arguments.overrides()
+        var assignments = try arguments.overrides()
         guard assignments.contains(where: { $0.key == "video.file" }) else {
             throw UsageError("--video FILE is needed")
         }
-        let project = try ProjectLoader().loadFromLogs(
+        let loader = ProjectLoader()
+        let project = try loader.loadFromLogs(
             SceneSettings(assignments), overlap: .optional, monitor: Terminal.monitor)
         try project.outputGuard(replaces: arguments.has(.force)).check([path])
+        var notes = project.notes
+        if project.settings.camera.mask == nil, try loader.attachedMask(of: project) != nil {
+            assignments.append(Assignment("camera.mask", .text(CameraSettings.automaticMask)))
+            notes.append(.note("a bonnet or a cockpit rides along with the camera, so camera.mask is \"auto\""))
+        }
 
-        let text = SceneTemplate.text(for: assignments, at: path, remarks: project.notes.map(\.text))
+        let text = SceneTemplate.text(for: assignments, at: path, remarks: notes.map(\.text))
         try Files.writeAtomically(Array(text.utf8), to: path)
-        Terminal.show(project.notes)
+        Terminal.show(notes)
         Terminal.say("Wrote \(path). Tune it with `curbside play \(path.shellWord)`, or run `curbside export` on it.")
     }
 }

@@ -49,10 +49,10 @@ private struct Trace {
         if extras.contains(.address), scene.settings.map.osm == nil {
             Terminal.show(.warning("map.osm is not set, so every address is empty"))
         }
-        let footage = extras.contains(.color) ? ObservedFootage(project) : nil
+        let footage = extras.contains(.color) ? ObservedFootage(video) : nil
         var lines = [(Self.columns + extras.map(\.rawValue)).joined(separator: ",")]
         for (index, time) in video.frameTimes.enumerated() {
-            let color = try footage?.observations(ofFrame: index).meanColor
+            let color = try footage?.meanColor(ofFrame: index)
             lines += rows(frame: index, scene.placement(at: time), color: color)
             guard lines.count >= 200 else { continue }
             try Terminal.output(lines)
@@ -61,7 +61,7 @@ private struct Trace {
             monitor.progress("Tracing", Double(index) / Double(video.frameTimes.count))
         }
         try Terminal.output(lines)
-        Terminal.show(footage?.reader.notes ?? [])
+        Terminal.show(footage?.notes ?? [])
     }
 
     private func rows(frame: Int, _ placement: Placement, color: Color?) -> [String] {

@@ -20,6 +20,7 @@ package struct SceneSettings: Equatable, Sendable {
     package var arrow = ArrowSettings()
     package var hud = HUDSettings()
     package var light = LightSettings()
+    package var occlusion = OcclusionSettings()
     package var map = MapSettings()
     package var filter = FilterSettings()
     package var pusher = PusherSettings()
@@ -58,6 +59,9 @@ package struct CameraSettings: Hashable, Sendable {
     package var attitude = AttitudeMethod.auto
     package var heading: Angle?
     package var mask: String?
+
+    /// The `mask` that is found in the footage.
+    package static let automaticMask = "auto"
 }
 
 /// Where the rider's or a driver's fixes come from, and how to read them.
@@ -184,6 +188,15 @@ package struct LightSettings: Hashable, Sendable {
     package var isAutomatic = true
     package var shadow = 0.5
     package var quality = Quality.fast
+}
+
+package struct OcclusionSettings: Hashable, Sendable {
+    package enum Style: String, SettingChoice { case faint, hidden, off }
+
+    /// Nil is faint where the camera is solved or a depth or matte is given, and else off.
+    package var style: Style?
+    package var depth: String?
+    package var matte: String?
 }
 
 package struct MapSettings: Hashable, Sendable {

@@ -78,8 +78,9 @@ extension Setting {
             "camera.heading", \.camera.heading, .number(-360...360, usual: 0...360, "°"),
             "Where the camera faces when nothing else tells. Unset, it faces the first driver."),
         Setting(
-            "camera.mask", \.camera.mask, .path,
-            "An image that is white where the bonnet or cockpit hides the road. No car is drawn there."),
+            "camera.mask", \.camera.mask, .pathOrWord(CameraSettings.automaticMask),
+            "An image that is white where the bonnet or cockpit hides the road. No car is drawn there. "
+                + "Auto finds whatever rides along with the camera."),
     ]
 
     private static let feedHelp =
@@ -209,11 +210,23 @@ extension Setting {
         Setting("hud.map", \.hud.map, .flag, "The map inset."),
         Setting("hud.color", \.hud.color, .flag, "The colour probe: the footage's mean colour."),
         Setting("hud.units", \.hud.units, .choice(of: HUDSettings.Units.self), "The units in the picture."),
-        Setting("light.auto", \.light.isAutomatic, .flag, "Match the light on the cars to the footage's."),
+        Setting(
+            "light.auto", \.light.isAutomatic, .flag,
+            "Match the cars' light, sharpness, grain and blur to the footage's."),
         Setting("light.shadow", \.light.shadow, .number(0...1), "The strength of a car's shadow."),
         Setting(
             "light.quality", \.light.quality, .choice(of: LightSettings.Quality.self),
             "How finely large cars are drawn without a GPU. With best, an export takes longer."),
+        Setting(
+            "occlusion.style", \.occlusion.style, .choice(of: OcclusionSettings.Style.self),
+            "What becomes of a car's part that is behind something. Unset, faint where the camera is solved or a depth "
+                + "or matte is given, else off."),
+        Setting(
+            "occlusion.depth", \.occlusion.depth, .path,
+            "A video or sequence with a depth map for each frame, in place of the footage's own parallax."),
+        Setting(
+            "occlusion.matte", \.occlusion.matte, .path,
+            "A video or sequence that is white where the footage stands before every car."),
         Setting("map.osm", \.map.osm, .path, "An OpenStreetMap extract (.osm or .osm.pbf), for streets and addresses."),
         Setting("map.tiles", \.map.tiles, .text, "A tile server's URL, with {z}, {x} and {y} in it."),
         Setting(

@@ -27,6 +27,8 @@ package enum SettingKind: Sendable {
     /// A date and time, or one word with a meaning of its own.
     case instantOrWord(String)
     case path
+    /// A path, or one word with a meaning of its own.
+    case pathOrWord(String)
     /// One path, or a list of them.
     case paths
     /// A built-in name, which has no dot or slash, or else a path.
@@ -57,6 +59,7 @@ package enum SettingKind: Sendable {
         case .coordinate: return "[latitude, longitude] in degrees"
         case .instantOrWord(let word): return "a time such as 2024-05-01T12:00:00Z, or \(word.quoted)"
         case .path: return "a file's path"
+        case .pathOrWord(let word): return "a file's path, or \(word.quoted)"
         case .paths: return "a file's path, or a list of them"
         case .nameOrPath: return "a built-in name or a file's path"
         }
@@ -91,7 +94,7 @@ package enum SettingKind: Sendable {
         case .instantOrWord(let word):
             if case .instant = value { return value }
             return value.text == word ? value : value.text.flatMap(Instant.init(iso8601:)).map(SettingValue.instant)
-        case .path, .nameOrPath: isValid = isPath(value)
+        case .path, .pathOrWord, .nameOrPath: isValid = isPath(value)
         case .paths: isValid = value.list.map { !$0.isEmpty && $0.allSatisfy(isPath) } ?? isPath(value)
         }
         return isValid ? value : nil
@@ -113,6 +116,7 @@ package enum SettingKind: Sendable {
         switch (self, value) {
         case (.paths, .list(let values)): .list(values.map { mappingPaths(in: $0, rewrite) })
         case (.path, .text(let path)), (.paths, .text(let path)): path.contains("://") ? value : .text(rewrite(path))
+        case (.pathOrWord(let word), .text(let path)) where path != word: .text(rewrite(path))
         case (.nameOrPath, .text(let path)) where path.contains(where: "./".contains): .text(rewrite(path))
         default: value
         }

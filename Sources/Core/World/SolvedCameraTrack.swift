@@ -20,7 +20,7 @@ package struct SolvedCameraTrack: CameraTrack {
     package let foundMounting: Attitude?
     let localFrame: LocalFrame
     private let frames: [Frame]
-    private let lens: Lens
+    package let lens: Lens
     /// It tells when there is a fix at all, and the altitude in its log's datum.
     private let rider: any Trajectory
 
@@ -43,6 +43,19 @@ package struct SolvedCameraTrack: CameraTrack {
             },
             attitude: Attitude(worldFromBody: worldFromLocal * frame.localFromCamera * Attitude.bodyFromCamera.inverse),
             lens: lens, size: size, method: frame.method)
+    }
+
+    /// How the camera moved from one of the video's frames to another: the turn from its axes then to those now, and
+    /// where it is now, in metres along its axes then. Nil unless the picture showed all of the way.
+    package func motion(fromFrame start: Int, to end: Int) -> (turn: Rotation, position: Vector3)? {
+        guard start != end, frames.indices.contains(start), frames.indices.contains(end),
+            frames[min(start, end) + 1...max(start, end)].allSatisfy({ $0.method == .picture })
+        else { return nil }
+        let (from, to) = (frames[start], frames[end])
+        return (
+            to.localFromCamera.inverse * from.localFromCamera,
+            from.localFromCamera.inverse * (to.position - from.position)
+        )
     }
 
     /// The camera between two frames. Outside the video it is the first or the last.

@@ -71,11 +71,12 @@ void layPixelsOver(const uint8_t *source, int sourceStride, uint8_t *target, int
         layRowOver((const uint32_t *)source + y * sourceStride, (uint32_t *)target + y * targetStride, width);
 }
 
-void maskPixels(uint8_t *pixels, const uint8_t *mask, int maskStride, int width, int height) {
+void maskPixels(uint8_t *pixels, const uint8_t *mask, int maskStride, int maskStep, int strength, int width,
+                int height) {
     for (ptrdiff_t y = 0; y < height; y++) {
         uint32_t *restrict row = (uint32_t *)pixels + y * width;
-        const uint32_t *restrict cover = (const uint32_t *)mask + y * maskStride;
-        for (int x = 0; x < width; x++) row[x] = scaled(row[x], 255 - (cover[x] >> 8 & 255));
+        const uint8_t *restrict cover = mask + y * maskStride * maskStep;
+        for (int x = 0; x < width; x++) row[x] = scaled(row[x], 255 - (cover[x * maskStep] * strength + 127) / 255);
     }
 }
 

@@ -11,6 +11,12 @@ package struct FramePlan: Equatable, Sendable {
     package var quality: LightSettings.Quality
     /// White where the trails, the cars and their shadows are hidden. It is stretched to the picture.
     package var mask: RGBAImage?
+    /// Nil when nothing in the footage hides them otherwise.
+    package var occlusion: Occlusion?
+    /// What gives the cars the footage's look. Nil leaves them crisp and clean.
+    package var finish: Finish?
+    /// What their paint and glass mirror. Nil gives a made-up street.
+    package var surroundings: RGBAImage?
     package var trails: [Ribbon]
     package var cars: [DrawnCar]
     /// The farthest first.
@@ -43,10 +49,14 @@ extension Scene {
             hud += labels.compactMap { $0.leader(in: layout) } + labels.flatMap { $0.pill(in: layout) }
             hud += status?.shapes ?? []
         }
+        let thumbnail = settings.light.isAutomatic ? observations.thumbnail : nil
+        let cars = cars(for: placement, light: light, thumbnail: thumbnail)
         return FramePlan(
             placement: placement, light: light, quality: settings.light.quality, mask: observations.mask,
-            trails: trails(for: placement, in: layout),
-            cars: cars(for: placement, light: light),
+            occlusion: occlusion(for: placement, observations: observations),
+            finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
+            surroundings: thumbnail,
+            trails: trails(for: placement, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
     }
 

@@ -7,6 +7,7 @@ import World
 struct CarGroup: Equatable {
     let camera: Camera
     let light: Light
+    let surroundings: RGBAImage?
     private(set) var cars: [DrawnCar]
     private(set) var rect: PixelRect
     /// By name, the rectangle around each car without its shadow. A car of which only the shadow shows has none.
@@ -14,11 +15,17 @@ struct CarGroup: Equatable {
 
     var bodyArea: Int { bodies.values.reduce(0) { $0 + $1.area } }
 
+    /// The motion blur of its nearest car, which serves for all.
+    var streak: Vector2 {
+        cars.min { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }?.streak ?? .zero
+    }
+
     /// Leaves out the cars of which nothing shows. No two groups overlap.
     static func all(in plan: FramePlan) -> [CarGroup] {
         var groups: [CarGroup] = []
         for car in plan.cars {
-            guard var group = CarGroup(car, camera: plan.camera, light: plan.light) else { continue }
+            guard var group = CarGroup(car, camera: plan.camera, light: plan.light, surroundings: plan.surroundings)
+            else { continue }
             while let index = groups.firstIndex(where: { $0.rect.intersection(group.rect) != nil }) {
                 let other = groups.remove(at: index)
                 group.cars = other.cars + group.cars
@@ -30,7 +37,8 @@ struct CarGroup: Equatable {
         return groups
     }
 
-    private init?(_ car: DrawnCar, camera: Camera, light: Light) {
+    private init?(_ car: DrawnCar, camera: Camera, light: Light, surroundings: RGBAImage?) {
+        self.surroundings = surroundings
         let corners = car.bounds.corners.map { car.worldFromModel * $0 }
         // Two corners share an edge when their indices differ in one bit.
         let edges = (0..<8).flatMap { a in [1, 2, 4].filter { a & $0 == 0 }.map { (corners[a], corners[a | $0]) } }

@@ -14,6 +14,9 @@ final class CarRenderer {
     private let canvas = Canvas()
     private let shadowArray = generated(by: glGenVertexArrays)
     private let shadowBuffer = generated(by: glGenBuffers)
+    private let mirrored = generated(by: glGenTextures)
+    /// What that texture holds.
+    private var surroundings: RGBAImage?
     private var programs: [Program.Variant: Program] = [:]
     /// For the group that is being drawn: the program in use, and those that have its lens and light.
     private var current: (variant: Program.Variant, program: Program)?
@@ -37,6 +40,7 @@ final class CarRenderer {
             uploads.removeValue(forKey: key)?.delete()
         }
         (current, prepared) = (nil, [])
+        if let image = group.surroundings, exchange(&surroundings, with: image) != image { upload(surroundings: image) }
         let sampling = Sampling(group, effort: effort, longestSide: canvas.limit)
         let samples = try canvas.picture(size: sampling.canvasSize) { () throws(Failure) in
             setEnabled(GL_CLIP_DISTANCE0, group.camera.lens.model != .pinhole)
@@ -52,6 +56,19 @@ final class CarRenderer {
             for car in cars.reversed() where car.opacity < 1 { try drawBody(of: car) }
         }
         return Sprite(rect: group.rect, image: sampling.resolve(samples))
+    }
+
+    /// It goes to the second texture unit, reduced, since paint mirrors nothing sharply.
+    private func upload(surroundings image: RGBAImage) {
+        let (width, height, target) = (Int32(image.size.width / 4), Int32(image.size.height / 4), GLenum(GL_TEXTURE_2D))
+        var small = [UInt8](repeating: 0, count: 4 * Int(width * height))
+        shrinkPixels(image.bytes, &small, width, height, 4, 4)
+        glActiveTexture(GLenum(GL_TEXTURE1))
+        glBindTexture(target, mirrored)
+        glTexImage2D(target, 0, GL_RGBA8, width, height, 0, GLenum(GL_RGBA), GLenum(GL_UNSIGNED_BYTE), small)
+        glTexParameteri(target, GLenum(GL_TEXTURE_MIN_FILTER), GL_LINEAR)
+        for way in [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T] { glTexParameteri(target, GLenum(way), GL_CLAMP_TO_EDGE) }
+        glActiveTexture(GLenum(GL_TEXTURE0))
     }
 
     private func drawShadows(of group: CarGroup, effort: DrawingDetail) throws(Failure) {
@@ -97,10 +114,10 @@ final class CarRenderer {
                 let isTranslucent = part.style.isTranslucent && !isGhost
                 let features = [
                     ("TEXTURED", part.style.texture != nil), ("HOLES", part.style.hasHoles),
-                    ("TRANSLUCENT", isTranslucent),
+                    ("TRANSLUCENT", isTranslucent), ("MIRRORS_FOOTAGE", group.surroundings != nil),
                 ]
                 let program = try program(isShadow: false, macros: features.filter(\.1).map(\.0), for: group)
-                if program !== dressed { program.set(car, model: model) }
+                if program !== dressed { program.set(car, model: model, light: group.light) }
                 dressed = program
                 let turn = part.style.wheel?.turn(afterRolling: car.rolled) ?? .identity
                 program.set("worldFromModel", car.worldFromModel * turn)
@@ -122,7 +139,7 @@ final class CarRenderer {
         program.use()
         if prepared.insert(variant).inserted {
             program.setLens(of: group)
-            program.set(group.light)
+            program.setSurroundings(of: group)
         }
         return program
     }

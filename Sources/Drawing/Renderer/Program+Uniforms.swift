@@ -33,7 +33,11 @@ extension Program {
     }
 
     /// The uniforms of car.vert and car.frag that all of a car's parts share.
-    func set(_ car: DrawnCar, model: Model) {
+    func set(_ car: DrawnCar, model: Model, light: Light) {
+        set("sun", light.sun)
+        set("direct", light.direct * car.shade.sun)
+        set("ambient", light.ambient * car.shade.sky)
+
         let height = car.worldFromModel.z.length * car.bounds.size.z
         set("road", (car.worldFromModel * car.bounds.centre).z - height / 2, 1 / max(height, 1e-3))
 
@@ -44,10 +48,12 @@ extension Program {
         set("fade", car.opacity)
     }
 
-    func set(_ light: Light) {
-        set("sun", light.sun)
-        set("direct", light.direct)
-        set("ambient", light.ambient)
+    /// How car.frag finds a direction in the picture of the surroundings.
+    func setSurroundings(of group: CarGroup) {
+        let (camera, heading) = (group.camera, group.camera.attitude.heading)
+        let horizon = camera.pixel(of: Vector3(heading.direction, 0)).map { $0.y / Double(camera.size.height) } ?? 0.5
+        set("outlook", heading.cosine, -heading.sine, horizon.clamped(to: 0.1...0.9))
+        set("surroundings", textureUnit: 1)
     }
 }
 

@@ -51,6 +51,8 @@ final class Program {
         }
     }
 
+    func set(_ sampler: String, textureUnit: GLint) { glUniform1i(location(of: sampler), textureUnit) }
+
     func set(_ uniform: String, _ vector: Vector3) { set(uniform, vector.x, vector.y, vector.z) }
 
     func set(_ uniform: String, _ transform: Transform) {

@@ -1,5 +1,6 @@
 import Models
 import Planning
+import Scenery
 import Support
 
 /// Draws `FramePlan`s: cars and shadows with OpenGL, flat shapes with Cairo, and trails with `fillRibbon`. The same
@@ -72,9 +73,8 @@ package final class Renderer {
     private func sprites(for plan: FramePlan, quality: Quality) throws(Failure) -> [Sprite] {
         let size = plan.camera.size
         if memory.size != size || memory.mask != plan.mask {
-            let stretched = plan.mask.map { FlatShape.image(FlatImage(key: "mask", pixels: $0), Rect(size)) }
             memory = Memory(
-                size: size, mask: plan.mask, stretchedMask: stretched.flatMap { painter.sprite(of: $0, in: size) })
+                size: size, mask: plan.mask, stretchedMask: stretched(plan.mask, to: size))
         }
         let effort = DrawingDetail(for: plan, quality: quality, isSoftware: isSoftware)
         if memory.effort != effort { (memory.effort, memory.cars) = (effort, []) }
@@ -84,11 +84,33 @@ package final class Renderer {
             let sprite = try context.use { () throws(Failure) in
                 try cars.sprite(of: group, models: models, effort: effort)
             }
-            return Drawn(source: group, sprite: sprite.masked(by: memory.stretchedMask))
+            return Drawn(source: group, sprite: sprite)
         }
-        let trails = plan.trails.flatMap { $0.sprites(in: size) }.map { $0.masked(by: memory.stretchedMask) }
-        return trails + memory.cars.compactMap(\.sprite)
-            + sprites(of: plan.pointers.map(\.shape) + plan.hud, in: size)
+        // A trail's bands are judged as one, so that no seam shows between them.
+        let layers =
+            plan.trails.map { $0.sprites(in: size) }
+            + memory.cars.compactMap { drawn in
+                drawn.sprite.map { [$0.finished(plan.finish, streak: drawn.source.streak, in: size)] }
+            }
+        let cells = max((quality == .full ? 24_000 : 6000) / max(layers.count / 3, 1), 1500)
+        let matte = stretched(plan.occlusion?.matte, to: size)
+        let inScene = layers.flatMap { layer -> [Sprite] in
+            let sprites = layer.map {
+                $0.masked(by: memory.stretchedMask).masked(by: matte, strength: plan.occlusion?.strength ?? 1)
+            }
+            guard let occlusion = plan.occlusion, !occlusion.occluders.isEmpty,
+                let area = PixelRect(around: layer.map(\.rect))
+            else { return sprites }
+            let hidden = occlusion.occluders.mask(columns: area.columns, rows: area.rows, effort: cells)
+            return sprites.map { $0.masked(by: hidden, covering: area, strength: occlusion.strength) }
+        }
+        return inScene + sprites(of: plan.pointers.map(\.shape) + plan.hud, in: size)
+    }
+
+    private func stretched(_ mask: RGBAImage?, to size: PixelSize) -> Sprite? {
+        guard let mask, let whole = PixelRect(covering: Rect(size), in: size) else { return nil }
+        if mask.size == size { return Sprite(rect: whole, image: mask) }
+        return painter.sprite(of: .image(FlatImage(key: "mask", pixels: mask), Rect(size)), in: size)
     }
 
     private func sprites(of shapes: [FlatShape], in size: PixelSize) -> [Sprite] {

@@ -22,13 +22,26 @@ struct Sprite {
         }
     }
 
-    /// Hides it where `mask`, which covers the whole picture, is white.
-    func masked(by mask: Sprite?) -> Sprite {
+    /// Hides it where `mask`, which covers the whole picture, is white. `strength` is the share that goes.
+    func masked(by mask: Sprite?, strength: Double = 1) -> Sprite {
         guard let mask else { return self }
+        return masked(
+            by: mask.image.bytes[(mask.rect.byteOffset(of: rect) + 1)...], stride: mask.rect.size.width, step: 4,
+            strength: strength)
+    }
+
+    /// The same for a mask that covers `area`, which holds this sprite.
+    func masked(by mask: GreyImage?, covering area: PixelRect, strength: Double) -> Sprite {
+        guard let mask else { return self }
+        return masked(
+            by: mask.bytes[(area.byteOffset(of: rect) / 4)...], stride: area.size.width, step: 1, strength: strength)
+    }
+
+    private func masked(by values: ArraySlice<UInt8>, stride: Int, step: Int32, strength: Double) -> Sprite {
         var result = self
-        mask.image.bytes[mask.rect.byteOffset(of: rect)...].withUnsafeBufferPointer {
+        values.withUnsafeBufferPointer {
             maskPixels(
-                &result.image.bytes, $0.baseAddress, Int32(mask.rect.size.width), Int32(rect.size.width),
+                &result.image.bytes, $0.baseAddress, Int32(stride), step, Int32(strength * 255), Int32(rect.size.width),
                 Int32(rect.size.height))
         }
         return result

@@ -7,6 +7,7 @@ final class OSMCollector {
     private struct Way {
         let nodes: [Int64]
         let kind: StreetMap.Kind?
+        let height: Double?
         let name: String?
         /// Its extent is not known until the nodes are.
         let house: StreetMap.House?
@@ -28,7 +29,9 @@ final class OSMCollector {
     }
 
     func add(way nodes: [Int64], tags: OSMTags) {
-        let way = Way(nodes: nodes, kind: tags.kind, name: tags.name, house: tags.house(covering: MapExtent(.zero)))
+        let way = Way(
+            nodes: nodes, kind: tags.kind, height: tags.wallHeight, name: tags.name,
+            house: tags.house(covering: MapExtent(.zero)))
         if way.kind != nil || way.house != nil { ways.append(way) }
     }
 
@@ -44,7 +47,9 @@ final class OSMCollector {
             guard let kind = way.kind else { continue }
             // An extract's edge cuts nodes out of ways. A line must not be drawn straight across the hole.
             let runs = kind.isArea ? [points[...]] : points.split(separator: nil)
-            features += runs.compactMap { StreetMap.Feature(kind, name: way.name, points: $0.compactMap { $0 }) }
+            features += runs.compactMap {
+                StreetMap.Feature(kind, name: way.name, points: $0.compactMap { $0 }, height: way.height)
+            }
         }
         (nodes, ways) = ([], [])
         return features.isEmpty && houses.isEmpty ? nil : StreetMap(features: features, houses: houses, towns: towns)

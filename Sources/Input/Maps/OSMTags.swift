@@ -17,6 +17,16 @@ struct OSMTags {
     /// A road with no name goes by its number.
     var name: String? { text("name") ?? text("ref") }
 
+    /// The metres to the top of a building's walls. A roof on posts has none.
+    var wallHeight: Double? {
+        guard let building = values["building"] else { return nil }
+        if ["roof", "carport"].contains(building) { return 0 }
+        let stated =
+            values["height"].flatMap { Double($0.replacing(" m", with: "")) }
+            ?? values["building:levels"].flatMap(Double.init).map { 3 * $0 }
+        return stated.flatMap { (0...1000).contains($0) ? $0 : nil }
+    }
+
     var houseNumber: String? { text("addr:housenumber") }
 
     func house(covering extent: MapExtent) -> StreetMap.House? {

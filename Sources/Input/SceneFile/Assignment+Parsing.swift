@@ -32,7 +32,7 @@ extension SettingValue {
         }
         let parsed = toml(text)
         switch kind {
-        case .text, .path, .nameOrPath, .color, .choice: self = .text(parsed?.text ?? text)
+        case .text, .path, .pathOrWord, .nameOrPath, .color, .choice: self = .text(parsed?.text ?? text)
         case .paths: self = parsed?.list.map(Self.list) ?? .text(parsed?.text ?? text)
         case .numbers, .rows, .coordinate: self = parsed?.list.map(Self.list) ?? toml("[\(text)]") ?? .text(text)
         case .flag, .number, .numberOrWord, .instantOrWord:

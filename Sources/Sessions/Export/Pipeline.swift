@@ -70,14 +70,12 @@ struct Pipeline: Sendable {
     }
 
     private func plan(_ frames: some Collection<Int>, into queue: BoundedQueue<Planned>, monitor: Monitor) throws {
-        let footage = ObservedFootage(project)
-        defer { footage.reader.notes.forEach(monitor.note) }
-        let settings = project.settings
-        let needsColor = settings.light.isAutomatic || (settings.hud.isShown && settings.hud.color)
+        let footage = ObservedFootage(project.video)
+        defer { footage.notes.forEach(monitor.note) }
         for index in frames {
             try monitor.checkCancelled()
-            let seen = needsColor ? try footage.observations(ofFrame: index) : FrameObservations(mask: project.mask)
-            let frame = needsFootage ? try footage.reader.frame(at: index) : nil
+            let seen = try footage.observations(ofFrame: index, for: project, size: size)
+            let frame = needsFootage ? try footage.frame(at: index) : nil
             // An export's frames must not depend on the network's speed.
             project.scene.map.tiles?.fetch(project.scene.tiles(at: project.video.frameTimes[index], size: size))
             let plan = project.scene.plan(at: project.video.frameTimes[index], size: size, observations: seen)

@@ -102,7 +102,8 @@ final class DrawingLoop: @unchecked Sendable {
         if let renderer {
             let windowSize = shared.state.withLock { $0.windowSize }
             let size = outputs.rendered == nil ? windowSize ?? frame.size : options.size ?? frame.size
-            let seen = observer.observations(at: time, until: time, mask: project.mask) { _ in frame.meanColor }
+            var seen = observer.observations(at: time, until: time, mask: project.mask) { _ in frame.sample }
+            seen.thumbnail = frame.thumbnail
             let plan = scene.plan(at: time, size: size, observations: seen)
             let patches = try renderer.patches(for: plan, quality: .playback)
             outputs.rendered?.offer(frame, under: patches, at: isNew ? picture.arrival : now, start: start)

@@ -19,6 +19,8 @@ package struct Project: Sendable {
     package var inputFiles: [String]
     /// Nil unless the camera was solved from the picture.
     package let solve: CameraSolve?
+    /// The camera as the picture shows it, where the footage's parallax is to hide cars. It need not be the scene's.
+    let parallaxTrack: SolvedCameraTrack?
     let sources: SceneSources
 
     init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?) {
@@ -42,6 +44,8 @@ package struct Project: Sendable {
         }
         notes += scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
         (self.scene, self.prior, self.solve, self.sources) = (scene, prior, solve, sources)
+        parallaxTrack =
+            scene.occlusionStyle == .off || sources.depth != nil ? nil : solve?.track ?? solved.parallaxTrack
         (self.notes, inputFiles) = ((notes + solved.notes).withoutRepeats, sources.files.withoutRepeats)
     }
 
@@ -49,7 +53,7 @@ package struct Project: Sendable {
     package var video: VideoSource { sources.video }
     /// Each driver's model, by the driver's name.
     package var models: [String: Model] { sources.models }
-    /// The image that `camera.mask` names, at its own size.
+    /// The image that `camera.mask` names or finds, at its own size.
     package var mask: RGBAImage? { sources.mask }
     package var rider: Rider { sources.rider }
     /// The log of each of the scene's drivers, in its order.
@@ -71,6 +75,8 @@ struct SceneSources: Sendable {
     let driverLogs: [PlacedLog]
     let models: [String: Model]
     let mask: RGBAImage?
+    let depth: VideoSource?
+    let matte: VideoSource?
     let map: MapData
     /// Those of `marks.file` and of each driver's own key.
     let marks: [Mark]

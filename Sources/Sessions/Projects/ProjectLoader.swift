@@ -73,18 +73,27 @@ package final class ProjectLoader: Sendable {
             Driver(settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape)
         }
         let (lens, sought) = try lens(settings, video: video, embedded: embedded.value, notes: &notes)
+        let isMaskSought = settings.camera.mask == CameraSettings.automaticMask
+        let mask = try isMaskSought ? attachedMask(in: video, rider: rider, clock: timing.clock) : mask(settings)
+        if isMaskSought, mask == nil {
+            notes.append(.note("camera.mask is \"auto\", but nothing was seen to ride along with the camera"))
+        }
+        let depth = try companion("occlusion.depth", at: settings.occlusion.depth, of: video)
+        let matte = try companion("occlusion.matte", at: settings.occlusion.matte, of: video)
         let named = [
-            settings.camera.mask, settings.camera.profile, settings.map.osm, settings.marksFile, rider.motion?.path,
+            isMaskSought ? nil : settings.camera.mask, settings.camera.profile, settings.map.osm, settings.marksFile,
+            rider.motion?.path,
             riderLog?.path,
         ]
         return SceneSources(
             settings: settings, video: video, clock: timing.clock, lens: lens, soughtLens: sought, rider: rider,
             drivers: drivers,
             driverLogs: driverLogs, models: Dictionary(zip(drivers.map(\.name), models)) { first, _ in first },
-            mask: try mask(settings), map: try map(settings, duration: video.duration, monitor: monitor),
+            mask: mask, depth: depth, matte: matte, map: try map(settings, duration: video.duration, monitor: monitor),
             marks: try Mark.all(in: settings, frameCount: video.frameTimes.count),
             notes: notes + models.flatMap(\.notes),
-            files: video.files + named.compactMap { $0 } + driverLogs.map(\.path) + models.flatMap(\.files))
+            files: [video, depth, matte].flatMap { $0?.files ?? [] } + named.compactMap { $0 } + driverLogs.map(\.path)
+                + models.flatMap(\.files))
     }
 
     package func model(for driver: DriverSettings) throws -> Model {
@@ -99,10 +108,6 @@ package final class ProjectLoader: Sendable {
         let slot = driver.length == nil ? "\(wanted.hashValue)" : driver.name
         return try cache.result(of: ModelReading(wanted: wanted, name: Unkeyed(value: driver.name)), slot: slot).value
             .model
-    }
-
-    package func mask(_ settings: SceneSettings) throws -> RGBAImage? {
-        try settings.camera.mask.map { try cache.result(of: ImageReading(file: FileVersion($0))).value }
     }
 
     private func video(_ settings: SceneSettings) throws -> VideoSource {
@@ -133,13 +138,7 @@ private struct ModelReading: LoadingStep {
     func isCurrent(_ value: (model: Model, files: [FileVersion])) -> Bool { value.files.allSatisfy(\.isCurrent) }
 }
 
-private struct ImageReading: LoadingStep {
-    let file: FileVersion
-
-    func make() throws -> RGBAImage { try Texture.read(file.path) }
-}
-
-private struct VideoOpening: LoadingStep {
+struct VideoOpening: LoadingStep {
     let files: [FileVersion]
 
     func make() throws -> VideoSource { try VideoSource(files: files.map(\.path)) }

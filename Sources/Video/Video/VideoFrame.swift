@@ -44,6 +44,20 @@ package struct VideoFrame: Sendable {
         return GreyImage(size: size, bytes: result.packed(pixelBytes: 1, turn: orientation))
     }
 
+    /// A small upright copy, of one size whatever the frame's shape. It is quick, since it takes only some of the pixels.
+    package var thumbnail: RGBAImage {
+        let size = PixelSize(width: 160, height: 96)
+        let stored = orientation.applied(to: size)
+        let small = RawFrame(
+            size: stored, layout: picture.layout.isYUV ? picture.layout.nearestPlanarYUV : AV_PIX_FMT_RGBA,
+            color: picture.layout.isYUV ? picture.color.moved(from: picture.size, to: stored) : .rgb)
+        Scaler.scale(
+            picture, as: Scaler.Side(size: picture.size, layout: picture.layout, color: picture.color), into: small,
+            flags: "neighbor")
+        return VideoFrame(index: index, time: time, size: size, picture: small, orientation: orientation).rgba(
+            size: size)
+    }
+
     /// The mean of every 8th pixel of every 8th row, counted from the upright picture's top left.
     package var meanColor: Color {
         var sums = [UInt64](repeating: 0, count: 4)

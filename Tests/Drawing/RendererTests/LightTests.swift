@@ -1,5 +1,6 @@
 import Geometry
 import Planning
+import Scenery
 import Settings
 import Support
 import TestSupport
@@ -72,14 +73,15 @@ struct LightTests {
             observer.observations(at: .seconds(Double(frame) / 30), until: .seconds(Double(frame + 1) / 30), mask: nil)
             {
                 measured.append(Int($0.seconds * 30))
-                return color(Int($0.seconds * 30))
+                let seen = color(Int($0.seconds * 30))
+                return (seen, FootageLook(light: seen.linear))
             }
         }
         return (all, measured)
     }
 
     @Test func aCutChangesTheLightSmoothlyWithinASecond() throws {
-        let levels = observe(Array(0..<90)) { $0 < 30 ? .black : .white }.all.compactMap(\.smoothedColor?.y)
+        let levels = observe(Array(0..<90)) { $0 < 30 ? .black : .white }.all.compactMap(\.look?.light.y)
         try #require(levels.count == 90)
         #expect(levels[29] == 0)
         #expect(levels[60] > 0.999)

@@ -42,6 +42,10 @@ int feature_tracker_advance(FeatureTracker *tracker, const uint8_t *grey, Tracke
 bool find_essential_motion(const double *first, const double *second, int count, double tolerance,
                            double rotations[18], double shift[3]);
 
+/// Finds what rides along with the camera in frames that were taken on the move, and that lie one after another with no
+/// padding. Writes 255 there and 0 elsewhere. False when there is no such thing.
+bool find_attached_region(const uint8_t *frames, int count, int width, int height, uint8_t *mask);
+
 /// Reads the numbers under a top-level key of a YAML, XML or JSON document as OpenCV writes them: a matrix, a list or
 /// one number. Returns how many there are, which may be more than `capacity`, or -1 if the text cannot be parsed.
 int storage_read_numbers(const char *text, const char *key, double *numbers, int capacity);

@@ -73,7 +73,7 @@ struct SettingRows {
                 perform(.set(key, .text(chosen)))
             }
             label(key, setting, in: row)
-        case .numbers, .rows, .text, .coordinate, .instantOrWord, .path, .paths:
+        case .numbers, .rows, .text, .coordinate, .instantOrWord, .path, .pathOrWord, .paths:
             var row = column.row(Self.rowHeight)
             field(key, setting, row.cutRight(row.width * 0.68, gap: 2), showing: value)
             label(key, setting, in: row)

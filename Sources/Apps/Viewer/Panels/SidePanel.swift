@@ -63,7 +63,7 @@ struct SidePanel: Panel {
     /// Every table that has no page of its own.
     private func drawMore(in column: inout Column) {
         drawGroup("Overlay", "hud", in: &column, isFirst: true)
-        for table in ["light", "map", "placement", "rider", "laps", "filter"] {
+        for table in ["light", "occlusion", "map", "placement", "rider", "laps", "filter"] {
             drawGroup(table.sentenceCased, table, in: &column)
         }
     }

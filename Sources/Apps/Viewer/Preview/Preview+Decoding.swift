@@ -1,4 +1,5 @@
 import Planning
+import Projects
 import Support
 import Video
 
@@ -6,6 +7,8 @@ import Video
 struct ObservedFrame: Sendable {
     let frame: VideoFrame
     var observations: FrameObservations
+    /// For comparing with its neighbours, while the scene asks for that.
+    var reduced: GreyImage?
 }
 
 extension Preview {
@@ -104,7 +107,9 @@ extension Preview {
     /// The frame stands in for those that a seek or a hurry has left out. The mask can change, so drawing adds it.
     private func observe(_ frame: VideoFrame, with observer: inout FrameObserver) -> ObservedFrame {
         let end = video.end(ofFrame: frame.index)
-        let observations = observer.observations(at: frame.time, until: end, mask: nil) { _ in frame.meanColor }
-        return ObservedFrame(frame: frame, observations: observations)
+        var observations = observer.observations(at: frame.time, until: end, mask: nil) { _ in frame.sample }
+        observations.thumbnail = frame.thumbnail
+        let reduced = read { $0.project.parallaxSize }.map(frame.grey(size:))
+        return ObservedFrame(frame: frame, observations: observations, reduced: reduced)
     }
 }

@@ -1,6 +1,7 @@
 import Planning
 import Projects
 import Renderer
+import Scenery
 import Support
 import Video
 
@@ -24,23 +25,55 @@ extension Preview {
         }
         // Kept while a paused frame is tuned.
         var background: (frame: Int, image: RGBAImage)?
+        // A paused frame is observed as an export observes it, through a decoder of its own. That takes a moment after a
+        // jump, so a picture from what is at hand comes first.
+        let footage = ObservedFootage(video)
+        var observedFrame: Int?
         while let task = wait(for: nextTask) {
             let (frame, look) = (task.footage.frame, task.request.look)
             if background?.frame != frame.index || background?.image.size != look.size {
                 background = (frame.index, frame.rgba(size: look.size))
             }
-            guard var image = background?.image else { continue }
+            guard let image = background?.image else { continue }
             renderer.models = task.project.models
-            var observations = task.footage.observations
-            observations.mask = task.project.mask
-            do {
-                let plan = task.project.scene.plan(at: frame.time, size: look.size, observations: observations)
-                image = try renderer.picture(of: plan, over: image, quality: look.isDraft ? .playback : .full)
-            } catch {
-                report(error)
+            func show(_ observe: () throws -> FrameObservations) {
+                var picture = image
+                do {
+                    let plan = task.project.scene.plan(at: frame.time, size: look.size, observations: try observe())
+                    picture = try renderer.picture(of: plan, over: image, quality: look.isDraft ? .playback : .full)
+                } catch {
+                    report(error)
+                }
+                if deliver(Picture(frame: frame.index, look: look, image: picture), for: task) { wake() }
             }
-            if deliver(Picture(frame: frame.index, look: look, image: image), for: task) { wake() }
+            let needsCompanions =
+                task.project.settings.occlusion.depth != nil || task.project.settings.occlusion.matte != nil
+            let exact = { try footage.observations(ofFrame: frame.index, for: task.project, size: look.size) }
+            if observedFrame == frame.index || needsCompanions && task.request.isPlaying {
+                show(exact)
+                continue
+            }
+            show { observationsAtHand(for: task) }
+            guard !look.isDraft, isStillWanted(task.request) else { continue }
+            show(exact)
+            observedFrame = frame.index
         }
+    }
+
+    /// Waits a moment, so that stepping through frames is not held up by the slower observations of each.
+    private func isStillWanted(_ request: Request) -> Bool {
+        wait(upTo: 0.15) { $0.request != request ? true : nil } == nil && read { !$0.isStopped }
+    }
+
+    /// From the frames that the window holds anyway.
+    private func observationsAtHand(for task: Task) -> FrameObservations {
+        let (frame, frames) = (task.footage.frame, read { $0.frames })
+        var observations = task.footage.observations
+        observations.mask = task.project.mask
+        guard let reduced = task.footage.reduced, reduced.size == task.project.parallaxSize else { return observations }
+        observations.parallax = task.project.parallax(ofFrame: frame.index, reach: 4) { frames[$0]?.reduced }
+        observations.pictures = LumaPair(reduced: reduced, full: frame.grey(size: task.request.look.size))
+        return observations
     }
 
     private func nextTask(_ state: inout State) -> Task? {

@@ -100,12 +100,13 @@ final class Preview: @unchecked Sendable {
         }
     }
 
-    /// Waits until `next` finds something to do. Nil once stopped.
-    func wait<Task>(for next: (inout State) -> Task?) -> Task? {
-        condition.withLock {
+    /// Waits until `next` finds something to do. Nil once stopped, or after so many seconds.
+    func wait<Task>(upTo seconds: Double? = nil, for next: (inout State) -> Task?) -> Task? {
+        let deadline = seconds.map { Date(timeIntervalSinceNow: $0) } ?? .distantFuture
+        return condition.withLock {
             while !state.isStopped {
                 if let task = next(&state) { return task }
-                condition.wait()
+                if !condition.wait(until: deadline) { break }
             }
             return nil
         }

@@ -16,9 +16,12 @@ package struct StreetMap: Sendable {
         package let name: String?
         package let points: [Vector2]
         package let extent: MapExtent
+        /// The metres to the top of a building's walls, where the map tells.
+        package let height: Double?
 
         /// Nil for fewer than two points.
-        package init?(_ kind: Kind, name: String?, points: [Vector2]) {
+        package init?(_ kind: Kind, name: String?, points: [Vector2], height: Double? = nil) {
+            self.height = height
             guard points.count >= 2, let extent = MapExtent(around: points) else { return nil }
             (self.kind, self.name, self.points, self.extent) = (kind, name, points, extent)
         }

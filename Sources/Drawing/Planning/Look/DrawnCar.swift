@@ -1,6 +1,8 @@
 import Geometry
 import Settings
 import Support
+import Tracks
+import World
 
 /// One car as the renderer needs it.
 package struct DrawnCar: Equatable, Sendable {
@@ -15,12 +17,17 @@ package struct DrawnCar: Equatable, Sendable {
     /// How far the tyres have rolled, in the model's metres.
     package var rolled: Double
     package var shadows: [Shadow]
+    package var shade = RoadShade()
+    /// The pixels by which it moves while the shutter is open.
+    package var streak = Vector2.zero
 }
 
 extension Scene {
     /// Cars that are out of view are kept, since their shadows may not be.
-    func cars(for placement: Placement, light: Light) -> [DrawnCar] {
-        placement.drivers.compactMap { driver in
+    func cars(for placement: Placement, light: Light, thumbnail: RGBAImage?) -> [DrawnCar] {
+        let exposed = placement.instant + light.exposure
+        let laterCamera = thumbnail.map { _ in cameraTrack.camera(at: exposed).resized(to: placement.camera.size) }
+        return zip(drivers, placement.drivers).compactMap { own, driver in
             guard driver.settings.isShown, driver.settings.model != DriverSettings.noModel, let car = driver.car else {
                 return nil
             }
@@ -28,11 +35,20 @@ extension Scene {
             guard opacity > 0 else { return nil }
             // Larger wheels turn more slowly. But dividing by a scale that changes would spin those of a parked car.
             let isScaleFixed = settings.scale.rule == .distance && settings.scale.min == settings.scale.max
+            let shade = thumbnail.map { RoadShade(under: car, in: $0, camera: placement.camera) } ?? RoadShade()
+            let later = laterCamera.flatMap { camera in
+                own.whereabouts(at: exposed).pose.flatMap { road.ground(under: $0, from: camera, at: exposed) }.flatMap
+                { camera.pixel(of: $0.point) }
+            }
+            let streak = car.pixel.flatMap { now in later.map { $0 - now } } ?? .zero
+            let isLarge = placement.camera.lens.focal.x * car.shape.length * car.scale > 80 * car.ground.length
             return DrawnCar(
                 name: driver.name, worldFromModel: car.worldFromModel, bounds: car.shape.bounds,
                 paint: driver.settings.color, opacity: opacity,
                 rolled: car.pose.odometer / (isScaleFixed ? car.scale : 1),
-                shadows: Shadow.cast(by: car, light: light, strength: settings.light.shadow * opacity))
+                shadows: Shadow.cast(
+                    by: car, light: light, shade: shade, strength: settings.light.shadow * opacity, showsTyres: isLarge),
+                shade: shade, streak: streak * min(1, Double(placement.camera.size.width) / 50 / max(streak.length, 1)))
         }
     }
 }

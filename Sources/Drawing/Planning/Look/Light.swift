@@ -1,5 +1,6 @@
 import Foundation
 import Geometry
+import Scenery
 import Support
 
 /// What the cars are lit by. Colours are red, green and blue in linear light, where 1 makes white paint white.
@@ -10,16 +11,18 @@ package struct Light: Equatable, Sendable {
     package var direct: Vector3
     /// What the sky gives to a surface that faces up.
     package var ambient: Vector3
-    /// From 0 at night, or when the date is unknown, to 1 in daylight: how far shadows follow the sun.
+    /// From 0 at night, or under cloud or when the date is unknown, to 1 in sunshine: how far shadows follow the sun.
     package var daylight: Double
+    /// How long a camera keeps its shutter open in such light.
+    package var exposure: TimeSpan
 
     /// The mean luminance of footage that a camera has exposed as it likes.
     private static let usualLuminance = 0.125
     /// Gives a car some form when the sun's place is unknown.
     private static let standInSun = Vector3(-0.35, -0.45, 0.82).normalized
 
-    /// `footage` is the picture's mean colour in linear light.
-    package init(sun: Vector3?, footage: SIMD3<Double>?) {
+    /// `footage` is the picture's mean colour in linear light. `sunniness` is as a `FootageLook` has it.
+    package init(sun: Vector3?, footage: SIMD3<Double>?, sunniness: Double = 1) {
         var (level, tint) = (1.0, Vector3(1, 1, 1))
         if let footage {
             // Only part of the footage's colour is the light's. The rest is what it falls on: above all, green leaves.
@@ -33,6 +36,8 @@ package struct Light: Equatable, Sendable {
         // Dark footage means that the sun is not on the road, wherever it is in the sky.
         daylight = (sun?.z ?? 0).smoothStep(from: 0, to: 0.12) * level.smoothStep(from: 0.2, to: 0.55)
         self.sun = Self.standInSun.mixed(with: sun ?? Self.standInSun, daylight).normalized
+        daylight *= 0.15 + 0.85 * sunniness
+        exposure = .seconds(1 / 60.0.mixed(with: 200 + 600 * sunniness, level.smoothStep(from: 0.2, to: 0.7)))
 
         let reddening = daylight * (1 - self.sun.z.smoothStep(from: 0.05, to: 0.5))
         let sunlight = Vector3(tint.x * 1.04, tint.y * (1 - 0.16 * reddening), tint.z * (0.92 - 0.32 * reddening))
@@ -44,8 +49,9 @@ package struct Light: Equatable, Sendable {
 extension Scene {
     func light(for placement: Placement, observations: FrameObservations) -> Light {
         let place = clock.isDated ? placement.camera.position?.coordinate : nil
+        let look = settings.light.isAutomatic ? observations.look : nil
         return Light(
             sun: place.map { Sun.direction(at: placement.instant, from: $0) },
-            footage: settings.light.isAutomatic ? observations.smoothedColor : nil)
+            footage: look?.light, sunniness: look?.sunniness ?? 1)
     }
 }

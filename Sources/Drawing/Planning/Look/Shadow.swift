@@ -1,5 +1,6 @@
 import Geometry
 import Support
+import World
 
 /// A soft patch of darkness on the ground under a car. Points are forward and right, in the model's axes.
 package struct Shadow: Equatable, Sendable {
@@ -24,8 +25,10 @@ package struct Shadow: Equatable, Sendable {
     /// The opacity within the inner points.
     package let strength: Double
 
-    /// The sun's shadow, which becomes the sky's without daylight, and the darker one where the car nears the road.
-    static func cast(by car: PlacedCar, light: Light, strength: Double) -> [Shadow] {
+    /// The sun's shadow, which becomes the sky's without daylight, the darker one where the car nears the road, and the darkest
+    /// where each tyre meets it.
+    static func cast(by car: PlacedCar, light: Light, shade: RoadShade, strength: Double, showsTyres: Bool) -> [Shadow]
+    {
         guard strength > 0 else { return [] }
         let (box, size) = (car.shape.bounds, car.shape.length)
         let sun = car.attitude.worldFromBody.inverse * light.sun
@@ -40,10 +43,26 @@ package struct Shadow: Equatable, Sendable {
         let under = convexHull(
             of: car.shape.outline.map { Corner(point: box.centre.xy.mixed(with: $0.xy, 0.97), blur: 0.05 * size) })
         let whole = convexHull(of: thrown + under.map { Corner(point: $0.point, blur: 0.02 * size) })
-        return [
-            Shadow(hull: whole, strength: strength * 0.8),
-            Shadow(hull: under, strength: min(strength * 1.2, 1)),
-        ].compactMap { $0 }
+        // In shade there is no sun left for the car to keep off the road.
+        let cast = Shadow(hull: whole, strength: strength * 0.8 * (1 - 0.8 * light.daylight * (1 - shade.sun)))
+        let tyres = (showsTyres ? contacts(of: car.shape) : []).map {
+            Shadow(hull: $0, strength: min(strength * 1.7, 1))
+        }
+        return ([cast, Shadow(hull: under, strength: min(strength * 1.2, 1))] + tyres).compactMap { $0 }
+    }
+
+    /// A patch about the lowest point of each corner of the model, where that comes down to the road.
+    private static func contacts(of shape: CarShape) -> [[Corner]] {
+        let low = shape.outline.filter { shape.bounds.high.z - $0.z < 0.08 * shape.height }
+        let corners = Dictionary(grouping: low) {
+            ($0.x > shape.bounds.centre.x ? 2 : 0) + ($0.y > shape.bounds.centre.y ? 1 : 0)
+        }
+        return (0..<4).compactMap { corners[$0]?.max { $0.z < $1.z } }.map { lowest in
+            let middle = Vector2(lowest.x, lowest.y.mixed(with: shape.bounds.centre.y, 0.1))
+            return [(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)].map {
+                Corner(point: middle + Vector2($0 * 0.06, $1 * 0.032) * shape.length, blur: 0.02 * shape.length)
+            }
+        }
     }
 
     private init?(hull: [Corner], strength: Double) {

@@ -30,12 +30,25 @@ extension ProjectLoader {
     }
 
     func solveCamera(in sources: SceneSources, prior: AttitudePrior, waits: Bool, monitor: Monitor) throws -> Solved {
+        let (method, occlusion) = (sources.settings.camera.attitude, sources.settings.occlusion)
+        let isWanted = method == .picture || (method == .auto && prior.kind != .logged)
+        let needsParallax = [.faint, .hidden].contains(occlusion.style) && occlusion.depth == nil
+        let solved = try solveCamera(
+            in: sources, prior: prior, isWanted: isWanted || needsParallax, waits: waits, monitor: monitor)
+        guard !isWanted, needsParallax else { return solved }
+        // Hiding a car never moves it or the camera, so the solve then serves only to compare frames.
+        let notes = method == .auto ? [Note.note("the camera's attitude comes from \(prior.kind.rawValue)")] : []
+        return Solved(notes: notes, parallaxTrack: solved.solve?.track)
+    }
+
+    private func solveCamera(
+        in sources: SceneSources, prior: AttitudePrior, isWanted: Bool, waits: Bool, monitor: Monitor
+    ) throws -> Solved {
         let (method, logs) = (sources.settings.camera.attitude, prior.kind.rawValue)
         func fallBack(_ reason: String? = nil) -> Solved {
             let text = "the camera's attitude comes from \(logs)" + (reason.map { ", \($0)" } ?? "")
             return Solved(notes: [method == .picture ? .warning(text) : .note(text)])
         }
-        let isWanted = method == .picture || (method == .auto && prior.kind != .logged)
         guard isWanted, PictureWork.reducedSize(of: sources.video) != nil else {
             if !waits { picture.withdraw() }
             if method == .picture { return fallBack("as the footage is too small or too short to follow") }
@@ -75,6 +88,8 @@ struct Solved {
     var notes: [Note] = []
     /// Whether the picture has yet to be looked at.
     var isPending = false
+    /// The camera as the picture shows it, where the scene's own comes from the logs.
+    var parallaxTrack: SolvedCameraTrack?
 }
 
 private struct Fitting: LoadingStep {

@@ -1,0 +1,71 @@
+// A picture of floats, and the filters that the search for hidden pixels is made of.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "CScenery.h"
+
+/// 0 up to `low`, 1 from `high`, and an S-curve between.
+inline float smoothStep(float value, float low, float high) {
+    const float share = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
+    return share * share * (3 - 2 * share);
+}
+
+/// Each pixel's channels lie side by side, so that loops over them are vectorised. It starts with no values.
+struct Raster {
+    int width, height, channels;
+    std::unique_ptr<float[]> values;
+
+    Raster(int width, int height, int channels = 1)
+        : width(width), height(height), channels(channels), values(new float[size()]) {}
+
+    /// The mean of each cell. Cells past the picture's edge repeat that edge.
+    Raster(Grey picture, Lattice cells) : Raster(cells.columns, cells.rows) {
+        std::fill_n(values.get(), size(), 0.0F);
+        const float share = 1.0F / float(cells.step * cells.step);
+        for (int y = 0; y < height * cells.step; y++) {
+            const uint8_t *row =
+                picture.bytes + ptrdiff_t(std::clamp(cells.top + y, 0, picture.height - 1)) * picture.width;
+            float *sums = at(0, y / cells.step);
+            for (int part = 0; part < cells.step; part++) {
+                for (int x = 0; x < width; x++)
+                    sums[x] += share * row[std::clamp(cells.left + x * cells.step + part, 0, picture.width - 1)];
+            }
+        }
+    }
+
+    size_t size() const { return size_t(width) * size_t(height) * size_t(channels); }
+    float *at(int x, int y) const { return values.get() + (ptrdiff_t(y) * width + x) * channels; }
+
+    /// The first channel between pixels. The place must lie short of the last row and column.
+    float between(float x, float y) const {
+        const int column = int(x), row = int(y);
+        const float *above = at(column, row), *below = at(column, row + 1), right = x - float(column);
+        const float top = above[0] + right * (above[channels] - above[0]),
+                    bottom = below[0] + right * (below[channels] - below[0]);
+        return top + (y - float(row)) * (bottom - top);
+    }
+
+    /// Replaces each value by the mean over a square that reaches `radius` pixels from it.
+    void average(int radius);
+
+    /// Each value times the guide's one value for that pixel.
+    Raster times(const Raster &guide) const;
+};
+
+/// He, Sun and Tang's guided filter: around each pixel, the values as a straight function of the guide's. So they are
+/// smoothed, but not across the guide's edges. Edges fainter than about `contrast` grey levels do not count.
+struct GuidedFilter {
+    Raster slopes, offsets;
+
+    GuidedFilter(Raster values, const Raster &guide, int radius, float contrast);
+};
+
+/// For each cell, from 0 to 1, how surely its parallax puts it nearer than `drawn`, which holds nearnesses.
+Raster sweepPlanes(const HidingEvidence &evidence, const Raster &picture, const Raster &drawn);
+
+/// The nodes across a lattice.
+inline int nodeColumns(Lattice lattice) { return (lattice.columns - 1) / NodeSpacing + 2; }

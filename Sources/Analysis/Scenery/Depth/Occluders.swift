@@ -1,0 +1,121 @@
+import CScenery
+import Geometry
+import Support
+import World
+
+/// All that may stand before what is drawn in one frame. It is asked only about the rectangles that hold something.
+package struct Occluders: Equatable, Sendable {
+    /// An upright wall, in metres from the camera. It hides only what lies `clearance` metres behind it.
+    package struct Wall: Equatable, Sendable {
+        let from: Vector2
+        let to: Vector2
+        let top: Double
+        let clearance: Double
+
+        package init(from: Vector2, to: Vector2, top: Double, clearance: Double) {
+            (self.from, self.to, self.top, self.clearance) = (from, to, top, clearance)
+        }
+    }
+
+    /// The cells around a rectangle that are judged with it, so that the filters see past its edge.
+    private static let margin = 8
+
+    private let camera: Camera
+    private let drawn: DrawnDepth
+    /// The frame's luma, reduced and at the camera's own size. The edges of what is hidden follow theirs.
+    package var pictures: LumaPair?
+    package var parallax: Parallax?
+    package var depth: DepthMap?
+    package var walls: [Wall] = []
+
+    package init(camera: Camera, drawn: DrawnDepth) { (self.camera, self.drawn) = (camera, drawn) }
+
+    package var isEmpty: Bool { walls.isEmpty && depth == nil && parallax?.neighbours.isEmpty != false }
+
+    /// How far each pixel of a rectangle of the picture is hidden, or nil where none is. About `effort` cells are judged.
+    package func mask(columns: Range<Int>, rows: Range<Int>, effort: Int) -> GreyImage? {
+        let reduced = camera.resized(to: pictures?.reduced.size ?? camera.size)
+        let lattice = lattice(columns: columns, rows: rows, in: reduced.size, effort: effort)
+        let (step, spacing) = (Double(lattice.step), Int(NodeSpacing))
+        let first = Vector2(Double(lattice.left), Double(lattice.top)) + Vector2(step - 1, step - 1) / 2
+        let pixels = (0...(Int(lattice.rows) - 1) / spacing + 1).flatMap { row in
+            (0...(Int(lattice.columns) - 1) / spacing + 1).map {
+                first + Vector2(Double($0), Double(row)) * (step * Double(spacing))
+            }
+        }
+        let blur = step * Double(spacing) / reduced.lens.focal.x
+        let nodes = pixels.map(reduced.ray(through:)).map {
+            Node(
+                east: Float($0.x), north: Float($0.y), up: Float($0.z),
+                nearness: Float(1 / drawn.distance(along: $0, blur: blur)))
+        }
+        let trials = parallax?.trials(at: pixels, cellSize: step, most: effort < 10_000 ? 24 : 40) ?? []
+        let walls = walls.map {
+            UprightWall(
+                from_east: Float($0.from.x), from_north: Float($0.from.y), to_east: Float($0.to.x),
+                to_north: Float($0.to.y), top: Float($0.top), clearance: Float($0.clearance))
+        }
+
+        // C borrows many arrays at once, so each is copied to memory that lives until the end.
+        var borrowed: [UnsafeMutableRawPointer] = []
+        defer { for pointer in borrowed { pointer.deallocate() } }
+        func lend<Element: BitwiseCopyable>(_ elements: [Element]) -> UnsafePointer<Element> {
+            let copy = UnsafeMutablePointer<Element>.allocate(capacity: max(elements.count, 1))
+            copy.initialize(from: elements, count: elements.count)
+            borrowed.append(copy)
+            return UnsafePointer(copy)
+        }
+        func lend(_ image: GreyImage?) -> Grey {
+            Grey(
+                width: Int32((image?.size ?? reduced.size).width), height: Int32((image?.size ?? reduced.size).height),
+                bytes: image.map { lend($0.bytes) })
+        }
+        let neighbours = (parallax?.neighbours ?? []).map {
+            Neighbour(
+                picture: lend($0.picture), warps: lend(parallax?.warps(of: pixels, into: $0, trials: trials) ?? []),
+                is_later: $0.isLater)
+        }
+        let evidence = HidingEvidence(
+            lattice: lattice, nodes: lend(nodes), picture: lend(pictures?.reduced), neighbours: lend(neighbours),
+            neighbour_count: neighbours.count,
+            trials: lend(trials.map(Float.init)), trial_count: trials.count, depth: lend(depth?.image),
+            nearness_of_value: lend(depth?.nearnesses ?? []),
+            walls: lend(walls), wall_count: walls.count)
+        var bytes = [UInt8](repeating: 0, count: columns.count * rows.count)
+        let full = pictures?.full.size == camera.size ? pictures?.full : nil
+        let isHidden = full.withGrey(orSize: camera.size) {
+            find_hidden(
+                evidence, $0, Int32(columns.lowerBound), Int32(rows.lowerBound), Int32(columns.count),
+                Int32(rows.count), &bytes)
+        }
+        return isHidden ? GreyImage(size: PixelSize(width: columns.count, height: rows.count), bytes: bytes) : nil
+    }
+
+    /// Cells lie on a grid that is fixed in the picture, so that they do not crawl as the rectangle moves.
+    private func lattice(columns: Range<Int>, rows: Range<Int>, in size: PixelSize, effort: Int) -> Lattice {
+        let scale = Vector2(
+            Double(size.width) / Double(camera.size.width), Double(size.height) / Double(camera.size.height))
+        let area = Double(columns.count) * scale.x * Double(rows.count) * scale.y
+        let step = (area / Double(effort)).squareRoot().rounded(.up).integer(in: 1...64)
+        func cells(_ pixels: Range<Int>, scale: Double, side: Int) -> Range<Int> {
+            let low = max(Int(Double(pixels.lowerBound) * scale) / step - Self.margin, 0)
+            return
+                low..<max(
+                    min(Int(Double(pixels.upperBound) * scale) / step + Self.margin, (side + step - 1) / step), low + 2)
+        }
+        let (across, down) = (
+            cells(columns, scale: scale.x, side: size.width), cells(rows, scale: scale.y, side: size.height)
+        )
+        return Lattice(
+            left: Int32(across.lowerBound * step), top: Int32(down.lowerBound * step), step: Int32(step),
+            columns: Int32(across.count), rows: Int32(down.count))
+    }
+}
+
+/// One frame's luma at two sizes.
+package struct LumaPair: Equatable, Sendable {
+    let reduced: GreyImage
+    let full: GreyImage
+
+    package init(reduced: GreyImage, full: GreyImage) { (self.reduced, self.full) = (reduced, full) }
+}

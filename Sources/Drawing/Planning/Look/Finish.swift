@@ -1,0 +1,19 @@
+import Scenery
+import Support
+
+/// What the camera did to the footage, and so must be done to the cars. Lengths are in pixels of the plan's picture.
+package struct Finish: Equatable, Sendable {
+    /// The standard deviations of the blur, and of the grain in levels of 255.
+    package let blur: Double
+    package let grain: Double
+    /// What black becomes, in sRGB from 0 to 1.
+    package let black: SIMD3<Double>
+    /// The grain's seed. It depends on the frame alone, so that every run draws the same.
+    package let seed: UInt32
+
+    init(_ look: FootageLook, for placement: Placement, videoSize: PixelSize) {
+        let scale = Double(placement.camera.size.width) / Double(videoSize.width)
+        (blur, grain, black) = (min(look.blur * scale, 6), look.grain * min(scale, 1), look.black)
+        seed = UInt32(truncatingIfNeeded: placement.videoTime.microseconds)
+    }
+}

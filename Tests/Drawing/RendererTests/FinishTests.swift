@@ -1,0 +1,120 @@
+import Foundation
+import Geometry
+import Planning
+import Scenery
+import Support
+import TestSupport
+import Testing
+
+/// The footage's look and its local light, as measured and as given to a car.
+struct FinishTests {
+    private var stage = Stage()
+
+    init() throws { try stage.add("van", model: "van", east: 0, north: 12, heading: 90) }
+
+    private static func thumbnail(_ color: (_ column: Int, _ row: Int) -> [UInt8]) -> RGBAImage {
+        RGBAImage(
+            size: PixelSize(width: 160, height: 96), bytes: (0..<160 * 96).flatMap { color($0 % 160, $0 / 160) + [255] }
+        )
+    }
+
+    private func picture(
+        at seconds: Double = 0, thumbnail: RGBAImage = thumbnail { _, _ in [110, 110, 110] },
+        change: (inout FootageLook) -> Void = { _ in }
+    ) throws -> RGBAImage {
+        var (observations, look) = (FrameObservations(), FootageLook(light: SIMD3(repeating: 0.125)))
+        change(&look)
+        (observations.look, observations.thumbnail) = (look, thumbnail)
+        let plan = stage.scene.plan(at: .seconds(seconds), observations: observations)
+        return try stage.withRenderer { try $0.picture(of: plan) }
+    }
+
+    /// One channel of the pixels that the van covers fully.
+    private func levels(of image: RGBAImage, channel: Int = 1) -> [Double] {
+        stride(from: 0, to: image.bytes.count, by: 4).filter { image.bytes[$0 + 3] == 255 }.map {
+            Double(image.bytes[$0 + channel])
+        }
+    }
+
+    private func mean(_ values: [Double]) -> Double { values.reduce(0, +) / Double(values.count) }
+
+    @Test(arguments: [(0.4, 0.0), (1.5, 0), (0.4, 5)])
+    func blurAndGrainAreMeasured(blur: Double, grain: Double) {
+        // Bars 40 px wide, whose edges are a Gaussian's integral.
+        var random = SeededRandom(seed: 2)
+        let bytes = (0..<320 * 100).map { index in
+            let fromEdge = abs(Double(index % 80) - 40.3) - 20
+            return UInt8(
+                (128 + 70 * erf(fromEdge / blur / 2.0.squareRoot()) + (grain > 0 ? random.normal(grain) : 0)).rounded())
+        }
+        let look = FootageLook(
+            meanColor: .black, thumbnail: Self.thumbnail { _, _ in [9, 9, 9] },
+            luma: GreyImage(size: PixelSize(width: 320, height: 100), bytes: bytes))
+        #expect(abs(look.blur - (blur > 1 ? blur : 0)) < 0.2)
+        #expect(abs(look.grain - grain) < 0.4)
+        #expect(abs(look.black.y * 255 - 9) < 0.01)
+    }
+
+    @Test func aBlueSkyOrHardShadowsMeanSun() {
+        func sunniness(_ color: (Int, Int) -> [UInt8]) -> Double {
+            FootageLook(
+                meanColor: .black, thumbnail: Self.thumbnail(color),
+                luma: GreyImage(size: PixelSize(width: 1, height: 1), bytes: [0])
+            ).sunniness
+        }
+        #expect(sunniness { _, row in row < 40 ? [220, 220, 225] : [100, 100, 100] } == 0)
+        #expect(sunniness { _, row in row < 40 ? [110, 160, 230] : [100, 100, 100] } == 1)
+        #expect(sunniness { column, _ in column < 80 ? [50, 50, 50] : [170, 170, 170] } == 1)
+    }
+
+    @Test func grainIsNewInEachFrameAndTheSameInEveryRun() throws {
+        let (clean, grainy) = (try picture(), try picture { $0.grain = 4 })
+        let differences = zip(levels(of: clean), levels(of: grainy)).map { ($0 - $1) * ($0 - $1) }
+        #expect(abs(mean(differences).squareRoot() - 4) < 0.4)
+        #expect(try picture(at: 0.04) { $0.grain = 4 } != grainy)
+        #expect(try picture { $0.grain = 4 } == grainy)
+    }
+
+    @Test func aCarIsNoBlackerOrCrisperThanTheFootage() throws {
+        #expect(try #require(levels(of: picture { $0.black = SIMD3(repeating: 0.1) }).min()) >= 25)
+        let alphas = try [picture(), picture { $0.blur = 1.5 }].map { image in
+            stride(from: 3, to: image.bytes.count, by: 4).map { Double(image.bytes[$0]) }
+        }
+        #expect(abs(mean(alphas[1]) / mean(alphas[0]) - 1) < 0.01)
+        #expect(alphas[1].count { 20 < $0 && $0 < 235 } > 3 * alphas[0].count { 20 < $0 && $0 < 235 })
+    }
+
+    @Test mutating func aPassingCarIsStreakedByItsMotionWhileTheShutterIsOpen() throws {
+        try stage.add("fast", east: 0, north: 10, heading: 90, speed: 20)
+        var observations = FrameObservations(meanColor: .black)
+        observations.thumbnail = Self.thumbnail { _, _ in [0, 0, 0] }
+        let plan = stage.scene.plan(at: .zero, size: PixelSize(width: 960, height: 540), observations: observations)
+        #expect(plan.cars[0].streak.length < 0.01)
+        // At night the shutter is open for a 60th of a second.
+        #expect(abs(plan.cars[1].streak.x - min(19.2, 3 * stage.camera.lens.focal.x * 20 / 60 / 10)) < 0.1)
+    }
+
+    @Test func aCarInShadeIsDarker() throws {
+        // The van's foot is on row 66 of the thumbnail.
+        let shaded = Self.thumbnail { column, row in
+            (45..<115).contains(column) && (60..<74).contains(row) ? [45, 45, 45] : [110, 110, 110]
+        }
+        #expect(try mean(levels(of: picture(thumbnail: shaded))) < 0.85 * mean(levels(of: picture())))
+    }
+
+    @Test func paintMirrorsTheFootage() throws {
+        let red = try picture(thumbnail: Self.thumbnail { _, _ in [255, 110, 110] })
+        #expect(try mean(levels(of: red, channel: 0)) > mean(levels(of: picture(), channel: 0)) + 3)
+    }
+
+    @Test mutating func aShadowIsShorterAndSofterUnderCloud() throws {
+        stage.scene.settings.light.shadow = 0.5
+        let softness = [1.0, 0].map { sunniness in
+            var observations = FrameObservations(meanColor: Color(hex: 0x707070))
+            observations.look?.sunniness = sunniness
+            let spokes = stage.scene.plan(at: .zero, observations: observations).cars[0].shadows[0].spokes
+            return mean(spokes.map { ($0.outer - $0.inner).length })
+        }
+        #expect(softness[1] > 1.5 * softness[0])
+    }
+}
