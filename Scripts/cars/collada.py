@@ -56,7 +56,7 @@ def geometry(name: str, faces: Sequence[Face]) -> list[str]:
         for corners in face.triangles():
             at = [points.setdefault(numbers(corner.point, 3), len(points)) for corner in corners]
             if len(set(at)) == 3:  # rounding to millimetres closes up the thinnest slivers
-                facing = [normals.setdefault(numbers(corner.normal, 2), len(normals)) for corner in corners]
+                facing = [normals.setdefault(numbers(corner.normal, 3), len(normals)) for corner in corners]
                 triangles[face.material].append(" ".join(f"{p} {n}" for p, n in zip(at, facing, strict=True)))
     return [
         f'<geometry id="{name}" name="{name}"><mesh>',

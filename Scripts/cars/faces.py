@@ -61,6 +61,27 @@ def quilt(grid: Sequence[Sequence[Corner]], material: Callable[[int, int], str])
     ]
 
 
+def smoothed(faces: Sequence[Face]) -> list[Face]:
+    """Gives each point the mean normal of the faces that meet there."""
+    sums: dict[Vector, Vector] = {}
+    for face in faces:
+        points = [corner.point for corner in face.corners]
+        normal = flat(points, face.material).corners[0].normal
+        for point in dict.fromkeys(points):
+            sums[point] = sums.get(point, Vector(0, 0, 0)).plus(normal)
+    return [Face(tuple(Corner(c.point, sums[c.point].unit()) for c in face.corners), face.material) for face in faces]
+
+
+def open_edges(faces: Sequence[Face]) -> list[tuple[Corner, Corner]]:
+    """The edges that have a face on one side only."""
+    edges = {(a.point, b.point): (a, b) for face in faces for a, b in face.edges()}
+    return [edge for (a, b), edge in edges.items() if (b, a) not in edges]
+
+
+def moved(faces: Sequence[Face], offset: Vector) -> list[Face]:
+    return [Face(tuple(Corner(c.point.plus(offset), c.normal) for c in face.corners), face.material) for face in faces]
+
+
 def mirrored(faces: Sequence[Face]) -> list[Face]:
     return [
         Face(tuple(Corner(c.point.mirrored(), c.normal.mirrored()) for c in reversed(face.corners)), face.material)

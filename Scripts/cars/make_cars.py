@@ -4,44 +4,76 @@
 import argparse
 from pathlib import Path
 
-from body import cabin, lower_body
+import kart
+from body import body_shell, lower_body, underside
+from cabin import cabin
 from collada import Material, Node, document
-from details import with_back, with_doors, with_front
-from faces import both_sides, mirrored
-from parts import TYRE_WIDTH, left_mirror, left_wheel, roof_sign
-from styles import STYLES, Style
+from details import exhaust, handles, number_plates, with_back, with_doors, with_front
+from faces import Face, both_sides, mirrored
+from racing import aerodynamics, door_numbers, with_stripe, with_vents
+from signs import roof_sign
+from styles import STYLES, Colour, Style
 from vector import Vector
+from wheels import kart_wheel, road_wheel
 
+# The loader tells glass, metal and matt surfaces by the words in these names.
 MATERIALS = {
-    "glass": Material((22, 30, 38), specular=0.9, shininess=200),
-    "tyre": Material((30, 30, 32), specular=0.04),
+    "glass": Material((18, 25, 29), specular=0.9, shininess=200),
+    "seal": Material((12, 12, 14), specular=0.4, shininess=80),
+    "tyre": Material((40, 40, 42), specular=0.2, shininess=50),
     "rim": Material((200, 203, 208), specular=0.7, shininess=60),
-    "trim": Material((26, 27, 30), specular=0.15, shininess=30),
-    "chrome": Material((190, 194, 200), specular=0.9, shininess=120),
-    "underbody": Material((12, 12, 13), specular=0),
-    "plate": Material((232, 232, 226)),
-    "reflector": Material((226, 214, 208), specular=0.6, shininess=80),
+    "rim_dark": Material((104, 104, 110), specular=0.7, shininess=60),
+    "brake": Material((72, 72, 74), specular=0.3, shininess=40),
+    "trim": Material((26, 27, 30), specular=0.2, shininess=50),
+    "trim_suit": Material((36, 50, 88), specular=0),
+    "carbon": Material((30, 31, 34), specular=0.4, shininess=90),
+    "chrome": Material((168, 172, 178), specular=0.9, shininess=120),
+    "underbody": Material((10, 10, 11), specular=0),
+    "plate": Material((220, 220, 214)),
+    "livery": Material((226, 226, 224), specular=0.6, shininess=120),
+    "helmet": Material((230, 230, 228), specular=0.9, shininess=200),
+    "reflector": Material((206, 210, 216), specular=0.9, shininess=150),
+    "lamp_glass": Material((44, 48, 54), specular=0.9, shininess=200),
+    "tail_glass": Material((70, 6, 10), specular=0.9, shininess=200),
     "headlamp": Material((240, 244, 250), specular=0.9, shininess=150, emission=(225, 225, 215)),
     "taillamp": Material((170, 8, 12), specular=0.7, shininess=120, emission=(170, 6, 8)),
     "sign": Material((250, 244, 214), emission=(170, 160, 120)),
 }
 
+Axle = tuple[Vector, list[Face]]  # the left hub, and its wheel
+
+
+def assembled(body: list[Face], front: Axle, rear: Axle, paint: Colour) -> str:
+    meshes = {"shell": body}
+    nodes = [Node("body", "shell", Vector(0, 0, 0))]
+    for end, (hub, wheel) in (("front", front), ("rear", rear)):
+        kind = "wheel" if front[1] == rear[1] else f"{end}_wheel"
+        meshes |= {f"left_{kind}": wheel, f"right_{kind}": mirrored(wheel)}
+        nodes.append(Node(f"wheel_{end}_left", f"left_{kind}", hub))
+        nodes.append(Node(f"wheel_{end}_right", f"right_{kind}", hub.mirrored()))
+    # A seam is thinner than a pixel from most places. In black it would sparkle.
+    red, green, blue = (round(channel * 0.62) for channel in paint)
+    paints = {"paint": Material(paint, specular=0.6, shininess=120), "paint_seam": Material((red, green, blue))}
+    return document(meshes, nodes, MATERIALS | paints)
+
 
 def car(style: Style) -> str:
-    half = with_doors(with_back(with_front(lower_body(style), style), style), style)
-    body = both_sides(half + cabin(style) + left_mirror(style)) + (roof_sign(style) if style.taxi else [])
-    wheel = left_wheel(style)
-    meshes = {"shell": body, "left_wheel": wheel, "right_wheel": mirrored(wheel)}
-    track = (style.width - TYRE_WIDTH) / 2 - 0.012
-    nodes = [Node("body", "shell", Vector(0, 0, 0))] + [
-        Node(f"wheel_{end}_{side}", f"{side}_wheel", Vector(x, style.wheel_radius, z))
-        for end, z in zip(("front", "rear"), style.axles, strict=True)
-        for side, x in (("left", track), ("right", -track))
-    ]
-    # A seam is thinner than a pixel from most places. In black it would sparkle.
-    red, green, blue = (round(channel * 0.72) for channel in style.paint)
-    paints = {"paint": Material(style.paint, specular=0.6, shininess=120), "paint_seam": Material((red, green, blue))}
-    return document(meshes, nodes, MATERIALS | paints)
+    shell = body_shell(style)
+    skin = with_doors(with_back(with_front(lower_body(style, shell), style, shell), style), style)
+    if style.racing:
+        skin = with_stripe(with_vents(skin, style))
+        half, whole = with_stripe(cabin(style)), aerodynamics(style, shell) + door_numbers(shell)
+    else:
+        half = cabin(style) + handles(style, shell) + ([] if style.boxy or style.taxi else exhaust(style, shell))
+        whole = number_plates(style, shell) + (roof_sign(style) if style.taxi else [])
+    track, wheel = (style.width - style.tyre_width) / 2 - 0.008, road_wheel(style)
+    front, rear = ((Vector(track, style.wheel_radius, z), wheel) for z in style.axles)
+    return assembled(both_sides(skin + underside(skin, style) + half) + whole, front, rear, style.paint)
+
+
+def racing_kart() -> str:
+    front, rear = ((Vector(x, radius, z), kart_wheel(radius, width)) for z, x, radius, width in kart.WHEELS)
+    return assembled(kart.kart_body(), front, rear, kart.PAINT)
 
 
 def main() -> None:
@@ -51,6 +83,7 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, style in STYLES.items():
         (folder / f"{name}.dae").write_text(car(style), encoding="utf-8")
+    (folder / "kart.dae").write_text(racing_kart(), encoding="utf-8")
 
 
 if __name__ == "__main__":

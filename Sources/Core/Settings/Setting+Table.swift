@@ -139,7 +139,7 @@ extension Setting {
                 "Where the real car stands in some frames, as in marks.file. Dragging a car in the window adds one."),
             Setting(
                 driver: "model", \.model, .nameOrPath,
-                "sedan, taxi, van or coupe, or a DAE, glTF, GLB, OBJ or FBX file. With none, only the arrow and label are drawn."
+                "sedan, taxi, van, coupe, gt or kart, or a DAE, glTF, GLB, OBJ or FBX file. With none, only the arrow and label are drawn."
             ),
             Setting(driver: "node", \.node, .text, "The part of the model's file to use. Unset, all of it."),
             Setting(

@@ -15,12 +15,20 @@ static const unsigned char van[] = {
 static const unsigned char coupe[] = {
 #embed "../../../Assets/models/coupe.dae"
 };
+static const unsigned char gt[] = {
+#embed "../../../Assets/models/gt.dae"
+};
+static const unsigned char kart[] = {
+#embed "../../../Assets/models/kart.dae"
+};
 
 static const CurbsideFile files[] = {
     {"sedan", sedan, sizeof sedan},
     {"taxi", taxi, sizeof taxi},
     {"van", van, sizeof van},
     {"coupe", coupe, sizeof coupe},
+    {"gt", gt, sizeof gt},
+    {"kart", kart, sizeof kart},
 };
 
 const CurbsideFileList curbside_models = {files, sizeof files / sizeof files[0]};

@@ -66,7 +66,7 @@ struct CarTests {
         #expect(simple.pixels(over: 127).allSatisfy { fine[$0][3] > 0 })
     }
 
-    @Test(arguments: ["sedan", "taxi", "van", "coupe"]) func onlyTheBackShowsRedLamps(model: String) throws {
+    @Test(arguments: ["sedan", "taxi", "van", "coupe", "gt"]) func onlyTheBackShowsRedLamps(model: String) throws {
         func redPixels(heading: Double) throws -> Int {
             var stage = Stage()
             try stage.add("car", model: model, east: 0, north: 8, heading: heading) { $0.color = Color("blue") }

@@ -99,7 +99,9 @@ struct ShapeTests {
         #expect(builtIn.mesh.indices == file.mesh.indices)
         #expect(builtIn.notes.isEmpty)
         #expect(builtIn.mesh.wheelCount == 4)
-        #expect((4...5.5).contains(builtIn.shape.length))
+        let lengths: [String: Double] = ["sedan": 4.6, "taxi": 4.6, "van": 5, "coupe": 4.4, "gt": 4.6, "kart": 1.85]
+        let length = try #require(lengths[name])
+        #expect(abs(builtIn.shape.length - length) < 0.01)
         #expect(builtIn.summary.contains("Axes: the nose points along +z, and +y is up"))
     }
 
