@@ -49,7 +49,7 @@ void main() {
     // The sky is brighter than a camera can show, and overhead it is open whatever the picture's top holds.
     vec3 around = mix(seen * (1.6 + 2.4 * seen.g), ambient * vec3(1.5, 1.8, 2.3), 0.7 * smoothstep(0.25, 0.8, ray.z));
 #else
-    float wave = abs(fract(ray.x * 1.7 + ray.y * 1.1 + ray.z) - 0.5);
+    float wave = 0.25 + 0.06 * sin(4.0 * ray.x + 3.0 * ray.y);
     float open = clamp((ray.z - 0.3 * wave) * 10.0, 0.0, 1.0);
     float low = 1.0 - 0.9 * ray.z;
     float cloud = smoothstep(0.2, 0.4, wave);

@@ -155,6 +155,8 @@ private:
         }
         if (evidence.heading == HeadingFixed && index == 0) heading = 0.01;
         if (evidence.heading != HeadingFixed || index == 0) {
+            // Beside a cut, the logs may still be on the other side of it.
+            ceres::LossFunction *loss = before.turn == after.turn ? static_cast<ceres::LossFunction *>(&mild) : &robust;
             const bool showsRate = evidence.heading != HeadingFixed && before.turn == Link::Turn::picture &&
                                    after.turn == Link::Turn::picture;
             const double rate = showsRate ? chain.turn(before.first, after.last).dot(up) /
@@ -162,8 +164,7 @@ private:
                                           : 0;
             problem.AddResidualBlock(new ceres::AutoDiffCostFunction<HeadingError, 1, 3, 1, 1>(new HeadingError{
                                          knot.guess * expected.conjugate(), rate, heading * perSecond}),
-                                     isAdrift ? static_cast<ceres::LossFunction *>(&mild) : &robust, knot.turn.data(),
-                                     &path.bias, &path.lag);
+                                     loss, knot.turn.data(), &path.bias, &path.lag);
         }
         LinearError::add(problem, {single(knot.scale)}, knot.guessedScale, 10);
     }

@@ -11,7 +11,7 @@ struct AttachedMaskTests {
     private func mask(bonnet: ((UInt8) -> UInt8)?, moves: Bool = true) -> RGBAImage? {
         RGBAImage(
             attachedIn: (0..<16).map { seed in
-                let wall = Wall.frame(seed: moves ? seed : 0, shift: moves ? Double(seed) * 3.3 : 0)
+                let wall = Wall.frame(seed: moves ? UInt64(seed) : 0, shift: moves ? Double(seed) * 3.3 : 0)
                 return GreyImage(
                     size: Wall.size,
                     bytes: wall.bytes.enumerated().map { index, level in

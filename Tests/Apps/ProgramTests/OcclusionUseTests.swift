@@ -78,7 +78,9 @@ struct OcclusionUseTests {
 
     @Test func aMatteVideoLeavesAFaintCar() throws {
         try ffmpeg("-f", "lavfi", "-i", "color=white:r=25:s=160x90:d=1.6", scratch.path("matte.mp4"))
-        _ = try attempt("export", "--overlay-only", "--set", "occlusion.matte=matte.mp4", "-o", "out.png")
+        let outcome = try attempt(
+            "export", "--overlay-only", "--set", "occlusion.matte=matte.mp4", "--at", "0", "-o", "out.png")
+        try #require(outcome.status == 0, "\(outcome.errors)")
         #expect((50...62).contains(try alphas("out.png").max() ?? 0))
     }
 

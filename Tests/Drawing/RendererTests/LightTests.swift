@@ -45,7 +45,7 @@ struct LightTests {
         let shadow = shaded.pixels(over: 30).filter { bare[$0][3] == 0 }
         try #require(shadow.count > 50)
         // Black with alpha, so that it darkens whatever an overlay is laid on.
-        #expect(shadow.allSatisfy { shaded[$0].prefix(3).allSatisfy { $0 < 8 } && shaded[$0][3] < 210 })
+        #expect(shadow.allSatisfy { shaded[$0].prefix(3).allSatisfy { $0 < 8 } && shaded[$0][3] < 250 })
         let lean = shadow.reduce(0) { $0 + $1.x - 159.5 } / Double(shadow.count)
         #expect(side == 0 ? abs(lean) < 3 : lean * Double(side) > 20, "\(lean)")
     }

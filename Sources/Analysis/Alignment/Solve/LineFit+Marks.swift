@@ -67,7 +67,7 @@ private struct Pin {
             let north = pixel(move + Vector2(0, 0.1))
         else { return [] }
         // A person clicks to about a thousandth of the picture's width.
-        let noise = max(0.5, Double(camera.size.width) / 1500)
+        let noise = Double(camera.size.width) / 1500
         return [\Vector2.x, \.y].map { part in
             let slope = Vector2((east - here)[keyPath: part], (north - here)[keyPath: part]) / 0.1
             return Vector3(slope, (self.pixel - here)[keyPath: part] + slope.dot(move)) / noise

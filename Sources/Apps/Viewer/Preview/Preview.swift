@@ -102,10 +102,14 @@ final class Preview: @unchecked Sendable {
 
     /// Waits until `next` finds something to do. Nil once stopped, or after so many seconds.
     func wait<Task>(upTo seconds: Double? = nil, for next: (inout State) -> Task?) -> Task? {
-        let deadline = seconds.map { Date(timeIntervalSinceNow: $0) } ?? .distantFuture
+        let deadline = seconds.map { Date(timeIntervalSinceNow: $0) }
         return condition.withLock {
             while !state.isStopped {
                 if let task = next(&state) { return task }
+                guard let deadline else {
+                    condition.wait()
+                    continue
+                }
                 if !condition.wait(until: deadline) { break }
             }
             return nil
