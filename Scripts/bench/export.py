@@ -4,6 +4,7 @@
 The footage is the demo's, enlarged and given a camera's grain. The cars weave about from 15 to 110 m ahead of a moving
 camera, so no frame repeats. "plain" is cars alone. "everything" adds light, shadows, arrows, labels, trails, the status
 panel, the colour probe and a street map. gopro-overlay, which is installed under .build, draws one number.
+"circuit" is the circuit demo with its ghost, the map and every gauge, and a camera that is solved from the picture.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from statistics import mean, median
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("CURBSIDE", str(ROOT / ".build/release/curbside"))
 DEMO = ROOT / "Assets/demo"
+CIRCUIT = ROOT / "Assets/circuit"
 GOPRO_OVERLAY = "gopro-overlay==0.134.0"
 
 FFMPEG = ["ffmpeg", "-v", "error", "-nostdin", "-y"]
@@ -186,6 +188,27 @@ def compare(folder: Path, case: str, frames: int, rounds: int) -> None:
         )
 
 
+def compare_circuit(folder: Path, frames: int, rounds: int) -> None:
+    clip, out = folder / "circuit.mp4", folder / "out"
+    run(
+        [*FFMPEG, "-ss", 20, "-i", CIRCUIT / "onboard.mp4", "-frames:v", frames]
+        + ["-vf", f"scale={SIZES['1080p']},noise=alls=6:allf=t", "-preset", "superfast", "-crf", 22]
+        + ["-map_metadata", 0, clip]
+    )
+    export: Command = [PROGRAM, "export", CIRCUIT / "scene.toml", "--video", clip, "--set", "video.offset=20"]
+    export = [*export, "--set", "camera.attitude=picture"]
+    ffmpeg: Command = [*FFMPEG, "-i", clip, "-fps_mode", "passthrough", *X264, out / "a.mp4"]
+    # Once unmeasured, to fill the caches.
+    run([*export, "--at", 0, "-o", folder / "still.jpg"])
+    references, ratios = [measure(ffmpeg, out, frames).seconds], []
+    for _ in range(rounds):
+        seconds = measure([*export, "-o", out / "a.mp4"], out, frames).seconds
+        references.append(measure(ffmpeg, out, frames).seconds)
+        ratios.append(seconds / mean(references[-2:]))
+    print(f"1080p video, {frames} frames, the ghost, the map and every gauge")
+    print(f"  time ratio: {median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f}) of {median(references):.2f} s")
+
+
 def scale_with_length(folder: Path, frames: int) -> None:
     short, long, out = make_clip(folder, "1080p", frames), folder / "long.mp4", folder / "out"
     run([*FFMPEG, "-stream_loop", 9, "-i", short, "-c", "copy", long])
@@ -206,14 +229,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one round, on shorter clips")
     parser.add_argument("--rounds", type=int, help="how many times each command runs (default 3)")
-    parser.add_argument("--only", choices=[*FRAMES, "length"], action="append", help="run this part alone")
+    parser.add_argument("--only", choices=[*FRAMES, "circuit", "length"], action="append", help="run this part alone")
     arguments = parser.parse_args()
-    for part in arguments.only or [*FRAMES, "length"]:
+    for part in arguments.only or [*FRAMES, "circuit", "length"]:
         with tempfile.TemporaryDirectory() as folder:
-            if part == "length":
+            rounds = arguments.rounds or (1 if arguments.quick else 3)
+            if part == "circuit":
+                compare_circuit(Path(folder), FRAMES["1080p-video"][arguments.quick], rounds)
+            elif part == "length":
                 scale_with_length(Path(folder), 120 if arguments.quick else 240)
             else:
-                rounds = arguments.rounds or (1 if arguments.quick else 3)
                 compare(Path(folder), part, FRAMES[part][arguments.quick], rounds)
 
 

@@ -10,9 +10,12 @@ extension Arguments {
         return project
     }
 
-    func project(analysesPicture: Bool) throws -> Project {
+    /// With `findsLaps`, the scene has the rider's laps even if it does not use them.
+    func project(analysesPicture: Bool, findsLaps: Bool = false) throws -> Project {
         let document = try sceneDocument()
-        let (settings, loader, monitor) = (try document.settings(), ProjectLoader(), Terminal.monitor)
+        let (settings, loader, monitor) = (
+            try document.settings(), ProjectLoader(alwaysFindsLaps: findsLaps), Terminal.monitor
+        )
         var project =
             try analysesPicture
             ? loader.load(settings, monitor: monitor) : loader.loadFromLogs(settings, monitor: monitor)

@@ -1,5 +1,4 @@
 import Alignment
-import Foundation
 import Geometry
 import Planning
 import Support
@@ -7,7 +6,7 @@ import Support
 extension ClockMatch {
     /// A chart of both curves as they line up at the offset that was found, filling a picture of this size.
     func plot(size: PixelSize) -> [FlatShape] {
-        let (ink, faint) = (Color(hex: 0x20242A), Color(hex: 0xDDE1E6))
+        let (ink, faint) = (Plot.ink, Plot.faint)
         let series = [("picture", Color(hex: 0x1668DC), 2.5), ("log", Color(hex: 0xE8730C), 2.5)]
         let chart = Rect(x: 70, y: 90, width: Double(size.width) - 100, height: Double(size.height) - 150)
         let points = curves(offset: offset)
@@ -23,11 +22,11 @@ extension ClockMatch {
         }
 
         var shapes: [FlatShape] = [.box(Rect(size), fill: .white)]
-        for time in Self.ticks(from: 0, to: length) {
+        for time in Plot.ticks(from: 0, to: length) {
             shapes.append(.lines([[place(time, top), place(time, -top)]], Stroke(faint, width: 1)))
             shapes.append(label(time.trimmed(), place(time, 0).x, chart.bottom + 16, .centre))
         }
-        for rate in Self.ticks(from: -top, to: top) {
+        for rate in Plot.ticks(from: -top, to: top) {
             shapes.append(.lines([[place(0, rate), place(length, rate)]], Stroke(faint, width: rate == 0 ? 2 : 1)))
             shapes.append(label(rate.trimmed(), chart.x - 10, place(0, rate).y, .right))
         }
@@ -46,12 +45,5 @@ extension ClockMatch {
             label("Turning to the right, in degrees a second", chart.x, chart.y - 16, .left),
             label("Seconds of video", chart.centre.x, chart.bottom + 42, .centre),
         ]
-    }
-
-    /// Round numbers, between five and twelve or so.
-    private static func ticks(from low: Double, to high: Double) -> [Double] {
-        let decade = pow(10, log10((high - low) / 5).rounded(.down))
-        let step = [5, 2, 1].map { $0 * decade }.first { (high - low) / $0 >= 5 } ?? decade
-        return stride(from: (low / step).rounded(.up), through: high / step, by: 1).map { $0 * step }
     }
 }

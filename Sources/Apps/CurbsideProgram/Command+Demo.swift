@@ -15,19 +15,22 @@ extension Command {
         "--unpack", value: "DIR", help: "Write its scene, video, logs and map into a folder, to edit.")
 
     static let demo = Command(
-        name: "demo", summary: "Plays or exports the built-in drive: a taxi pulls up at the kerb.",
+        name: "demo", summary: "Plays or exports a built-in drive: a taxi that pulls up, or laps of a circuit.",
         details: [
             "It plays in a window where there is a display. Otherwise, or with -o, it is exported, by default to "
-                + "\(demoName).mp4. The footage, the logs and the town are synthetic."
+                + "\(demoName).mp4. The footage, the logs and the places are synthetic."
         ],
-        flags: [demoOutput, unpack, .set, .force],
-        examples: ["curbside demo", "curbside demo -o demo.mp4", "curbside demo --unpack my-demo"]
+        operands: Operands(name: "[taxi|circuit]", count: 0...1), flags: [demoOutput, unpack, .set, .force],
+        examples: ["curbside demo", "curbside demo circuit -o demo.mp4", "curbside demo --unpack my-demo"]
     ) { arguments in
+        guard let demo = BuiltIn.Demo(rawValue: arguments.operands.first ?? "taxi") else {
+            throw UsageError("the demos are taxi and circuit, not \(arguments.operands[0].quoted)")
+        }
         if let folder = arguments.value(unpack) {
             guard !arguments.has(demoOutput), !arguments.has(.set) else {
                 throw UsageError("--unpack only writes the files; then give its scene to `play` or `export`")
             }
-            let scene = try unpackDemo(into: folder, replacing: arguments.has(.force))
+            let scene = try unpackDemo(demo, into: folder, replacing: arguments.has(.force))
             Terminal.say("Wrote the demo's files. Edit \(scene), and run `curbside play \(scene.shellWord)`.")
             return
         }
@@ -42,7 +45,7 @@ extension Command {
         monitor.requireOrderlyStop()
         let folder = try Files.makeTemporaryFolder(named: demoName)
         defer { try? FileManager.default.removeItem(atPath: folder) }
-        let document = try SceneDocument(path: unpackDemo(into: folder), overrides: arguments.overrides())
+        let document = try SceneDocument(path: unpackDemo(demo, into: folder), overrides: arguments.overrides())
         if plays {
             try PlayerWindow.play(document, keepAs: demoName, monitor: monitor)
         } else {
@@ -56,8 +59,9 @@ extension Command {
     }
 
     /// Returns the scene file's path.
-    private static func unpackDemo(into folder: String, replacing: Bool = false) throws -> String {
-        let files = BuiltIn.demoFiles.map { (path: Paths.joined(folder, $0.name), bytes: $0.bytes) }
+    private static func unpackDemo(_ demo: BuiltIn.Demo, into folder: String, replacing: Bool = false) throws -> String
+    {
+        let files = BuiltIn.files(of: demo).map { (path: Paths.joined(folder, $0.name), bytes: $0.bytes) }
         try OutputGuard(inputs: [], replaces: replacing).check(files.map(\.path))
         try Files.makeFolder(folder)
         for file in files { try Files.writeAtomically(file.bytes, to: file.path) }

@@ -9,6 +9,7 @@ extension Command {
     private static let at = Flag("--at", value: "S", help: "Write the one frame that shows at this time, in seconds.")
     private static let from = Flag("--from", value: "S", help: "Start at this time.")
     private static let to = Flag("--to", value: "S", help: "Stop before this time.")
+    private static let lap = Flag("--lap", value: "N", help: "Write one of the rider's laps, by its number or `best`.")
     static let size = Flag("--size", value: "WxH", help: "The picture's size, if not the video's own.")
     private static let overlayOnly = Flag(
         "--overlay-only", help: "Leave the footage out, and keep transparency: PNG, or ProRes 4444 in .mov.")
@@ -34,15 +35,24 @@ extension Command {
         ],
         operands: .scene,
         flags: [output] + Flag.scene
-            + [at, from, to, size, overlayOnly, codec, crf, preset, shard, resume, mailTo, .force],
+            + [at, from, to, lap, size, overlayOnly, codec, crf, preset, shard, resume, mailTo, .force],
         examples: [
             "curbside export drive.toml -o out.mp4",
             "curbside export --video GX01.MP4 --driver friend.gpx -o out.mp4",
             "curbside export drive.toml --at 4.5 -o still.jpg",
+            "curbside export day.toml --lap best -o lap.mp4",
             "curbside export drive.toml --from 60 --to 90 --overlay-only -o frames/",
         ]
     ) { arguments in
-        let options = try exportOptions(from: arguments)
+        var options = try exportOptions(from: arguments)
+        if let choice = try arguments.lap(lap) {
+            if let other = [at, from, to].first(where: arguments.has) {
+                throw UsageError("--lap and \(other.name) both say what to write; give one of them")
+            }
+            let span = try arguments.project(analysesPicture: false, findsLaps: true).videoTimes(of: choice)
+            Terminal.show(span.note)
+            (options.from, options.to) = (span.from, span.to)
+        }
         // The picture's analysis can take minutes, and is not needed to say why a file is in the way.
         if options.isBlocked { try Export(arguments.project(analysesPicture: false), options).checkOutput() }
         try runExport(Export.warmingUp(during: arguments.project), options)

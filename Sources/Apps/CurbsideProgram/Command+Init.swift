@@ -1,23 +1,32 @@
+import LogFormats
 import Platform
 import Projects
 import SceneFile
 import Settings
 import Support
+import Video
 
 extension Command {
     private static let sceneOutput = Flag(
         "--output", short: "-o", value: "FILE", isRequired: true, help: "The scene file to write.")
+    private static let ghost = Flag(
+        "--ghost", value: "LAP",
+        help: "Add a ghost of a lap, by its number or `best`, with gauges. It is the rider's own, or each --driver's.")
 
     static let initialise = Command(
         name: "init", summary: "Writes a commented scene file for a video and its logs, and says what it assumed.",
-        flags: [sceneOutput] + Flag.scene + [.force],
-        examples: ["curbside init --video drive.mp4 --rider me.gpx --driver friend.gpx -o drive.toml"]
+        flags: [sceneOutput] + Flag.scene + [ghost, .force],
+        examples: [
+            "curbside init --video drive.mp4 --rider me.gpx --driver friend.gpx -o drive.toml",
+            "curbside init --video onboard.mp4 --rider day.vbo --ghost best -o day.toml",
+        ]
     ) { arguments in
         let path = try arguments.required(sceneOutput)
         var assignments = try arguments.overrides()
         guard assignments.contains(where: { $0.key == "video.file" }) else {
             throw UsageError("--video FILE is needed")
         }
+        if let lap = try arguments.lap(ghost) { assignments = try ghostKeys(for: lap, in: assignments) + assignments }
         let loader = ProjectLoader()
         let project = try loader.loadFromLogs(
             SceneSettings(assignments), overlap: .optional, monitor: Terminal.monitor)
@@ -32,5 +41,35 @@ extension Command {
         try Files.writeAtomically(Array(text.utf8), to: path)
         Terminal.show(notes)
         Terminal.say("Wrote \(path). Tune it with `curbside play \(path.shellWord)`, or run `curbside export` on it.")
+    }
+
+    /// The keys that `--ghost` stands for. Those that the user gives come after them, and win.
+    private static func ghostKeys(for lap: DriverSettings.Lap, in given: [Assignment]) throws -> [Assignment] {
+        let settings = try SceneSettings(given)
+        var names = settings.drivers.filter { $0.source.log != nil }.map(\.name)
+        var keys: [Assignment] = []
+        if names.isEmpty {
+            names = ["ghost"]
+            let video = settings.video.files[0]
+            let log = try settings.rider.source.log ?? Telemetry.companion(of: VideoSource(files: [video])) ?? video
+            let label = if case .number(let number) = lap { "Lap \(number)" } else { "Best lap" }
+            keys = [Assignment("driver.ghost.log", .text(log)), Assignment("driver.ghost.label", .text(label))]
+            // It is the rider's log, so it is read in the same way.
+            for own in given where own.key.parts[0] == "rider" {
+                let field = own.key.parts.dropFirst()
+                guard ["timezone", "date_order", "interval", "columns"].contains(field.first) else { continue }
+                keys.append(Assignment(SettingKey(parts: ["driver", "ghost"] + field), own.value))
+            }
+        }
+        for name in names {
+            keys += lap.settingValue.map { [Assignment(.driver(name, "lap"), $0)] } ?? []
+            keys += [
+                Assignment(.driver(name, "model"), .text("coupe")), Assignment(.driver(name, "opacity"), .number(0.6)),
+            ]
+        }
+        return keys + [
+            Assignment("hud.gauges", .list(HUDSettings.Panel.gauges.map { .text($0.rawValue) })),
+            Assignment("hud.status", .flag(false)), Assignment("hud.map", .flag(true)),
+        ]
     }
 }

@@ -11,7 +11,8 @@ extension Command {
     static let inspect = Command(
         name: "inspect", summary: "Explains what a log, video, model or scene holds, and what is wrong with it.",
         details: [
-            "For a scene it draws the video's and the logs' times on one line, lists the laps, and says what the picture shows of the camera. For a log, --set "
+            "For a scene it draws the video's and the logs' times on one line, lists the laps, and says what the "
+                + "picture shows of the camera. For a log it lists the channels that a gauge can show, and --set "
                 + "takes the rider's keys, such as rider.timezone and rider.columns.latitude, and also laps.line."
         ],
         operands: Operands(name: "[FILE]", count: 0...1), flags: Flag.scene + [.json],
@@ -41,11 +42,12 @@ extension Inspection {
             let solves = loader.isQuickToSolve(project)
             self.init(
                 scene: solves ? try loader.load(settings, overlap: .optional, monitor: monitor) : project,
-                isSolved: solves)
+                isSolved: solves, loader: loader)
             return
         }
         let settings = try SceneSettings(arguments.overrides())
-        let options = LogOptions(settings.drivers.first?.source ?? settings.rider.source, role: .any)
+        var options = LogOptions(settings.drivers.first?.source ?? settings.rider.source, role: .any)
+        options.keepsChannels = true
         switch FileKind(of: path) {
         case .model:
             var driver = settings.drivers.first ?? DriverSettings(name: SettingKey.anyName)

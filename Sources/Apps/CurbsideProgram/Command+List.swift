@@ -6,6 +6,7 @@ extension Command {
         .play,
         .export,
         .join,
+        .laps,
         .trace,
         .inspect,
         .sync,

@@ -23,10 +23,7 @@ extension Command {
         examples: ["curbside sync drive.toml --write", "curbside sync drive.toml --range 120 --plot turns.png"]
     ) { arguments in
         let range = try arguments.number(range, in: 1...86400) ?? 30
-        let plotPath = arguments.value(plot)
-        if let plotPath, !["png", "jpg", "jpeg"].contains(Paths.suffix(of: plotPath)) {
-            throw UsageError("--plot needs a name that ends in .png or .jpg")
-        }
+        let plotPath = try arguments.picturePath(plot)
         let (document, loader, monitor) = (try arguments.writableDocument(), ProjectLoader(), Terminal.monitor)
         var project = try loader.loadFromLogs(
             document.settings(), overlap: .optional, slack: .seconds(range), monitor: monitor)
@@ -37,7 +34,7 @@ extension Command {
         let match = try loader.sync(project, range: range, monitor: monitor)
         let offset = (match.offset * 1000).rounded() / 1000
         try Terminal.output(arguments.has(.json) ? [match.json] : ["video.offset = \(offset.fixed(3))", match.verdict])
-        if let plotPath { try match.savePlot(to: plotPath) }
+        if let plotPath { try Plot.save(match.plot, size: PixelSize(width: 1200, height: 560), to: plotPath) }
         if match.mayLieFarther {
             Terminal.show(.note("if the clocks are over \(range.trimmed()) s apart, widen --range or set video.start"))
         }
@@ -55,13 +52,5 @@ extension ClockMatch {
         let spread = uncertainty.isFinite ? uncertainty.fixed(3) : "null"
         return #"{"offset": \#(offset.fixed(3)), "confident": \#(isConfident), "uncertainty": \#(spread), "#
             + #""correlation": \#(likeness.fixed(4))}"#
-    }
-
-    fileprivate func savePlot(to path: String) throws(Failure) {
-        let size = PixelSize(width: 1200, height: 560)
-        let picture = FlatPainter().picture(of: plot(size: size), size: size)
-        let bytes = Paths.suffix(of: path) == "png" ? try picture.png(keepsAlpha: false) : try picture.jpeg()
-        try Files.writeAtomically(bytes, to: path)
-        Terminal.say("Wrote \(path).")
     }
 }

@@ -10,7 +10,7 @@ import World
 
 extension Inspection {
     /// `isSolved` is false when the picture of a long video has been left unanalysed.
-    init(scene project: Project, isSolved: Bool) {
+    init(scene project: Project, isSolved: Bool, loader: ProjectLoader) {
         self.init(notes: project.notes)
         let (scene, video) = (project.scene, project.video)
         let fieldOfView = scene.lens.fieldOfView(width: scene.size.width).degrees.trimmed(places: 1)
@@ -26,10 +26,14 @@ extension Inspection {
             lines.append("  The picture has not been analysed yet; `curbside calibrate` or an export does that.")
         }
 
-        let line = scene.settings.lapLine
-        let rider = project.rider.log.map { Logged($0, Itinerary($0.track, settings: scene.settings)) }
-        let drivers = project.driverLogs.map {
-            Logged($0, Itinerary($0.track, settings: scene.settings, course: rider?.itinerary.laps?.course))
+        let (line, own) = (scene.settings.lapLine, scene.dashboard.laps)
+        let rider = project.rider.log.map {
+            Logged($0, Itinerary($0.track, settings: scene.settings), own, line != nil || own != nil)
+        }
+        let drivers = zip(project.driverLogs, scene.drivers).map { log, driver in
+            let hasLaps = line != nil || driver.settings.lap != nil
+            let laps = hasLaps ? loader.laps(of: log, in: scene.settings, beside: own) : nil
+            return Logged(log, Itinerary(log.track, settings: scene.settings), laps, hasLaps)
         }
         lines += rider.map { Self.lines(of: $0, title: "Rider") } ?? ["Rider: stands at one position"]
         if let motion = project.rider.motion {
@@ -56,14 +60,14 @@ extension Inspection {
         let isExplained =
             project.rider.log.map(isApart) == true
             || (!project.driverLogs.isEmpty && project.driverLogs.allSatisfy(isApart))
-        if !isExplained || line != nil, let reason = scene.whyNothingAppears(at: video.frameTimes) {
+        if !isExplained || line != nil || own != nil, let reason = scene.whyNothingAppears(at: video.frameTimes) {
             notes.append(.warning("no car appears: " + reason))
         }
 
         func json(_ logged: Logged) -> String {
             Self.object(
                 [("file", logged.log.path.quoted)] + Self.fields(of: logged.log.log)
-                    + (logged.itinerary.laps.map { [("laps", Self.json(of: $0))] } ?? []))
+                    + (logged.listsLaps ? [("laps", Self.json(of: logged.laps))] : []))
         }
         let times = [("start", "\"\(project.timeRange.lowerBound)\""), ("end", "\"\(project.timeRange.upperBound)\"")]
         fields = [
@@ -108,7 +112,7 @@ extension Inspection {
         return [("solved", "\(solve != nil)")] + found.map { ($0, $1?.trimmed(places: 3) ?? "null") }
     }
 
-    private typealias Logged = (log: PlacedLog, itinerary: Itinerary)
+    private typealias Logged = (log: PlacedLog, itinerary: Itinerary, laps: Laps?, listsLaps: Bool)
 
     /// Where there are fixes, on the scene's clock. Nil for a log of one fix, which stands there throughout.
     private static func coverage(of logged: Logged) -> [ClosedRange<Instant>]? {
@@ -116,13 +120,13 @@ extension Inspection {
     }
 
     private static func lines(of logged: Logged, title: String) -> [String] {
-        let (log, itinerary) = logged
+        let (log, itinerary, laps, listsLaps) = logged
         var facts = [log.track.fixes.count.counted("fix", "fixes")]
         if let coverage = coverage(of: logged) {
             facts += ["\(log.track.usualInterval.spoken) apart", "\(itinerary.length.fixed(0)) m driven"]
             if coverage.count > 1 { facts.append((coverage.count - 1).counted("gap")) }
         }
         return ["\(title): \(log.path)"]
-            + ([facts.joined(separator: ", ")] + (itinerary.laps.map(lines(of:)) ?? [])).map { "  " + $0 }
+            + ([facts.joined(separator: ", ")] + (listsLaps ? lines(of: laps) : [])).map { "  " + $0 }
     }
 }

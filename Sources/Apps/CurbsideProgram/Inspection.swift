@@ -33,7 +33,8 @@ extension Inspection {
         do {
             let track = try Track(log.freshFixes, filter: settings.filter)
             notes += track.notes
-            guard settings.lapLine != nil, let laps = Itinerary(track, settings: settings).laps else { return }
+            guard settings.lapLine != nil || !log.timerMarks.isEmpty else { return }
+            let laps = LapFinder(track, marks: log.timerMarks, settings: settings).laps()
             lines += Self.lines(of: laps)
             fields.append(("laps", Self.json(of: laps)))
         } catch {
@@ -100,10 +101,11 @@ extension Inspection {
                 ("longitude", fix.coordinate.longitude.trimmed(places: 9)),
             ])
         }
+        let channels = log.channels.map { object([("name", $0.name.quoted), ("unit", $0.unit.quoted)]) }
         return [
             ("format", log.format.quoted), ("fixes", "\(log.fixes.count)"), ("first", json(log.fixes.first)),
             ("last", json(log.fixes.last)),
-        ]
+        ] + (channels.isEmpty ? [] : [("channels", list(channels))])
     }
 
     static func fields(of video: VideoSource) -> [(key: String, value: String)] {
@@ -124,15 +126,19 @@ extension Inspection {
         }
     }
 
-    static func lines(of laps: Laps) -> [String] {
-        guard let best = laps.best else {
-            return ["No whole lap: laps.line is crossed \(laps.crossings.count.counted("time"))"]
+    static func lines(of laps: Laps?) -> [String] {
+        guard let laps, !laps.whole.isEmpty else {
+            let line = laps == nil || laps?.source == .stated ? "laps.line" : "the start line"
+            return ["No whole lap: \(line) is crossed \((laps?.crossings.count ?? 0).counted("time"))"]
         }
-        return laps.whole.map {
-            let standing = $0 == best ? "best" : "+" + ($0.duration - best.duration).seconds.fixed(3)
-            return "Lap \($0.number): \($0.duration.lapTime) (\(standing))"
+        let best = laps.best
+        return laps.whole.map { lap in
+            let gap = best.map { lap == $0 ? "best" : (lap.duration - $0.duration).signed(places: 3) }
+            return "Lap \(lap.number): \(lap.duration.lapTime) (\(lap.isThroughPits ? "pits" : gap ?? ""))"
         }
     }
 
-    static func json(of laps: Laps) -> String { list(laps.whole.map { $0.duration.seconds.trimmed(places: 3) }) }
+    static func json(of laps: Laps?) -> String {
+        list(laps?.whole.map { $0.duration.seconds.trimmed(places: 3) } ?? [])
+    }
 }

@@ -82,8 +82,8 @@ extension SceneSettings {
         if camera.lens != .fisheye, let fov = camera.fov, fov > .degrees(179) {
             throw Failure("camera.fov must be at most 179°, unless camera.lens is \"fisheye\"")
         }
-        if lapLine == nil, let driver = drivers.first(where: { $0.lap != nil }) {
-            throw Failure("\(SettingKey.driver(driver.name, "lap")) needs laps.line, a point on the start line")
+        if lapLine == nil, lapFinish != nil {
+            throw Failure("laps.finish needs laps.line, a point on the start line")
         }
     }
 }

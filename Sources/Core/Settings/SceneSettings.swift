@@ -13,6 +13,7 @@ package struct SceneSettings: Equatable, Sendable {
     package var rider = RiderSettings()
     /// The drivers, in the order in which they were first named.
     package var drivers: [DriverSettings] = []
+    package var lapFinish: Coordinate?
     package var lapLine: Coordinate?
     package var marksFile: String?
     package var scale = ScaleSettings()
@@ -174,12 +175,39 @@ package struct ArrowSettings: Hashable, Sendable {
 package struct HUDSettings: Hashable, Sendable {
     package enum Units: String, SettingChoice { case metric, imperial }
 
+    /// The parts that can be placed. Unplaced, each gives way to those before it.
+    package enum Panel: String, CaseIterable, Sendable {
+        case status, map, color, speed, lap, delta, g
+        /// One panel holds the gauges of all the log's channels.
+        case channels
+
+        /// The panel that shows one of the names in `hud.gauges`.
+        package init(gauge name: String) {
+            self = Self.gauges.first { $0.rawValue == name.lowercased() } ?? .channels
+        }
+
+        /// The gauges that need no channel.
+        package static let gauges: [Panel] = [.speed, .lap, .delta, .g]
+
+        package var key: SettingKey { SettingKey(parts: ["hud", "place", rawValue]) }
+    }
+
     package var isShown = true
     package var status = true
     package var labels = true
     package var map = false
     package var color = false
     package var units = Units.metric
+    package var gauges: [String] = []
+    /// The gauges' size; 1 is the usual.
+    package var size = 1.0
+    /// Each runs from (0, 0) in the top left corner to (1, 1) in the bottom right.
+    package var places: [Panel: Vector2] = [:]
+
+    /// The names in `gauges` that stand for channels of the log.
+    package var channels: [String] { gauges.filter { Panel(gauge: $0) == .channels } }
+
+    package func hasGauge(_ panel: Panel) -> Bool { gauges.contains { Panel(gauge: $0) == panel } }
 }
 
 package struct LightSettings: Hashable, Sendable {

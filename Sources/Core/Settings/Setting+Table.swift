@@ -1,7 +1,7 @@
 extension Setting {
     /// Every setting, in the order of the reference page.
     package static let all: [Setting] =
-        video + camera + rider + driver + scale + placement + overlays + filter + pusher
+        video + camera + rider + driver + laps + scale + placement + overlays + places + filter + pusher
 
     /// The fields of the canonical log, which `columns.*` maps a CSV's own names to.
     package static let columnFields = [
@@ -128,7 +128,7 @@ extension Setting {
             Setting(
                 driver: "lap", \.lap,
                 .numberOrWord(.init(valid: 1...100_000, usual: 1...19, unit: ""), word: DriverSettings.Lap.word),
-                "Which whole lap to show. It starts again each time that the rider crosses laps.line."),
+                "Which whole lap to show. It starts again with each of the rider's laps."),
             Setting(
                 driver: "line", \.line, .choice(of: DriverSettings.Line.self),
                 "Where the car drives: as logged, on its own line less its receiver's drift from the rider's path, "
@@ -164,10 +164,9 @@ extension Setting {
             Setting(driver: "columns.\($0)", \.source.columns[$0], .text, "The CSV column that holds the \($0).")
         }
         + [
-            Setting("laps.line", \.lapLine, .coordinate, "A point on the start line of a circuit."),
             Setting(
                 "marks.file", \.marksFile, .path,
-                "A CSV of frame, driver, u and v. Each row pins a car to where the real one stands in that frame."),
+                "A CSV of frame, driver, u and v. Each row pins a car to where the real one stands in that frame.")
         ]
 
     private static let scale: [Setting] = [
@@ -211,6 +210,10 @@ extension Setting {
         Setting("hud.color", \.hud.color, .flag, "The colour probe: the footage's mean colour."),
         Setting("hud.units", \.hud.units, .choice(of: HUDSettings.Units.self), "The units in the picture."),
         Setting(
+            "hud.gauges", \.hud.gauges, .names,
+            "The rider's gauges: speed, lap, delta, g, and any channel that `curbside inspect` lists for its log."),
+        Setting("hud.size", \.hud.size, .number(0.25...4, usual: 0.5...2), "The gauges' size; 1 is the usual."),
+        Setting(
             "light.auto", \.light.isAutomatic, .flag,
             "Match the cars' light, sharpness, grain and blur to the footage's."),
         Setting("light.shadow", \.light.shadow, .number(0...1), "The strength of a car's shadow."),
@@ -233,6 +236,20 @@ extension Setting {
             "map.span", \.map.span, .number(10...1e7, usual: 50...10_000, "m"),
             "The map's width, following the rider. Unset, it fits the tracks."),
         Setting("map.credit", \.map.credit, .text, "The credit on the map. Unset, it names the data or the server."),
+    ]
+
+    private static let places: [Setting] = HUDSettings.Panel.allCases.map { panel in
+        Setting(
+            panel.key.description, \.hud.places[panel],
+            .numbers(.init(valid: 0...1, usual: 0...1, unit: ""), count: 2...2),
+            "The \(panel.rawValue) panel's place, from [0, 0] at the top left to [1, 1] at the bottom right.")
+    }
+
+    private static let laps: [Setting] = [
+        Setting(
+            "laps.line", \.lapLine, .coordinate,
+            "A point on the start line. Unset, the log's lap marks tell, else its file's line, else its own loops."),
+        Setting("laps.finish", \.lapFinish, .coordinate, "A point on a separate finish line, as in a hill climb."),
     ]
 
     private static let filter: [Setting] = [

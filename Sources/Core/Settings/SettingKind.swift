@@ -22,6 +22,8 @@ package enum SettingKind: Sendable {
     case rows([(name: String, kind: SettingKind)])
     case choice([String])
     case text
+    /// A list of words that the user's own files give a meaning.
+    case names
     case color
     case coordinate
     /// A date and time, or one word with a meaning of its own.
@@ -33,6 +35,8 @@ package enum SettingKind: Sendable {
     case paths
     /// A built-in name, which has no dot or slash, or else a path.
     case nameOrPath
+
+    private static let mostNames = 16
 
     static func number(_ valid: ClosedRange<Double>, usual: ClosedRange<Double>? = nil, _ unit: String = "") -> Self {
         .number(Number(valid: valid, usual: usual ?? valid, unit: unit))
@@ -55,6 +59,7 @@ package enum SettingKind: Sendable {
         case .rows(let columns): return "a list of [\(columns.map(\.name).joined(separator: ", "))]"
         case .choice(let words): return "one of " + words.map(\.quoted).joined(separator: ", ")
         case .text: return "text"
+        case .names: return "a list of up to \(Self.mostNames) names"
         case .color: return "a colour such as \"#FFC400\" or \"red\""
         case .coordinate: return "[latitude, longitude] in degrees"
         case .instantOrWord(let word): return "a time such as 2024-05-01T12:00:00Z, or \(word.quoted)"
@@ -89,6 +94,9 @@ package enum SettingKind: Sendable {
             let typed = value.text?.lowercased() ?? ""
             return words.first { $0 == typed || $0 == "+" + typed }.map(SettingValue.text)
         case .text: return value.number == nil ? value.text.map(SettingValue.text) : .text(value.description)
+        case .names:
+            let names = value.list ?? [value]
+            return names.count <= Self.mostNames && names.allSatisfy { $0.text?.isEmpty == false } ? .list(names) : nil
         case .color: isValid = Color(value) != nil
         case .coordinate: isValid = Coordinate(value) != nil
         case .instantOrWord(let word):

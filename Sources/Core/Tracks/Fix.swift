@@ -21,6 +21,10 @@ package struct Fix: Equatable, Sendable {
     @CompactNumber package var accuracy: Double?
     /// Negative marks the heading as invalid.
     @CompactAngle package var headingAccuracy: Angle?
+    /// While a log is being read, the row that holds this fix's channels. Otherwise it is `noRow`.
+    package var row = noRow
+
+    package static let noRow: Int32 = -1
 
     package init(time: Instant, coordinate: Coordinate) { (self.time, self.coordinate) = (time, coordinate) }
 }

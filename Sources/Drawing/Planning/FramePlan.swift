@@ -21,7 +21,7 @@ package struct FramePlan: Equatable, Sendable {
     package var cars: [DrawnCar]
     /// The farthest first.
     package var pointers: [Pointer]
-    /// Labels, the status panel, the map and the colour probe.
+    /// Labels, the status panel, the map, the colour probe and the gauges.
     package var hud: [FlatShape]
 
     package var camera: Camera { placement.camera }
@@ -39,12 +39,15 @@ extension Scene {
 
         var hud: [FlatShape] = []
         if settings.hud.isShown {
-            if settings.hud.map {
+            if let frame = layout.frames[.map] {
                 let state = mapState(for: placement)
-                let layers = mapLayers(for: state, in: mapView(for: state, in: layout.mapFrame), unit: layout.unit)
-                hud += layout.mapPanel(layers, over: placement)
+                let layers = mapLayers(for: state, in: mapView(for: state, in: frame), unit: layout.unit)
+                hud += layout.mapPanel(layers, in: frame, over: placement)
             }
-            if settings.hud.color, let color = observations.meanColor { hud.append(layout.probePanel(color)) }
+            if let frame = layout.frames[.color], let color = observations.meanColor {
+                hud.append(layout.probePanel(color, in: frame))
+            }
+            hud += gauges(for: placement, in: layout)
             let labels = settings.hud.labels ? Label.arrange(pointers, in: layout) : []
             hud += labels.compactMap { $0.leader(in: layout) } + labels.flatMap { $0.pill(in: layout) }
             hud += status?.shapes ?? []
@@ -66,11 +69,7 @@ extension Scene {
         guard settings.hud.isShown, settings.hud.map else { return [] }
         let placement = placement(at: videoTime, size: size)
         let layout = layout(for: placement).layout
-        return mapView(for: mapState(for: placement), in: layout.mapFrame).tiles(unit: layout.unit).map(\.tile)
-    }
-
-    private func layout(for placement: Placement) -> (status: StatusPanel?, layout: Layout) {
-        let status = settings.hud.isShown && settings.hud.status ? statusPanel(for: placement) : nil
-        return (status, Layout(size: placement.camera.size, topInset: status?.frame.bottom ?? 0))
+        guard let frame = layout.frames[.map] else { return [] }
+        return mapView(for: mapState(for: placement), in: frame).tiles(unit: layout.unit).map(\.tile)
     }
 }

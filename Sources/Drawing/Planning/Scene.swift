@@ -14,6 +14,7 @@ package struct Scene: Sendable {
     package var rider: any Trajectory
     package var drivers: [Driver]
     package var map: MapData
+    package var dashboard = Dashboard()
 
     package init(
         settings: SceneSettings, clock: VideoClock, cameraTrack: any CameraTrack, road: any RoadSurface,
@@ -34,12 +35,14 @@ package struct Driver: Sendable {
     package var settings: DriverSettings
     /// On the rider's clock: any offset or lap is already applied. `settings.shift` is not.
     package var trajectory: any Trajectory
+    /// For a driver that repeats a lap: the rider's gap to that lap.
+    package var gaps: LapGaps?
     package var shape: CarShape
     /// What `line`, marks and the camera solve make of its receiver's error.
     package var correction: DriverCorrection?
 
-    package init(settings: DriverSettings, trajectory: any Trajectory, shape: CarShape) {
-        (self.settings, self.trajectory, self.shape) = (settings, trajectory, shape)
+    package init(settings: DriverSettings, trajectory: any Trajectory, shape: CarShape, gaps: LapGaps? = nil) {
+        (self.settings, self.trajectory, self.shape, self.gaps) = (settings, trajectory, shape, gaps)
     }
 
     package var name: String { settings.name }

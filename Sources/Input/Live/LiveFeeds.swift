@@ -117,7 +117,7 @@ extension LiveTrack.Rules {
             if case .seconds(let seconds) = driver.offset { delay += max(0, seconds) }
         }
         // The gap to a driver is the time since it passed the rider's spot.
-        if settings.lapLine != nil { delay += 60 }
+        if settings.lapLine != nil || settings.drivers.contains(where: { $0.lap != nil }) { delay += 60 }
         memory += .seconds(delay)
     }
 }

@@ -18,6 +18,9 @@ final class FixCollector {
     var motion: MotionLog?
     var receiverClock: Telemetry.ReceiverClock?
     var camera: GoProCamera?
+    /// The numbers beside the positions, and what a lap timer says of its laps.
+    var channels: ChannelCollector
+    var timerNotes = TimerNotes()
     /// The seconds between positions, for a log that has no times at all.
     var interval: Double?
     /// The log names no unit for its speeds, so they are checked against its positions.
@@ -41,6 +44,7 @@ final class FixCollector {
     init(options: LogOptions, file: LogFile) throws {
         (self.options, self.file, interval) = (options, file, options.interval)
         times = try TimeReader(options: options)
+        channels = ChannelCollector(keepsAll: options.keepsChannels)
     }
 
     /// `place` says where the reading stands, such as `line 7`.
@@ -99,17 +103,22 @@ final class FixCollector {
         guard !fixes.isEmpty else { throw emptiness }
         if trackStarts.count <= 1, fixes[0].time < TimeReader.firstDate { findRestarts() }
         dropRivalTracks()
+        let zero = fixes[0].time < TimeReader.firstDate ? Instant.epoch : origin
+        let timerMarks = timerNotes.marks(for: fixes, laps: channels.lapNumbers(of: fixes), zero: zero)
         sortAndDropRepeats()
         dropWrongDates()
         fixes.forgetUnknownValues()
         if isSpeedUnitAssumed, let note = fixes.correctSpeedUnit() { notes.append(note) }
         if let note = fixes.coarseness { notes.append(note) }
+        let kept = channels.channels(taking: &fixes)
+        if channels.isFull { notes.append(.warning("its channels are cut short at \(LogLimits.channelValues) values")) }
         let isDated = fixes[fixes.count / 2].time >= TimeReader.firstDate
         let warnings = damages.map { Note.warning($0 + "; what could be read is kept") } + dropped.warnings
         return Log(
             format: format, fixes: fixes, clock: isVideoTime ? .video : isDated ? .utc : .own,
             origin: origin, assumesUTC: times.assumedUTC, recordings: recordings,
-            notes: warnings + times.notes + notes, videoStart: videoStart, dropped: dropped, remarks: remarks)
+            notes: warnings + times.notes + notes, videoStart: videoStart, dropped: dropped, remarks: remarks,
+            channels: kept, timerMarks: timerMarks)
     }
 
     /// A phone's first fixes can be old ones, from before the zero of its stopwatch.

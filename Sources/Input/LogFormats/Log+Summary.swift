@@ -16,6 +16,7 @@ extension Log {
         }
         lines.append("Place: \(first.coordinate.spoken) to \(last.coordinate.spoken)")
         lines.append("Fields: " + (["position"] + fieldNames).joined(separator: ", "))
+        if !channels.isEmpty { lines.append("Channels: " + channels.map(\.title).joined(separator: ", ")) }
         lines.append("Dropped: " + (dropped.phrases.isEmpty ? "nothing" : dropped.phrases.joined(separator: ", ")))
         return lines + recordings.prefix(20).map { "Filming: \(spoken($0.lowerBound)) to \(spoken($0.upperBound))" }
             + remarks

@@ -31,6 +31,9 @@ package struct Log: Sendable {
     let dropped: DropTally
     /// More lines for `summary`, from the format.
     var remarks: [String]
+    /// Empty unless `LogOptions.keepsChannels` asks for them.
+    package internal(set) var channels: [Channel] = []
+    package internal(set) var timerMarks = TimerMarks()
 
     package var isDated: Bool { clock == .utc }
 }

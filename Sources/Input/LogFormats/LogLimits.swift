@@ -12,6 +12,9 @@ enum LogLimits {
     /// The text of one XML element, such as a whole line's coordinates.
     static let textBytes = 128 << 20
     static let samples = 10_000_000
+    static let channels = 200
+    /// The values of all channels together. Those that come later are left out.
+    static let channelValues = 50_000_000
     /// Levels of XML, JSON or GPMF.
     static let nesting = 100
 

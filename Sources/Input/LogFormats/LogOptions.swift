@@ -17,6 +17,8 @@ package struct LogOptions: Hashable, Sendable {
     /// The seconds between untimed positions. Unset, it is 2 for JSON events, and other untimed logs are refused.
     package var interval: Double?
     package var role: Role
+    /// Whether the channels are read. A phone's table may have dozens, which take longer than its positions.
+    package var keepsChannels = false
 
     package init(columns: [String: String] = [:], timezone: String? = nil, interval: Double? = nil, role: Role = .any) {
         (self.columns, self.timezone, self.interval, self.role) = (columns, timezone, interval, role)

@@ -33,6 +33,11 @@ extension SettingValue {
         let parsed = toml(text)
         switch kind {
         case .text, .path, .pathOrWord, .nameOrPath, .color, .choice: self = .text(parsed?.text ?? text)
+        case .names:
+            // A shell takes the quotes out of a list.
+            let bare = (parsed?.text ?? text).trimmingCharacters(in: CharacterSet(charactersIn: "[]"))
+            let names = bare.split(separator: ",").map { $0.trimmingCharacters(in: .whitespaces) }
+            self = .list(parsed?.list ?? names.map(Self.text))
         case .paths: self = parsed?.list.map(Self.list) ?? .text(parsed?.text ?? text)
         case .numbers, .rows, .coordinate: self = parsed?.list.map(Self.list) ?? toml("[\(text)]") ?? .text(text)
         case .flag, .number, .numberOrWord, .instantOrWord:

@@ -11,6 +11,7 @@ package enum SceneTemplate {
         ("driver.NAME.offset", nil),
         ("scale.rule", .text("distance")), ("scale.reference", nil), ("scale.min", nil), ("scale.max", nil),
         ("placement.ground", .text("flat")), ("hud.map", .flag(true)), ("hud.units", nil),
+        ("hud.gauges", .list([.text("speed"), .text("g")])),
     ]
 
     /// `path` is where the file will be, since its own paths are relative to that. `remarks` go in its first comment.

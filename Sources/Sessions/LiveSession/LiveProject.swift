@@ -19,8 +19,8 @@ struct LiveProject: Sendable {
         case standing(VehicleState)
         /// A log whose first fix comes with the first picture.
         case played(LoggedTrajectory)
-        /// A lap that starts each time that the rider crosses `laps.line`, which is driven along `course`.
-        case lap(LoggedTrajectory, start: Instant, course: Angle?)
+        /// A lap that starts each time that the rider crosses `line`.
+        case lap(EndlessLap, start: Instant, line: TimingLine)
         /// On the clock of the footage, which it loops with.
         case filmed(any Trajectory)
     }
@@ -62,6 +62,9 @@ struct LiveProject: Sendable {
         }
         if !isAttitudeFilmed, [.picture, .sensors].contains(settings.camera.attitude) || settings.rider.motion != nil {
             notes.append(.note("when live, the camera faces by the rider's heading or course, or by camera.heading"))
+        }
+        if settings.hud.gauges.contains(where: { ![.speed, .g].contains(HUDSettings.Panel(gauge: $0)) }) {
+            notes.append(.note("when live, only the speed and g gauges have readings"))
         }
         if settings.placement.ground == .path, !(filmed?.scene.road is PathRoad) {
             notes.append(.note("when live, the rider's path ahead is not known, so the ground is flat"))
@@ -109,10 +112,9 @@ struct LiveProject: Sendable {
         if subject == .rider, settings.rider.isFixed { return .standing(first) }
         // A session has no set length, so it may come to any part of the log.
         let whole = loader.smoothed(log, during: log.range, in: settings, for: "live").own
-        if let name = subject.driverName, let choice = settings[driver: name].lap,
-            let laps = loader.laps(of: log, in: settings)
-        {
-            return .lap(whole, start: try laps.lap(choice, for: name, in: path).start, course: laps.course)
+        if let name = subject.driverName, let choice = settings[driver: name].lap {
+            let (lap, laps) = try loader.lap(choice, of: log, for: name, in: settings)
+            return .lap(EndlessLap(whole, lap: lap, isCircuit: laps.finish == nil), start: lap.start, line: laps.line)
         }
         if !log.track.isTimeless { notes.append(.note("\(Paths.name(of: path)) is played from the first picture on")) }
         return .played(whole)

@@ -83,12 +83,15 @@ struct LiveSceneBuilder {
     }
 
     private mutating func watchStartLine(of project: LiveProject, rider: any Trajectory, at time: Instant) {
-        let courses = project.parts.values.compactMap { if case .lap(_, _, let course) = $0 { course } else { nil } }
-        guard let course = courses.first, let line = project.settings.lapLine,
-            let pose = rider.whereabouts(at: time).pose, pose.coordinate.distance(to: line) < 150,
+        let lines: [TimingLine] = project.settings.drivers.compactMap {
+            if case .lap(_, _, let line) = project.parts[.driver($0.name)] { line } else { nil }
+        }
+        guard let line = lines.first,
+            let pose = rider.whereabouts(at: time).pose, pose.coordinate.distance(to: line.place) < 150,
             // A receiver's jitter on the line is no lap.
             lapStart.map({ time - $0 > .seconds(10) }) ?? true,
-            let since = rider.timeSincePassing(line, course: course, at: time), (0..<3).contains(since.seconds)
+            let since = rider.timeSincePassing(line.place, course: line.course, at: time),
+            (0..<3).contains(since.seconds)
         else { return }
         lapStart = time - since
     }

@@ -35,6 +35,7 @@ package struct Project: Sendable {
             settings: settings, clock: sources.clock, cameraTrack: track,
             road: settings.road(along: path, solved: solve?.road),
             rider: sources.rider.trajectory, drivers: sources.drivers, map: sources.map)
+        scene.dashboard = sources.dashboard
         var notes = sources.notes + prior.notes + scene.correctDrivers(from: sources, solve: solve)
         if settings.hud.map { scene.settleMap() }
         if sources.soughtLens != .nothing, solve?.foundLens == nil { notes.append(CameraSettings.assumedLensNote) }
@@ -82,6 +83,7 @@ struct SceneSources: Sendable {
     let marks: [Mark]
     let notes: [Note]
     let files: [String]
+    let dashboard: Dashboard
 
     var timeRange: ClosedRange<Instant> { clock.range(lasting: video.duration) }
 

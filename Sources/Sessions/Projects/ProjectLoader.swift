@@ -21,7 +21,10 @@ package final class ProjectLoader: Sendable {
     let cache = Cache()
     let picture = PictureWork()
 
-    package init() {}
+    /// Whether the rider's laps are sought even where the scene does not use them. It takes a pass over the whole log.
+    let alwaysFindsLaps: Bool
+
+    package init(alwaysFindsLaps: Bool = false) { self.alwaysFindsLaps = alwaysFindsLaps }
 
     package func load(_ settings: SceneSettings, overlap: Overlap = .required, monitor: Monitor = Monitor()) throws
         -> Project
@@ -62,7 +65,10 @@ package final class ProjectLoader: Sendable {
         let rider = try rider(
             settings, video: video, log: riderLog, embedded: embedded, clock: timing.clock,
             during: timing.range.widened(by: slack))
-        let trajectories = try trajectories(of: driverLogs, settings: settings, rider: rider, during: timing.range)
+        let laps = riderLaps(rider, drivers: driverLogs, in: settings)
+        let trajectories = try trajectories(
+            of: driverLogs, settings: settings, rider: rider, laps: laps, during: timing.range)
+        let dashboard = try dashboard(of: rider, laps: laps, in: settings, notes: &notes)
         let mismatches = timing.mismatches(rider: riderLog, drivers: driverLogs)
         if overlap == .required, let fatal = mismatches.first(where: \.isFatal) { throw Failure(fatal.text) }
         notes += mismatches.map { .warning($0.text) } + (rider.smoothed?.notes ?? []) + trajectories.flatMap(\.notes)
@@ -70,7 +76,9 @@ package final class ProjectLoader: Sendable {
 
         let models = try settings.drivers.map(model(for:))
         let drivers = settings.drivers.indices.map {
-            Driver(settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape)
+            Driver(
+                settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape,
+                gaps: trajectories[$0].gaps)
         }
         let (lens, sought) = try lens(settings, video: video, embedded: embedded.value, notes: &notes)
         let isMaskSought = settings.camera.mask == CameraSettings.automaticMask
@@ -93,7 +101,7 @@ package final class ProjectLoader: Sendable {
             marks: try Mark.all(in: settings, frameCount: video.frameTimes.count),
             notes: notes + models.flatMap(\.notes),
             files: [video, depth, matte].flatMap { $0?.files ?? [] } + named.compactMap { $0 } + driverLogs.map(\.path)
-                + models.flatMap(\.files))
+                + models.flatMap(\.files), dashboard: dashboard)
     }
 
     package func model(for driver: DriverSettings) throws -> Model {

@@ -12,9 +12,11 @@ package enum BuiltIn {
 
     package static let demoSceneName = "scene.toml"
 
-    /// The demo, as files for one folder.
-    package static var demoFiles: [(name: String, bytes: [UInt8])] {
-        curbside_demo.all.map { file in
+    package enum Demo: String, CaseIterable, Sendable { case taxi, circuit }
+
+    /// A demo, as files for one folder.
+    package static func files(of demo: Demo) -> [(name: String, bytes: [UInt8])] {
+        (demo == .taxi ? curbside_demo : curbside_circuit).all.map { file in
             guard file.title == demoSceneName else { return (file.title, file.contents) }
             // In the repository the logs lie in a folder of their own.
             let text = String(decoding: file.contents, as: UTF8.self)

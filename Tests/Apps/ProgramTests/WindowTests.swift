@@ -52,6 +52,23 @@ import Testing
         #expect(try savedNumbers("max") == [2])
     }
 
+    @Test func itStepsBetweenLapsAndAGaugeCanBeDragged() throws {
+        #expect(try curbside(["demo", "circuit", "--unpack", scratch.folder]).status == 0)
+        let window = try OpenWindow(["play", scratch.path("scene.toml")])
+        try window.pause()
+        try window.press("Home", "period", "period")
+        try window.wait("the third lap") { $0.message?.hasPrefix("Lap 3") == true && $0.frame == $0.wanted }
+        // The footage has 25 frames a second, and the second lap, of 32.32 s, starts 1.24 s into it.
+        #expect(abs(try #require(window.state?.frame) - 839) <= 1)
+
+        let (from, area) = (try window.place(of: "g panel"), try #require(window.controls["picture"]))
+        let middle = Vector2(area[0] + area[2] / 2, area[1] + area[3] / 2)
+        try window.drag(from: from, by: middle - from)
+        try window.press("ctrl+s")
+        try window.wait("the save") { $0.message?.hasPrefix("Saved") == true }
+        #expect(try savedNumbers("place.g").map { ($0 * 10).rounded() } == [5, 5])
+    }
+
     @Test func draggingTheBullseyeMovesTheRiderAndASmallMoveIsAClick() throws {
         let window = try OpenWindow(["play", try KerbScene.write(in: scratch)])
         try window.pause()

@@ -75,7 +75,7 @@ struct SceneSettingsTests {
         #expect(message(["scale.rule": .text("huge")]).contains("\"distance\", \"life\", \"legible\""))
         #expect(message(["rider.position": .list([.number(91), .number(0)])]).contains("[latitude, longitude]"))
         #expect(message(["scale.min": .number(5)]).contains("over scale.max"))
-        #expect(message(["driver.a.lap": .text("best")]).contains("laps.line"))
+        #expect(message(["laps.finish": .list([.number(50), .number(7)])]).contains("laps.line"))
     }
 
     @Test func aNewerFormatIsRefusedBeforeItsKeysAre() {

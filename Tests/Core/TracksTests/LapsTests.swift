@@ -1,5 +1,6 @@
 import Foundation
 import Geometry
+import Settings
 import Support
 import Testing
 import Tracks
@@ -44,14 +45,17 @@ struct LapsTests {
 
     @Test func aBestLapFromAnotherDayStartsAtTheLineWithTheRightGap() throws {
         let (own, other) = try (rider.logged(), friend.logged())
-        let ownLaps = Laps(own, line: Drive.origin)
-        let laps = Laps(other, line: Drive.origin, course: ownLaps.course)
+        var settings = SceneSettings()
+        settings.lapLine = Drive.origin
+        let ownLaps = try #require(LapFinder(own.track, settings: settings).laps())
+        let laps = try #require(LapFinder(other.track, settings: settings).laps(sharing: ownLaps))
         try #require(laps.whole.count == 3 && ownLaps.crossings.count == 3)
         #expect(zip(laps.whole, friend.laps).allSatisfy { abs($0.duration.seconds - $1) < 0.02 })
         let best = try #require(laps.best)
         #expect(best.number == 2)
 
         let ghost = try #require(Retimed(other, from: best.start, at: ownLaps.crossings))
+        let gaps = LapGaps(own, laps: ownLaps, against: try #require(LapTrace(best, of: other)))
         for crossing in ownLaps.crossings { #expect(try #require(ghost.place(at: crossing)).length < 0.5) }
         for lap in 0..<2 {
             for elapsed in seconds(0.5...rider.laps[lap] - 0.5, by: 1.7) {
@@ -67,13 +71,15 @@ struct LapsTests {
                 let pose = try #require(own.whereabouts(at: now).pose)
                 let gap = try #require(ghost.timeSincePassing(pose.coordinate, course: pose.course, at: now))
                 #expect(abs(gap.seconds - (elapsed - ghostTook - rest / pace)) < 0.05)
+                #expect(try abs(#require(gaps.gap(at: now)).seconds - (elapsed - ghostTook - rest / pace)) < 0.05)
             }
         }
     }
 
     @Test func standingOnTheLineIsNoLap() throws {
-        let laps = Laps(try trajectory(Drive.parked.fixes(seconds(0...120), noise: 2)), line: Drive.origin)
-        #expect(laps.whole.isEmpty)
+        let parked = try trajectory(Drive.parked.fixes(seconds(0...120), noise: 2))
+        #expect(Crossings(parked, line: Drive.origin).times.count < 2)
+        #expect(LapFinder(parked.track, settings: SceneSettings()).laps() == nil)
     }
 
     @Test func aCarThatHasYetToComeHasANegativeGap() throws {

@@ -44,17 +44,14 @@ struct LongLogTests {
     @Test(arguments: [120, 175, 100_000])
     func anItineraryHasNoSeams(partSize: Int) throws {
         let drive = Self.circuit
-        var settings = SceneSettings()
-        settings.lapLine = Drive.origin
         let track = try Track(drive.fixes(seconds(-120...385) + seconds(445...910)))
-        let itinerary = Itinerary(track, settings: settings, partSize: partSize)
+        let itinerary = Itinerary(track, settings: SceneSettings(), line: Drive.origin, partSize: partSize)
         #expect(
             itinerary.coverage == [drive.instant(-120)...drive.instant(385), drive.instant(445)...drive.instant(910)])
         #expect(abs(itinerary.length / (970.0 / 60 * 400 * .pi) - 1) < 0.002)
-        let laps = try #require(itinerary.laps).whole.filter { $0.start > drive.instant(-100) }
-        let starts = laps.map { (($0.start - drive.start).seconds / 60).rounded() }
-        #expect(starts == seconds(-1...5) + seconds(8...14))
-        #expect(laps.allSatisfy { abs($0.duration.seconds - 60) < 0.01 })
+        let times = try #require(itinerary.crossings).times.map { ($0 - drive.start).seconds }.filter { $0 > -100 }
+        #expect(times.map { ($0 / 60).rounded() } == seconds(-1...6) + seconds(8...15))
+        #expect(times.allSatisfy { abs($0.remainder(dividingBy: 60)) < 0.01 })
     }
 
     /// Counts how often it is asked.

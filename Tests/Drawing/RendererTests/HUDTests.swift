@@ -169,7 +169,7 @@ struct HUDTests {
 }
 
 extension [FlatShape] {
-    fileprivate var texts: [FlatText] {
+    var texts: [FlatText] {
         flatMap { shape -> [FlatText] in
             switch shape {
             case .text(let text): [text]

@@ -61,7 +61,8 @@ struct PointerTests {
             return stage.plan().pointers.map(\.tip)
         }
         #expect(tips.count == 960)
-        #expect(!tips.contains(where: Layout(size: stage.scene.size).mapFrame.contains))
+        let map = try #require(stage.scene.layout(at: .zero).frames[.map])
+        #expect(!tips.contains(where: map.contains))
         #expect(zip(tips, tips.dropFirst()).allSatisfy { ($0 - $1).length < 40 })
     }
 }

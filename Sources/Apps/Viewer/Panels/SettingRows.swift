@@ -73,6 +73,11 @@ struct SettingRows {
                 perform(.set(key, .text(chosen)))
             }
             label(key, setting, in: row)
+        case .names:
+            var row = column.row(Self.rowHeight)
+            let names = value?.list?.compactMap(\.text).joined(separator: ", ")
+            field(key, setting, row.cutRight(row.width * 0.68, gap: 2), showing: names.map(SettingValue.text))
+            label(key, setting, in: row)
         case .numbers, .rows, .text, .coordinate, .instantOrWord, .path, .pathOrWord, .paths:
             var row = column.row(Self.rowHeight)
             field(key, setting, row.cutRight(row.width * 0.68, gap: 2), showing: value)
@@ -80,13 +85,15 @@ struct SettingRows {
         }
     }
 
-    /// Two numbers, east and north, with a slider each.
+    /// Two numbers, on the ground or in the picture, with a slider each.
     private func drawPair(_ key: SettingKey, _ setting: Setting, _ number: SettingKind.Number, in column: inout Column)
     {
         var row = column.row(Self.rowHeight, gap: 2)
         field(key, setting, row.cutRight(1.5 * Self.fieldWidth, gap: 2), showing: settings[key], unit: number.unit)
         label(key, setting, in: row)
         var pair = settings[key]?.numbers ?? [0, 0]
+        // A panel is moved by dragging it.
+        guard key.parts[0] != "hud" else { return }
         for (index, way) in ["East", "North"].enumerated() {
             var row = column.row(18, gap: index == 0 ? 2 : 8)
             ui.text(way, in: row.cutLeft(40), Theme.faint, font: .small)
@@ -154,11 +161,12 @@ extension SettingKey {
         "camera.cx": "Centre column", "camera.cy": "Centre row", "scale.min": "Least scale", "scale.max": "Most scale",
         "scale.reference": "Reference distance", "scale.pixels": "Least length on screen", "hud.color": "Colour probe",
         "light.auto": "Match the footage", "map.osm": "Streets", "hud.map": "Map inset", "laps.line": "Start line",
+        "laps.finish": "Finish line", "hud.size": "Gauges' size",
     ]
 
     var title: String {
-        Self.titles[self]
-            ?? (parts.last ?? "").replacing("color", with: "colour").replacing("_", with: " ").sentenceCased
+        let name = (parts.last ?? "").replacing("color", with: "colour").replacing("_", with: " ")
+        return Self.titles[self] ?? (parts.starts(with: ["hud", "place"]) ? "Place of " + name : name.sentenceCased)
     }
 }
 

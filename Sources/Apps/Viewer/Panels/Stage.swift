@@ -22,6 +22,7 @@ struct Stage: Panel {
         func point(_ pixel: Vector2) -> Vector2 {
             area.corner + Vector2((pixel.x + 0.5) * zoom.x, (pixel.y + 0.5) * zoom.y)
         }
+        if player.showsPanels { PanelHandles(ui: ui, player: player).draw(over: area) }
         for (index, mark) in player.marks.enumerated() where mark.frame == player.shownFrame && player.showsPanels {
             let drawn = player.placement.drivers.first { $0.name == mark.driver }?.car?.pixel
             ui.clipped(to: area) { draw(markAt: point(mark.pixel), index: index, carAt: drawn.map(point)) }

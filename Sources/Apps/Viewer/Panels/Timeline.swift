@@ -1,8 +1,9 @@
 import Geometry
 import Planning
 import Support
+import Tracks
 
-/// The whole video from left to right: a ruler, a lane for each log, the marked range and the playhead.
+/// The whole video from left to right: a ruler, the laps, a lane for each log, the marked range and the playhead.
 struct Timeline: Panel {
     private static let rulerHeight = 20.0
     /// With more logs than this, the lanes get thinner and lose their names.
@@ -13,7 +14,8 @@ struct Timeline: Panel {
     let lanes: [Coverage]
 
     private var laneHeight: Double { 15 * min(1, Double(Self.roomyLanes) / Double(max(lanes.count, 1))) }
-    var height: Double { Self.rulerHeight + Double(lanes.count) * laneHeight + 12 }
+    private var lapsHeight: Double { player.lapsInVideo.isEmpty ? 0 : 19 }
+    var height: Double { Self.rulerHeight + lapsHeight + Double(lanes.count) * laneHeight + 12 }
     private var duration: Double { max(player.playback.duration.seconds, 1e-6) }
 
     func draw(in area: Rect) {
@@ -26,6 +28,10 @@ struct Timeline: Panel {
         drawRuler(in: rows.cutTop(Self.rulerHeight))
         _ = names.cutTop(Self.rulerHeight)
         let allLanes = rows
+        if lapsHeight > 0 {
+            ui.text("Laps", in: names.cutTop(lapsHeight), Theme.muted, font: .small)
+            drawLaps(in: rows.cutTop(lapsHeight).inset(0, 1))
+        }
         for lane in lanes {
             let name = names.cutTop(laneHeight)
             if lanes.count <= Self.roomyLanes { ui.text(lane.name.printable, in: name, Theme.muted, font: .small) }
@@ -78,6 +84,21 @@ struct Timeline: Panel {
             let label = TimeSpan.seconds(seconds).clockText(places: step < 1 ? 1 : 0)
             guard tick + 5 + ui.size(of: label, .small).x <= ruler.right else { continue }
             ui.text(label, in: Rect(x: tick + 5, y: ruler.y + 3, width: 64, height: 14), Theme.faint, font: .small)
+        }
+    }
+
+    /// Each lap has its number, and its time where there is room. The best stands out, and those through the pits are dim.
+    private func drawLaps(in row: Rect) {
+        let best = player.project.scene.dashboard.laps?.best
+        for (lap, span) in player.lapsInVideo {
+            let (from, to) = (x(at: span.lowerBound, on: row), x(at: span.upperBound, on: row))
+            let cell = Rect(x: from, y: row.y, width: max(to - from - 1.5, 1), height: row.height)
+            ui.fill(
+                cell, lap == best ? Theme.good.withAlpha(0.3) : lap.isThroughPits ? Theme.field : Theme.track, radius: 2
+            )
+            let titles = ["\(lap.number)   \(lap.duration.lapTime)", "\(lap.number)"]
+            guard let title = titles.first(where: { ui.size(of: $0, .small).x + 4 <= cell.width }) else { continue }
+            ui.text(title, in: cell, lap.isThroughPits ? Theme.faint : Theme.text, font: .small, .centre)
         }
     }
 

@@ -21,6 +21,11 @@ struct Transport: Panel {
         button(playback.isPlaying ? .pause : .play, "Play or pause", left(), .togglePlay)
         button(.stepForward, "Next frame", left(), .step(frames: 1))
         if isRoomy { button(.end, "Last frame", left(), .goToEnd) }
+        if row.width >= 560, !player.lapsInVideo.isEmpty {
+            _ = row.cutLeft(8)
+            button("‹ Lap", row.cutLeft(54, gap: 2).sized(height: 26), .stepLap(isForward: false), help: "Previous lap")
+            button("Lap ›", row.cutLeft(54, gap: 2).sized(height: 26), .stepLap(isForward: true), help: "Next lap")
+        }
         _ = row.cutLeft(12)
 
         if isRoomy { button(.camera, "Save this frame", row.cutRight(30, gap: 12), .saveFrame) }

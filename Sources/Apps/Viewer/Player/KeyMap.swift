@@ -18,6 +18,7 @@ enum KeyMap {
                 Row(
                     "Skip 5 seconds", (Keystroke(.left, shift: true), .skip(seconds: -5)),
                     (Keystroke(.right, shift: true), .skip(seconds: 5))),
+                Row("Previous or next lap", (",", .stepLap(isForward: false)), (".", .stepLap(isForward: true))),
                 Row("First or last frame", (Keystroke(.home), .goToStart), (Keystroke(.end), .goToEnd)),
                 Row("Slower or faster", ("<", .changeSpeed(steps: -1)), (">", .changeSpeed(steps: 1))),
                 Row("Loop", ("l", .toggleLoop)),

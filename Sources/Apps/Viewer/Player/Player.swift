@@ -60,7 +60,7 @@ final class Player {
 
     /// `wake` is called from other threads when `update` has something to take in.
     init(_ document: SceneDocument, keepAs: String? = nil, wake: @escaping @Sendable () -> Void = {}) throws {
-        loader = ProjectLoader()
+        loader = ProjectLoader(alwaysFindsLaps: true)
         loader.waitsForPicture = false
         pictureRevision = loader.pictureRevision
         editor = try SceneEditor(document)
@@ -104,6 +104,7 @@ final class Player {
             playback.seek(to: playback.frame + frames)
         case .skip(let seconds): playback.seek(to: playback.frame(at: time + .seconds(seconds)))
         case .seek(let frame): playback.seek(to: frame)
+        case .stepLap(let isForward): try stepLap(isForward: isForward)
         case .goToStart: playback.seek(to: 0)
         case .goToEnd:
             playback.pause(on: nil)

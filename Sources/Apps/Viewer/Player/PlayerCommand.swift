@@ -7,6 +7,8 @@ enum PlayerCommand: Equatable {
     case step(frames: Int)
     case skip(seconds: Double)
     case seek(frame: Int)
+    /// To the start of the next lap, or of the one before.
+    case stepLap(isForward: Bool)
     case goToStart
     case goToEnd
     case setSpeed(Double)

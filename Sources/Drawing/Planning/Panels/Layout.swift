@@ -1,4 +1,5 @@
 import Geometry
+import Settings
 import Support
 import World
 
@@ -11,8 +12,10 @@ package struct Layout: Sendable {
     package let picture: Rect
     /// The pixels in one unit of flat drawing: 1 at 1920x1080, either way up.
     package let unit: Double
-    /// Where arrows and labels may go: clear of the edges and the status panel.
+    /// Where arrows and labels may go: clear of the edges, and of a status panel at the top.
     package let safeArea: Rect
+    /// Where each panel that is shown stands.
+    package internal(set) var frames: [HUDSettings.Panel: Rect] = [:]
 
     package init(size: PixelSize, topInset: Double = 0) {
         picture = Rect(size)
@@ -20,21 +23,20 @@ package struct Layout: Sendable {
         safeArea = Rect(x: 0, y: topInset, width: picture.width, height: picture.height - topInset).inset(by: 16 * unit)
     }
 
-    /// The map's place, in the bottom right corner.
-    package var mapFrame: Rect {
+    var mapSize: Vector2 {
         let height = min(300 * unit, safeArea.height * 0.42).rounded()
-        let width = (height * 4 / 3).rounded()
-        return Rect(
-            x: safeArea.right.rounded() - width, y: safeArea.bottom.rounded() - height, width: width, height: height)
+        return Vector2((height * 4 / 3).rounded(), height)
     }
+
+    var probeSize: Vector2 { Vector2(346, 92) * unit }
 
     /// Each layer stays a shape of its own, so that the renderer paints only those that change. The first, which is
     /// opaque, turns translucent as a car goes behind it.
-    func mapPanel(_ layers: [[FlatShape]], over placement: Placement) -> [FlatShape] {
+    func mapPanel(_ layers: [[FlatShape]], in frame: Rect, over placement: Placement) -> [FlatShape] {
         let cars = placement.drivers.filter(\.settings.isShown).compactMap { $0.car?.worldFromModel.origin }
-        let nearest = cars.compactMap(placement.camera.flatPoint).map { ($0 - mapFrame.nearest(to: $0)).length }.min()
+        let nearest = cars.compactMap(placement.camera.flatPoint).map { ($0 - frame.nearest(to: $0)).length }.min()
         let opacity = 0.45.mixed(with: 1, (nearest ?? .infinity).smoothStep(from: 0, to: 60 * unit))
-        let (frame, radius) = (mapFrame, 14 * unit)
+        let radius = 14 * unit
         let cut = layers.enumerated().flatMap { index, shapes in
             let isInside = shapes.compactMap(\.bounds).allSatisfy(frame.inset(by: radius).encloses)
             return isInside ? shapes : [.group(shapes, clip: frame, radius: radius, opacity: index == 0 ? opacity : 1)]
@@ -42,11 +44,7 @@ package struct Layout: Sendable {
         return cut + [.box(frame, radius: radius, stroke: Stroke(Self.dimText, width: 2 * unit))]
     }
 
-    /// The colour probe's place, in the bottom left corner.
-    var probeFrame: Rect { Rect(x: safeArea.x, y: safeArea.bottom - 92 * unit, width: 346 * unit, height: 92 * unit) }
-
-    func probePanel(_ color: Color) -> FlatShape {
-        let frame = probeFrame
+    func probePanel(_ color: Color, in frame: Rect) -> FlatShape {
         let swatch = Rect(x: frame.x + 14 * unit, y: frame.y + 14 * unit, width: 64 * unit, height: 64 * unit)
         let channels = zip(["R", "G", "B"], color.bytes).map { "\($0): \($1)" }.joined(separator: " ")
         let left = swatch.right + 16 * unit

@@ -87,12 +87,13 @@ extension Scene {
         let safe = layout.safeArea
         let (across, down) = (max(abs(direction.x), 1e-9), max(abs(direction.y), 1e-9))
         var reach = min(safe.width / 2 / across, safe.height / 2 / down)
-        // It goes round a panel in a corner, rather than under it.
-        for panel in [settings.hud.map ? layout.mapFrame : nil, settings.hud.color ? layout.probeFrame : nil] {
-            guard let corner = panel.map({ $0.inset(by: -16 * layout.unit).nearest(to: safe.centre) - safe.centre }),
-                corner.x * direction.x > 0, corner.y * direction.y > 0
-            else { continue }
-            reach = min(reach, max(abs(corner.x) / across, abs(corner.y) / down))
+        // It goes round a panel, rather than under it.
+        for frame in layout.frames.values where frame.overlaps(safe) {
+            let panel = frame.inset(by: -16 * layout.unit).moved(by: -safe.centre)
+            let sides = [panel.x, panel.right].map { (direction.x < 0 ? -$0 : $0) / across }.sorted()
+            let ends = [panel.y, panel.bottom].map { (direction.y < 0 ? -$0 : $0) / down }.sorted()
+            let (entry, exit) = (max(sides[0], ends[0]), min(sides[1], ends[1]))
+            if entry > 0, entry < exit { reach = min(reach, entry) }
         }
         return (safe.centre + direction * reach, direction, 44 * layout.unit)
     }

@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// The half-transparent band along the top of the picture.
+/// The half-transparent band across the picture.
 struct StatusPanel {
     struct Field {
         let name: String
@@ -18,11 +18,14 @@ struct StatusPanel {
     let shapes: [FlatShape]
 
     /// The status stands at the left and `figures` at the right. The address goes between them in a wide picture, and
-    /// else below.
-    init(status: Status, figures: [Field], address: Field?, layout: Layout) {
+    /// else below. `level` runs from 0 at the picture's top to 1 at its foot.
+    init(status: Status, figures: [Field], address: Field?, layout: Layout, level: Double) {
         let (unit, safe) = (layout.unit, layout.safeArea)
+        let rows = address != nil && safe.width < 1700 * unit ? 2 : 1
+        let height = (Self.rowHeight * Double(rows) + 14) * unit
+        let frame = Rect(x: safe.x, y: safe.y + (safe.height - height) * level, width: safe.width, height: height)
         let (left, right, size) = (safe.x + 50 * unit, safe.right - 24 * unit, Self.textSize * unit)
-        func middle(ofRow row: Int) -> Double { safe.y + (7 + Self.rowHeight * (Double(row) + 0.5)) * unit }
+        func middle(ofRow row: Int) -> Double { frame.y + (7 + Self.rowHeight * (Double(row) + 0.5)) * unit }
         func texts(_ field: Field, from x: Double, to end: Double, row: Int = 0) -> [FlatText] {
             let name = FlatText(field.name + ":", at: Vector2(x, middle(ofRow: row)), size: size, color: Layout.dimText)
             let start = name.anchor + Vector2(name.width + 0.35 * size, 0)
@@ -39,14 +42,12 @@ struct StatusPanel {
             all += texts(figure, from: edge, to: right)
             edge -= size
         }
-        let rows = address != nil && safe.width < 1700 * unit ? 2 : 1
         if let address {
             all +=
                 rows == 1
                 ? texts(address, from: left + 20 * size, to: edge) : texts(address, from: left, to: right, row: 1)
         }
 
-        let frame = Rect(x: safe.x, y: safe.y, width: safe.width, height: (Self.rowHeight * Double(rows) + 14) * unit)
         let lamp = Color(hex: status == .tracking ? 0x3DDC84 : status == .signalLost ? 0xFF5252 : 0xFFC21A)
         self.frame = frame
         shapes =
@@ -65,14 +66,14 @@ extension Scene {
         let distance = nearest?.car.map { settings.hud.units.distance($0.distance) }
         let widest = settings.hud.units.distance(999)
         var figures = [StatusPanel.Field(name: "Distance", value: distance ?? "–", widest: widest)]
-        if settings.lapLine != nil {
-            let gap = nearest?.gap.map { ($0.seconds >= 0.005 ? "+" : "") + $0.seconds.fixed(2) + " s" }
+        if isOnCircuit {
+            let gap = nearest?.gap.map { $0.signed(places: 2) + " s" }
             figures.insert(StatusPanel.Field(name: "Gap", value: gap ?? "–", widest: "+0.00 s"), at: 0)
         }
         let place = nearest?.car.flatMap { address(at: $0.pose.coordinate) }
         return StatusPanel(
             status: placement.status, figures: figures,
             address: map.streets.map { _ in StatusPanel.Field(name: "Address", value: place ?? "–") },
-            layout: Layout(size: placement.camera.size))
+            layout: Layout(size: placement.camera.size), level: settings.hud.places[.status]?.y ?? 0)
     }
 }

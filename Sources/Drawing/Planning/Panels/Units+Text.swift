@@ -12,8 +12,13 @@ extension HUDSettings.Units {
         }
     }
 
-    /// `50 km/h` or `31 mph`.
-    package func speed(_ metresPerSecond: Double) -> String {
-        self == .metric ? "\((metresPerSecond * 3.6).fixed(0)) km/h" : "\((metresPerSecond / 0.44704).fixed(0)) mph"
+    package var speedUnit: String { self == .metric ? "km/h" : "mph" }
+
+    /// The speed in `speedUnit`.
+    package func speedFigure(_ metresPerSecond: Double) -> Double {
+        self == .metric ? metresPerSecond * 3.6 : metresPerSecond / 0.44704
     }
+
+    /// `50 km/h` or `31 mph`.
+    package func speed(_ metresPerSecond: Double) -> String { "\(speedFigure(metresPerSecond).fixed(0)) \(speedUnit)" }
 }

@@ -34,7 +34,7 @@ package struct PlacedDriver: Equatable, Sendable {
     package let whereabouts: Whereabouts
     /// Nil while the driver has no fix, or the camera no position.
     package let car: PlacedCar?
-    /// On a circuit (`laps.line`), the time since the driver passed the rider's spot; negative when it is behind.
+    /// On a circuit, the time since the driver passed the rider's spot; negative when it is behind.
     package var gap: TimeSpan?
 
     package var name: String { settings.name }

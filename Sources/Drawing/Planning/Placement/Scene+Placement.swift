@@ -13,7 +13,7 @@ extension Scene {
                 return PlacedDriver(settings: driver.settings, whereabouts: whereabouts, car: nil)
             }
             let car = PlacedCar(pose, shape: driver.shape, on: ground, rule: settings.scale, camera: camera)
-            let gap = settings.lapLine == nil ? nil : gap(to: driver, at: instant)
+            let gap = isOnCircuit ? gap(to: driver, at: instant) : nil
             return PlacedDriver(settings: driver.settings, whereabouts: whereabouts, car: car, gap: gap)
         }
         return Placement(

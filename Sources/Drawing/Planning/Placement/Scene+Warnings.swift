@@ -36,6 +36,8 @@ extension Scene {
     /// Why no car can be seen at any of these times of the video. Nil when one can.
     package func whyNothingAppears(at times: [TimeSpan]) -> String? {
         let shown = drivers.indices.filter { drivers[$0].settings.isShown && drivers[$0].settings.opacity > 0 }
+        // Gauges alone make an overlay too.
+        if drivers.isEmpty, !settings.hud.gauges.isEmpty { return nil }
         if shown.isEmpty {
             return drivers.isEmpty
                 ? "the scene has no driver; add one with --driver or driver.NAME.log"

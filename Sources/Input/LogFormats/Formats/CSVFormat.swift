@@ -16,6 +16,9 @@ enum CSVFormat: LogFormat {
             let table = try Table(
                 lines: lines, requiring: [[.latitude, .longitude], [.position]], options: collector.options)
             let layout = try CSVLayout(table, collector: collector)
+            for line in lines.prefix(table.firstLine - 1) {
+                collector.timerNotes.read(title: table.splitter.cells(of: line))
+            }
             return (layout, RowReader(table, reading: layout.columnsRead, timeColumn: layout.clock?.index))
         }
         var picker = TrackPicker()
@@ -47,6 +50,7 @@ enum CSVFormat: LogFormat {
                     if isRecording || wasRecording { collector.recordings.append(min(start, time)...time) }
                     wasRecording = isRecording
                 }
+                layout.channels.read(cells, for: &reading, into: collector)
                 if let owner = layout.owner(of: cells) {
                     try picker.add(reading, of: owner)
                 } else {

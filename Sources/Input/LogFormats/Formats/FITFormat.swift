@@ -87,7 +87,7 @@ enum FITFormat: LogFormat {
                     position + definition.size <= bytes.count
                 else { return start }
                 if isCompressed, let last = timestamp { timestamp = last + ((UInt64(header) &- last) & 0x1F) }
-                let reading = readMessage(definition, isTimed: isCompressed)
+                let reading = readMessage(definition, isTimed: isCompressed, channels: &collector.channels)
                 if definition.message == .record { try collector.add(reading) }
             }
             return nil
@@ -113,7 +113,9 @@ enum FITFormat: LogFormat {
             return definition
         }
 
-        private mutating func readMessage(_ definition: Definition, isTimed: Bool) -> Reading {
+        private mutating func readMessage(_ definition: Definition, isTimed: Bool, channels: inout ChannelCollector)
+            -> Reading
+        {
             var (reading, isTimed, uptime) = (Reading(), isTimed, TimeSpan?.none)
             for (number, offset, size) in definition.fields {
                 let raw = bytes.integer(at: position + offset, size: size, bigEndian: definition.isBigEndian)
@@ -130,9 +132,14 @@ enum FITFormat: LogFormat {
                 case (2, 2), (78, 4): reading.set(.altitude, Double(raw) / 5 - 500)
                 case (6, 2), (73, 4): reading.set(.speed, Double(raw) / 1000)
                 case (31, 1): reading.set(.accuracy, Double(raw))
+                case _ where definition.message != .record: break
+                case (3, 1): channels.set("heart rate", unit: "bpm", to: Double(raw))
+                case (4, 1): channels.set("cadence", unit: "rpm", to: Double(raw))
+                case (7, 2): channels.set("power", unit: "W", to: Double(raw))
                 default: break
                 }
             }
+            if definition.message == .record { channels.endRow(of: &reading) }
             position += definition.size
             if isTimed, let timestamp {
                 // Small values are seconds since the device was switched on.

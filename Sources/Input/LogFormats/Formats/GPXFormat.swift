@@ -37,12 +37,16 @@ enum GPXFormat: LogFormat {
         func end(_ name: Bytes, text: Bytes) throws {
             guard point.isOpen else { return }
             switch name {
-            case "trkpt": try point.finish(into: collector)
+            case "trkpt":
+                collector.channels.endRow(of: &point.reading)
+                try point.finish(into: collector)
             case "time": point.take(time: text)
             case "ele": point.reading.set(.altitude, text.number)
             default:
                 if !text.isEmpty, let meaning = names.meaning(of: name), meaning.field.measure != .position {
                     point.reading.set(meaning, text: text)
+                } else if collector.channels.keepsAll {
+                    collector.channels.set(name.string, to: text.number)
                 }
             }
         }

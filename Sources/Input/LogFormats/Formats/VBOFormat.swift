@@ -17,6 +17,9 @@ enum VBOFormat: LogFormat {
         var (section, created) = ("", WrittenTime?.none)
         var (channels, names) = ([String](), [String]())
         var layout: Layout?
+        // As they are written: the lines of `[header]`, the short names, and `[channel units]`.
+        var (header, shortNames, units) = ([String](), [String](), [String]())
+        var extras: ChannelColumns?
         var (cells, previous, width) = ([Bytes](), Instant?.none, Int?.none)
         collector.adviceWhenEmpty = "it needs rows under [data]"
         try input.forEachLine { line in
@@ -24,13 +27,19 @@ enum VBOFormat: LogFormat {
             if text.isEmpty { return }
             if text.starts(with: "["), text.last == UInt8(ascii: "]") {
                 (section, layout) = (text.string.simplified, nil)
-                if section == "header" { channels = [] }
+                if section == "header" { (channels, header) = ([], []) }
                 return
             }
             guard section == "data" else {
-                if section == "header", channels.count < 1000 { channels.append(text.string.simplified) }
+                if section == "header", channels.count < 1000 {
+                    channels.append(text.string.simplified)
+                    header.append(text.string)
+                }
+                if section == "channelunits", units.count < 1000 { units.append(text.prefix(12).string) }
+                if section == "laptiming" { collector.timerNotes.read(lapTiming: text) }
                 if section == "columnnames" {
-                    names = text.string.split(whereSeparator: \.isWhitespace).map { String($0).simplified }
+                    shortNames = text.string.split(whereSeparator: \.isWhitespace).map(String.init)
+                    names = shortNames.map(\.simplified)
                 }
                 if created == nil, text.prefix(12).string.lowercased() == "file created" {
                     created =
@@ -41,6 +50,10 @@ enum VBOFormat: LogFormat {
             }
             let columns = try layout ?? Layout(names: names, channels: channels)
             layout = columns
+            extras =
+                extras
+                ?? ChannelColumns(
+                    names: shortNames, header: header, units: units, taken: columns.needed, collector: collector)
             text.splitWords(into: &cells)
             let isWhole = cells.count >= width ?? channels.count && cells.count > columns.lastNeeded + 1
             guard cells.count > columns.lastNeeded, isWhole || line.isEnded else {
@@ -59,6 +72,7 @@ enum VBOFormat: LogFormat {
                 previous = (previous ?? start)?.nearest(withClock: clock) ?? Instant(sinceEpoch: clock)
                 reading.time = previous
             }
+            extras?.read(cells, for: &reading, into: collector)
             try collector.add(reading, place: "line \(line.number)")
         }
     }
@@ -69,6 +83,7 @@ enum VBOFormat: LogFormat {
         private let longitude: Int
         private var details: [(field: LogField, index: Int, factor: Double)] = []
 
+        var needed: [Int] { [time, latitude, longitude] }
         var lastNeeded: Int { max(time, latitude, longitude) }
 
         /// `channels` are the lines of `[header]`. A short name with a space in it shifts the later ones, but the

@@ -6,6 +6,7 @@ struct CSVLayout {
 
     private(set) var clock: TableClock?
     let isPhyphox: Bool
+    private(set) var channels: ChannelColumns
     private var sources: [Source] = []
     private var names: [String]
     private let splitter: RowSplitter
@@ -21,6 +22,7 @@ struct CSVLayout {
         (splitter, names) = (table.splitter, table.names.map(\.written))
         decimalMark = table.decimalMark(of: table[.latitude])
         isPhyphox = table[.time]?.name.stem == "time" && table[.time]?.meaning.factor == 1
+        channels = ChannelColumns(table, collector: collector)
         // Lap timers and plain loggers have no compass: what they call a heading is the course.
         let isLogger = !stems.isDisjoint(with: ["lapindex", "lap", "tag", "rcr", "satellites", "sats", "numsv", "hdop"])
         if isLogger, let heading = table[.heading], ["heading", "hdg"].contains(where: heading.name.stem.hasPrefix),
@@ -109,6 +111,7 @@ struct CSVLayout {
             moved?.move(place) != false
         else { return false }
         sources = sources.compactMap { source in place(source.index).map { (source.field, $0, source.factor) } }
+        channels.move(place)
         (clock, self.names) = (moved, later)
         return true
     }

@@ -15,16 +15,20 @@ struct FieldName {
     let stem: String
     /// What stands in brackets or in a row of units, simplified.
     private(set) var qualifiers: [String] = []
+    /// As written, without what stands in brackets.
+    let title: String
+    /// The first of the qualifiers that is short enough to be a unit, as written.
+    private(set) var writtenUnit = ""
 
     init(_ written: String) {
         self.written = written
-        var (outside, inside, depth) = ("", "", 0)
+        var (outside, inside, depth, bracketed) = ("", "", 0, [String]())
         for character in written.prefix(200) {
             if "([{".contains(character) {
                 depth += 1
             } else if ")]}".contains(character), depth > 0 {
                 depth -= 1
-                qualifiers.append(Self.unit(inside))
+                bracketed.append(inside)
                 inside = ""
             } else if depth > 0 {
                 inside.append(character)
@@ -32,10 +36,16 @@ struct FieldName {
                 outside.append(character)
             }
         }
-        stem = outside.simplified
+        (stem, title) = (outside.simplified, outside.trimmingCharacters(in: .whitespaces))
+        for text in bracketed { add(unit: text) }
     }
 
-    mutating func add(unit: String) { qualifiers.append(Self.unit(unit)) }
+    mutating func add(unit: String) {
+        qualifiers.append(Self.unit(unit))
+        // Under the units, timers write where a value comes from, its column's number, or its name again.
+        let isOther = unit.count > 8 || unit.contains(":") || Int(unit) != nil || ["calc", "#", title].contains(unit)
+        if writtenUnit.isEmpty, !isOther { writtenUnit = unit }
+    }
 
     var saysUTC: Bool { (qualifiers + [stem]).contains { $0.contains("utc") || $0.contains("gmt") } }
 

@@ -12,6 +12,12 @@ struct Reading {
     /// Holds the optional fields. Its time and place mean nothing.
     private var details = Self.blank
 
+    /// Where `ChannelCollector` keeps its channels.
+    var row: Int32 {
+        get { details.row }
+        set { details.row = newValue }
+    }
+
     /// Takes degrees, metres or metres a second. Nil leaves the field as it is.
     mutating func set(_ field: LogField, _ value: Double?) {
         guard let value else { return }

@@ -1,32 +1,56 @@
 import Geometry
+import LogFormats
 import Platform
 import Settings
 import Support
 import Tracks
 
 extension ProjectLoader {
-    /// The laps of a whole log, on its own clock. `course` is the way that the line is crossed, where another log has
-    /// told. Nil without `laps.line`.
-    package func laps(of log: PlacedLog, in settings: SceneSettings, course: Angle? = nil) -> Laps? {
-        guard settings.lapLine != nil else { return nil }
+    /// The laps of a whole log, on its own clock. Beside `other` laps, they start from the same line as those. Nil when
+    /// the log crosses no line.
+    package func laps(of log: PlacedLog, in settings: SceneSettings, beside other: Laps? = nil) -> Laps? {
         var part = SceneSettings()
-        (part.lapLine, part.placement, part.filter) = (settings.lapLine, settings.placement, settings.filter)
-        return cache.result(of: LapsOfLog(track: log.filtered, settings: part, course: course), slot: "\(log.role)")
-            .value
+        (part.lapLine, part.lapFinish) = (settings.lapLine, settings.lapFinish)
+        (part.placement, part.filter) = (settings.placement, settings.filter)
+        let step = LapFinding(track: log.filtered, marks: log.log.timerMarks, settings: part, other: other)
+        return cache.result(of: step, slot: "\(log.role) \(other == nil)").value
+    }
+
+    /// The lap that a driver's `lap` key picks, and all the laps of its log.
+    package func lap(
+        _ choice: DriverSettings.Lap, of log: PlacedLog, for driver: String, in settings: SceneSettings,
+        beside other: Laps? = nil
+    ) throws(Failure) -> (lap: Laps.Lap, laps: Laps) {
+        let laps = laps(of: log, in: settings, beside: other)
+        guard let laps, let lap = laps.lap(choice) else {
+            let reason = Laps.offer(laps, in: log, settings: settings, isShared: other != nil)
+            throw Failure("\(SettingKey.driver(driver, "lap"))", reason)
+        }
+        return (lap, laps)
+    }
+
+    /// The rider's laps on its log's own clock, if the scene needs them. A rider who drives no whole lap takes the line of
+    /// the first ghost.
+    func riderLaps(_ rider: Rider, drivers: [PlacedLog], in settings: SceneSettings) -> Laps? {
+        let ghost = zip(settings.drivers, drivers).first { $0.0.lap != nil }?.1
+        let isUsed = ghost != nil || settings.lapLine != nil || [.lap, .delta].contains(where: settings.hud.hasGauge)
+        guard let log = rider.log, isUsed || alwaysFindsLaps else { return nil }
+        let own = laps(of: log, in: settings)
+        guard own == nil, let theirs = ghost.flatMap({ laps(of: $0, in: settings) }) else { return own }
+        return laps(of: log, in: settings, beside: theirs)
     }
 
     /// Each driver's motion during a span of the scene's clock, with its lap repeated where it picks one.
     func trajectories(
-        of logs: [PlacedLog], settings: SceneSettings, rider: Rider, during span: ClosedRange<Instant>
-    ) throws -> [(trajectory: any Trajectory, notes: [Note])] {
+        of logs: [PlacedLog], settings: SceneSettings, rider: Rider, laps own: Laps?, during span: ClosedRange<Instant>
+    ) throws -> [(trajectory: any Trajectory, gaps: LapGaps?, notes: [Note])] {
         try zip(settings.drivers, logs).map { driver, log in
             let span = span.lowerBound - .seconds(driver.trail)...span.upperBound
-            let own = driver.lap.flatMap { _ in self.laps(of: rider, in: settings, before: span.lowerBound) }
-            guard let choice = driver.lap, let laps = self.laps(of: log, in: settings, course: own?.course) else {
+            guard let choice = driver.lap else {
                 let part = smoothed(log, during: span, in: settings)
-                return (part.trajectory, part.notes)
+                return (part.trajectory, nil, part.notes)
             }
-            let lap = try laps.lap(choice, for: driver.name, in: log.path)
+            let (lap, laps) = try self.lap(choice, of: log, for: driver.name, in: settings, beside: own)
             // A number of seconds still delays the ghost, as a handicap.
             let delay =
                 if case .seconds(let seconds) = driver.offset { TimeSpan.seconds(seconds) } else { TimeSpan.zero }
@@ -34,60 +58,60 @@ extension ProjectLoader {
             // The ghost is never farther into its lap than the time since the crossing that is in force as the span begins.
             let earliest = crossings.last { $0 <= span.lowerBound } ?? crossings.first ?? span.lowerBound
             let (start, played) = (lap.start - delay, span.moved(by: lap.start - delay - earliest))
-            let part = smoothed(log, during: min(start, played.lowerBound)...played.upperBound, in: settings)
-            guard let ghost = Retimed(part.own, from: start, at: crossings) else {
-                throw Failure(
-                    "\(SettingKey.driver(driver.name, "lap"))",
-                    "the rider never crosses laps.line; move that point onto the rider's track")
+            let needed = min(start, lap.start, played.lowerBound)...max(played.upperBound, lap.end)
+            let part = smoothed(log, during: needed, in: settings)
+            let endless = EndlessLap(part.own, lap: lap, isCircuit: laps.finish == nil)
+            guard let own, let ghost = Retimed(endless, from: start, at: crossings) else {
+                let reason =
+                    settings.lapLine == nil
+                    ? "the rider never crosses the start line of \(log.path); check that both logs are of one circuit"
+                    : "the rider never crosses laps.line; move that point onto the rider's track"
+                throw Failure("\(SettingKey.driver(driver.name, "lap"))", reason)
             }
+            var gaps = gaps(of: rider, laps: own, to: lap, in: part, shift: driver.shift, slot: "\(log.role)")
+            gaps?.delay = delay
             let note = Note.note("\(driver.name) repeats its lap \(lap.number), of \(lap.duration.lapTime)")
-            return (ghost, [note] + part.notes)
+            return (ghost, gaps, [note] + part.notes)
         }
     }
 
-    /// The rider's laps around the video, or all of them when it takes that to find the last crossing before a time.
-    private func laps(of rider: Rider, in settings: SceneSettings, before time: Instant) -> Laps? {
-        guard let log = rider.log, let part = rider.smoothed, let line = settings.lapLine else { return nil }
-        let near = cache.result(of: LapsOfPart(part: part.cached, line: line)).value
-        let isWhole = part.own.track.fixes.count == log.track.fixes.count
-        let before = time - log.offset
-        let isRecent = near.crossings.contains(where: (before - .longestGap...before).contains)
-        return isWhole || isRecent ? near : laps(of: log, in: settings)
+    /// The gap from the rider's laps around the video to a lap that `part` holds.
+    func gaps(of rider: Rider, laps: Laps, to lap: Laps.Lap, in part: SmoothedLog, shift: Vector2, slot: String)
+        -> LapGaps?
+    {
+        guard let own = rider.smoothed else { return nil }
+        let step = LapComparing(rider: own.cached, laps: laps, other: part.cached, lap: lap, shift: shift)
+        var gaps = cache.result(of: step, slot: slot).value
+        gaps?.offset = own.offset
+        return gaps
     }
 }
 
-private struct LapsOfLog: LoadingStep {
+private struct LapFinding: LoadingStep {
     let track: Cached<Track>
+    let marks: TimerMarks
     let settings: SceneSettings
-    let course: Angle?
+    let other: Laps?
 
-    func make() -> Laps? { Itinerary(track.value, settings: settings, course: course).laps }
-}
-
-private struct LapsOfPart: LoadingStep {
-    let part: Cached<LoggedTrajectory>
-    let line: Coordinate
-
-    func make() -> Laps { Laps(part.value, line: line) }
-}
-
-extension Laps {
-    /// The one that a driver's `lap` key picks from the log at `path`.
-    package func lap(_ choice: DriverSettings.Lap, for driver: String, in path: String) throws(Failure) -> Lap {
-        let picked = if case .number(let number) = choice { whole.first { $0.number == number } } else { best }
-        if let picked { return picked }
-        let advice = whole.isEmpty ? "check that it is [latitude, longitude]" : "pick one of those, or \"best\""
-        throw Failure(
-            "\(SettingKey.driver(driver, "lap"))",
-            "\(path) has \(whole.count.counted("whole lap")) through laps.line; \(advice)")
+    func make() -> Laps? {
+        let finder = LapFinder(track.value, marks: marks, settings: settings)
+        guard let other else { return finder.laps() }
+        // The log's own timer is the better judge of its times, where it has the same line.
+        if settings.lapLine == nil, !marks.isEmpty, let own = finder.laps(), own.line.coincides(with: other.line) {
+            return own
+        }
+        return finder.laps(sharing: other)
     }
 }
 
-extension TimeSpan {
-    /// The span as on a timing screen: `1:32.407`.
-    package var lapTime: String {
-        let milliseconds = Int((microseconds + 500) / 1000)
-        return
-            "\(milliseconds / 60000):\((milliseconds / 1000 % 60).padded(to: 2)).\((milliseconds % 1000).padded(to: 3))"
+private struct LapComparing: LoadingStep {
+    let rider: Cached<LoggedTrajectory>
+    let laps: Laps
+    let other: Cached<LoggedTrajectory>
+    let lap: Laps.Lap
+    let shift: Vector2
+
+    func make() -> LapGaps? {
+        LapTrace(lap, of: other.value).map { LapGaps(rider.value, laps: laps, against: $0, shift: shift) }
     }
 }

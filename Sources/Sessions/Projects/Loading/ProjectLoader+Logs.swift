@@ -13,7 +13,9 @@ extension ProjectLoader {
     package func log(at path: String, source: SourceSettings, role: LogOptions.Role, in settings: SceneSettings) throws
         -> PlacedLog
     {
-        let step = LogReading(file: FileVersion(path), options: LogOptions(source, role: role))
+        var options = LogOptions(source, role: role)
+        options.keepsChannels = role == .rider && !settings.hud.channels.isEmpty
+        let step = LogReading(file: FileVersion(path), options: options)
         return try filtered(cache.result(of: step, slot: "\(role)"), from: path, role: role, in: settings)
     }
 

@@ -16,3 +16,4 @@ typedef struct {
 
 extern const CurbsideFileList curbside_models;
 extern const CurbsideFileList curbside_demo;
+extern const CurbsideFileList curbside_circuit;

@@ -1,24 +1,17 @@
 import Geometry
 import Support
 
-/// A log's crossings of a circuit's start line, and the whole laps between them.
-package struct Laps: Sendable {
-    package struct Lap: Equatable, Sendable {
-        /// Whole laps are numbered from 1.
-        package let number: Int
-        package let start: Instant
-        package let duration: TimeSpan
-    }
-
+/// When a trajectory crosses a line that is given by a point on it.
+package struct Crossings: Sendable {
     /// The way that the line is crossed. Nil when the log never comes near it.
     package let course: Angle?
-    package let crossings: [Instant]
-    /// A lap with a gap in its log is not among them.
-    package private(set) var whole: [Lap] = []
+    package let times: [Instant]
 
     /// Metres: a shorter way round is a receiver's jitter on the line, not a lap.
-    private static let shortestLap = 100.0
+    static let shortestLap = 100.0
+}
 
+extension Crossings {
     /// Give every log of a scene one `course`, so that all cross the same line. Without it, the log's own is found.
     package init(_ trajectory: LoggedTrajectory, line: Coordinate, course given: Angle? = nil) {
         let frame = LocalFrame(origin: line)
@@ -48,17 +41,6 @@ package struct Laps: Sendable {
             crossings.append(pass.time)
             odometer = pass.pose.odometer
         }
-        self.init(course: course, crossings: crossings, coverage: trajectory.coverage)
+        self.init(course: course, times: crossings)
     }
-
-    /// `crossings` and `coverage` are in order of time.
-    init(course: Angle?, crossings: [Instant], coverage: [ClosedRange<Instant>]) {
-        (self.course, self.crossings) = (course, crossings)
-        for (start, end) in zip(crossings, crossings.dropFirst())
-        where coverage[coverage.partitionPoint(where: { $0.upperBound >= end })...].first?.contains(start) == true {
-            whole.append(Lap(number: whole.count + 1, start: start, duration: end - start))
-        }
-    }
-
-    package var best: Lap? { whole.min { $0.duration < $1.duration } }
 }

@@ -1,0 +1,151 @@
+import Geometry
+import Planning
+import Settings
+import Support
+import Tracks
+
+/// One lap against the best: speed and time lost by distance, beside the circuit coloured by gain and loss.
+struct LapPlot {
+    private struct Point {
+        /// The best lap at the same place.
+        let best: LapTrace.Sample
+        /// Metres a second.
+        let speed: Double
+        /// Seconds.
+        let lost: Double
+    }
+
+    static let size = PixelSize(width: 1600, height: 800)
+    private static let own = Color(hex: 0xE8730C)
+    private static let rival = Color(hex: 0x1668DC)
+    private static let gain = Color(hex: 0x12A150)
+    private static let loss = Color(hex: 0xE02D2D)
+    private static let level = Color(hex: 0xC3C8CF)
+
+    private let sheet: LapSheet
+    private let lap: Laps.Lap
+    private let units: HUDSettings.Units
+    private let points: [Point]
+
+    init(sheet: LapSheet, row: LapSheet.Row, units: HUDSettings.Units) {
+        (self.sheet, lap, self.units) = (sheet, row.lap, units)
+        points = (0...600).compactMap { step in
+            let elapsed = row.lap.duration.seconds * Double(step) / 600
+            return row.comparison.gap(after: elapsed).map {
+                Point(
+                    best: sheet.reference.sample(after: elapsed - $0), speed: row.trace.sample(after: elapsed).speed,
+                    lost: $0)
+            }
+        }
+    }
+
+    func shapes(size: PixelSize) -> [FlatShape] {
+        let best = sheet.reference.lap
+        let (top, bottom) = (Rect(x: 70, y: 100, width: 930, height: 340), Rect(x: 70, y: 510, width: 930, height: 225))
+        let title =
+            "Lap \(lap.number) against lap \(best.number): \((lap.duration - best.duration).signed(places: 3)) s"
+        var shapes: [FlatShape] = [
+            .box(Rect(size), fill: .white),
+            .text(FlatText(title, at: Vector2(top.x, 36), size: 24, color: Plot.ink, isBold: true)),
+            label(
+                units == .metric ? "Metres from the line" : "Feet from the line",
+                Vector2(bottom.centre.x, bottom.bottom + 44), .centre),
+        ]
+        for (index, (lap, color)) in [(lap, Self.own), (best, Self.rival)].enumerated() {
+            shapes += key(
+                "Lap \(lap.number), \(lap.duration.lapTime)", color,
+                at: Vector2(top.right - 370 + 190 * Double(index), top.y - 18))
+        }
+        let speeds = [
+            (points.map { units.speedFigure($0.best.speed) }, Self.rival),
+            (points.map { units.speedFigure($0.speed) }, Self.own),
+        ]
+        shapes += chart("Speed, in \(units.speedUnit)", speeds, leastSpan: 10, in: top)
+        shapes += chart("Time lost, in seconds", [(points.map(\.lost), Self.own)], leastSpan: 0.2, in: bottom)
+        return shapes + circuit(in: Rect(x: 1060, y: 100, width: 490, height: 635))
+    }
+
+    private func chart(_ title: String, _ curves: [(values: [Double], color: Color)], leastSpan: Double, in frame: Rect)
+        -> [FlatShape]
+    {
+        let all = curves.flatMap(\.values)
+        let (least, most) = (all.min() ?? 0, all.max() ?? 0)
+        let margin = max(0.06 * (most - least), (leastSpan - (most - least)) / 2)
+        let (low, high, length) = (least - margin, most + margin, max(sheet.reference.length, 1))
+        func place(_ metres: Double, _ value: Double) -> Vector2 {
+            Vector2(frame.x + frame.width * metres / length, frame.bottom - frame.height * (value - low) / (high - low))
+        }
+        var shapes = [label(title, Vector2(frame.x, frame.y - 18), .left)]
+        let metresEach = units == .metric ? 1 : 0.3048
+        for tick in Plot.ticks(from: 0, to: length / metresEach) {
+            let foot = place(tick * metresEach, low)
+            shapes.append(.lines([[foot, Vector2(foot.x, frame.y)]], Stroke(Plot.faint, width: 1)))
+            shapes.append(label(tick.trimmed(), foot + Vector2(0, 16), .centre))
+        }
+        for tick in Plot.ticks(from: low, to: high) {
+            shapes.append(
+                .lines([[place(0, tick), place(length, tick)]], Stroke(Plot.faint, width: tick == 0 ? 2.5 : 1)))
+            shapes.append(label(tick.trimmed(), place(0, tick) - Vector2(10, 0), .right))
+        }
+        for (number, split) in zip(2..., sheet.splits) {
+            let metres = sheet.reference.sample(after: split).distance
+            shapes.append(.lines([[place(metres, low), place(metres, high)]], Stroke(Self.level, width: 2)))
+            shapes.append(label("S\(number)", place(metres, high) + Vector2(6, 12), .left))
+        }
+        return shapes
+            + curves.map { values, color in
+                .lines([zip(points, values).map { place($0.best.distance, $1) }], Stroke(color, width: 2.5))
+            }
+    }
+
+    /// North is up.
+    private func circuit(in frame: Rect) -> [FlatShape] {
+        let flat = points.map { Vector2($0.best.place.x, -$0.best.place.y) }
+        guard let extent = Rect(around: flat), points.count > 20 else { return [] }
+        let scale = min(frame.width / max(extent.width, 1), (frame.height - 40) / max(extent.height, 1))
+        func place(_ sample: LapTrace.Sample) -> Vector2 {
+            frame.centre + (Vector2(sample.place.x, -sample.place.y) - extent.centre) * scale
+        }
+        let rates: [Double] = points.indices.map {
+            points[min($0 + 8, points.count - 1)].lost - points[max($0 - 8, 0)].lost
+        }
+        let strong = max(rates.map { abs($0) }.sorted()[rates.count * 9 / 10], 0.005)
+        var shapes: [FlatShape] = [.lines([points.map { place($0.best) }], Stroke(Plot.ink, width: 14))]
+        for index in points.indices.dropFirst() {
+            let (full, share) = (rates[index] > 0 ? Self.loss : Self.gain, min(abs(rates[index]) / strong, 1))
+            let color = Color(
+                red: Self.level.red.mixed(with: full.red, share),
+                green: Self.level.green.mixed(with: full.green, share),
+                blue: Self.level.blue.mixed(with: full.blue, share))
+            shapes.append(
+                .lines([[place(points[index - 1].best), place(points[index].best)]], Stroke(color, width: 11)))
+        }
+        for (number, elapsed) in zip(1..., [0] + sheet.splits) {
+            let here = sheet.reference.sample(after: elapsed)
+            let (spot, ahead) = (
+                place(here), (place(sheet.reference.sample(atDistance: here.distance + 3)) - place(here)).normalized
+            )
+            let aside = Vector2(ahead.y, -ahead.x)
+            let arrow = [spot + aside * 18, spot + aside * 25 + ahead * 30, spot + aside * 32]
+            shapes.append(.lines([[spot - aside * 14, spot + aside * 14]], Stroke(Plot.ink, width: 3)))
+            if number == 1 { shapes.append(.polygon(arrow, fill: Plot.ink)) }
+            let name = FlatText(
+                "S\(number)", at: spot - aside * 30, size: 15, color: Plot.ink, alignment: .centre,
+                halo: Stroke(.white, width: 4))
+            shapes.append(.text(name))
+        }
+        return shapes + key("Gaining", Self.gain, at: Vector2(frame.centre.x - 120, frame.y - 18))
+            + key("Losing", Self.loss, at: Vector2(frame.centre.x + 20, frame.y - 18))
+    }
+
+    private func key(_ text: String, _ color: Color, at start: Vector2) -> [FlatShape] {
+        [
+            .lines([[start, start + Vector2(24, 0)]], Stroke(color, width: 4)),
+            label(text, start + Vector2(32, 0), .left),
+        ]
+    }
+
+    private func label(_ text: String, _ anchor: Vector2, _ alignment: FlatText.Alignment) -> FlatShape {
+        .text(FlatText(text, at: anchor, size: 15, color: Plot.ink, alignment: alignment))
+    }
+}

@@ -1,0 +1,28 @@
+import Geometry
+import Support
+
+/// A log's motion, carried on where the log ends after one of its laps. On a circuit the car goes round that lap again.
+/// At a separate finish it waits.
+package struct EndlessLap: Trajectory {
+    private let base: any Trajectory
+    private let lap: Laps.Lap
+    private let isCircuit: Bool
+
+    package init(_ base: any Trajectory, lap: Laps.Lap, isCircuit: Bool) {
+        (self.base, self.lap, self.isCircuit) = (base, lap, isCircuit)
+    }
+
+    package var outline: [[Coordinate]] { base.outline }
+
+    package func whereabouts(at time: Instant) -> Whereabouts {
+        let logged = base.whereabouts(at: time)
+        guard logged.pose == nil else { return logged }
+        guard time > lap.end else { return time < lap.start ? .waiting : logged }
+        let into = (time - lap.start).seconds.truncatingRemainder(dividingBy: lap.duration.seconds)
+        guard var pose = base.whereabouts(at: isCircuit ? lap.start + .seconds(into) : lap.end).pose else {
+            return logged
+        }
+        if !isCircuit { pose.speed = 0 }
+        return .at(pose)
+    }
+}

@@ -1,0 +1,38 @@
+import Geometry
+import Support
+
+/// The gap from each of the rider's laps to one other lap.
+package struct LapGaps: Sendable {
+    /// The lap that the rider is measured against.
+    package let lap: Laps.Lap
+    /// Added to the rider's own times.
+    package var offset = TimeSpan.zero
+    /// How much later than the rider the other lap starts, as a handicap.
+    package var delay = TimeSpan.zero
+    private let crossings: [Instant]
+    private var comparisons: [Instant: LapComparison] = [:]
+
+    /// Compares those of the rider's `laps` that the trajectory knows some of. `shift` moves the reference, in metres.
+    package init(_ rider: LoggedTrajectory, laps: Laps, against reference: LapTrace, shift: Vector2 = .zero) {
+        (lap, crossings) = (reference.lap, laps.crossings)
+        let known = rider.coverage
+        for (start, next) in zip(crossings, crossings.dropFirst() + [rider.track.range.upperBound]) {
+            let whole = laps.lap(at: start)
+            // A lap that is never finished is followed for as long as a slow way back to the pits takes.
+            let end = whole?.end ?? min(next, start + lap.duration * 3 + .seconds(60))
+            guard end > start, known.contains(where: (start...end).overlaps) else { continue }
+            comparisons[start] = LapComparison(
+                rider, during: start...end, isWhole: whole != nil, with: reference, shift: shift)
+        }
+    }
+
+    /// Whether the rider has crossed the line by then.
+    package func hasBegun(at time: Instant) -> Bool { crossings.first.map { $0 <= time - offset } ?? false }
+
+    /// Positive when the rider is behind. Nil while the rider is on no lap.
+    package func gap(at instant: Instant) -> TimeSpan? {
+        let time = instant - offset
+        guard let start = crossings[..<crossings.partitionPoint { $0 > time }].last else { return nil }
+        return comparisons[start]?.gap(after: (time - start).seconds).map { .seconds($0) - delay }
+    }
+}

@@ -1,0 +1,97 @@
+import Geometry
+import Support
+
+/// One lap's way, sampled evenly in time, for other laps to be measured against.
+package struct LapTrace: Sendable {
+    package struct Sample: Sendable {
+        /// Seconds since the lap's start.
+        package let elapsed: Double
+        /// Metres east and north of where the lap starts.
+        package let place: Vector2
+        /// Metres since the lap's start.
+        package let distance: Double
+        /// Metres a second.
+        package let speed: Double
+    }
+
+    /// Seconds between samples.
+    static let step = 0.1
+    /// Seconds that the samples run on at either end, where the log does, so that a lap can be matched across its line.
+    private static let margin = 2.0
+
+    package let lap: Laps.Lap
+    let frame: LocalFrame
+    /// There are at least two.
+    let samples: [Sample]
+
+    /// Nil unless the trajectory knows the lap.
+    package init?(_ lap: Laps.Lap, of trajectory: any Trajectory) {
+        guard let first = trajectory.whereabouts(at: lap.start).pose else { return nil }
+        let (frame, duration) = (LocalFrame(origin: first.coordinate), lap.duration.seconds)
+        let step = max(Self.step, duration / 20_000)
+        let times =
+            Array(stride(from: -Self.margin, to: -step / 2, by: step))
+            + Array(stride(from: 0, to: duration - step / 2, by: step))
+            + Array(stride(from: duration, through: duration + Self.margin, by: step))
+        samples = times.compactMap { elapsed in
+            trajectory.whereabouts(at: lap.start + .seconds(elapsed)).pose.map {
+                Sample(
+                    elapsed: elapsed, place: frame.offset(to: $0.coordinate), distance: $0.odometer - first.odometer,
+                    speed: $0.speed)
+            }
+        }
+        guard samples.count > 1 else { return nil }
+        (self.lap, self.frame) = (lap, frame)
+    }
+
+    /// Metres.
+    package var length: Double { sample(after: lap.duration.seconds).distance }
+
+    /// Where the car is some seconds into the lap.
+    package func sample(after elapsed: Double) -> Sample { sample(where: \.elapsed, is: elapsed) }
+
+    /// Where the car is some metres into the lap.
+    package func sample(atDistance distance: Double) -> Sample { sample(where: \.distance, is: distance) }
+
+    /// Where the lap comes nearest to a place.
+    func sample(nearest place: Coordinate) -> Sample? {
+        let point = frame.offset(to: place)
+        return match(point, heading: nil, within: 0...max(length, 0), reach: Gate.halfWidth)?.sample
+    }
+
+    /// The nearest point of the stretch between two distances, and the unit direction there. With a `heading`, the
+    /// parts that run another way are taken as farther, and those that run against it do not count.
+    func match(_ point: Vector2, heading: Vector2?, within stretch: ClosedRange<Double>, reach: Double)
+        -> (sample: Sample, direction: Vector2)?
+    {
+        var best: (index: Int, share: Double, cost: Double)?
+        var index = max(samples.partitionPoint { $0.distance >= stretch.lowerBound }, 1)
+        while index < samples.count, samples[index - 1].distance <= stretch.upperBound {
+            defer { index += 1 }
+            let (from, chord) = (samples[index - 1].place, samples[index].place - samples[index - 1].place)
+            let length = chord.length
+            guard length > 1e-3 else { continue }
+            let share = min(max((point - from).dot(chord) / (length * length), 0), 1)
+            let miss = (from + chord * share - point).length
+            let alike = heading.map { $0.dot(chord) / length } ?? 1
+            let cost = miss + 15 * max(0.8 - alike, 0)
+            if miss < reach, alike > 0, cost < best?.cost ?? .infinity { best = (index, share, cost) }
+        }
+        return best.map {
+            (mixed(before: $0.index, $0.share), (samples[$0.index].place - samples[$0.index - 1].place).normalized)
+        }
+    }
+
+    private func sample(where key: (Sample) -> Double, is value: Double) -> Sample {
+        let next = samples.partitionPoint { key($0) > value }.clamped(to: 1...samples.count - 1)
+        let (low, high) = (key(samples[next - 1]), key(samples[next]))
+        return mixed(before: next, high > low ? ((value - low) / (high - low)).clamped(to: 0...1) : 0)
+    }
+
+    private func mixed(before index: Int, _ share: Double) -> Sample {
+        let (from, to) = (samples[index - 1], samples[index])
+        return Sample(
+            elapsed: from.elapsed.mixed(with: to.elapsed, share), place: from.place.mixed(with: to.place, share),
+            distance: from.distance.mixed(with: to.distance, share), speed: from.speed.mixed(with: to.speed, share))
+    }
+}

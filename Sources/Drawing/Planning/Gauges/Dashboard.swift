@@ -1,0 +1,54 @@
+import Geometry
+import Support
+import Tracks
+
+/// What the gauges read beside the rider's motion, on the scene's clock.
+package struct Dashboard: Sendable {
+    /// How far the dials must reach.
+    package struct Scales: Sendable {
+        /// Metres a second.
+        package var speed = 55.0
+        /// In g.
+        package var acceleration = 1.0
+    }
+
+    /// The rider's laps. Nil when it has none, or nothing needs them.
+    package var laps: Laps?
+    /// The gap to the rider's own best lap, for a delta gauge in a scene with no ghost.
+    package var gapsToBest: LapGaps?
+    /// Each under the name that `hud.gauges` gives it.
+    package var channels: [String: Channel] = [:]
+    /// The receiver's own speed, in metres a second, so that the gauge agrees with the log. Nil where it logs none.
+    package var speed: Channel?
+    package var scales = Scales()
+
+    package init() {}
+}
+
+extension Dashboard.Scales {
+    /// Scales that hold all that a trajectory does in some spans of time, but for a few jolts.
+    package init(of trajectory: any Trajectory, during spans: [ClosedRange<Instant>]) {
+        let total = spans.reduce(0) { $0 + ($1.upperBound - $1.lowerBound).seconds }
+        let times = spans.flatMap { span in
+            stride(from: 0, through: (span.upperBound - span.lowerBound).seconds, by: max(total / 2000, 0.25))
+                .map { span.lowerBound + .seconds($0) }
+        }
+        let forces = times.compactMap { trajectory.acceleration(at: $0)?.length }.sorted()
+        speed = times.compactMap { trajectory.whereabouts(at: $0).pose?.speed }.max() ?? 0
+        acceleration = forces.isEmpty ? 0 : forces[forces.count * 98 / 100]
+    }
+}
+
+extension Trajectory {
+    /// In g, to the right and forward, over most of a second. It comes from the path, so it needs no sensor and
+    /// no knowledge of how one was mounted.
+    package func acceleration(at time: Instant) -> Vector2? {
+        let half = TimeSpan.seconds(0.4)
+        // A live trajectory knows nothing ahead.
+        let (last, end) =
+            whereabouts(at: time + half).pose.map { ($0, time + half) } ?? (whereabouts(at: time).pose, time)
+        guard let last, let first = whereabouts(at: end - half - half).pose else { return nil }
+        let turn = first.course.flatMap { from in last.course.map { ($0 - from).signed.radians } } ?? 0
+        return Vector2(turn * (first.speed + last.speed) / 2, last.speed - first.speed) / (2 * half.seconds * 9.80665)
+    }
+}

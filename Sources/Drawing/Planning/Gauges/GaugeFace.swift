@@ -1,0 +1,54 @@
+import Geometry
+import Support
+
+/// Draws one gauge in its own units, which count from the corner of its frame. What never changes is one shape and each
+/// reading another, so that the renderer paints only the readings again.
+struct GaugeFace {
+    static let plate = Color(hex: 0x0B0E13, alpha: 0.72)
+    static let groove = Color(hex: 0xFFFFFF, alpha: 0.16)
+    static let caption = Color(hex: 0xFFFFFF, alpha: 0.68)
+    static let accent = Color(hex: 0xFFC21A)
+    static let gain = Color(hex: 0x3DDC84)
+    static let loss = Color(hex: 0xFF5252)
+    /// What a gauge shows while it has no reading.
+    static let blank = "–"
+
+    let frame: Rect
+    /// The pixels in one unit.
+    let unit: Double
+
+    func point(_ place: Vector2) -> Vector2 { Vector2(frame.x, frame.y) + place * unit }
+
+    /// The rounded plate that fills the frame.
+    var plate: FlatShape { .box(frame, radius: 14 * unit, fill: Self.plate) }
+
+    /// The disc that fills a square frame.
+    var disc: FlatShape { .circle(frame.centre, radius: frame.width / 2, fill: Self.plate) }
+
+    func text(
+        _ text: String, _ x: Double, _ y: Double, size: Double, _ alignment: FlatText.Alignment = .left,
+        color: Color = .white, isBold: Bool = true
+    ) -> FlatShape {
+        .text(
+            FlatText(
+                text, at: point(Vector2(x, y)), size: size * unit, color: color, alignment: alignment, isBold: isBold))
+    }
+
+    /// A small word that names a reading.
+    func caption(_ words: String, _ x: Double, _ y: Double, size: Double = 19, _ alignment: FlatText.Alignment = .left)
+        -> FlatShape
+    {
+        text(words, x, y, size: size, alignment, color: Self.caption, isBold: false)
+    }
+
+    func lines(_ lines: [[Vector2]], _ color: Color, width: Double) -> FlatShape {
+        .lines(lines.map { $0.map(point) }, Stroke(color, width: width * unit))
+    }
+
+    /// A level bar between two points across, in either order, with its middle at `y`.
+    func bar(from: Double, to: Double, y: Double, height: Double, _ color: Color) -> FlatShape {
+        let corner = point(Vector2(min(from, to), y - height / 2))
+        let rect = Rect(x: corner.x, y: corner.y, width: abs(to - from) * unit, height: height * unit)
+        return .box(rect, radius: 4 * unit, fill: color)
+    }
+}

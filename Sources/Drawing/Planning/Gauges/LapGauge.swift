@@ -1,0 +1,46 @@
+import Geometry
+import Support
+import Tracks
+
+/// The lap's number and its running time, over the last lap's time and the best so far.
+struct LapGauge {
+    static let size = Vector2(340, 156)
+
+    private var title = "LAP " + GaugeFace.blank
+    private var running: TimeSpan?
+    private var last: Laps.Lap?
+    private var best: Laps.Lap?
+
+    init(_ laps: Laps?, at time: Instant) {
+        guard let laps else { return }
+        let done = laps.whole.prefix { $0.end <= time }
+        (last, best) = (done.last, done.filter { !$0.isThroughPits }.min { $0.duration < $1.duration })
+        let start = laps.crossings[..<laps.crossings.partitionPoint { $0 > time }].last
+        if let lap = laps.lap(at: time) {
+            (title, running) = ("LAP \(lap.number)", time - lap.start)
+        } else if let last, laps.finish != nil, start == last.start {
+            (title, running) = ("LAP \(last.number)", last.duration)
+        } else if let start, time - start < (last?.duration ?? .longestGap) * 3 {
+            // The log may end before this lap does, and then it has no number.
+            running = time - start
+        } else {
+            title = "OUT LAP"
+        }
+    }
+
+    func shapes(on face: GaugeFace) -> [FlatShape] {
+        let rule = face.lines([[Vector2(20, 76), Vector2(320, 76)]], GaugeFace.groove, width: 2)
+        let fixed: [FlatShape] = [
+            face.plate, rule,
+            face.text(title, 20, 40, size: running == nil || title.count < 7 ? 26 : 22, color: GaugeFace.accent),
+            face.caption("LAST", 20, 101), face.caption("BEST", 20, 131),
+            face.text(
+                last?.duration.lapTime ?? GaugeFace.blank, 320, 101, size: 23, .right,
+                color: last != nil && last == best ? GaugeFace.gain : .white),
+            face.text(best?.duration.lapTime ?? GaugeFace.blank, 320, 131, size: 23, .right),
+        ]
+        // A running clock shows hundredths, and never more than has passed.
+        let clock = running.map { String($0.lapTime.dropLast()) } ?? GaugeFace.blank
+        return [.group(fixed), face.text(clock, 320, 40, size: clock.count > 7 ? 38 : 44, .right)]
+    }
+}

@@ -1,0 +1,79 @@
+import Settings
+import Support
+import Tracks
+import World
+
+// Picking a lap, and saying what there is when that fails.
+extension Laps {
+    package func lap(_ choice: DriverSettings.Lap) -> Lap? {
+        guard case .number(let number) = choice else { return best }
+        return (whole + discarded).first { $0.number == number }
+    }
+
+    /// What a log has, for one who asked for a lap that it lacks. It `isShared` when the line is another log's.
+    package static func offer(_ laps: Laps?, in log: PlacedLog, settings: SceneSettings, isShared: Bool = false)
+        -> String
+    {
+        let (path, range) = (log.path, log.track.range)
+        let stated = settings.lapFinish == nil ? "through laps.line" : "from laps.line to laps.finish"
+        if let laps, !laps.whole.isEmpty {
+            let count = laps.whole.count.counted("whole lap") + (settings.lapLine == nil ? "" : " " + stated)
+            let advice =
+                laps.best == nil
+                ? "all go through the pits, so pick one by its number" : "pick one of those, or \"best\""
+            return "\(path) has \(count): \(numbers(of: laps.whole)); \(advice)"
+        }
+        let crossed = (laps?.crossings.count ?? 0).counted("time")
+        if settings.lapLine != nil {
+            let advice = laps == nil ? "check that it is [latitude, longitude]" : "its log crosses that line \(crossed)"
+            return "\(path) has 0 whole laps \(stated); \(advice)"
+        }
+        if laps != nil { return "\(path) has no whole lap: it crosses the start line \(crossed)" }
+        if isShared { return "\(path) never crosses the rider's start line; check that both logs are of one circuit" }
+        return
+            "\(path) has no whole lap: in its \((range.upperBound - range.lowerBound).spoken) it passes no timer's mark, "
+            + "and never comes round to where it has been; for a hill climb or an autocross, set laps.line and laps.finish"
+    }
+
+    /// Such as `1 to 4, 6`.
+    static func numbers(of laps: [Lap]) -> String {
+        var runs: [ClosedRange<Int>] = []
+        for number in laps.map(\.number) {
+            let start = runs.last?.upperBound == number - 1 ? runs.removeLast().lowerBound : number
+            runs.append(start...number)
+        }
+        return runs.map { $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound) to \($0.upperBound)" }.joined(
+            separator: ", ")
+    }
+}
+
+extension Project {
+    /// When one of the rider's laps begins and ends in the video. The loader must have sought the laps.
+    package func videoTimes(of choice: DriverSettings.Lap) throws(Failure) -> (from: TimeSpan, to: TimeSpan, note: Note)
+    {
+        guard let log = rider.log else { throw Failure("the rider has no log, and so no laps; give one with --rider") }
+        guard let laps = scene.dashboard.laps, let lap = laps.lap(choice) else {
+            throw Failure(Laps.offer(scene.dashboard.laps, in: log, settings: settings))
+        }
+        let (from, to) = (scene.clock.videoTime(at: lap.start), scene.clock.videoTime(at: lap.end))
+        guard isFilmed(lap) else {
+            let filmed = laps.whole.filter(isFilmed)
+            let held =
+                filmed.isEmpty
+                ? "no whole lap; check video.start and video.offset"
+                : "\(filmed.count == 1 ? "lap" : "laps") \(Laps.numbers(of: filmed))"
+            throw Failure(
+                "the video does not cover lap \(lap.number), which runs from \(from.seconds.fixed(1)) to "
+                    + "\(to.seconds.fixed(1)) s of its \(video.duration.seconds.fixed(1)) s; it covers \(held)")
+        }
+        let note =
+            "lap \(lap.number), of \(lap.duration.lapTime), starts \(max(from, .zero).seconds.fixed(2)) s into the video"
+        return (max(from, .zero), min(to, video.duration), .note(note))
+    }
+
+    /// Whether the video holds all of a lap, but for the half second by which one that was cut to it may be short.
+    package func isFilmed(_ lap: Laps.Lap) -> Bool {
+        let span = timeRange.widened(by: .seconds(0.5))
+        return span.contains(lap.start) && span.contains(lap.end)
+    }
+}

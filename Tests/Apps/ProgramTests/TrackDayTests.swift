@@ -1,0 +1,72 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// The circuit demo, from its log to an exported lap.
+struct TrackDayTests {
+    private struct Sheet: Decodable {
+        struct Lap: Decodable {
+            let seconds: Double
+            let sectors: [Double]
+            let pits: Bool
+        }
+
+        let laps: [Lap]
+        let best: Int
+    }
+
+    /// As `Scripts/circuit/make_circuit.py` prints them.
+    private static let trueTimes = [33.903, 32.324, 31.557, 30.717, 36.121]
+
+    let scratch = Scratch()
+
+    init() throws { try #require(try curbside(["demo", "circuit", "--unpack", scratch.folder]).status == 0) }
+
+    private func inScratch(_ line: String) throws -> Subprocess.Outcome {
+        try curbside(line.split(separator: " ").map(String.init), folder: scratch.folder)
+    }
+
+    @Test func theLapsHaveTheirTrueTimes() throws {
+        let outcome = try inScratch("laps day.vbo --json --plot plot.png")
+        let sheet = try JSONDecoder().decode(Sheet.self, from: Data(outcome.bytes))
+        try #require(sheet.laps.count == 5)
+        #expect(zip(sheet.laps, Self.trueTimes).allSatisfy { abs($0.seconds - $1) < 0.03 })
+        #expect(sheet.laps.allSatisfy { abs($0.sectors.reduce(0, +) - $0.seconds) < 0.002 })
+        #expect(sheet.laps.map(\.pits) == [false, false, false, false, true])
+        #expect(sheet.best == 4)
+        #expect(scratch.exists("plot.png"))
+    }
+
+    @Test func aLapIsExportedAgainstTheGhostOfTheBest() throws {
+        let made = try inScratch(
+            "init --video onboard.mp4 --rider day.vbo --ghost best --set camera.attitude=course -o day.toml")
+        #expect(made.errors.contains("ghost repeats its lap 4"), "\(made.errors)")
+        let rows = try inScratch("trace day.toml --with gap").output.split(separator: "\n").dropFirst()
+        let gaps = rows.compactMap { $0.split(separator: ",").last.flatMap { Double($0) } }
+        // The gap falls only at the line, from all that each lap has lost.
+        let ends = zip(gaps, gaps.dropFirst()).filter { abs($1 - $0) > 0.05 }.map(\.0)
+        try #require(ends.count == 3)
+        #expect(zip(ends, Self.trueTimes).allSatisfy { abs($0 - ($1 - Self.trueTimes[3])) < 0.03 })
+
+        let export = try inScratch("export day.toml --lap 3 --shard 1/100 --size 96x54 -o frames/")
+        #expect(export.status == 0, "\(export.errors)")
+        // The third lap starts 33.56 s into footage of 25 frames a second, and a hundredth of it is 7 frames.
+        let frames = try FileManager.default.contentsOfDirectory(atPath: scratch.path("frames"))
+            .compactMap { Int($0.prefix(6)) }
+        #expect(abs(try #require(frames.min()) - 839) <= 1)
+        #expect(frames.count == 7)
+    }
+
+    @Test(arguments: [
+        ("export scene.toml --lap best -o a.mp4", "it covers laps 2 to 3"),
+        ("export scene.toml --lap 9 -o a.mp4", "has 5 whole laps: 1 to 5"),
+        ("export scene.toml --lap 2 --from 3 -o a.mp4", "give one of them"),
+        ("trace scene.toml --set hud.gauges=boost", "\"RPM\", \"gear\", \"throttle\", \"brake\""),
+        ("laps day.vbo --set laps.line=3.5,47.25", "[latitude, longitude]"),
+    ])
+    func aRefusalSaysWhatThereIs(line: String, words: String) throws {
+        let outcome = try inScratch(line)
+        #expect(outcome.status != 0)
+        #expect(outcome.errors.contains(words), "\(outcome.errors)")
+    }
+}
