@@ -19,6 +19,7 @@ Chain::Chain(const PathEvidence &evidence) : evidence(evidence) {
     cutIntoLinks();
     sumSteps();
     findMounting();
+    dropInserts();
     // Again, since the turns that stand in for the picture's depend on the mounting.
     sumSteps();
     disputeLinks();
@@ -60,15 +61,15 @@ void Chain::sumSteps() {
         const Link &link = links[index];
         // The picture's links on either side of a short gap, in which a vehicle goes on turning as it was.
         size_t before = index, after = index;
-        while (before > 0 && index - before < 4 && links[before].turn == Link::Turn::logs) before--;
-        while (after + 1 < links.size() && after - index < 4 && links[after].turn == Link::Turn::logs) after++;
+        while (before > 0 && index - before < 6 && links[before].turn == Link::Turn::logs) before--;
+        while (after + 1 < links.size() && after - index < 6 && links[after].turn == Link::Turn::logs) after++;
         const bool coasts = link.turn == Link::Turn::logs && isMounted && !evidence.has_gyroscope &&
                             links[before].turn != Link::Turn::logs && links[after].turn != Link::Turn::logs &&
                             time(links[after].first) - time(links[before].last) <= longestCoast;
         for (size_t frame = link.first + 1; frame <= link.last; frame++) {
             const CameraStep &step = evidence.steps[frame];
-            Rotation turn =
-                step.is_known ? rotation(vector(step.turn)) : expected(frame - 1).conjugate() * expected(frame);
+            Rotation turn = link.turn != Link::Turn::logs ? rotation(vector(step.turn))
+                                                          : expected(frame - 1).conjugate() * expected(frame);
             if (coasts) {
                 const Vector3 up = expected(frame).conjugate() * Vector3::UnitZ();
                 const auto rate = [&](size_t into) {
@@ -121,6 +122,21 @@ void Chain::findMounting() {
     // Sensors tell the camera's own tilt. Without them, the road is level on the whole.
     const double climb = evidence.has_tilt ? 0 : weightedMedian(climbs);
     mounting = rotation(-(centre + yaw) * up) * rotation(climb * up.cross(ahead).normalized());
+}
+
+/// A moment between two cuts that does not turn as the logs do was filmed elsewhere.
+void Chain::dropInserts() {
+    for (size_t first = 1, end; isMounted && first < links.size(); first = std::max(end, first + 1)) {
+        for (end = first; end < links.size() && links[end].turn == Link::Turn::picture;) end++;
+        if (end == first || end == links.size() || links[first - 1].turn == Link::Turn::picture) continue;
+        const size_t from = links[first].first, to = links[end].first;
+        const Vector3 miss = turn(from, to) - rotationVector(expected(from).conjugate() * expected(to));
+        if (time(to) - time(from) > longestCoast || miss.norm() < 6 * degree) continue;
+        for (size_t index = first; index < end; index++) {
+            links[index].turn = Link::Turn::logs;
+            links[index].travel = Link::Travel::logs;
+        }
+    }
 }
 
 void Chain::disputeLinks() {

@@ -52,6 +52,7 @@ private:
     void cutIntoLinks();
     void sumSteps();
     void findMounting();
+    void dropInserts();
     void disputeLinks();
 };
 

@@ -48,7 +48,7 @@ package struct Shadow: Equatable, Sendable {
         let tyres = (showsTyres ? contacts(of: car.shape) : []).map {
             Shadow(hull: $0, strength: min(strength * 1.7, 1))
         }
-        return ([cast, Shadow(hull: under, strength: min(strength * 1.2, 1))] + tyres).compactMap { $0 }
+        return ([cast, Shadow(hull: under, strength: min(strength * 1.5, 1))] + tyres).compactMap { $0 }
     }
 
     /// A patch about the lowest point of each corner of the model, where that comes down to the road.
