@@ -31,12 +31,12 @@ def centre_line() -> Array:
     polygon = resampled(np.array(CORNERS, dtype=float))
     blur = np.exp(-2 * (math.pi * np.fft.fftfreq(len(polygon), STEP) * 14) ** 2)
     smooth = resampled(np.fft.ifft(np.fft.fft(polygon, axis=0) * blur[:, None], axis=0).real)
-    return smooth - smooth[0]
+    return np.asarray(smooth - smooth[0])
 
 
 def rightward(points: Array) -> Array:
     ahead = np.gradient(points, axis=0)
-    return np.column_stack([ahead[:, 1], -ahead[:, 0]]) / np.linalg.norm(ahead, axis=1)[:, None]
+    return np.asarray(np.column_stack([ahead[:, 1], -ahead[:, 0]]) / np.linalg.norm(ahead, axis=1)[:, None])
 
 
 def pit_offset(past_line: Array) -> Array:
@@ -67,7 +67,7 @@ def drive() -> Session:
     centre = centre_line()
     count = len(centre)
     index = np.arange(-count // 2, len(PACE) * count + 50)
-    laps, past_end = index / count, (index - len(PACE) * count) * STEP
+    laps, past_end = index / count, np.asarray((index - len(PACE) * count) * STEP)
     aside = 1.1 * np.sin(2 * math.pi * 2.3 * laps) * np.sin(math.pi * laps) ** 2 + pit_offset(past_end)
     places = centre[index % count] + rightward(centre)[index % count] * aside[:, None]
     ahead = np.gradient(places, axis=0)

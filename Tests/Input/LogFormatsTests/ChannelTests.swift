@@ -26,12 +26,12 @@ import Tracks
     {
         let text = """
             Time|Latitude|Longitude|Engine RPM|Gear|Oil (bar)|Note
-            s|deg|deg|rpm|||
+            s|deg|deg|rpm|-||
             2|50.0002|7.0|6000.5|3||c
             0|50.0000|7.0|4000.5|2|1.5|a
             1|0|0|9999.0|9|9.0|no lock
             1|50.0001|7.0|5000.5|2||b
-            3|50.0003|7.0|7000.5|3|4.5|d
+            3|50.0003|7.0|7000.5|3|4.5 bar|d
 
             """
         let log = try read(text.replacing(".", with: mark).replacing("|", with: separator))

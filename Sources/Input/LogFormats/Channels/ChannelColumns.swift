@@ -36,7 +36,8 @@ struct ChannelColumns {
     func read(_ cells: [Bytes], for reading: inout Reading, into collector: FixCollector) {
         guard !columns.isEmpty, reading.flaw == nil else { return }
         for (index, channel) in columns {
-            collector.channels.set(channel, to: cells[cell: index].number(decimalMark: decimalMark))
+            let cell = cells[cell: index]
+            collector.channels.set(channel, to: cell.number(decimalMark: decimalMark) ?? cell.numberBeforeUnit)
         }
         collector.channels.endRow(of: &reading)
     }
@@ -48,5 +49,13 @@ struct ChannelColumns {
 
     private mutating func add(_ name: String, unit: String, at index: Int, to collector: FixCollector) {
         if let channel = collector.channels.add(name, unit: unit) { columns.append((index, channel)) }
+    }
+}
+
+extension Bytes {
+    /// The number in a cell such as `85 %`. A date or a time has more digits after its first.
+    fileprivate var numberBeforeUnit: Double? {
+        let (value, length) = leadingNumber()
+        return count - length <= 6 && !from(length).buffer.contains(where: \.isDigit) ? value : nil
     }
 }
