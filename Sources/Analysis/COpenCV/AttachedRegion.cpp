@@ -29,8 +29,8 @@ cv::Mat partsOf(const cv::Mat &mask, Test passes) {
 
 bool findRegion(const uint8_t *frames, int count, cv::Size size, cv::Mat result) {
     const auto zeros = [&] { return cv::Mat(cv::Mat::zeros(size, CV_32F)); };
-    cv::Mat mean = zeros(), squares = zeros(), across = zeros(), down = zeros(), strength = zeros(), frame, x, y,
-            length;
+    cv::Mat mean = zeros(), squares = zeros(), across = zeros(), down = zeros(), strength = zeros();
+    cv::Mat presence = zeros(), frame, x, y, length;
     for (int i = 0; i < count; i++) {
         cv::Mat(size, CV_8U, const_cast<uint8_t *>(frames) + ptrdiff_t(i) * size.area()).convertTo(frame, CV_32F);
         cv::GaussianBlur(frame, frame, {}, 0.8);
@@ -42,6 +42,7 @@ bool findRegion(const uint8_t *frames, int count, cv::Size size, cv::Mat result)
         across += x / count;
         down += y / count;
         strength += length / count;
+        cv::add(presence, 1.0 / count, presence, length > 1);
     }
     cv::Mat change, lasting;
     cv::sqrt(cv::max(squares - mean.mul(mean), 0), change);
@@ -52,7 +53,9 @@ bool findRegion(const uint8_t *frames, int count, cv::Size size, cv::Mat result)
     // In grey levels. With less change than this, the world itself stands still.
     if (*lively < 6) return false;
 
-    const cv::Mat edges = grown((lasting > 0.7 * strength) & (lasting > 2.5), 1), nearEdges = grown(edges, 2);
+    // On a smooth road, a white line in a single frame is enough to give the mean an edge.
+    const cv::Mat edges = grown((lasting > 0.7 * strength) & (lasting > 2.5) & (presence > 0.5), 1);
+    const cv::Mat nearEdges = grown(edges, 2);
     // A glossy bonnet changes with what it mirrors, so it needs an unbroken edge. A dull one may have gaps in it.
     const cv::Mat enclosed = partsOf(~edges, [&](const cv::Mat &part) {
         const bool isMiddle = part.at<uint8_t>(size.height / 2, size.width / 2);

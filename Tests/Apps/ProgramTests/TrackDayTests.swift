@@ -41,6 +41,7 @@ struct TrackDayTests {
         let made = try inScratch(
             "init --video onboard.mp4 --rider day.vbo --ghost best --set camera.attitude=course -o day.toml")
         #expect(made.errors.contains("ghost repeats its lap 4"), "\(made.errors)")
+        #expect(!made.errors.contains("bonnet"), "\(made.errors)")
         let rows = try inScratch("trace day.toml --with gap").output.split(separator: "\n").dropFirst()
         let gaps = rows.compactMap { $0.split(separator: ",").last.flatMap { Double($0) } }
         // The gap falls only at the line, from all that each lap has lost.

@@ -48,6 +48,14 @@ struct GaugeTests {
         #expect(frame.bottom == 1064)
     }
 
+    @Test func anArrowKeepsBelowTheGaugesAlongTheTop() throws {
+        var stage = stage(["lap", "delta"])
+        (stage.scene.settings.hud.status, stage.scene.settings.arrow.height) = (false, 20)
+        try stage.add("near", east: 0, north: 8, heading: 0)
+        let gauge = try #require(stage.scene.layout(at: .zero).frames[.lap])
+        #expect(try #require(stage.plan().pointers.first).tail.y > gauge.bottom + 42)
+    }
+
     @Test func theGaugesReadTheRidersMotionAndChannels() throws {
         var stage = stage(["speed", "g", "rpm"])
         stage.scene.rider = Turning(centre: stage.place)

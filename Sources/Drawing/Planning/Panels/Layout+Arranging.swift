@@ -25,6 +25,10 @@ extension Scene {
                 hud.places[panel].map { layout.frame(of: size, at: $0) }
                 ?? layout.freeFrame(of: size, near: panel.home(in: layout.picture))
         }
+        let (safe, margin) = (layout.safeArea, 16 * layout.unit)
+        let along = [layout.frames[.lap], layout.frames[.delta]].compactMap { $0 }.filter { $0.y < safe.y + margin }
+        let top = along.reduce(safe.y) { max($0, min($1.bottom + margin, safe.centre.y)) }
+        layout.safeArea = Rect(x: safe.x, y: top, width: safe.width, height: safe.height - (top - safe.y))
         return (status, layout)
     }
 }

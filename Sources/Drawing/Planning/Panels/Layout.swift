@@ -12,8 +12,8 @@ package struct Layout: Sendable {
     package let picture: Rect
     /// The pixels in one unit of flat drawing: 1 at 1920x1080, either way up.
     package let unit: Double
-    /// Where arrows and labels may go: clear of the edges, and of a status panel at the top.
-    package let safeArea: Rect
+    /// Where arrows and labels may go: clear of the edges, and of the panels along the top.
+    package internal(set) var safeArea: Rect
     /// Where each panel that is shown stands.
     package internal(set) var frames: [HUDSettings.Panel: Rect] = [:]
 

@@ -47,6 +47,8 @@ extension Scene {
     func pointers(for placement: Placement, in layout: Layout) -> [Pointer] {
         let all: [Pointer] = zip(placement.drivers, markColors).compactMap { driver, color in
             guard driver.settings.isShown, let car = driver.car else { return nil }
+            // A ghost starts each lap around the camera, where there is no way to point.
+            guard driver.settings.lap == nil || car.fade > 0 else { return nil }
             let arrow = arrow(over: car, camera: placement.camera, in: layout)
             guard arrow != nil || settings.hud.isShown else { return nil }
             let (tip, direction, length) = arrow ?? marker(towards: car, camera: placement.camera, in: layout)

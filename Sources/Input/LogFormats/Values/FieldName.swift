@@ -43,7 +43,8 @@ struct FieldName {
     mutating func add(unit: String) {
         qualifiers.append(Self.unit(unit))
         // Under the units, timers write where a value comes from, its column's number, or its name again.
-        let isOther = unit.count > 8 || unit.contains(":") || Int(unit) != nil || ["calc", "#", "-", title].contains(unit)
+        let isOther =
+            unit.count > 8 || unit.contains(":") || Int(unit) != nil || ["calc", "#", "-", title].contains(unit)
         if writtenUnit.isEmpty, !isOther { writtenUnit = unit }
     }
 
