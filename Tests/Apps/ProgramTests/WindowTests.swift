@@ -20,6 +20,18 @@ import Testing
         #expect(outcome.errors.contains("curbside export"))
     }
 
+    @Test func draggingACarsFootPinsItThere() throws {
+        let window = try OpenWindow(["play", try KerbScene.write(in: scratch)])
+        try window.pause()
+        let before = try #require(try window.redBox())
+        try window.drag(from: window.place(of: "foot of red"), by: Vector2(80, 0))
+        try window.wait("the pin") { $0.message?.hasPrefix("Pinned") == true }
+        try window.press("ctrl+s")
+        try window.wait("the save") { $0.message?.hasPrefix("Saved") == true }
+        #expect(abs(try #require(try window.redBox()).centre.x - before.centre.x - 80) < 8)
+        #expect(try savedNumbers("marks").count == 3)
+    }
+
     @Test func draggingAScaleSliderChangesTheCarsSize() throws {
         let window = try OpenWindow(["play", try KerbScene.write(in: scratch)])
         #expect(try window.display.focusWindow() == "scene.toml - curbside\n")
