@@ -63,7 +63,7 @@ public:
         LinearError::add(problem, {single(path.bias)}, 0, (chain.isMounted ? 10 : 1e-3) * degree);
     }
 
-    double solve() { return solveChain(problem, 25); }
+    double solve() { return solveChain(problem, 10); }
 
 private:
     static ceres::Problem::Options borrowingLosses() {

@@ -1,4 +1,6 @@
 // The road's surface: the camera's way, lowered by its height, and bent to the points that lie on it.
+#include <Eigen/Eigenvalues>
+
 #include "LinearError.hpp"
 #include "Way.hpp"
 
@@ -112,6 +114,47 @@ double liftAt(const std::vector<RoadKnot> &knots, double along, double aside) {
     return (1 - share) * lift(knots[knot]) + share * lift(knots[knot + 1]);
 }
 
+/// The points on one side between two knots all bear on the same four unknowns. So they go in as the four errors whose
+/// squares come to the same sum, and a long drive makes a small problem.
+void addPoints(ceres::Problem &problem, std::vector<RoadKnot> &knots, const std::vector<RoadPoint> &points,
+               double tolerance) {
+    struct Patch {
+        Eigen::Matrix4d information = Eigen::Matrix4d::Zero();
+        Eigen::Vector4d pull = Eigen::Vector4d::Zero();
+    };
+    std::vector<Patch> patches(2 * knots.size());
+    for (const RoadPoint &point : points) {
+        const double error = (point.over - liftAt(knots, point.along, point.aside)) / point.deviation;
+        const double weight = robustWeight(error, error > 0 ? tolerance * 0.6 : tolerance * 1.5);
+        if (weight < 0.02) continue;
+        const auto [index, share] = between(point.along, knots.size());
+        const double aside = std::abs(point.aside);
+        const Eigen::Vector4d factors(1 - share, (1 - share) * aside, share, share * aside);
+        // Neighbouring points err together, so each counts for less than it would alone.
+        const double firmness = weight / square(2 * point.deviation);
+        Patch &patch = patches[2 * index + (point.aside > 0)];
+        patch.information += firmness * factors * factors.transpose();
+        patch.pull += firmness * point.over * factors;
+    }
+    for (size_t index = 0; index + 2 < patches.size(); index++) {
+        if (patches[index].information.isZero()) continue;
+        const Eigen::SelfAdjointEigenSolver<Eigen::Matrix4d> parts(patches[index].information);
+        RoadKnot &from = knots[index / 2], &to = knots[index / 2 + 1];
+        double RoadKnot::*rise = index % 2 ? &RoadKnot::right : &RoadKnot::left;
+        for (int i = 0; i < 4; i++) {
+            const double firmness = parts.eigenvalues()[i];
+            const Eigen::Vector4d way = parts.eigenvectors().col(i);
+            if (!(firmness > 1e-3)) continue;
+            LinearError::add(problem,
+                             {{&from.lift, 1, 0, way[0]},
+                              {&(from.*rise), 1, 0, way[1]},
+                              {&to.lift, 1, 0, way[2]},
+                              {&(to.*rise), 1, 0, way[3]}},
+                             way.dot(patches[index].pull) / firmness, 1 / std::sqrt(firmness));
+        }
+    }
+}
+
 }  // namespace
 
 ptrdiff_t solve_road(PathEvidence evidence, const SolvedFrame *solved, PathSummary summary, double spacing,
@@ -131,20 +174,7 @@ ptrdiff_t solve_road(PathEvidence evidence, const SolvedFrame *solved, PathSumma
     for (const double tolerance : {8.0, 4.0, 2.5, 2.0}) {
         ceres::Problem problem;
         addPriors(problem, knots, leans, length, summary.height);
-        for (const RoadPoint &point : points) {
-            const double error = (point.over - liftAt(knots, point.along, point.aside)) / point.deviation;
-            const double weight = robustWeight(error, error > 0 ? tolerance * 0.6 : tolerance * 1.5);
-            if (weight < 0.02) continue;
-            const auto [index, share] = between(point.along, knots.size());
-            std::vector<LinearError::Term> terms;
-            for (const auto &[knot, part] :
-                 {std::pair(&knots[index], 1 - share), std::pair(&knots[index + 1], share)}) {
-                terms.push_back({&knot->lift, 1, 0, part});
-                terms.push_back({point.aside > 0 ? &knot->right : &knot->left, 1, 0, part * std::abs(point.aside)});
-            }
-            // Neighbouring points err together, so each counts for less than it would alone.
-            LinearError::add(problem, terms, point.over, 2 * point.deviation / std::sqrt(weight));
-        }
+        addPoints(problem, knots, points, tolerance);
         solveChain(problem, 1);
     }
 
