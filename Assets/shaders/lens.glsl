@@ -15,6 +15,30 @@ float curve(float square) {
     return 1.0 + square * (radial.x + square * (radial.y + square * (radial.z + square * radial.w)));
 }
 
+#ifdef STRETCH
+// As `Stretch` in Geometry has them: the factors across and down, the two sizes, and 1 for a frame on its side.
+uniform vec4 acrossLow, acrossHigh;
+uniform vec3 downOwn, downCrossed;
+uniform vec4 extentAndFrame;
+uniform float isTurned;
+
+vec2 stretched(vec2 plane) {
+    vec2 target = mix(plane, plane.yx, isTurned) / extentAndFrame.xy;
+    vec2 point = vec2(0.0);
+    for (int count = 0; count < 20; count++) {
+        vec2 held = clamp(point, -0.5, 0.5);
+        float xx = held.x * held.x, yy = held.y * held.y;
+        vec4 powers = vec4(1.0, xx, xx * xx, xx * xx * xx);
+        float across = dot(acrossLow, powers) + dot(acrossHigh, vec4(powers.yzw * powers.w, yy));
+        float down = dot(downOwn, vec3(1.0, yy, yy * yy)) + xx * dot(downCrossed, vec3(1.0, yy, xx));
+        point += (target - (held * vec2(across, down) + point - held)) / max(vec2(acrossLow.x, downOwn.x), 1.0);
+    }
+    return mix(point, point.yx, isTurned) * extentAndFrame.zw;
+}
+#else
+vec2 stretched(vec2 plane) { return plane; }
+#endif
+
 vec4 project(vec3 world) {
     vec3 point = mat3(cameraFromWorld) * world;
     vec2 plane = point.xy;  // times the depth
@@ -29,7 +53,13 @@ vec4 project(vec3 world) {
     float angle = atan(across, point.z);
     float held = min(angle, field.y);
     depth = length(point);
-    plane = point.xy / across * angle * curve(held * held) * depth;
+    plane = stretched(point.xy / across * angle * curve(held * held)) * depth;
+#elif defined(EQUIRECTANGULAR)
+    float level = max(length(point.xz), 1e-9);
+    depth = length(point);
+    plane = vec2(atan(point.x, point.z), atan(point.y, level)) * depth;
+    // The camera is turned so that its seam lies between the cars. Whatever still comes near that is cut off.
+    gl_ClipDistance[0] = point.z + 0.985 * level;
 #endif
 #if defined(BROWN) || defined(FISHEYE)
     gl_ClipDistance[0] = point.z - field.x * length(point);

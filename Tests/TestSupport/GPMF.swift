@@ -19,6 +19,11 @@ package enum GPMF {
             values.flatMap { value in [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: value >> $0) } })
     }
 
+    package static func floats(_ key: String, _ values: [Double]) -> [UInt8] {
+        let bytes = values.flatMap { withUnsafeBytes(of: Float($0).bitPattern.bigEndian, Array.init) }
+        return item(key, "f", size: bytes.count, bytes)
+    }
+
     /// A stream of latitudes and longitudes. `time` is `yymmddhhmmss.sss`.
     package static func gps5(_ places: [(Double, Double)], time: String, lock: Int = 3) -> [UInt8] {
         let samples = places.flatMap { [Int(($0 * 1e7).rounded()), Int(($1 * 1e7).rounded()), 30000, -1000, 0] }

@@ -83,6 +83,7 @@ extension Inspection {
             case .pinhole: "no distortion"
             case .brown(let k1, _, _, _, _): "brown, with k1 = \(k1.fixed(3))"
             case .fisheye: "a fisheye"
+            case .equirectangular: "a whole sphere"
             }
         let lens = solve.fieldOfView.margin.map { "found in the picture to within \($0.degrees.fixed(1))°, \(model)" }
         let aim = solve.track.foundMounting.map { mounting in

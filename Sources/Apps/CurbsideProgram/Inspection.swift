@@ -57,7 +57,11 @@ extension Inspection {
             : ["The track inside:"] + lines.map { "  " + $0 }
         lines = Self.lines(of: video)
         if let track, let start = track.start { lines.append("Starts: \(start), by \(track.clockName)") }
-        if let rate = track?.rate, rate != 1 {
+        if let pieces = track?.receiverClock, pieces.count > 1 {
+            lines += pieces.prefix(20).map {
+                "From \($0.videoTime.spoken): \($0.instant), at \($0.rate.trimmed(places: 2)) s in each second of video"
+            }
+        } else if let rate = track?.rate, rate != 1 {
             lines.append("Pace: \(rate.trimmed(places: 4)) s in each second of video")
         }
         lines += inside

@@ -8,6 +8,8 @@ package struct Lens: Hashable, Sendable {
         case pinhole
         case brown(k1: Double, k2: Double, p1: Double, p2: Double, k3: Double)
         case fisheye(k1: Double, k2: Double, k3: Double, k4: Double)
+        /// The whole sphere. Longitude runs across and latitude down, at one focal length for each radian.
+        case equirectangular
     }
 
     /// `fx` and `fy`, in pixels.
@@ -15,11 +17,13 @@ package struct Lens: Hashable, Sendable {
     /// `cx` and `cy`.
     package var centre: Vector2
     package let model: Model
+    /// What the camera does to a fisheye's picture before it stores it.
+    package let stretch: Stretch?
     /// The widest valid angle off the axis. Past it a polynomial would fold points back into the picture.
     package let fieldLimit: Angle
 
-    package init(focal: Vector2, centre: Vector2, model: Model = .pinhole) {
-        (self.focal, self.centre, self.model) = (focal, centre, model)
+    package init(focal: Vector2, centre: Vector2, model: Model = .pinhole, stretch: Stretch? = nil) {
+        (self.focal, self.centre, self.model, self.stretch) = (focal, centre, model, stretch)
         fieldLimit = model.fieldLimit
     }
 
@@ -46,18 +50,25 @@ package struct Lens: Hashable, Sendable {
     package func project(_ point: Vector3) -> Vector2? {
         // Within 45° of the axis a pinhole's field surely holds the point, and no angle is needed.
         if case .pinhole = model, point.xy.length < point.z { return pixel(onPlane: point.xy / point.z) }
+        if case .equirectangular = model {
+            let place = Vector2(atan2(point.x, point.z), atan2(point.y, hypot(point.x, point.z)))
+            return point.length > 0 ? pixel(onPlane: place) : nil
+        }
         let angle = Angle.radians(atan2(point.xy.length, point.z))
         guard point.length > 0, angle <= fieldLimit else { return nil }
         var onPlane = point.xy.normalized * model.radius(at: angle)
         if case .brown = model { onPlane += model.tangentialShift(point.xy / point.z) }
-        return pixel(onPlane: onPlane)
+        return pixel(onPlane: stretch?.applied(to: onPlane) ?? onPlane)
     }
 
     /// The unit direction that lands on a pixel. Past the valid field, the nearest valid direction.
     package func ray(through pixel: Vector2) -> Vector3 {
         let onPlane = Vector2((pixel.x - centre.x) / focal.x, (pixel.y - centre.y) / focal.y)
         if model == .pinhole { return Vector3(onPlane, 1).normalized }
-        var ray = radialRay(onPlane)
+        if model == .equirectangular {
+            return Vector3(sin(onPlane.x) * cos(onPlane.y), sin(onPlane.y), cos(onPlane.x) * cos(onPlane.y))
+        }
+        var ray = radialRay(stretch?.removed(from: onPlane) ?? onPlane)
         if case .brown = model {
             for _ in 0..<6 { ray = radialRay(onPlane - model.tangentialShift(ray.xy / ray.z)) }
         }
@@ -66,6 +77,7 @@ package struct Lens: Hashable, Sendable {
 
     /// The angle between the left and right edges of a picture this wide.
     package func fieldOfView(width: Int) -> Angle {
+        if model == .equirectangular { return .radians(Double(width) / focal.x) }
         let edges = [-0.5, Double(width) - 0.5].map { ray(through: Vector2($0, centre.y)) }
         return .radians(atan2(edges[1].x, edges[1].z) - atan2(edges[0].x, edges[0].z))
     }
@@ -93,6 +105,7 @@ extension Lens.Model {
     fileprivate func radius(at angle: Angle) -> Double {
         switch self {
         case .pinhole: return tan(angle.radians)
+        case .equirectangular: return angle.radians
         case .brown(let k1, let k2, _, _, let k3):
             let plain = tan(angle.radians)
             let square = plain * plain
@@ -116,6 +129,7 @@ extension Lens.Model {
         var tangential = 0.0
         switch self {
         case .pinhole: return widest
+        case .equirectangular: return .degrees(180)
         case .brown(_, _, let p1, let p2, _): tangential = 3 * hypot(p1, p2)
         case .fisheye: widest = .degrees(120)
         }

@@ -64,9 +64,11 @@ extension SceneSettings {
         if scale.rule != .distance { unused += Self.distanceConstants.map { ($0, rule + "\"distance\"") } }
         if scale.rule != .legible { unused.append(("scale.pixels", rule + "\"legible\"")) }
         if placement.motion != .tween { unused.append(("placement.tween", "placement.motion is not \"tween\"")) }
-        if camera.lens == .pinhole, camera.profile == nil {
-            unused.append(("camera.distortion", "camera.lens is \"pinhole\"; set it to \"brown\" or \"fisheye\""))
+        if [.pinhole, .equirectangular].contains(camera.lens), camera.profile == nil {
+            let lens = camera.lens.rawValue.quoted
+            unused.append(("camera.distortion", "camera.lens is \(lens); set it to \"brown\" or \"fisheye\""))
         }
+        if !video.sync.isEmpty { unused.append(("video.start", "video.sync sets the clock")) }
         return unused.filter { given.contains($0.key) }.map { .warning("\($0.key) is ignored, because \($0.reason)") }
     }
 
@@ -79,7 +81,7 @@ extension SceneSettings {
         if camera.lens == .fisheye, camera.distortion.count > 4 {
             throw Failure("camera.distortion has 5 numbers, and a fisheye lens takes 4: k1 to k4")
         }
-        if camera.lens != .fisheye, let fov = camera.fov, fov > .degrees(179) {
+        if [.pinhole, .brown].contains(camera.lens), let fov = camera.fov, fov > .degrees(179) {
             throw Failure("camera.fov must be at most 179°, unless camera.lens is \"fisheye\"")
         }
         if lapLine == nil, lapFinish != nil {

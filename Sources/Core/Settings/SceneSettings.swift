@@ -37,14 +37,29 @@ package struct VideoSettings: Hashable, Sendable {
         case firstFix
     }
 
+    /// A time of the video, in seconds, and what the logs' clock read then.
+    package struct SyncPoint: Hashable, Sendable {
+        package enum LogTime: Hashable, Sendable {
+            case at(Instant)
+            /// As a log with no date counts them, or else from a log's first fix.
+            case seconds(Double)
+        }
+
+        package var videoTime: Double
+        package var logTime: LogTime
+
+        package init(videoTime: Double, logTime: LogTime) { (self.videoTime, self.logTime) = (videoTime, logTime) }
+    }
+
     package var files: [String] = []
     package var start: Start?
     package var offset = 0.0
     package var rate = 1.0
+    package var sync: [SyncPoint] = []
 }
 
 package struct CameraSettings: Hashable, Sendable {
-    package enum LensKind: String, SettingChoice { case pinhole, brown, fisheye }
+    package enum LensKind: String, SettingChoice { case pinhole, brown, fisheye, equirectangular }
     package enum AttitudeMethod: String, SettingChoice { case auto, logged, picture, sensors, course, fixed }
 
     package var fov: Angle?

@@ -17,7 +17,7 @@ extension Setting {
         Setting("format", \.format, .number(1...1e6), "The scene file's version. A newer one is refused."),
         Setting(
             "video.file", \.video.files, .paths,
-            "A video, one recording's chapters, a numbered image sequence or a photograph. "
+            "A video, several clips or chapters, a numbered image sequence or a photograph. "
                 + "For live, also a camera device or a stream's URL."),
         Setting(
             "video.start", \.video.start, .instantOrWord(VideoSettings.Start.word),
@@ -28,6 +28,10 @@ extension Setting {
         Setting(
             "video.rate", \.video.rate, .number(0.001...100_000, usual: 0.9...1.1),
             "Seconds of log for each second of video: for a drifting clock, slow motion or a time-lapse."),
+        Setting(
+            "video.sync", \.video.sync, .rows([("video time", .number(0...1e8)), ("log time", .instantOrSeconds)]),
+            "Frames whose time on the logs' clock is known. The clock runs straight between them, "
+                + "and two at one video time make a pause."),
     ]
 
     private static let camera: [Setting] = [
@@ -47,7 +51,9 @@ extension Setting {
         Setting(
             "camera.cy", \.camera.cy, .number(-1e5...1e5, usual: 0...4000, "px"),
             "The row that the lens's axis meets. Unset, the middle one."),
-        Setting("camera.lens", \.camera.lens, .choice(of: CameraSettings.LensKind.self), "The lens's model."),
+        Setting(
+            "camera.lens", \.camera.lens, .choice(of: CameraSettings.LensKind.self),
+            "The lens's model. Unset, it comes from the video's tags."),
         Setting(
             "camera.distortion", \.camera.distortion,
             .numbers(.init(valid: -1000...1000, usual: -1...1, unit: ""), count: 0...5),

@@ -103,6 +103,24 @@ extension VideoSettings.Start: SettingConvertible {
     }
 }
 
+extension VideoSettings.SyncPoint: SettingConvertible {
+    package init?(_ value: SettingValue) {
+        guard let pair = value.list, pair.count == 2, let videoTime = pair[0].number else { return nil }
+        switch pair[1] {
+        case .instant(let instant): self.init(videoTime: videoTime, logTime: .at(instant))
+        case .number(let seconds): self.init(videoTime: videoTime, logTime: .seconds(seconds))
+        default: return nil
+        }
+    }
+
+    package var settingValue: SettingValue? {
+        switch logTime {
+        case .at(let instant): .list([.number(videoTime), .instant(instant)])
+        case .seconds(let seconds): .list([.number(videoTime), .number(seconds)])
+        }
+    }
+}
+
 extension DriverSettings.Offset: SettingConvertible {
     static let word = "start"
 

@@ -28,6 +28,8 @@ package enum SettingKind: Sendable {
     case coordinate
     /// A date and time, or one word with a meaning of its own.
     case instantOrWord(String)
+    /// A date and time, or a number of seconds.
+    case instantOrSeconds
     case path
     /// A path, or one word with a meaning of its own.
     case pathOrWord(String)
@@ -63,6 +65,7 @@ package enum SettingKind: Sendable {
         case .color: return "a colour such as \"#FFC400\" or \"red\""
         case .coordinate: return "[latitude, longitude] in degrees"
         case .instantOrWord(let word): return "a time such as 2024-05-01T12:00:00Z, or \(word.quoted)"
+        case .instantOrSeconds: return "a time such as 2024-05-01T12:00:00Z, or a number of seconds"
         case .path: return "a file's path"
         case .pathOrWord(let word): return "a file's path, or \(word.quoted)"
         case .paths: return "a file's path, or a list of them"
@@ -102,6 +105,10 @@ package enum SettingKind: Sendable {
         case .instantOrWord(let word):
             if case .instant = value { return value }
             return value.text == word ? value : value.text.flatMap(Instant.init(iso8601:)).map(SettingValue.instant)
+        case .instantOrSeconds:
+            if let instant = value.text.flatMap(Instant.init(iso8601:)) { return .instant(instant) }
+            if case .instant = value { return value }
+            isValid = value.number.map { abs($0) < 1e11 } == true
         case .path, .pathOrWord, .nameOrPath: isValid = isPath(value)
         case .paths: isValid = value.list.map { !$0.isEmpty && $0.allSatisfy(isPath) } ?? isPath(value)
         }
@@ -113,7 +120,7 @@ package enum SettingKind: Sendable {
         guard let text = value.text else { return value }
         return switch self {
         case .flag: Bool(text.lowercased()).map(SettingValue.flag) ?? value
-        case .number, .numberOrWord: Double(text).map(SettingValue.number) ?? value
+        case .number, .numberOrWord, .instantOrSeconds: Double(text).map(SettingValue.number) ?? value
         case .nameOrPath where !text.contains(where: "./".contains): .text(text.lowercased())
         default: value
         }

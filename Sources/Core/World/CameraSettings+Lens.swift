@@ -16,9 +16,12 @@ extension CameraSettings {
             case .pinhole: .pinhole
             case .brown: .brown(k1: k[0], k2: k[1], p1: k[2], p2: k[3], k3: k[4])
             case .fisheye: .fisheye(k1: k[0], k2: k[1], k3: k[2], k4: k[3])
+            case .equirectangular: .equirectangular
             }
-        let span = fov ?? tagged ?? Self.usualFieldOfView
+        let isWholeSphere = lens == .equirectangular && fov == nil
+        let span = isWholeSphere ? .degrees(360) : fov ?? tagged ?? Self.usualFieldOfView
         var result = Lens(fieldOfView: span, width: size.width, height: size.height, model: model)
+        if isWholeSphere { result.focal.y = Double(size.height) / .pi }
         result.focal = Vector2(fx ?? fy ?? result.focal.x, fy ?? fx ?? result.focal.y)
         result.centre = Vector2(cx ?? result.centre.x, cy ?? result.centre.y)
         return result

@@ -33,8 +33,11 @@ package struct Ground: Equatable, Sendable {
 
 extension SceneSettings {
     /// The road that `placement.ground` asks for. It is flat where what that choice needs is lacking.
-    package func road(along path: RiderPath? = nil, solved: SolvedRoad? = nil) -> any RoadSurface {
-        let flat = FlatRoad(cameraHeight: camera.height)
+    /// `takeOff` is the altitude from which a drone's log counts its height. `camera.height` outranks it.
+    package func road(along path: RiderPath? = nil, solved: SolvedRoad? = nil, takeOff: Double? = nil)
+        -> any RoadSurface
+    {
+        let flat = FlatRoad(cameraHeight: camera.height, altitude: given.contains("camera.height") ? nil : takeOff)
         switch placement.ground {
         case .road, nil: return solved ?? flat
         case .flat: return flat

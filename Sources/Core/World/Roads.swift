@@ -7,11 +7,19 @@ import Tracks
 package struct FlatRoad: RoadSurface {
     /// Metres from the road up to the camera.
     package let cameraHeight: Double
+    /// For a drone, the road's altitude in the terms of its log. The camera's own altitude then tells its height.
+    package let altitude: Double?
 
-    package init(cameraHeight: Double) { self.cameraHeight = cameraHeight }
+    package init(cameraHeight: Double, altitude: Double? = nil) {
+        (self.cameraHeight, self.altitude) = (cameraHeight, altitude)
+    }
 
     package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
-        camera.position.map { Ground(point: Vector3($0.coordinate.offset(to: pose.coordinate), -cameraHeight)) }
+        guard let position = camera.position else { return nil }
+        var height = cameraHeight
+        // A drone that has landed logs a height of zero or less, and its lens is still over the ground.
+        if let altitude, let own = position.altitude { height = max(own - altitude, 0.1) }
+        return Ground(point: Vector3(position.coordinate.offset(to: pose.coordinate), -height))
     }
 }
 

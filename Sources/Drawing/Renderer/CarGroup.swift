@@ -22,9 +22,13 @@ struct CarGroup: Equatable {
 
     /// Leaves out the cars of which nothing shows. No two groups overlap.
     static func all(in plan: FramePlan) -> [CarGroup] {
+        plan.camera.unrolled(around: plan.cars.map(\.worldFromModel.origin)).flatMap { all(in: plan, through: $0) }
+    }
+
+    private static func all(in plan: FramePlan, through camera: Camera) -> [CarGroup] {
         var groups: [CarGroup] = []
         for car in plan.cars {
-            guard var group = CarGroup(car, camera: plan.camera, light: plan.light, surroundings: plan.surroundings)
+            guard var group = CarGroup(car, camera: camera, light: plan.light, surroundings: plan.surroundings)
             else { continue }
             while let index = groups.firstIndex(where: { $0.rect.intersection(group.rect) != nil }) {
                 let other = groups.remove(at: index)

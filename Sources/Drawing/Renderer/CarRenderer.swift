@@ -131,7 +131,7 @@ final class CarRenderer {
 
     /// Compiled when first needed, put in use, and given the group's lens and light.
     private func program(isShadow: Bool, macros: [String], for group: CarGroup) throws(Failure) -> Program {
-        let variant = Program.Variant(isShadow: isShadow, macros: macros + group.camera.lens.model.macros)
+        let variant = Program.Variant(isShadow: isShadow, macros: macros + group.camera.lens.macros)
         if let current, current.variant == variant { return current.program }
         let program: Program
         if let known = programs[variant] { program = known } else { program = try Program(variant) }

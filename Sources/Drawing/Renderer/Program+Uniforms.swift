@@ -18,7 +18,7 @@ extension Program {
         set("depthMap", (far + near) / (far - near), -2 * far * near / (far - near))
 
         switch lens.model {
-        case .pinhole: break
+        case .pinhole, .equirectangular: break
         case .brown(let k1, let k2, let p1, let p2, let k3):
             set("radial", k1, k2, k3, 0)
             set("tangential", p1, p2)
@@ -30,6 +30,14 @@ extension Program {
             set("radial", k1, k2, k3, k4)
             set("field", lens.fieldLimit.cosine, lens.fieldLimit.radians)
         }
+        guard let stretch = lens.stretch else { return }
+        let (across, down) = (stretch.across, stretch.down)
+        set("acrossLow", across[0], across[1], across[2], across[3])
+        set("acrossHigh", across[4], across[5], across[6], across[7])
+        set("downOwn", down[0], down[1], down[2])
+        set("downCrossed", down[3], down[4], down[5])
+        set("extentAndFrame", stretch.extent.x, stretch.extent.y, stretch.frame.x, stretch.frame.y)
+        set("isTurned", stretch.isTurned ? 1 : 0)
     }
 
     /// The uniforms of car.vert and car.frag that all of a car's parts share.
@@ -57,13 +65,14 @@ extension Program {
     }
 }
 
-extension Lens.Model {
-    /// What selects this model in lens.glsl.
+extension Lens {
+    /// What selects this lens in lens.glsl.
     var macros: [String] {
-        switch self {
+        switch model {
         case .pinhole: []
         case .brown: ["BROWN"]
-        case .fisheye: ["FISHEYE"]
+        case .fisheye: stretch == nil ? ["FISHEYE"] : ["FISHEYE", "STRETCH"]
+        case .equirectangular: ["EQUIRECTANGULAR"]
         }
     }
 }

@@ -2,6 +2,7 @@
 #include <assimp/BaseImporter.h>
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/GltfMaterial.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
 #include <assimp/importerdesc.h>
@@ -19,13 +20,19 @@ namespace {
 /// Opens regular files only, so that a model cannot name a device or a pipe, and remembers what was asked for.
 struct RecordingFiles : Assimp::DefaultIOSystem {
     std::string read, missing;
+    /// Bytes that stand in for the file of this name, if any do.
+    std::string standInName;
+    const uint8_t *standIn = nullptr;
+    size_t standInCount = 0;
 
     bool Exists(const char *path) const override {
+        if (standIn && standInName == path) return true;
         struct stat status;
         return stat(path, &status) == 0 && S_ISREG(status.st_mode);
     }
 
     Assimp::IOStream *Open(const char *path, const char *) override {
+        if (standIn && standInName == path) return new Assimp::MemoryIOStream(standIn, standInCount);
         Assimp::IOStream *stream = Exists(path) ? DefaultIOSystem::Open(path, "rb") : nullptr;
         (stream ? read : missing).append(path).push_back('\0');
         return stream;
@@ -186,6 +193,9 @@ size_t triangleCount(const aiScene &scene, const aiNode &node, size_t limit) {
 FlatScene flatten(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit) {
     Assimp::Importer importer;
     auto *files = new RecordingFiles;  // The importer owns it.
+    files->standInName = path;
+    files->standIn = bytes;
+    files->standInCount = count;
     importer.SetIOHandler(files);
     keepKnownFormats(importer);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
@@ -195,7 +205,7 @@ FlatScene flatten(const char *path, const uint8_t *bytes, size_t count, size_t t
     importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 40);
 
     FlatScene flat;
-    const aiScene *scene = bytes ? importer.ReadFileFromMemory(bytes, count, 0, path) : importer.ReadFile(path, 0);
+    const aiScene *scene = importer.ReadFile(path, 0);
     if (scene && scene->mRootNode && triangleCount(*scene, *scene->mRootNode, triangleLimit) > triangleLimit) {
         flat.summary.status = ImportTooManyTriangles;
         return flat;
@@ -211,9 +221,7 @@ FlatScene flatten(const char *path, const uint8_t *bytes, size_t count, size_t t
     describeFormat(*scene, flat.summary);
     for (unsigned index = 0; index < scene->mNumMaterials; index++) addMaterial(*scene, *scene->mMaterials[index], flat);
     addNode(*scene, *scene->mRootNode, -1, aiMatrix4x4(), flat);
-    if (!bytes) {
-        flat.summary.filesRead = flat.store(files->read);
-        flat.summary.filesMissing = flat.store(files->missing);
-    }
+    flat.summary.filesRead = flat.store(files->read);
+    flat.summary.filesMissing = flat.store(files->missing);
     return flat;
 }

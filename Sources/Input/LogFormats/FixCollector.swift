@@ -14,9 +14,11 @@ final class FixCollector {
     /// The times count from the video's first frame.
     var isVideoTime = false
     var videoStart: Instant?
+    var videoPace: [ClockPiece] = []
+    var groundAltitude: Double?
     /// What the file says besides positions. `Telemetry` keeps these even when there is no fix.
     var motion: MotionLog?
-    var receiverClock: Telemetry.ReceiverClock?
+    var receiverClock: [ClockPiece] = []
     var camera: GoProCamera?
     /// The numbers beside the positions, and what a lap timer says of its laps.
     var channels: ChannelCollector
@@ -25,6 +27,8 @@ final class FixCollector {
     var interval: Double?
     /// The log names no unit for its speeds, so they are checked against its positions.
     var isSpeedUnitAssumed = false
+    /// The heading's column is called a yaw and names no unit, so it may be a gyroscope's.
+    var mayHoldRatesOfTurn = false
     /// Readings with one time each hold a part of one fix, as NMEA's sentences do.
     var mergesRepeats = false
     /// What to add to the error for a log with no fix.
@@ -107,6 +111,7 @@ final class FixCollector {
         let timerMarks = timerNotes.marks(for: fixes, laps: channels.lapNumbers(of: fixes), zero: zero)
         sortAndDropRepeats()
         dropWrongDates()
+        if mayHoldRatesOfTurn, let note = fixes.forgetRatesOfTurn() { notes.append(note) }
         fixes.forgetUnknownValues()
         if isSpeedUnitAssumed, let note = fixes.correctSpeedUnit() { notes.append(note) }
         if let note = fixes.coarseness { notes.append(note) }
@@ -117,7 +122,8 @@ final class FixCollector {
         return Log(
             format: format, fixes: fixes, clock: isVideoTime ? .video : isDated ? .utc : .own,
             origin: origin, assumesUTC: times.assumedUTC, recordings: recordings,
-            notes: warnings + times.notes + notes, videoStart: videoStart, dropped: dropped, remarks: remarks,
+            notes: warnings + times.notes + notes, videoStart: videoStart, videoPace: videoPace,
+            groundAltitude: groundAltitude, dropped: dropped, remarks: remarks,
             channels: kept, timerMarks: timerMarks)
     }
 

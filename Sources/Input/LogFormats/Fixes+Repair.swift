@@ -46,6 +46,32 @@ extension [Fix] {
         }
     }
 
+    /// Clears the heading, pitch and roll when the heading is a rate of turn: it stays near zero whichever way the
+    /// vehicle moves, or it rises and falls with the turning of its path.
+    mutating func forgetRatesOfTurn() -> Note? {
+        var samples: [(yaw: Double, course: Angle, turning: Double)] = []
+        for start in stride(from: 0, to: count, by: Swift.max(1, count / 500)) {
+            func next(after index: Int) -> Int {
+                index < count ? self[index...].partitionPoint { $0.time - self[index].time >= .seconds(1) } : count
+            }
+            let middle = next(after: start)
+            guard case let end = next(after: middle), end < count, let yaw = self[middle].heading else { continue }
+            let before = self[start].coordinate.offset(to: self[middle].coordinate)
+            let after = self[middle].coordinate.offset(to: self[end].coordinate)
+            guard before.length > 2, after.length > 2 else { continue }
+            let turn = (Angle.bearing(of: after) - .bearing(of: before)).signed.degrees
+            let seconds = (self[end].time - self[start].time).seconds / 2
+            samples.append((yaw.degrees, .bearing(of: before + after), turn / seconds))
+        }
+        let aside = samples.filter { abs($0.course.signed.degrees) > 45 }
+        let staysNearZero = aside.count >= 3 && aside.count(where: { abs($0.yaw) < 10 }) * 5 > aside.count * 4
+        let bends = samples.filter { abs($0.turning) > 5 }
+        let alike = bends.count { abs(abs($0.yaw) - abs($0.turning)) < 0.4 * abs($0.turning) }
+        guard staysNearZero || (bends.count >= 10 && alike * 3 > bends.count * 2) else { return nil }
+        for index in indices { (self[index].heading, self[index].pitch, self[index].roll) = (nil, nil, nil) }
+        return .note("its yaw behaves as a rate of turn, so it is not taken as a heading")
+    }
+
     /// Reads times such as 173459 and 173500 as `hhmmss`, where only that makes a steady clock of them.
     mutating func unpackClocks() -> Note? {
         let clocks = compactMap { TimeSpan(packedClock: $0.time.unixSeconds) }

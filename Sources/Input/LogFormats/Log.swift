@@ -12,7 +12,7 @@ package struct Log: Sendable {
         case own
     }
 
-    /// In lower case: `csv`, `gpx`, `nmea`, `jsonl`, `geojson`, `kml`, `kmz`, `tcx`, `fit`, `srt`, `vbo`, `gpmf`.
+    /// In lower case: `kmz`, or the name of one of `LogFormats.all`, such as `csv` or `gpx`.
     package internal(set) var format: String
     /// Never empty. Valid, in order, and distinct to the millisecond. Outliers are still among them.
     package let fixes: [Fix]
@@ -28,6 +28,10 @@ package struct Log: Sendable {
     /// For a log on the video's clock that also shows the time: the first frame's instant. A drone shows local time,
     /// so for that it is nil without the `timezone` option.
     package internal(set) var videoStart: Instant?
+    /// For such a log, the pieces of the clock that it shows. Only their rates and the steps between them count.
+    package let videoPace: [ClockPiece]
+    /// Where a drone took off, in the terms of its fixes' altitudes. Nil unless it logs its height over that place.
+    package let groundAltitude: Double?
     let dropped: DropTally
     /// More lines for `summary`, from the format.
     var remarks: [String]

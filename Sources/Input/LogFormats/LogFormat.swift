@@ -19,13 +19,28 @@ extension LogFormat {
     static func matches(_ track: DataTrack) -> Bool { true }
 }
 
+/// A format that only a track inside a video has.
+protocol TrackFormat: LogFormat {
+    static func read(_ track: DataTrack, into collector: FixCollector) throws
+}
+
+extension TrackFormat {
+    static func matches(_ head: Bytes) -> Bool { false }
+
+    static func read(_ input: LogInput, into collector: FixCollector) throws {
+        collector.adviceWhenEmpty = "give the rider a log or a position (rider.log or rider.position)"
+        if let track = collector.file.track { try read(track, into: collector) }
+    }
+}
+
 /// The one registry of readers, for files and for tracks inside videos.
 enum LogFormats {
     /// In the order in which they are tried. CSV has no mark of its own, so it comes last.
     static var all: [any LogFormat.Type] {
         [
             FITFormat.self, GPMFFormat.self, GPXFormat.self, KMLFormat.self, TCXFormat.self, VBOFormat.self,
-            GeoJSONFormat.self, JSONLinesFormat.self, SRTFormat.self, NMEAFormat.self, CSVFormat.self,
+            RTKLIBFormat.self, TimelineFormat.self, GeoJSONFormat.self, JSONLinesFormat.self, CAMMFormat.self,
+            BlackVueFormat.self, NovatekFormat.self, SRTFormat.self, NMEAFormat.self, CSVFormat.self,
         ]
     }
 

@@ -193,6 +193,17 @@ package struct NMEAReader {
     }
 }
 
+extension Bytes {
+    /// The fix of an RMC sentence, which may lack its `$`, among other text.
+    var rmcReading: Reading? {
+        guard let type = index(of: "RMC,"), type >= 2 else { return nil }
+        let end = skipping(from: type) { !$0.isBlank && $0 != UInt8(ascii: ";") }
+        var (reader, finished) = (NMEAReader(), [Reading]())
+        _ = ([UInt8(ascii: "$")] + slice(type - 2, end).buffer).withBytes { reader.read($0, finished: &finished) }
+        return reader.finishEpoch()
+    }
+}
+
 extension UInt8 {
     fileprivate var hexValue: UInt8? {
         isDigit ? self - 48 : (97...102).contains(self | 0x20) ? (self | 0x20) - 87 : nil

@@ -60,7 +60,7 @@ struct ModelFile {
     private(set) var notes: [Note] = []
 
     init(_ path: String, keyPrefix: String) throws(Failure) {
-        let imported = try Self.read(path, keyPrefix: keyPrefix)
+        let (imported, ownFiles) = try Self.read(path, keyPrefix: keyPrefix)
         defer { importFree(imported) }
         let scene = imported.pointee
         let summary = scene.summary
@@ -76,7 +76,7 @@ struct ModelFile {
         }
         materials = UnsafeBufferPointer(start: scene.materials, count: scene.materialCount).map(scene.material)
         pieces = UnsafeBufferPointer(start: scene.pieces, count: scene.pieceCount).map(scene.piece)
-        filesRead = scene.paths(summary.filesRead)
+        filesRead = ownFiles + scene.paths(summary.filesRead).filter { !ownFiles.contains($0) }
 
         guard !pieces.isEmpty else { throw Failure(path, "the model has no triangles; export it again as a mesh") }
         guard pieces.allSatisfy({ $0.vertices.allSatisfy(\.position.isFinite) }) else {
@@ -89,9 +89,12 @@ struct ModelFile {
         }
     }
 
-    private static func read(_ path: String, keyPrefix: String) throws(Failure) -> UnsafePointer<ImportedScene> {
+    /// `files` are those that were read before the importer began.
+    private static func read(_ path: String, keyPrefix: String) throws(Failure)
+        -> (scene: UnsafePointer<ImportedScene>, files: [String])
+    {
         if let bytes = BuiltIn.model(named: path) {
-            return importScene("dae", bytes, bytes.count, Model.Limits.triangles)
+            return (importScene("car.dae", bytes, bytes.count, Model.Limits.triangles), [])
         }
         if Paths.suffix(of: path).isEmpty, !Files.exists(path) {
             throw Failure(
@@ -104,7 +107,10 @@ struct ModelFile {
         guard Files.stamp(path)?.size ?? 0 <= Model.Limits.fileBytes else {
             throw Failure(path, "the model is over the limit of \(Model.Limits.fileBytes >> 20) MB; simplify it")
         }
-        return importScene(path.systemName, nil, 0, Model.Limits.triangles)
+        guard var document = try GLTFDocument(withExtensionsAt: path), let plain = try document.dequantised() else {
+            return (importScene(path.systemName, nil, 0, Model.Limits.triangles), [])
+        }
+        return (importScene(path.systemName, plain, plain.count, Model.Limits.triangles), document.filesRead)
     }
 
     /// A node and then its ancestors.

@@ -40,7 +40,7 @@ extension SettingValue {
             self = .list(parsed?.list ?? names.map(Self.text))
         case .paths: self = parsed?.list.map(Self.list) ?? .text(parsed?.text ?? text)
         case .numbers, .rows, .coordinate: self = parsed?.list.map(Self.list) ?? toml("[\(text)]") ?? .text(text)
-        case .flag, .number, .numberOrWord, .instantOrWord:
+        case .flag, .number, .numberOrWord, .instantOrWord, .instantOrSeconds:
             self = parsed ?? Double(text).map(Self.number) ?? .text(text)
         }
     }

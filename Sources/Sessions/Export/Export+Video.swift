@@ -72,6 +72,7 @@ extension Export {
         var assembly = Assembly(path: file.path, name: options.output, container: container)
         (assembly.origin, assembly.comment) = (span.lowerBound + label.origin, label.description)
         assembly.creationTime = clock.isDated ? clock.instant(at: assembly.origin) : nil
+        (assembly.timecode, assembly.sphere) = (video.timecode(at: assembly.origin), video.sphere)
         // The first shard carries the audio of them all, so joining them can leave no seam in it.
         let hasAudio = label.shard.number == 1 && !options.isOverlayOnly
         let audioEnd = allFrames.upperBound == video.frameTimes.count ? span.upperBound + .seconds(1) : span.upperBound

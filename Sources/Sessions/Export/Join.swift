@@ -60,6 +60,7 @@ package struct Join: Sendable {
         let length = first.label.wholeLength
         var assembly = Assembly(path: file.path, name: output, container: container)
         assembly.creationTime = first.video.creationTime
+        (assembly.timecode, assembly.sphere) = (first.video.timecode, first.video.sphere)
         assembly.comment =
             PartLabel(
                 shard: .whole, fingerprint: first.label.fingerprint, frameCount: frameCount, origin: .zero,

@@ -55,7 +55,9 @@ struct ReplayScene: Equatable, Sendable {
             set("camera.heading", .number(heading.positive.degrees))
         }
         // The clean footage has none of a file's lens tags.
-        if !settings.camera.hasFocalLength, settings.camera.profile == nil {
+        if lens.model == .equirectangular {
+            set("camera.lens", .text("equirectangular"))
+        } else if !settings.camera.hasFocalLength, settings.camera.profile == nil {
             if case .fisheye = lens.model { set("camera.lens", .text("fisheye")) }
             set("camera.fov", .number((lens.fieldOfView(width: width).degrees * 1000).rounded() / 1000))
         }

@@ -33,7 +33,7 @@ package struct Project: Sendable {
                 lens: sources.lens, size: sources.video.size)
         var scene = Scene(
             settings: settings, clock: sources.clock, cameraTrack: track,
-            road: settings.road(along: path, solved: solve?.road),
+            road: settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude),
             rider: sources.rider.trajectory, drivers: sources.drivers, map: sources.map)
         scene.dashboard = sources.dashboard
         var notes = sources.notes + prior.notes + scene.correctDrivers(from: sources, solve: solve)

@@ -59,7 +59,8 @@ package final class ProjectLoader: Sendable {
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
         var driverLogs = try settings.drivers.map { try log(of: $0, in: settings) }
 
-        let timing = Timing(settings, video: video, embedded: embedded.value, rider: riderLog, drivers: driverLogs)
+        let timing = try Timing(settings, video: video, embedded: embedded.value, rider: riderLog, drivers: driverLogs)
+        riderLog = try riderLog.map { try paced($0, by: timing.clock, in: settings) }
         var notes = settings.unusedKeyNotes + video.notes + timing.notes
         notes += timing.place(rider: &riderLog, drivers: &driverLogs)
         let rider = try rider(

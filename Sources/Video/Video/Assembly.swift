@@ -12,6 +12,9 @@ package struct Assembly: Sendable {
     package var origin = TimeSpan.zero
     package var creationTime: Instant?
     package var comment: String?
+    /// The label of the first frame.
+    package var timecode: String?
+    package var sphere: Sphere?
 
     package init(path: String, name: String, container: Container) {
         (self.path, self.name, self.container) = (path, name, container)
@@ -35,6 +38,11 @@ package struct Assembly: Sendable {
         let carriers = try AudioCarrier.carriers(from: chapters, span: audioSpan, into: muxer, note: monitor.note)
         var metadata: [String: String] = [:]
         (metadata["comment"], metadata["creation_time"]) = (comment, creationTime?.description)
+        metadata["timecode"] = timecode
+        if let sphere { muxer.tag(stream, as: sphere) }
+        if sphere != nil, container == .mov {
+            monitor.note(Note.warning("a .mov file loses the tags of a 360° video; write .mp4 or .mkv").about(name))
+        }
         // An edit list in milliseconds, the default, can round the last frame away and put the audio out of step.
         try muxer.start(metadata: metadata, options: ["movflags": "+faststart", "movie_timescale": "240000"])
 

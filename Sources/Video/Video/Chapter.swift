@@ -13,6 +13,8 @@ struct Chapter: Sendable {
     /// The container's tags over the video stream's.
     let metadata: [String: String]
     let trackTags: [String]
+    let timecode: Timecode?
+    let sphere: Sphere?
     /// The recording's time and frame number at this file's first frame.
     var start = TimeSpan.zero
     var firstFrame = 0
@@ -27,6 +29,7 @@ struct Chapter: Sendable {
         audioCodecNames = demuxer.streams(of: AVMEDIA_TYPE_AUDIO).map(\.codecName)
         metadata = FFmpeg.entries(of: stream.pointee.metadata).merging(demuxer.metadata) { $1 }
         trackTags = demuxer.streams.map(\.trackTag)
+        (timecode, sphere) = (Timecode(in: demuxer, video: stream), Sphere(stream))
 
         var index = try FrameIndex(scanning: demuxer, stream: stream)
         let first = try ChapterReader(file, index: index, pace: .latency, quality: .exact)

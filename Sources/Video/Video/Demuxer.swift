@@ -18,7 +18,8 @@ final class Demuxer {
 
     /// Opens a local file. Whatever it refers to, on the network or on disk, stays closed.
     /// `probesStreams` also decodes a little of an MP4 file, whose header is enough for reading its video.
-    convenience init(_ version: FileVersion, probesStreams: Bool = false) throws(Failure) {
+    /// With `ignoresEdits`, an MP4's packets keep their tracks' own times.
+    convenience init(_ version: FileVersion, probesStreams: Bool = false, ignoresEdits: Bool = false) throws(Failure) {
         FFmpeg.prepare()
         let (file, path) = (try FileInput(version), version.path)
         var format: UnsafePointer<AVInputFormat>?
@@ -35,7 +36,7 @@ final class Demuxer {
         }
         var opened = avformat_alloc_context()
         opened?.pointee.pb = file.context
-        let status = FFmpeg.withOptions(["protocol_whitelist": "none"]) {
+        let status = FFmpeg.withOptions(["protocol_whitelist": "none", "ignore_editlist": ignoresEdits ? "1" : "0"]) {
             avformat_open_input(&opened, "", format, &$0)
         }
         guard status >= 0, let opened else {
@@ -83,12 +84,15 @@ final class Demuxer {
 
     func streams(of type: AVMediaType) -> [Stream] { streams.filter { $0.parameters.codec_type == type } }
 
-    /// The largest moving picture: not a cover or a preview.
+    /// The largest moving picture: not a cover, a still or a preview.
     func videoStream() throws(Failure) -> Stream {
         let moving = streams(of: AVMEDIA_TYPE_VIDEO).filter {
             $0.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
         }
-        let largest = moving.max { $0.parameters.height < $1.parameters.height }
+        // A phone's motion photo has a few large stills beside its film.
+        let most = moving.compactMap(\.statedFrameCount).max() ?? 0
+        let films = moving.filter { $0.statedFrameCount.map { $0 * 4 >= most && ($0 > 1.5 || most <= 1.5) } ?? true }
+        let largest = films.max { $0.parameters.height < $1.parameters.height }
         guard let largest, largest.pointee.time_base.isPositive else { throw Failure(name, "the file holds no video") }
         return largest
     }
@@ -136,5 +140,16 @@ final class Demuxer {
 extension UnsafeMutablePointer<AVStream> {
     var parameters: AVCodecParameters { pointee.codecpar.pointee }
     var number: Int { Int(pointee.index) }
+
+    /// About how many frames the container says that it has. Matroska states only a length and a rate.
+    fileprivate var statedFrameCount: Double? {
+        if pointee.nb_frames > 0 { return Double(pointee.nb_frames) }
+        let parts = FFmpeg.entries(of: pointee.metadata)["duration"]?.split(separator: ":").compactMap { Double($0) }
+        guard let parts, parts.count == 3 else { return nil }
+        let seconds: Double = parts[0] * 3600 + parts[1] * 60 + parts[2]
+        return seconds.isFinite
+            ? max(1, seconds * (pointee.avg_frame_rate.isPositive ? av_q2d(pointee.avg_frame_rate) : 25)) : nil
+    }
+
     var codecName: String { String(cString: avcodec_get_name(parameters.codec_id)) }
 }

@@ -49,6 +49,13 @@ final class Muxer {
         return settle(stream, timeBase: source.pointee.time_base)
     }
 
+    /// Marks a video stream as a 360° one.
+    func tag(_ stream: Int, as sphere: Sphere) {
+        // MP4's boxes for it are Google's, and FFmpeg counts them as unofficial.
+        context.pointee.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL
+        context.pointee.streams[stream].map(sphere.tag)
+    }
+
     /// `options` go to FFmpeg's muxer.
     func start(metadata: [String: String] = [:], options: [String: String] = [:]) throws(Failure) {
         for (key, value) in metadata { av_dict_set(&context.pointee.metadata, key, value, 0) }

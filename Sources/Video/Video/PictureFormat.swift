@@ -12,6 +12,8 @@ package struct PictureFormat: Sendable {
     let encoderLayout: AVPixelFormat
     /// The planar layout in which overlays are blended.
     let layout: AVPixelFormat
+    /// Nil unless the source is interlaced, and its fields come through as they are.
+    private(set) var fieldOrder: AVFieldOrder?
     /// What the file will say. Untagged footage stays so, and thus looks the same as its source in any player.
     private(set) var tags: ColorTags
     /// `tags`, with the matrix always stated.
@@ -49,11 +51,28 @@ package struct PictureFormat: Sendable {
         if isToneMapped, !keepsAlpha {
             notes.append(.note("the HDR footage is tone-mapped to BT.709; --codec libx265 keeps it as HDR"))
         }
+        if source.fieldOrder != nil, !keepsAlpha { keepFields(of: source, encoder: name) }
         if needsFullChroma {
             let even = PixelSize(width: max(2, grid.width & ~1), height: max(2, grid.height & ~1))
             notes.append(
                 .note("a size of \(grid) needs 4:4:4 colour, which some players lack; --size \(even) avoids it"))
         }
+    }
+
+    private mutating func keepFields(of source: PictureShape, encoder: String) {
+        let obstacle: String
+        if source.orientation != .upright || grid.height != source.storedSize.height {
+            obstacle = "turning or scaling it mixes its fields"
+        } else if !["libx264", "mpeg2video", "mpeg4", "prores", "prores_ks", "ffv1"].contains(encoder) {
+            obstacle = "\(encoder) writes only whole frames"
+        } else if !grid.height.isMultiple(of: 4) {
+            obstacle = "its height is no multiple of 4"
+        } else {
+            fieldOrder = source.fieldOrder
+            return
+        }
+        let advice = "deinterlace it first, as with `ffmpeg -vf bwdif`"
+        notes.append(.warning("the footage is interlaced, and \(obstacle), so motion will look combed; \(advice)"))
     }
 
     private static func layout(nearest wanted: AVPixelFormat, for encoder: UnsafePointer<AVCodec>) -> AVPixelFormat {

@@ -9,6 +9,8 @@ struct PictureShape: Sendable {
     let pixelAspect: AVRational
     let layout: AVPixelFormat
     let color: ColorTags
+    /// Which field of interlaced footage is the earlier: `AV_FIELD_TT` or `AV_FIELD_BB`. Nil for whole frames.
+    private(set) var fieldOrder: AVFieldOrder?
 
     init(of picture: RawFrame, orientation: Orientation, pixelAspect: AVRational = AVRational(num: 1, den: 1)) {
         (storedSize, layout, color) = (picture.size, picture.layout, picture.color)
@@ -25,6 +27,11 @@ struct PictureShape: Sendable {
         self.init(
             of: picture, orientation: (cff_display_matrix(stream) ?? inFrame).map(Orientation.init) ?? .upright,
             pixelAspect: av_guess_sample_aspect_ratio(nil, stream, picture.pointer))
+        // Not every codec marks its pictures, and then only the container tells.
+        let orders = [cff_field_order(picture.pointer), stream.parameters.field_order]
+        fieldOrder = orders.first { $0 != AV_FIELD_PROGRESSIVE && $0 != AV_FIELD_UNKNOWN }.map {
+            $0 == AV_FIELD_TT || $0 == AV_FIELD_TB ? AV_FIELD_TT : AV_FIELD_BB
+        }
     }
 
     /// The stored pixels, upright, and the shape of each.
@@ -42,7 +49,7 @@ struct PictureShape: Sendable {
     var spoken: String {
         let stored = size == uprightGrid ? nil : "stored as \(storedSize)"
         let changes = [stored, orientation.spoken].compactMap { $0 }.joined(separator: ", ")
-        let depth = layout.depth > 8 ? "\(layout.depth)-bit, " : ""
+        let depth = (fieldOrder == nil ? "" : "interlaced, ") + (layout.depth > 8 ? "\(layout.depth)-bit, " : "")
         return "\(size)\(changes.isEmpty ? "" : " (\(changes))"), \(depth)\(color.spoken(at: storedSize))"
     }
 }

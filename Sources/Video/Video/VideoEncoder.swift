@@ -46,6 +46,10 @@ package final class VideoEncoder: @unchecked Sendable {
             context.pointee.time_base = Self.commonTimeBase
         }
         context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | Int32(bitPattern: AV_CODEC_FLAG_CLOSED_GOP)
+        if let order = format.fieldOrder {
+            context.pointee.field_order = order
+            context.pointee.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME
+        }
         // Zero lets the encoder choose. On a large machine it would take threads that only cost memory.
         context.pointee.thread_count = av_cpu_count() > 10 ? 16 : 0
         if name.hasSuffix("_vaapi") { try attachVAAPI() }
@@ -67,6 +71,7 @@ package final class VideoEncoder: @unchecked Sendable {
         } else {
             frame?.pointer.pointee.format = format.encoderLayout.rawValue
         }
+        if let frame, let order = format.fieldOrder { cff_set_field_order(frame.pointer, order) }
         frame?.pointer.pointee.pts = timeBase.ticks(time)
         frame?.pointer.pointee.quality = context.pointee.global_quality
         return try owner.encode(frame, name: name)

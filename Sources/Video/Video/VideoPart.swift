@@ -12,6 +12,8 @@ package struct VideoPart: Sendable {
     package var path: String { chapter.path }
     package var comment: String? { chapter.metadata["comment"] }
     package var creationTime: Instant? { chapter.metadata["creation_time"].flatMap(Instant.init(iso8601:)) }
+    package var timecode: String? { chapter.timecode?.text }
+    package var sphere: Sphere? { chapter.sphere }
     package var frameCount: Int { chapter.index.stamps.count }
     package var isDamaged: Bool { !chapter.notes.isEmpty }
 

@@ -5,49 +5,30 @@ import Support
 extension VideoSource {
     /// The first track with this tag, through all chapters. Nil when there is none.
     package func dataTrack(tagged tag: String) throws(Failure) -> DataTrack? {
-        guard chapters.contains(where: { $0.trackTags.contains(tag) }) else { return nil }
-        let found = try packets(tagged: tag)
-        guard tag != DataTrack.subtitlesTag else {
-            let file = DataTrack.Packet(bytes: Array(Self.subRip(found).utf8), start: .zero, duration: duration)
-            return DataTrack(tag: tag, packets: [file])
+        var (packets, cuts) = ([DataTrack.Packet](), [TimeSpan]())
+        for chapter in chapters {
+            if chapter.start > .zero { cuts.append(chapter.start) }
+            packets += try chapter.packets(tagged: tag, cuts: &cuts) + chapter.dashcamPackets(tagged: tag)
         }
-        let header = try FileInput(chapters[0].file).box(at: ["moov", "udta", "GPMF"])
-        return DataTrack(tag: tag, packets: found.map(\.packet), header: header)
+        guard !packets.isEmpty || chapters.contains(where: { $0.trackTags.contains(tag) }) else { return nil }
+        guard tag != DataTrack.subtitlesTag else {
+            let file = DataTrack.Packet(bytes: Array(Self.subRip(packets).utf8), start: .zero, duration: duration)
+            return DataTrack(tag: tag, packets: [file], cuts: cuts)
+        }
+        let header = try Box(FileInput(chapters[0].file)).boxes(at: "moov", "udta", "GPMF").first?.bytes()
+        return DataTrack(tag: tag, packets: packets, header: header ?? [], cuts: cuts, creationTime: tags.creationTime)
     }
 
-    private static func subRip(_ packets: [(packet: DataTrack.Packet, codec: AVCodecID)]) -> String {
+    private static func subRip(_ packets: [DataTrack.Packet]) -> String {
         var cues: [String] = []
-        for (payload, codec) in packets {
-            var text = payload.bytes[...]
-            // In MP4 the text follows its 16-bit length, and styles follow the text.
-            if codec == AV_CODEC_ID_MOV_TEXT { text = text.dropFirst(2).prefix(Int(bigEndian: Array(text.prefix(2)))) }
-            let lines = String(decoding: text, as: UTF8.self).split(whereSeparator: \.isNewline)
+        // SubRip has no negative times, so a cue that began well before the first frame is left out.
+        for payload in packets where payload.start > .seconds(-0.1) {
+            let lines = String(decoding: payload.bytes, as: UTF8.self).split(whereSeparator: \.isNewline)
             guard !lines.isEmpty else { continue }
             let times = "\(Self.cueTime(payload.start)) --> \(Self.cueTime(payload.start + payload.duration))"
             cues.append("\(cues.count + 1)\n\(times)\n\(lines.joined(separator: "\n"))\n\n")
         }
         return cues.joined()
-    }
-
-    private func packets(tagged tag: String) throws(Failure)
-        -> [(packet: DataTrack.Packet, codec: AVCodecID)]
-    {
-        var found: [(DataTrack.Packet, AVCodecID)] = []
-        for chapter in chapters {
-            let demuxer = try Demuxer(chapter.file)
-            guard let stream = demuxer.streams.first(where: { $0.trackTag == tag }) else { continue }
-            demuxer.keepOnly([stream])
-            let (timeBase, codec) = (stream.pointee.time_base, stream.parameters.codec_id)
-            while let packet = try demuxer.read() {
-                guard let stamp = packet.shown ?? packet.decoded else { continue }
-                let (time, length) = (
-                    chapter.time(of: stamp, in: timeBase), timeBase.span(packet.pointer.pointee.duration)
-                )
-                found.append(
-                    (DataTrack.Packet(bytes: Array(packet.bytes), start: time, duration: length), codec))
-            }
-        }
-        return found
     }
 
     private static func cueTime(_ time: TimeSpan) -> String {
@@ -57,34 +38,42 @@ extension VideoSource {
     }
 }
 
+extension Chapter {
+    /// The packets of its first stream with this tag. Those of subtitles are their bare text.
+    fileprivate func packets(tagged tag: String, cuts: inout [TimeSpan]) throws(Failure) -> [DataTrack.Packet] {
+        guard let number = trackTags.firstIndex(of: tag) else { return [] }
+        let edits = try EditList(track: number, in: FileInput(file))
+        let demuxer = try Demuxer(file, ignoresEdits: edits != nil)
+        guard let stream = demuxer.streams.first(where: { $0.trackTag == tag }) else { return [] }
+        demuxer.keepOnly([stream])
+        let (timeBase, zero) = (stream.pointee.time_base, time(of: 0, in: index.timeBase))
+        cuts += (edits?.cuts ?? []).map { zero + $0 }
+        var packets: [DataTrack.Packet] = []
+        while let packet = try demuxer.read() {
+            guard let stamp = (packet.shown ?? packet.decoded).map(timeBase.span),
+                let shown = edits.map({ $0.movieTime(of: stamp) }) ?? stamp
+            else { continue }
+            // What was trimmed away would otherwise lie within the clip before.
+            guard start == .zero || zero + shown > start - .seconds(0.001) else { continue }
+            var bytes = Array(packet.bytes)
+            // In MP4 the text follows its 16-bit length, and styles follow the text.
+            if stream.parameters.codec_id == AV_CODEC_ID_MOV_TEXT {
+                bytes = Array(bytes.dropFirst(2).prefix(bytes.number(at: 0, size: 2)))
+            }
+            let length = timeBase.span(packet.pointer.pointee.duration)
+            if edits == nil || zero + shown < end + .seconds(1) {
+                packets.append(DataTrack.Packet(bytes: bytes, start: zero + shown, duration: length))
+            }
+        }
+        return edits == nil ? packets : packets.sorted { $0.start < $1.start }
+    }
+}
+
 extension Stream {
     /// The stream's tag, as `DataTrack.tag` has it.
     var trackTag: String {
         let plainText = [AV_CODEC_ID_MOV_TEXT, AV_CODEC_ID_SUBRIP, AV_CODEC_ID_TEXT, AV_CODEC_ID_WEBVTT]
         if plainText.contains(parameters.codec_id) { return DataTrack.subtitlesTag }
         return withUnsafeBytes(of: parameters.codec_tag.littleEndian) { String(decoding: $0, as: UTF8.self) }
-    }
-}
-
-extension FileInput {
-    /// The contents of an MP4 box, up to a megabyte, by the names that lead to it. Empty when there is none.
-    fileprivate func box(at names: [String]) throws(Failure) -> [UInt8] {
-        var (start, end) = (Int64(0), size)
-        var rest = names[...]
-        while let name = rest.first {
-            let header = try bytes(at: start, count: 16)
-            guard header.count >= 8, start < end else { return [] }
-            // A length of 1 is followed by the real one, and 0 runs to the end.
-            let short = Int64(Int(bigEndian: Array(header[..<4])))
-            let length = short == 1 ? Int64(Int(bigEndian: Array(header[8...]))) : short == 0 ? end - start : short
-            let headerLength: Int64 = short == 1 ? 16 : 8
-            guard length >= headerLength, length <= end - start else { return [] }
-            if header[4..<8].elementsEqual(name.utf8) {
-                (start, end, rest) = (start + headerLength, start + length, rest.dropFirst())
-            } else {
-                start += length
-            }
-        }
-        return try bytes(at: start, count: Int(min(end - start, 1 << 20)))
     }
 }

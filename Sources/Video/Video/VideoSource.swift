@@ -46,7 +46,7 @@ package struct VideoSource: Equatable, Sendable {
                     (chapter.shape.size, chapter.shape.orientation) == (previous.shape.size, previous.shape.orientation)
                 else {
                     let shapes = "it is \(chapter.shape.spoken), but \(previous.path) is \(previous.shape.spoken)"
-                    throw Failure(path, "\(shapes); list only the chapters of one recording")
+                    throw Failure(path, "\(shapes); list only clips of one size")
                 }
                 (chapter.start, chapter.firstFrame) = (previous.end, times.count)
             }
@@ -85,6 +85,14 @@ package struct VideoSource: Equatable, Sendable {
 
     /// Upright, in square pixels.
     package var size: PixelSize { shape.size }
+
+    /// Nil unless it is tagged as a 360° video.
+    package var sphere: Sphere? { chapters.first?.sphere }
+
+    /// Where each of its files lies in the video, with that file's own tags. Empty for pictures.
+    package var clips: [(span: Range<TimeSpan>, tags: VideoTags)] {
+        chapters.map { ($0.start..<max($0.start, $0.end), VideoTags(metadata: $0.metadata, size: size)) }
+    }
 
     package var hasAudio: Bool { chapters.first?.audioCodecNames.isEmpty == false }
 
@@ -130,6 +138,8 @@ package struct VideoSource: Equatable, Sendable {
         if let audio = chapters.first?.audioCodecNames {
             lines.append("audio: \(audio.isEmpty ? "none" : audio.joined(separator: ", "))")
         }
+        if let timecode = timecode(at: .zero) { lines.append("timecode: \(timecode)") }
+        if let sphere { lines.append("sphere: \(sphere.spoken)") }
         return lines + tags.summary
     }
 }

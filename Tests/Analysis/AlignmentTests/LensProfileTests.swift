@@ -23,9 +23,11 @@ struct LensProfileTests {
 
     @Test func aGyroflowProfileIsScaledToTheVideo() throws {
         let model = Lens.Model.fisheye(k1: 0.05, k2: 0.02, k3: -0.01, k4: 0.004)
-        let expected = Lens(focal: Vector2(900, 901), centre: Vector2(955, 545), model: model)
+        let expected = Lens(focal: Vector2(900, 901), centre: Vector2(959.5, 539.5), model: model)
         #expect(try lens(Self.gyroflow()) == expected)
         #expect(try lens("\u{FEFF}" + Self.gyroflow(#""distortion_model": null, "digital_lens": null,"#)) == expected)
+        #expect(try lens(Self.gyroflow(#""asymmetrical": false,"#)) == expected)
+        #expect(try lens(Self.gyroflow(#""asymmetrical": true,"#)).centre == Vector2(955, 545))
         let standard = Self.gyroflow(
             #""distortion_model": "opencv_standard","#, coefficients: "-0.25, 0.1, 0.001, -0.002, 0.01, 0, 0, 0")
         #expect(try lens(standard).model == Self.brown)

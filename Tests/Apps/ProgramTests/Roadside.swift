@@ -59,7 +59,7 @@ struct Roadside {
         try scratch.write(name, cues.joined())
     }
 
-    /// A GoPro's clip from 10 s past noon. FFmpeg stores the packets as a second picture track, which is then renamed.
+    /// A GoPro's clip from 10 s past noon.
     func goPro(lock: Int = 3, lensMode: String? = "L") throws {
         let packets = (0..<6).flatMap { second in
             let stream = GPMF.gps5([(51.5, -0.12)], time: "24051812001\(second).000", lock: lock)
@@ -67,25 +67,33 @@ struct Roadside {
             let packet = GPMF.list("DEVC", [GPMF.text("DVNM", "HERO7 Black")] + lens + [stream])
             return packet + [UInt8](repeating: 0, count: 300 - packet.count)
         }
+        try video("gopro.mov", created: "2024-05-18T14:00:10Z", withTrack: "gpmd", packets: packets)
+    }
+
+    /// `packets` are six of one length, which is a multiple of three. FFmpeg stores them as a second picture track, which
+    /// is then renamed.
+    func video(_ name: String, created: String?, withTrack tag: String, packets: [UInt8]) throws {
         let raw = try scratch.write("packets", bytes: packets)
         try video(
-            "gopro.mov", created: "2024-05-18T14:00:10Z", "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "100x1", "-r",
-            "1", "-i", raw,
-            "-map", "0", "-map", "1", "-c:v:1", "copy")
-        var movie = try Data(contentsOf: URL(fileURLWithPath: scratch.path("gopro.mov")))
-        for (old, new) in [("mhlrvide", "mhlrmeta"), ("raw ", "gpmd")] {
+            name, created: created, "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "\(packets.count / 18)x1", "-r", "1",
+            "-i", raw, "-map", "0", "-map", "1", "-c:v:1", "copy")
+        var movie = Data(try scratch.bytes(name))
+        for (old, new) in [("mhlrvide", "mhlrmeta"), ("raw ", tag)] {
             movie.replaceSubrange(
                 try #require(movie.range(of: Data(old.utf8), options: .backwards)), with: Data(new.utf8))
         }
-        try scratch.write("gopro.mov", bytes: Array(movie))
+        try scratch.write(name, bytes: Array(movie))
     }
 
     func call(_ arguments: [String], set: [String] = []) throws -> Subprocess.Outcome {
         try curbside(arguments + set.flatMap { ["--set", $0] }, folder: scratch.folder)
     }
 
-    func trace(_ video: String = "clip.mp4", rider: String? = nil, set: [String] = standing) throws -> Trace {
-        let files = ["--video", video, "--driver", "car.csv"] + (rider.map { ["--rider", $0] } ?? [])
+    func trace(_ video: String = "clip.mp4", rider: String? = nil, set: [String] = standing, clips: [String]? = nil)
+        throws -> Trace
+    {
+        let logs = ["--driver", "car.csv"] + (rider.map { ["--rider", $0] } ?? [])
+        let files = ["--video"] + (clips ?? [video]) + logs
         return Trace(outcome: try call(["trace"] + files, set: ["camera.attitude=fixed"] + set))
     }
 }

@@ -59,6 +59,23 @@ struct PlayerTests {
         #expect(settles { player.project.scene.clock.offset == .seconds(0.1) })
     }
 
+    @Test func pinnedFramesKeepTheirTimesAndTheClockRunsStraightBetweenThem() {
+        let start = player.project.scene.clock.start
+        func seconds(at time: Double) -> Double {
+            (player.project.scene.clock.instant(at: .seconds(time)) - start).seconds
+        }
+        for (frame, offset) in [(10, 0.5), (50, 0.4)] {
+            player.perform(.step(frames: 1))
+            player.perform(.seek(frame: frame))
+            player.perform(.set("video.offset", .number(offset)))
+            #expect(settles())
+            player.perform(.addSyncPoint)
+            #expect(settles())
+        }
+        #expect(player.editor.settings.video.offset == 0)
+        #expect([1, 3, 5].map(seconds) == [1.5, 3.7, 5.9])
+    }
+
     @Test func aConstantSelectsItsRuleInOneStep() {
         player.perform(.set("scale.rule", .text("life")))
         player.editor.endStep()

@@ -74,7 +74,7 @@ import Tracks
         return !fixes.isEmpty || !samples.isEmpty
     }
 
-    private static func mutated(_ original: [UInt8], _ random: inout SeededRandom) -> [UInt8] {
+    static func mutated(_ original: [UInt8], _ random: inout SeededRandom) -> [UInt8] {
         let words = [
             "NaN", "1e999", "-", "99999999999999999999", "\"", ",", "\n", "\0", "<", "[", "{", "\\u", ":", "\u{FFFD}",
         ]

@@ -51,7 +51,7 @@ struct TimingTests {
         #expect(try video.allFrames().map(\.count) == Array(0..<60))
         #expect(video.keyframeIndex(atOrBefore: 40) == 25)
         let other = try scratch.clip("3.mp4", "color=s=48x32:d=0.1")
-        #expect(refusal { try VideoSource(files: [first, other]) }.contains("chapters of one recording"))
+        #expect(refusal { try VideoSource(files: [first, other]) }.contains("clips of one size"))
     }
 
     @Test func picturesPlayInTheOrderOfTheirNumbers() throws {

@@ -59,7 +59,8 @@ package struct LensProfile: Sendable {
             throw Failure(
                 "it has no camera_matrix of 3 by 3 numbers; give a Gyroflow lens profile or an OpenCV calibration file")
         }
-        let (focal, centre) = (Vector2(matrix[0], matrix[4]), Vector2(matrix[2], matrix[5]))
+        let focal = Vector2(matrix[0], matrix[4])
+        var centre = Vector2(matrix[2], matrix[5])
         guard [focal.x, focal.y].allSatisfy((1...1e6).contains), centre.length < 1e6, matrix[6...] == [0, 0, 1] else {
             throw Failure(
                 "its camera_matrix is not of the form [fx, 0, cx, 0, fy, cy, 0, 0, 1] in pixels; calibrate again")
@@ -74,12 +75,16 @@ package struct LensProfile: Sendable {
         let name = document.text("distortion_model") ?? (isFisheye ? "fisheye" : "brown")
 
         self.path = path
-        lens = Lens(focal: focal, centre: centre, model: try Self.model(named: name, coefficients))
         self.size =
             size(
                 numbers("calib_dimension.w", "image_width", "image_Width", "width")
                     + numbers("calib_dimension.h", "image_height", "image_Height", "height"))
             ?? size(numbers("image_size", "imageSize", "cameraResolution", "resolution", "DIM"))
+        // Gyroflow keeps the principal point that it measured, and uses it only for a lens that it calls asymmetrical.
+        if isGyroflow, document.numbers("asymmetrical") != [1], let measured = self.size {
+            centre = (measured - Vector2(1, 1)) / 2
+        }
+        lens = Lens(focal: focal, centre: centre, model: try Self.model(named: name, coefficients))
         storedAspect = size(numbers("orig_dimension.w") + numbers("orig_dimension.h")).map { $0.x / $0.y }
     }
 

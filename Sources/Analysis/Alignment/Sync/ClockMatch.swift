@@ -31,7 +31,8 @@ package struct ClockMatch: Sendable {
 
     private let picture: TurnCurve
     private let log: TurnCurve
-    private let rate: Double
+    /// The video's own pace, from `Instant.epoch`.
+    private let clock: VideoClock
     /// Seconds of log time: the video's length, and the span that a rate of turn is averaged over.
     private let duration: Double
     private let window: Double
@@ -48,8 +49,8 @@ package struct ClockMatch: Sendable {
     ) throws(Monitor.Cancelled) {
         offset = inputs.clock.offset.seconds
         searched = offset - range...offset + range
-        rate = inputs.clock.rate
-        let seconds = motion.times.map { [rate] in $0.seconds * rate }
+        clock = VideoClock(pacedAs: inputs.clock)
+        let seconds = motion.times.map { inputs.clock.elapsed(at: $0).seconds }
         duration = seconds.last ?? 0
         // A course is a difference of noisy positions, and needs longer than a measured angle does.
         window = (1.5 * logInterval).clamped(to: (guide.heading == .course ? 1 : 0.3)...4)
@@ -85,7 +86,7 @@ package struct ClockMatch: Sendable {
             let time = duration * Double(index) / Double(max(count - 1, 1))
             let rates = [picture.rate(at: time, window: span), log.rate(at: time + offset, window: span)]
                 .map { $0.map { Angle.radians($0.z).degrees } }
-            return (time / rate, rates[0], rates[1])
+            return (clock.videoTime(at: Instant(unixSeconds: time)).seconds, rates[0], rates[1])
         }
     }
 

@@ -78,7 +78,7 @@ struct SettingRows {
             let names = value?.list?.compactMap(\.text).joined(separator: ", ")
             field(key, setting, row.cutRight(row.width * 0.68, gap: 2), showing: names.map(SettingValue.text))
             label(key, setting, in: row)
-        case .numbers, .rows, .text, .coordinate, .instantOrWord, .path, .pathOrWord, .paths:
+        case .numbers, .rows, .text, .coordinate, .instantOrWord, .instantOrSeconds, .path, .pathOrWord, .paths:
             var row = column.row(Self.rowHeight)
             field(key, setting, row.cutRight(row.width * 0.68, gap: 2), showing: value)
             label(key, setting, in: row)

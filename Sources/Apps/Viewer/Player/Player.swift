@@ -125,6 +125,7 @@ final class Player {
         case .unset(let key): try edit { try $0.unset(key) }
         case .reset(let key): try edit { try $0.reset(key) }
         case .nudgeOffset(let frames): try nudgeOffset(by: frames)
+        case .addSyncPoint: try addSyncPoint()
         case .undo: try edit { try $0.undo() }
         case .redo: try edit { try $0.redo() }
         case .save: try save()
@@ -171,6 +172,17 @@ final class Player {
         let offset = (TimeSpan.seconds(video.offset) + step * Double(frames)).seconds
         try edit { try $0.set("video.offset", to: .number(offset)) }
         message = Message(text: "video.offset is \(offset.trimmed(places: 3)) s")
+    }
+
+    private func addSyncPoint() throws {
+        // The pair takes the offset in, so that the frames which were pinned before go back to their own times.
+        let others = editor.settings.video.sync.filter { abs($0.videoTime - time.seconds) > 0.001 }
+        let points = (others + [project.syncPoint(at: time)]).sorted { $0.videoTime < $1.videoTime }
+        try edit {
+            try $0.set("video.sync", to: .list(points.compactMap(\.settingValue)))
+            try $0.unset("video.offset")
+        }
+        message = Message(text: "video.sync has \(points.count.counted("pair"))")
     }
 
     private func answer(isFirstChoice: Bool) throws {

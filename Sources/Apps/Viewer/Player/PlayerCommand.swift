@@ -26,6 +26,8 @@ enum PlayerCommand: Equatable {
     /// Back to the saved value if it is edited, else to the default.
     case reset(SettingKey)
     case nudgeOffset(frames: Int)
+    /// Holds the present frame at its present time, by a pair in `video.sync`.
+    case addSyncPoint
     case undo
     case redo
     case save

@@ -67,10 +67,12 @@ extension Scene {
             footprints.prefix(1)
             + zip(footprints, footprints.dropFirst()).flatMap { refined(from: $0, to: $1, depth: 7) }
         let nearPicture = layout.picture.inset(by: -2 * layout.picture.width)
+        // In a 360° picture, two points that lie far apart are on either side of its seam.
+        let longestStep = camera.lens.model == .equirectangular ? layout.picture.width / 2 : .infinity
         let ribs: [Rib?] = steps.map { step in
             guard let left = camera.flatPoint(of: step.point - step.side),
                 let right = camera.flatPoint(of: step.point + step.side), nearPicture.contains(left),
-                nearPicture.contains(right)
+                nearPicture.contains(right), abs(left.x - right.x) < longestStep
             else { return nil }
             // Close by it would cover much of the picture.
             let clearness = step.point.length.smoothStep(from: 1, to: 9)
@@ -81,7 +83,9 @@ extension Scene {
 
         var parts: [[Rib]] = [[]]
         for (a, b) in zip(ribs, ribs.dropFirst()) {
-            if let a, let b, Rect(around: [a.left, a.right, b.left, b.right])?.overlaps(layout.picture) == true {
+            if let a, let b, abs(a.left.x - b.left.x) < longestStep,
+                Rect(around: [a.left, a.right, b.left, b.right])?.overlaps(layout.picture) == true
+            {
                 parts[parts.count - 1] += parts[parts.count - 1].isEmpty ? [a, b] : [b]
             } else {
                 parts.append([])

@@ -15,11 +15,13 @@ enum CSVFormat: LogFormat {
         var (layout, rows) = try input.withFirstLines(Table.sampleLines) { lines in
             let table = try Table(
                 lines: lines, requiring: [[.latitude, .longitude], [.position]], options: collector.options)
-            let layout = try CSVLayout(table, collector: collector)
             for line in lines.prefix(table.firstLine - 1) {
                 collector.timerNotes.read(title: table.splitter.cells(of: line))
             }
-            return (layout, RowReader(table, reading: layout.columnsRead, timeColumn: layout.clock?.index))
+            return try table.withLateClock(lines: lines, of: collector.file, options: collector.options) { table in
+                let layout = try CSVLayout(table, collector: collector)
+                return (layout, RowReader(table, reading: layout.columnsRead, timeColumn: layout.clock?.index))
+            }
         }
         var picker = TrackPicker()
         var (hasOwnWidth, wasRecording) = (true, false)
@@ -39,7 +41,7 @@ enum CSVFormat: LogFormat {
                 {
                     return collector.dropped.add(.damaged, example: "line \(line.number): \(line.text.excerpt)")
                 }
-                if let clock = layout.clock, !cells[cell: clock.index].isEmpty,
+                if let clock = layout.clock, !cells[cell: clock.index].isMissing,
                     try !collector.setTime(of: &reading, { try clock.instant(in: cells, times: $0) })
                 {
                     return collector.dropped.add(.badTime, example: "line \(line.number): \(clock.excerpt(of: cells))")

@@ -7,6 +7,7 @@ enum JSONLinesFormat: LogFormat {
 
     static func matches(_ head: Bytes) -> Bool {
         let text = head.trimmed
+        if hasPrefixes(text) { return true }
         if text.starts(with: "[") { return text.from(1).trimmed.starts(with: "{") }
         // gpsd greets in JSON before it passes a receiver's sentences on.
         if let line = text.index(of: "\n$"), NMEAFormat.matches(text.from(line)) { return false }
@@ -18,7 +19,8 @@ enum JSONLinesFormat: LogFormat {
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         collector.interval = collector.interval ?? 2
         var reader = Reader(collector)
-        if isDocument(input) {
+        let hasPrefixes = input.head.withBytes { Self.hasPrefixes($0.trimmed) }
+        if !hasPrefixes, isDocument(input) {
             try input.whole().withBytes { text in
                 for document in try JSON.documents(in: text, reportingTo: collector) {
                     for record in records(in: document) where record.isComplete { try reader.add(record, place: nil) }
@@ -31,8 +33,14 @@ enum JSONLinesFormat: LogFormat {
                 text = text.from(text.skipping(from: 0) { $0 == 0x1E })
                 if text.last == .comma { text = text.prefix(text.count - 1) }
                 guard !text.isEmpty, !text.starts(with: "#") else { return }
+                var prefix = Bytes.empty
+                if hasPrefixes {
+                    // The program that wrote the log may have put lines of its own between the objects.
+                    guard let brace = text.index(of: "{") else { return }
+                    (prefix, text) = (text.prefix(brace), text.from(brace))
+                }
                 if try JSON.fault(in: text) == nil {
-                    try reader.add(JSON(text), place: "line \(line.number)")
+                    try reader.add(JSON(text), prefix: prefix, place: "line \(line.number)")
                 } else if line.isEnded {
                     collector.dropped.add(.damaged, example: "line \(line.number): \(text.excerpt)")
                 } else {
@@ -41,6 +49,33 @@ enum JSONLinesFormat: LogFormat {
             }
         }
         try reader.picker.handOver(to: collector)
+    }
+
+    /// Whether most of the first lines have something before their object, such as a time, a topic or `data:`.
+    private static func hasPrefixes(_ head: Bytes) -> Bool {
+        var lines: [Bytes] = []
+        head.prefix(1 << 15).split(at: head.index(of: .lineFeed) == nil ? .carriageReturn : .lineFeed, into: &lines)
+        let first = lines.lazy.map(\.trimmed).filter { !$0.isEmpty && !$0.starts(with: "#") }.prefix(20)
+        let prefixed = first.count { line in
+            guard let brace = line.index(of: "{"), line.last == UInt8(ascii: "}") else { return false }
+            // A quote belongs to a document's key, and several commas to a table that has JSON in its last column.
+            let prefix = line.prefix(brace)
+            return prefix.buffer.contains { $0.isLetter || $0.isDigit } && !prefix.contains("\"")
+                && prefix.buffer.count { $0 == .comma } < 3 && JSON(line.from(brace)).isComplete
+        }
+        return prefixed > 0 && prefixed * 3 >= first.count
+    }
+
+    /// The time in a line's prefix: `[2024-05-18 12:00:00.1] INFO`, or `1716033600.1: gps/car`.
+    private static func time(inPrefix prefix: Bytes) -> Bytes? {
+        let text = prefix.prefix(120).from(prefix.skipping(from: 0) { !$0.isDigit })
+        for end in (0...min(text.count, 40)).reversed() where end >= 10 && !text[end].isDigit && !text[end].isLetter {
+            let written = text.prefix(end)
+            guard written.last.isDigit || written.last == UInt8(ascii: "Z") else { continue }
+            if let stamp = WrittenTime(written), stamp.midnight != nil, stamp.clock != nil { return written }
+            if let number = written.number, number > 1e9 { return written }
+        }
+        return nil
     }
 
     private static func isDocument(_ input: LogInput) -> Bool {
@@ -75,7 +110,7 @@ enum JSONLinesFormat: LogFormat {
             (self.collector, names) = (collector, FieldNames(columns: collector.options.columns))
         }
 
-        mutating func add(_ object: JSON, place: @autoclosure () -> String?) throws {
+        mutating func add(_ object: JSON, prefix: Bytes = .empty, place: @autoclosure () -> String?) throws {
             guard !JSONRecord.isProtocolEvent(object) else { return }
             let record = try JSONRecord(object, names: &names)
             guard record.hasPositionKeys else {
@@ -87,7 +122,7 @@ enum JSONLinesFormat: LogFormat {
             var reading = record.reading
             if object["class"] != nil, let mode = object["mode"]?.scalar.number, mode < 2 { reading.isVoid = true }
             collector.isSpeedUnitAssumed = !record.statesSpeedUnit
-            if let (text, unit) = record.time,
+            if let (text, unit) = record.time ?? JSONLinesFormat.time(inPrefix: prefix).map({ (Array($0.buffer), 1) }),
                 try !collector.setTime(
                     of: &reading, { times in try text.withBytes { try times.instant($0, unit: unit) } })
             {

@@ -1,3 +1,4 @@
+import Geometry
 import Support
 
 extension SRTFormat {
@@ -8,22 +9,40 @@ extension SRTFormat {
         private var wallStart: Instant?
         /// The first frame's instant by each of a dashcam's first sentences.
         private var receiverStarts: [Instant] = []
+        /// A receiver's clock or the drone's own, both of which may be in whole seconds.
+        private var ties = ClockTies(jitter: 1.1)
+        /// The take-off point's altitude, by the first cue that gives a height over it.
+        private var groundAltitude: Double?
         private var names = FieldNames()
 
         var isDashcam: Bool { !receiverStarts.isEmpty }
 
         mutating func add(_ text: Bytes, at start: TimeSpan) throws {
             guard readings.count < LogLimits.samples else { throw LogLimits.tooMany }
-            var reading = labelledValues(in: text)
+            var (reading, altitude) = labelledValues(in: text)
             if reading.latitude.isNaN { bracketedPosition(in: text, into: &reading) }
-            if reading.latitude.isNaN, let received = sentence(in: text), let time = received.time {
-                if receiverStarts.count < 60, time >= TimeReader.firstDate { receiverStarts.append(time - start) }
+            if reading.latitude.isNaN, let received = text.rmcReading, let time = received.time {
+                if time >= TimeReader.firstDate {
+                    // What the camera's own clock showed before the lock is in another zone.
+                    if !isDashcam { ties = ClockTies(jitter: 1.1) }
+                    if receiverStarts.count < 60 { receiverStarts.append(time - start) }
+                    ties.add(time, at: start.seconds)
+                }
                 reading = received
             }
+            gimbalAngles(in: text, into: &reading)
+            if let height = height(in: text) {
+                // The height is the barometer's. The altitude beside it can jump as the receiver settles.
+                if groundAltitude == nil { groundAltitude = (altitude ?? height) - height }
+                altitude = (groundAltitude ?? 0) + height
+            }
+            reading.set(.altitude, altitude)
             reading.time = Instant(sinceEpoch: start)
             readings.append(reading)
+            guard !isDashcam, let wall = wallClock(in: text) else { return }
+            ties.add(wall, at: start.seconds)
             // A clock of whole seconds lags by up to one, so the latest start that the first cues give is the best.
-            if readings.count <= 40, let wall = wallClock(in: text) {
+            if readings.count <= 40, wall - start < (wallStart ?? wall) + .seconds(1.5) {
                 wallStart = max(wallStart ?? wall - start, wall - start)
             }
         }
@@ -48,26 +67,46 @@ extension SRTFormat {
                 collector.notes.append(.note("its coordinates are all near 0, 0, so they are taken as radians"))
             }
             for reading in readings { try collector.add(reading) }
-            collector.videoStart = receiverStarts.median
+            collector.groundAltitude = groundAltitude
+            let pace = ties.pieces(cuts: collector.file.track?.cuts ?? [])
+            collector.videoPace = pace
+            collector.videoStart = isDashcam && pace.count > 1 ? pace[0].instant : receiverStarts.median
             guard !isDashcam, let wallStart else { return }
             collector.remarks.append(
                 "Drone's clock at the first frame: \(wallStart.description.dropLast()), in no stated zone")
             collector.videoStart = collector.options.instant(onWallClock: wallStart)
         }
 
-        /// An RMC sentence, which may lack its `$`, among other text.
-        private func sentence(in text: Bytes) -> Reading? {
-            guard let type = text.index(of: "RMC,"), type >= 2 else { return nil }
-            let end = text.skipping(from: type) { !$0.isBlank && $0 != UInt8(ascii: ";") }
-            var (reader, finished) = (NMEAReader(), [Reading]())
-            _ = ([UInt8(ascii: "$")] + text.slice(type - 2, end).buffer).withBytes {
-                reader.read($0, finished: &finished)
+        /// `G.PRY (-20.0°, 0.0°, 110.4°)` is the gimbal's pitch, roll and yaw. `F.PRY` is the body's.
+        private func gimbalAngles(in text: Bytes, into reading: inout Reading) {
+            guard let found = text.index(of: "G.PRY"), let open = text.index(of: "(", from: found), open < found + 9,
+                let close = text.index(of: ")", from: open)
+            else { return }
+            var parts: [Bytes] = []
+            text.slice(open + 1, close).split(at: .comma, into: &parts)
+            let angles = parts.compactMap { $0.trimmed.leadingNumber(allowsComma: false).value }
+            guard angles.count == 3 else { return }
+            reading.set(.pitch, angles[0])
+            reading.set(.roll, angles[1])
+            reading.set(.heading, Angle.degrees(angles[2]).positive.degrees)
+        }
+
+        /// Metres over the take-off point.
+        private func height(in text: Bytes) -> Double? {
+            for label in ["rel_alt", "BAROMETER", ", H ", ",H ", " H=", ",H=", "Hb:"] as [StaticString] {
+                guard let found = text.index(of: label) else { continue }
+                let start = text.skipping(from: found + label.utf8CodeUnitCount) { " :(".utf8.contains($0) }
+                guard case (let value?, let length) = text.from(start).leadingNumber(allowsComma: false) else {
+                    continue
+                }
+                return text.from(start + length).starts(with: "f") ? value * 0.3048 : value
             }
-            return reader.finishEpoch()
+            return nil
         }
 
         /// `[latitude: 41.42] [longitude : 2.23] [rel_alt: 1.3 abs_alt: 117.0]`.
-        private mutating func labelledValues(in text: Bytes) -> Reading {
+        private mutating func labelledValues(in text: Bytes) -> (reading: Reading, altitude: Double?) {
+            var altitude: Double?
             var (reading, position, altitudeRank) = (Reading(), 0, Int.max)
             while let colon = text.index(of: .colon, from: position) {
                 position = colon + 1
@@ -82,17 +121,18 @@ extension SRTFormat {
                 else { continue }
                 if meaning.field == .altitude {
                     guard meaning.rank < altitudeRank else { continue }
-                    altitudeRank = meaning.rank
+                    (altitudeRank, altitude) = (meaning.rank, value)
                 }
                 // The camera does not turn or tilt with the drone's body, so only the gimbal's angles count.
                 let isGimbal = before[start] | 0x20 == UInt8(ascii: "g")
-                if [.latitude, .longitude, .altitude].contains(meaning.field)
+                if [.latitude, .longitude].contains(meaning.field)
                     || (isGimbal && [.heading, .pitch, .roll].contains(meaning.field))
                 {
-                    reading.set(meaning.field, value)
+                    reading.set(
+                        meaning.field, meaning.field == .heading ? Angle.degrees(value).positive.degrees : value)
                 }
             }
-            return reading
+            return (reading, altitude)
         }
 
         /// `GPS(lon, lat, satellites)` or `RTK (lon, lat, n)`; `GPS(lat, lon, 0.0M)` on a Matrice.
@@ -109,13 +149,6 @@ extension SRTFormat {
                     namesLatitudeFirst || (first.number != nil && parts[cell: 2].trimmed.last == UInt8(ascii: "M"))
                 reading.set(.latitude, (isLatitudeFirst ? first : second).degrees)
                 reading.set(.longitude, (isLatitudeFirst ? second : first).degrees)
-            }
-            // Older drones give only their height over the take-off point.
-            for label in ["BAROMETER:", "BAROMETER ", ", H ", "Hb:"] as [StaticString] {
-                guard let found = text.index(of: label) else { continue }
-                reading.set(
-                    .altitude,
-                    text.from(found + label.utf8CodeUnitCount).trimmed.leadingNumber(allowsComma: false).value)
             }
         }
 

@@ -25,9 +25,11 @@ enum GPMFFormat: LogFormat {
         }
         let motion = streams.motion
         collector.motion = motion.isEmpty ? nil : MotionLog(samples: motion, isDated: false, notes: [])
-        collector.receiverClock = streams.receiver.clock.map { .init(start: $0.start, rate: $0.rate) }
+        var receiver = streams.receiver
+        receiver.learnLeapSeconds()
+        collector.receiverClock = receiver.clock(cuts: collector.file.track?.cuts ?? [])
         collector.camera = streams.camera
-        try streams.handOver(to: collector)
+        try streams.handOver(receiver.readings(on: collector.receiverClock), to: collector)
     }
 
     /// The packets' own times stayed in the video. Cameras write one about every second.
@@ -87,8 +89,7 @@ private struct GoProStreams {
         }
     }
 
-    func handOver(to collector: FixCollector) throws {
-        let readings = receiver.readings
+    func handOver(_ readings: [Reading], to collector: FixCollector) throws {
         let advice = "give the rider a log or a position (rider.log or rider.position)"
         guard !readings.isEmpty else {
             let cause = isDamaged ? "is damaged, and holds no GPS" : "holds no GPS: it was off, or the camera has none"

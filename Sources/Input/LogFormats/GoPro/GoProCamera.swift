@@ -1,10 +1,11 @@
 import Geometry
+import Support
 
 /// What a GoPro says of its lens and of what it did to the picture.
 package struct GoProCamera: Equatable, Sendable {
     /// `HERO11 Black`.
     package private(set) var model: String?
-    /// The lens mode: `Wide`, `Linear`, `SuperView`, `HyperView`, `Narrow` or `Medium`.
+    /// The lens mode: `Wide`, `Linear`, `SuperView`, `HyperView`, `Max SuperView`, `Narrow` or `Medium`.
     package private(set) var lensMode: String?
     /// Across the picture's diagonal.
     package private(set) var diagonalFieldOfView: Angle?
@@ -12,6 +13,15 @@ package struct GoProCamera: Equatable, Sendable {
     package private(set) var isStabilised: Bool?
     /// `U` when the picture was stored as the camera stands upright; `D`, `L` or `R` when it was turned.
     private(set) var orientation: String?
+    /// Whether the video's creation time is in UTC, as it is on cameras that name their zone.
+    package private(set) var keepsUTC = false
+    private var description = GoProLens()
+
+    /// Whether the file describes its lens's curve, as newer cameras do.
+    package var describesLens: Bool { description.isDescribed }
+
+    /// The lens that the file describes, for upright pictures of this size. Nil when it describes none that is sound.
+    package func lens(for size: PixelSize) -> Lens? { description.lens(for: size) }
 
     /// Takes the tags among `items`, at any depth.
     mutating func take(_ items: [GPMFItem], depth: Int = 0) {
@@ -29,7 +39,8 @@ package struct GoProCamera: Equatable, Sendable {
             case "EISE": isStabilised = isStabilised ?? (item.text == "Y")
             // What was applied outranks what was enabled.
             case "EISA": isStabilised = !["N", "N/A", ""].contains(item.text)
-            default: break
+            case "TZON": keepsUTC = true
+            default: description.take(item)
             }
         }
     }
@@ -45,6 +56,7 @@ package struct GoProCamera: Equatable, Sendable {
     }
 
     private static let lensModes = [
-        "W": "Wide", "L": "Linear", "S": "SuperView", "X": "HyperView", "N": "Narrow", "M": "Medium",
+        "W": "Wide", "L": "Linear", "S": "SuperView", "H": "HyperView", "X": "Max SuperView", "N": "Narrow",
+        "M": "Medium",
     ]
 }

@@ -11,12 +11,15 @@ struct GoProReceiver {
         var readings: [Reading]
     }
 
+    /// A fix can be flagged as locked and still be useless. Good clips reach a dilution of precision of 6.
+    private static let worstDilution = 10.0
+
     private var batches: [Batch] = []
     private(set) var count = 0
 
     /// GPS5 has one time and one lock for the whole packet.
     mutating func addGPS5(_ stream: GPMFStream, start: Double, duration: Double) {
-        let isVoid = stream.number("GPSF") ?? 3 < 2
+        let isVoid = stream.number("GPSF") ?? 3 < 2 || stream.number("GPSP") ?? 0 > 100 * Self.worstDilution
         let utc = stream["GPSU"].flatMap { item -> Instant? in
             guard let midnight = WrittenTime(item.payload.prefix(6), order: .ymd)?.midnight else { return nil }
             return TimeSpan(packedClock: item.payload.from(6).trimmed).map { midnight + $0 }
@@ -28,7 +31,7 @@ struct GoProReceiver {
     /// GPS9 has them for each sample: days since 2000, seconds since midnight, dilution and lock.
     mutating func addGPS9(_ stream: GPMFStream, start: Double, duration: Double) {
         let readings = stream.samples("GPS9", width: 9).map { sample in
-            var reading = Self.reading(sample, isVoid: !(sample[8] >= 2))
+            var reading = Self.reading(sample, isVoid: !(sample[8] >= 2) || sample[7] > Self.worstDilution)
             if (0..<40000).contains(sample[5]), (0..<86401).contains(sample[6]) {
                 reading.time = Instant(unixSeconds: 946_684_800 + sample[5] * 86400) + .seconds(sample[6])
             }
@@ -37,14 +40,17 @@ struct GoProReceiver {
         add(Batch(start: start, duration: duration, utc: readings.first?.time, readings: readings))
     }
 
-    var readings: [Reading] {
+    /// `clock` is the video's, which tells how long a packet of a time-lapse lasted.
+    func readings(on clock: [ClockPiece]) -> [Reading] {
         let steps = zip(batches, batches.dropFirst()).map { batch, next -> Double? in
             guard let start = batch.utc, let end = next.utc, end > start else { return nil }
             return (end - start).seconds / Double(batch.readings.count)
         }
-        let usual = steps.compactMap(\.self).median
+        let usual = Set(clock.map(\.rate)).count > 1 ? nil : steps.compactMap(\.self).median
         return batches.enumerated().flatMap { index, batch in
-            var step = usual ?? batch.duration / Double(batch.readings.count)
+            let next = clock.partitionPoint { $0.videoTime.seconds > batch.start + batch.duration / 2 }
+            let rate = next > 0 ? clock[next - 1].rate : 1
+            var step = usual ?? batch.duration * rate / Double(batch.readings.count)
             if index < steps.count, let own = steps[index], own < 1.25 * step { step = own }
             return batch.readings.enumerated().map { sample, reading in
                 var reading = reading
@@ -54,16 +60,31 @@ struct GoProReceiver {
         }
     }
 
-    /// The first frame's instant, and the seconds that pass in a second of video. Medians, since each packet's stamp
-    /// jitters by a sample or two, and the first ones after a lock can be seconds off.
-    var clock: (start: Instant, rate: Double)? {
-        let ties = batches.compactMap { batch in batch.utc.map { (video: batch.start, utc: $0) } }
-        let slopes = zip(ties, ties.dropFirst((ties.count + 1) / 2)).filter { $1.video - $0.video > 0.01 }
-            .map { ($1.utc - $0.utc).seconds / ($1.video - $0.video) }
-        // Only a time-lapse or slow motion differs from 1 by more than the jitter.
-        var rate = slopes.median ?? 1
-        if (0.7...1.4).contains(rate) || !(0.01...10_000).contains(rate) { rate = 1 }
-        return ties.map { $0.utc - .seconds($0.video * rate) }.median.map { ($0, rate) }
+    /// The pieces of the video's clock. Empty when the receiver never had a lock.
+    func clock(cuts: [TimeSpan]) -> [ClockPiece] {
+        var ties = ClockTies(jitter: 0.35)
+        for batch in batches { if let utc = batch.utc { ties.add(utc, at: batch.start) } }
+        return ties.pieces(cuts: cuts)
+    }
+
+    /// Until the receiver learns the leap seconds its clock is whole seconds fast, and then it steps back once. This
+    /// sets the readings before that step right.
+    mutating func learnLeapSeconds() {
+        let leads: [(index: Int, seconds: Double)] = batches.indices.compactMap { index in
+            batches[index].utc.map { (index, $0.unixSeconds - batches[index].start) }
+        }
+        let steps = zip(leads, leads.dropFirst()).map { (index: $1.index, seconds: $1.seconds - $0.seconds) }
+        let backward = steps.indices.filter { steps[$0].seconds < -0.7 }
+        guard backward.count == 1, case let place = backward[0], steps[place].seconds > -18.5,
+            steps[max(place - 1, 0)..<place].allSatisfy({ $0.seconds < 0.7 })
+        else { return }
+        let shift = TimeSpan.seconds(steps[place].seconds.rounded())
+        for index in 0..<steps[place].index {
+            batches[index].utc = batches[index].utc.map { $0 + shift }
+            for sample in batches[index].readings.indices {
+                batches[index].readings[sample].time = batches[index].readings[sample].time.map { $0 + shift }
+            }
+        }
     }
 
     private mutating func add(_ batch: Batch) {

@@ -101,6 +101,14 @@ struct Bytes {
         return value
     }
 
+    /// The little-endian number of 4 bytes at `offset`.
+    func float(at offset: Int) -> Double {
+        Double(Float(bitPattern: UInt32(integer(at: offset, size: 4, bigEndian: false))))
+    }
+
+    /// The little-endian number of 8 bytes at `offset`.
+    func double(at offset: Int) -> Double { Double(bitPattern: integer(at: offset, size: 8, bigEndian: false)) }
+
     /// FNV-1a, to look a name up without making a string of it.
     var hash: UInt64 { buffer.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 

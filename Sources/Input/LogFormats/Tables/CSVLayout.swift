@@ -33,6 +33,10 @@ struct CSVLayout {
         // Columbus loggers write the year first.
         if stems.isSuperset(of: ["tag", "latitudens"]), collector.times.order == nil { collector.times.order = .ymd }
         clock = try TableClock(table, decimalMark: decimalMark, times: collector.times)
+        if let choice = clock?.choice(in: table, options: collector.options) { collector.notes.append(choice) }
+        collector.mayHoldRatesOfTurn =
+            table[.heading].map { $0.name.stem == "yaw" && $0.meaning.factor == nil && $0.meaning.rank >= 0 } ?? false
+        collector.groundAltitude = table.groundAltitude(decimalMark: decimalMark)
 
         let positions: [LogField] =
             table[.latitude] != nil && table[.longitude] != nil

@@ -72,7 +72,17 @@ struct Table {
     init(header: Bytes, number: Int, splitter: RowSplitter, options: LogOptions) {
         self.splitter = splitter
         let cells = splitter.cells(of: header.starts(with: "# ") ? header.from(2) : header).prefix(2000)
-        names = cells.map { FieldName($0.string) }
+        names = cells.map { cell in
+            var name = FieldName(cell.string)
+            // RaceCapture follows each name with its unit and limits: "Yaw"|"Deg/Sec"|-120|120|25.
+            let rest = cell.isEmpty ? .empty : header.from(cell.base - header.base + cell.count)
+            if splitter.separator != UInt8(ascii: "|"), rest.starts(with: "\"|\""),
+                let end = rest.index(of: .quote, from: 3)
+            {
+                name.add(unit: rest.slice(3, min(end, 43)).string)
+            }
+            return name
+        }
         let isData = cells.count { $0.number != nil } >= 2
         firstLine = isData ? number : number + 1
         assignColumns(options)
@@ -83,8 +93,8 @@ struct Table {
         return "the columns are " + written.joined(separator: ", ") + (names.count > 60 ? " and more" : "")
     }
 
-    /// The sample's cells in a column, less the empty ones.
-    func values(in column: Column) -> [Bytes] { sample.map { $0[cell: column.index] }.filter { !$0.isEmpty } }
+    /// The sample's cells in a column, less those that stand for no value.
+    func values(in column: Column) -> [Bytes] { sample.map { $0[cell: column.index] }.filter { !$0.isMissing } }
 
     /// Takes the column that holds `field` for another.
     mutating func reassign(_ field: LogField, as other: LogField) {
@@ -192,6 +202,11 @@ struct Table {
 }
 
 extension Bytes {
+    /// Whether a cell is empty, or holds a mark such as `-` or `NaN`.
+    var isMissing: Bool {
+        isEmpty || (count <= 4 && !last.isDigit && ["", "nan", "na", "null", "none"].contains(string.simplified))
+    }
+
     /// Latitude and longitude in one cell: `51.5, -0.12` or `51.5 -0.12`.
     var coordinatePair: (latitude: Double, longitude: Double)? {
         let text = self[0] == UInt8(ascii: "(") ? slice(1, count - 1) : self

@@ -12,19 +12,24 @@ struct TableClock {
         case counter(Int, unit: Double, zero: Instant)
         /// A column each for the year, month, day, hour, minute and second.
         case parts([Int])
+        /// GPS time, in `unit` seconds from the start of a week, or with no week from 1980.
+        case gps(week: Int?, seconds: Int, unit: Double)
     }
 
     private var source: Source
     private let decimalMark: UInt8
     /// A column of milliseconds to add.
     private var fraction: Int?
+    /// The other columns that tell the time, which were passed over.
+    private var rivals: [Int] = []
     /// Its numbers may be `hhmmss` or seconds, which only the whole log can tell.
     private(set) var mayBePacked = false
 
     /// The column to quote when a time cannot be read.
     var index: Int {
         switch source {
-        case .column(let index, _), .dateAndClock(_, let index), .serialDays(let index), .counter(let index, _, _):
+        case .column(let index, _), .dateAndClock(_, let index), .serialDays(let index), .counter(let index, _, _),
+            .gps(_, let index, _):
             index
         case .parts(let indices): indices[5]
         }
@@ -33,10 +38,24 @@ struct TableClock {
     /// Nil when no column holds a time.
     init?(_ table: Table, decimalMark: UInt8, times: TimeReader) throws {
         self.decimalMark = decimalMark
-        let columns = ((table.candidates[.time] ?? []) + (table.candidates[.date] ?? [])).map {
+        var columns = ((table.candidates[.time] ?? []) + (table.candidates[.date] ?? [])).map {
             (column: $0, kind: Kind(table.values(in: $0), $0, decimalMark))
         }
         let chosen = columns.filter { $0.column.meaning.rank < 0 && $0.column.meaning.field == .time }
+        let clocks = columns.filter { [.dated, .clock].contains($0.kind) && $0.column.meaning.field == .time }
+        if chosen.isEmpty, let gps = Self.gpsTime(in: table, decimalMark: decimalMark) {
+            source = gps
+            rivals = clocks.map(\.column.index).filter { $0 != index }
+            return
+        }
+        // The receiver's clock is the one that the positions belong to. A device's own may be minutes off.
+        let received = columns.filter(\.column.name.saysReceiver)
+        let hasDate = columns.contains { $0.kind == .date }
+        if chosen.isEmpty,
+            received.contains(where: { $0.kind == .dated || (hasDate && [.clock, .packedClock].contains($0.kind)) })
+        {
+            columns = received + columns.filter { !$0.column.name.saysReceiver && [.date, .counter].contains($0.kind) }
+        }
         func first(_ kinds: Kind...) -> Table.Column? {
             (chosen.isEmpty ? columns : chosen).first { kinds.contains($0.kind) }?.column
         }
@@ -45,7 +64,7 @@ struct TableClock {
 
         let main: Table.Column
         if let dated = first(.dated), dated.meaning.field == .time || first(.clock) == nil {
-            let others = chosen.isEmpty ? columns.filter { $0.kind == .dated }.map(\.column) : []
+            let others = chosen.isEmpty ? (clocks + columns).filter { $0.kind == .dated }.map(\.column) : []
             main = others.first { Self.column($0, givesZoneOf: dated, in: table) } ?? dated
             source = .column(main.index, unit: main.meaning.factor ?? 1)
         } else if chosen.isEmpty, let parts = Self.parts(in: table) {
@@ -63,11 +82,29 @@ struct TableClock {
             return nil
         }
         times.isUTC = main.name.saysUTC || date?.name.saysUTC == true
+        times.isGPSTime = main.name.saysGPSTime
+        if chosen.isEmpty { rivals = clocks.map(\.column.index).filter { $0 != main.index } }
         fraction = table.names.firstIndex { ["ms", "millisecond", "milliseconds", "msec"].contains($0.stem) }
         if let index = fraction, !table.sample.allSatisfy({ $0[cell: index].digits ?? 0 < 1000 }) { fraction = nil }
         if let counter, counter.index != main.index, chosen.isEmpty, fraction == nil {
             try refine(with: counter, in: table, times: times)
         }
+    }
+
+    /// Says which column was taken, where the table has several clocks that differ.
+    func choice(in table: Table, options: LogOptions) -> Note? {
+        guard let times = try? TimeReader(options: LogOptions()) else { return nil }
+        let rivals = rivals.filter { rival in
+            table.sample.suffix(20).contains { row in
+                guard let ours = try? instant(in: row, times: times) else { return false }
+                return (try? times.instant(row[cell: rival])).map { abs(($0 - ours).seconds) > 0.002 } ?? true
+            }
+        }
+        guard !rivals.isEmpty else { return nil }
+        let names = ([index] + rivals.prefix(3)).map { String(table.names[$0].written.prefix(60)).printable.quoted }
+        return .note(
+            "its times are those of \(names[0]), not \(names.dropFirst().joined(separator: " or ")); "
+                + "\(options.key("columns.time")) chooses another column")
     }
 
     /// The row's time as written, for a message.
@@ -86,6 +123,9 @@ struct TableClock {
         case .dateAndClock(let date, _):
             guard let date = place(date) else { return false }
             source = .dateAndClock(date: date, clock: moved)
+        case .gps(let week, _, let unit):
+            guard week == nil || week.flatMap(place) != nil else { return false }
+            source = .gps(week: week.flatMap(place), seconds: moved, unit: unit)
         case .parts(let indices):
             let places = indices.compactMap(place)
             guard places.count == indices.count else { return false }
@@ -133,9 +173,34 @@ struct TableClock {
             else { return nil }
             return try times.instant(
                 WrittenTime(date: date, clock: .seconds(Double(whole[3] * 3600 + whole[4] * 60) + second)))
+        case .gps(let week, let seconds, let unit):
+            guard let weeks = week.map({ row[cell: $0].number }) ?? 0,
+                let count = row[cell: seconds].number(decimalMark: decimalMark)
+            else { return nil }
+            return GPSTime.utc(week: weeks, seconds: count * unit)
         case .counter(let index, let unit, let zero):
             return row[cell: index].number.flatMap { abs($0 * unit) < 1e9 ? zero + .seconds($0 * unit) : nil }
         }
+    }
+
+    /// A week and its seconds, or a `GPST` that counts seconds from 1980.
+    private static func gpsTime(in table: Table, decimalMark: UInt8) -> Source? {
+        func usual(_ index: Int) -> Double {
+            table.sample.compactMap { $0[cell: index].number(decimalMark: decimalMark) }.filter { $0 > 0 }.median ?? 0
+        }
+        func column(_ words: [String], holding range: Range<Double>) -> Int? {
+            let spellings = words.flatMap { [$0, "gps" + $0, "gnss" + $0] }
+            return table.names.indices.first { spellings.contains(table.names[$0].stem) && range.contains(usual($0)) }
+        }
+        let week = column(["week", "weeknumber", "wn", "wnc", "gwk"], holding: 1024..<6000)
+        let milliseconds = ["itow", "towms", "gms", "msofweek"]
+        let seconds = ["tow", "sow", "timeofweek", "secondsofweek", "weekseconds", "gpsseconds", "gpstime", "gpst"]
+        if let week, let index = column(milliseconds + seconds, holding: 0..<6.05e8) {
+            let name = table.names[index]
+            let isFine = milliseconds.contains(where: name.stem.hasSuffix) || usual(index) > 604_800
+            return .gps(week: week, seconds: index, unit: name.factor(for: .time) ?? (isFine ? 0.001 : 1))
+        }
+        return column(["gpst"], holding: 6e8..<4e9).map { .gps(week: nil, seconds: $0, unit: 1) }
     }
 
     private static func parts(in table: Table) -> [Int]? {

@@ -50,6 +50,15 @@ struct FieldName {
 
     var saysUTC: Bool { (qualifiers + [stem]).contains { $0.contains("utc") || $0.contains("gmt") } }
 
+    /// Whether it is in the satellites' own time scale. An app's `GPS Time` is the receiver's reading of UTC.
+    var saysGPSTime: Bool { (qualifiers + [stem]).contains { $0 == "gpst" || $0.hasSuffix("timegpst") } }
+
+    /// Whether it names the receiver as its source.
+    var saysReceiver: Bool {
+        ["gps", "gnss", "fix", "location", "satellite"].contains(where: stem.hasPrefix)
+            || qualifiers.contains { ["gps", "gpst", "gnss"].contains($0) }
+    }
+
     /// Whole names are matched, never parts of them, so that `speedAccuracy` is not a speed.
     var meaning: Meaning? {
         for (prefix, penalty) in Self.prefixes where stem.hasPrefix(prefix) {
@@ -59,6 +68,8 @@ struct FieldName {
                 let suffixFactor = field.measure.factor(of: String(name.suffix(unitLength)))
                 // One letter and a unit is a chance match: `tms`, `gxs`.
                 guard unitLength == 0 || (suffixFactor != nil && name.count - unitLength > 1) else { continue }
+                // A yaw in degrees a second is a gyroscope's, and no direction.
+                if field.measure == .angle, factor(for: .gz) != nil { return nil }
                 let isSecondHand = qualifiers.contains { $0.contains("obd") || $0 == "calc" }
                 return Meaning(
                     field: field, rank: 4 * rank + penalty + (isSecondHand ? 2 : 0),

@@ -54,7 +54,7 @@ enum LogField: String, CaseIterable {
                 """
         case .altitude:
             return """
-                altitude alt elevation ele absalt altitudeabovesealevel altitudeabovemeansealevel altitudemsl \
+                altitude altmsl althae alt elevation ele absalt altitudeabovesealevel altitudeabovemeansealevel altitudemsl \
                 enhancedaltitude altitudewgs84 hmsl height elev hohe hoehe altitud relalt heightabovetakeoff
                 """
         case .heading: return "gimbalheading gimbalyaw gbyaw heading trueheading compassheading compass yaw hdg"

@@ -26,7 +26,9 @@ enum Measure {
         case (.acceleration, "g"), (.acceleration, "gs"): Self.gravity
         case (.acceleration, "ms2"), (.acceleration, "mss"), (.acceleration, "ms"), (.acceleration, "mps2"): 1
         case (.rotationRate, "rads"), (.rotationRate, "radsec"): 1
-        case (.rotationRate, "degs"), (.rotationRate, "degsec"), (.rotationRate, "dps"): .pi / 180
+        case (.rotationRate, "degs"), (.rotationRate, "degsec"), (.rotationRate, "dps"), (.rotationRate, "degreess"),
+            (.rotationRate, "degreessec"), (.rotationRate, "degreessecond"), (.rotationRate, "degreespersecond"):
+            .pi / 180
         default: nil
         }
     }

@@ -37,6 +37,15 @@ struct Reading {
         }
     }
 
+    /// Takes metres a second. A receiver that hardly moves has no course.
+    mutating func setVelocity(east: Double, north: Double) {
+        let velocity = Vector2(east, north)
+        // Some writers leave the velocity at zero throughout.
+        guard velocity.length > 0 else { return }
+        set(.speed, velocity.length)
+        if velocity.length > 0.2 { set(.course, Angle.bearing(of: velocity).positive.degrees) }
+    }
+
     /// Takes a value whose field is known from its name.
     mutating func set(_ meaning: FieldName.Meaning, text: Bytes) {
         switch meaning.field {

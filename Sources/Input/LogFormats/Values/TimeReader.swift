@@ -9,6 +9,8 @@ final class TimeReader {
     var order: DateOrder?
     /// The log says elsewhere that its times are UTC, as in a column's name.
     var isUTC = false
+    /// The log says elsewhere that its dates are in GPS time.
+    var isGPSTime = false
     /// The first date that could be read in two ways.
     private(set) var ambiguousDate: String?
     private let options: LogOptions
@@ -103,6 +105,8 @@ final class TimeReader {
         switch written {
         case .offset(let seconds):
             return wall - TimeSpan(microseconds: Int64(seconds) * 1_000_000)
+        case .abbreviation("GPST"), .abbreviation("GPS"):
+            return GPSTime.utc(of: wall)
         case .abbreviation(let name):
             let isShared = CalendarWords.sharedZones.contains(name)
             if let hours = CalendarWords.zones[name], zone == nil || !isShared {
@@ -113,6 +117,7 @@ final class TimeReader {
                 throw Failure("its times are in the zone \(name), which is unknown; set \(options.key("timezone"))")
             }
         case nil:
+            if isGPSTime { return GPSTime.utc(of: wall) }
             if isUTC { return wall }
         }
         guard let zone else {

@@ -4,8 +4,9 @@ import Platform
 import Settings
 import Support
 import Tracks
+import World
 
-// Explains a log that shares no time with the video. The clocks are never aligned without the user's word.
+// Explains a log that shares little or no time with the video. The clocks are never aligned without the user's word.
 extension Timing {
     struct Mismatch {
         let text: String
@@ -24,13 +25,45 @@ extension Timing {
             let isLogOff = isConfirmed || !log.log.isDated || (isAlone && log.log.assumesUTC)
             return ([facts(of: log)] + advice(for: log, of: driver, isLogOff: isLogOff)).joined(separator: "; ")
         }
+        func betterFit(_ log: PlacedLog, of driver: DriverSettings?) -> String? {
+            let others = onOwnClock.filter { $0.role != log.role && $0.log.isDated && !$0.track.isTimeless }
+            let isLogOff = basis == .receiver || others.contains { share(coveredBy: $0.range) > 0.5 }
+            let covered = share(coveredBy: log.range)
+            guard log.log.isDated, covered < 0.5,
+                let reading = likeliestReading(for: log.range, mayBeEnd: !isLogOff && basis == .creationTime),
+                case let better = share(coveredBy: log.range.moved(by: .zero - reading.shift)), better > 2 * covered
+            else { return nil }
+            return "it would cover \(better.percent) " + remedy(reading, for: log, of: driver, isLogOff: isLogOff)
+        }
 
         if let rider, !settings.rider.isFixed, !overlaps(rider) {
             return [Mismatch(text: explanation(rider, of: nil), isFatal: true)]
         }
         let apart = shown.filter { $0.lap == nil && !overlaps($1) }
+        var warnings: [[String?]] = []
+        if let rider, let missed = shortfall(of: rider) { warnings.append([missed, betterFit(rider, of: nil)]) }
+        for (driver, log) in shown where driver.lap == nil && driver.offset != .start && overlaps(log) {
+            guard !log.track.isTimeless else { continue }
+            // A car may well pass in a part of the video, so without a better reading only a sliver is suspect.
+            let (covered, better) = (
+                share(coveredBy: log.range.widened(by: log.track.usualInterval)), betterFit(log, of: driver)
+            )
+            guard covered < (better == nil ? 0.1 : 0.5) else { continue }
+            let advice = better ?? "if that is wrong, check \(SettingKey.driver(driver.name, "offset")) and video.start"
+            warnings.append(["\(Paths.name(of: log.path)) covers only \(covered.percent) of the video", advice])
+        }
         return apart.map { Mismatch(text: explanation($1, of: $0), isFatal: apart.count == shown.count) }
-            + (rider.flatMap(shortfall).map { [Mismatch(text: $0, isFatal: false)] } ?? [])
+            + warnings.map { Mismatch(text: $0.compactMap(\.self).joined(separator: "; "), isFatal: false) }
+    }
+
+    /// The share of the video's length that was filmed within a span of the logs' clock.
+    private func share(coveredBy span: ClosedRange<Instant>) -> Double {
+        let pieces = clock.pieces.filter { $0.videoTime < duration }
+        let lengths = zip(pieces, pieces.dropFirst().map(\.videoTime) + [duration]).map { piece, end -> Double in
+            let shared = min(piece.instant(at: end), span.upperBound) - max(piece.instant, span.lowerBound)
+            return max(shared.seconds, 0) / piece.rate
+        }
+        return lengths.reduce(0, +) / max(duration.seconds, 1e-6)
     }
 
     private func overlaps(_ log: PlacedLog) -> Bool {
@@ -41,11 +74,12 @@ extension Timing {
     /// No car is drawn while the camera's own place is unknown.
     private func shortfall(of rider: PlacedLog) -> String? {
         guard !settings.rider.isFixed, !rider.track.isTimeless else { return nil }
-        let (early, late) = (rider.range.lowerBound - range.lowerBound, range.upperBound - rider.range.upperBound)
+        let early = range.lowerBound...max(range.lowerBound, rider.range.lowerBound)
+        let late = min(range.upperBound, rider.range.upperBound)...range.upperBound
         let slack = max(rider.track.usualInterval * 2, .seconds(2))
-        let parts = [("first", early), ("last", late)].filter { $1 > slack }
+        let parts = [("first", early), ("last", late)].filter { $1.upperBound - $1.lowerBound > slack }
         guard !parts.isEmpty else { return nil }
-        let missed = parts.map { "\($0) \(($1 * (1 / clock.rate)).spoken)" }.joined(separator: " and ")
+        let missed = parts.map { "\($0.0) \((duration * share(coveredBy: $0.1)).spoken)" }.joined(separator: " and ")
         return "\(Paths.name(of: rider.path)) does not cover the video's \(missed), so no car is drawn there"
     }
 
@@ -64,23 +98,29 @@ extension Timing {
         guard log.log.isDated else { return ["check \(offsetKey.map { "\($0) and " } ?? "")video.offset"] }
         var advice: [String] = []
         if let reading = likeliestReading(for: log.range, mayBeEnd: !isLogOff && basis == .creationTime) {
-            if isLogOff, log.log.assumesUTC, let zone = reading.zone {
-                let key = driver.map { SettingKey.driver($0.name, "timezone") } ?? "rider.timezone"
-                advice.append(
-                    "they would overlap if the log is in local time, \(reading.shift.magnitude.spoken) from UTC: set \(key) = \"\(zone)\""
-                )
-            } else if isLogOff, let offsetKey, case .seconds(let current) = driver?.offset {
-                let value = (current - reading.shift.seconds).trimmed(places: 3)
-                advice.append("they would overlap if \(reading.meaning): set \(offsetKey) = \(value)")
-            } else {
-                advice.append(
-                    "they would overlap if \(reading.meaning): set video.start = \(clock.start + reading.shift)")
-            }
+            advice.append("they would overlap " + remedy(reading, for: log, of: driver, isLogOff: isLogOff))
         }
         if !isLogOff || driver == nil {
             advice.append("to start the video with the log, set video.start = \"first-fix\"")
         }
         return advice + (offsetKey.map { ["for a ghost from another day, set \($0) = \"start\""] } ?? [])
+    }
+
+    /// `if the two clocks are 2 h apart: set video.start = ...`.
+    private func remedy(_ reading: Reading, for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool) -> String {
+        if isLogOff, log.log.assumesUTC, let zone = reading.zone {
+            let key = driver.map { SettingKey.driver($0.name, "timezone") } ?? "rider.timezone"
+            return "if the log is in local time, \(reading.shift.magnitude.spoken) from UTC: set \(key) = \"\(zone)\""
+        }
+        if isLogOff, let driver, case .seconds(let current) = driver.offset {
+            let value = (current - reading.shift.seconds).trimmed(places: 3)
+            return "if \(reading.meaning): set \(SettingKey.driver(driver.name, "offset")) = \(value)"
+        }
+        guard settings.video.sync.isEmpty else {
+            return
+                "if \(reading.meaning): set video.offset = \((clock.offset + reading.shift).seconds.trimmed(places: 3))"
+        }
+        return "if \(reading.meaning): set video.start = \(clock.start + reading.shift)"
     }
 
     /// A way in which clocks are known to differ.
@@ -106,7 +146,7 @@ extension Timing {
 
     private func readings(mayBeEnd: Bool) -> [Reading] {
         let hours = (1...14).map(Double.init) + [5.5, 9.5, 10.5, 3.5, 4.5, 6.5, 2.5, 5.75, 8.75, 12.75, 13.75]
-        let (length, end) = (range.upperBound - range.lowerBound, "the creation time is the video's end")
+        let (length, end) = (firstLength, "the creation time is the video's end")
         var readings = mayBeEnd ? [Reading(shift: .zero - length, meaning: end)] : []
         for hour in hours.flatMap({ [$0, -$0] }) {
             let (shift, minutes) = (TimeSpan.seconds(hour * 3600), Int(abs(hour) * 60))
@@ -121,6 +161,10 @@ extension Timing {
                 [days, -days].map { Reading(shift: .seconds($0 * 86400), meaning: meaning) }
             }
     }
+}
+
+extension Double {
+    fileprivate var percent: String { self < 0.005 ? "under 1%" : (self * 100).fixed(0) + "%" }
 }
 
 extension TimeSpan {

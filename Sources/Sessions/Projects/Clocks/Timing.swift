@@ -16,33 +16,40 @@ struct Timing {
         case creationTime
     }
 
-    private(set) var clock: VideoClock
-    private(set) var notes: [Note] = []
-    private(set) var basis = Basis.log
+    var clock: VideoClock
+    var notes: [Note] = []
+    var basis = Basis.log
+    /// Where a log with no date begins. That is the video's start, until `video.sync` moves the video against it.
+    var undatedStart = Instant.epoch
 
     let settings: SceneSettings
     let duration: TimeSpan
 
     init(
         _ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, rider: PlacedLog?, drivers: [PlacedLog]
-    ) {
+    ) throws(Failure) {
         (self.settings, duration) = (settings, video.duration)
         clock = VideoClock(start: .epoch, offset: .seconds(settings.video.offset), rate: settings.video.rate)
         if let rider, settings.rider.source.log == nil, rider.path != video.files[0] {
             notes.append(.note("rider.log is not set, so it is \(rider.path), which lies beside the video"))
         }
-        findRate(video: video, embedded: embedded)
+        findPace(video: video, embedded: embedded, rider: rider)
+        let notesOnPace = notes
         findStart(video: video, embedded: embedded, rider: rider, drivers: drivers)
+        undatedStart = clock.start
+        guard !settings.video.sync.isEmpty else { return }
+        notes = notesOnPace
+        try applySync(reference: Self.reference(rider: rider, drivers: drivers, settings: settings))
     }
 
-    /// The video's first and last instants.
+    /// The video's earliest and latest instants.
     var range: ClosedRange<Instant> { clock.range(lasting: duration) }
 
     /// Sets each log's offset.
     func place(rider: inout PlacedLog?, drivers: inout [PlacedLog]) -> [Note] {
         var notes: [Note] = []
         if var log = rider {
-            log.offset = log.log.isDated ? .zero : clock.start - (log.log.clock == .video ? .epoch : log.log.origin)
+            log.offset = log.log.isDated ? .zero : offset(ofUndated: log.log)
             if log.log.clock == .own { notes += undatedNote(log, of: nil) }
             rider = log
         }
@@ -55,7 +62,7 @@ struct Timing {
             if let start = log.videoStart, clock.isDated {
                 drivers[index].offset = start.sinceEpoch
             } else if !log.isDated {
-                drivers[index].offset = clock.start - (log.clock == .video ? .epoch : log.origin)
+                drivers[index].offset = offset(ofUndated: log)
                 notes += undatedNote(drivers[index], of: driver)
             }
             drivers[index].offset += .seconds(seconds)
@@ -63,16 +70,8 @@ struct Timing {
         return notes
     }
 
-    private mutating func findRate(video: VideoSource, embedded: Telemetry?) {
-        guard !settings.given.contains("video.rate") else { return }
-        if let rate = embedded?.rate, rate != 1 {
-            clock.rate = rate
-            notes.append(.note("video.rate is \(rate.trimmed(places: 4)), by the video's GPS clock"))
-        } else if let filmed = video.tags.captureRate, abs(video.frameRate / filmed - 1) > 0.3 {
-            let rate = (video.frameRate / filmed).trimmed(places: 4)
-            notes.append(
-                .warning("the video was filmed at \(filmed.trimmed()) frames a second; set video.rate = \(rate)"))
-        }
+    private func offset(ofUndated log: Log) -> TimeSpan {
+        log.clock == .video ? clock.start.sinceEpoch : undatedStart - log.origin
     }
 
     private mutating func findStart(
@@ -89,13 +88,17 @@ struct Timing {
         } else if settings.video.start == .firstFix, let first, let firstFix {
             (clock.start, source) = (first.firstTime, firstFix)
         } else if let embedded, let start = embedded.start {
-            (clock.start, basis, source) = (start, embedded.isGoPro ? .receiver : .log, embedded.clockName)
+            (clock.start, basis, source) = (
+                start, embedded.receiverClock.isEmpty ? .log : .receiver, embedded.clockName
+            )
         } else if let rider, let start = rider.log.videoStart {
             (clock.start, source) = (start, "the clock in \(Paths.name(of: rider.path))")
         } else if let rider, let start = recordingStart(in: rider.log) {
             (clock.start, source) = (start, "the recording of its length that \(Paths.name(of: rider.path)) marks")
         } else if let created = video.tags.creationTime {
-            (clock.start, source) = start(created: created, video.tags.clock, isGoPro: embedded?.isGoPro == true)
+            let isLocal = embedded?.camera?.keepsUTC == false
+            let length = (video.clips.first?.span.upperBound ?? duration) * clock.rate
+            (clock.start, source) = start(created: created, video.tags.clock, length: length, isLocal: isLocal)
             basis = .creationTime
         } else if let first, let firstFix {
             (clock.start, source) = (first.firstTime, firstFix)
@@ -112,13 +115,16 @@ struct Timing {
         notes.append(.note("the video starts at \(clock.start), by \(source)"))
     }
 
-    private func start(created: Instant, _ meaning: VideoTags.Clock, isGoPro: Bool) -> (Instant, source: String) {
+    /// `length` is how long the first file lasted.
+    private func start(created: Instant, _ meaning: VideoTags.Clock, length: TimeSpan, isLocal: Bool) -> (
+        Instant, source: String
+    ) {
         switch meaning {
         case .start: return (created, "its creation time")
-        case .end: return (created - duration * clock.rate, "its creation time, which this camera writes at the end")
+        case .end: return (created - length, "its creation time, which this camera writes at the end")
         case .local, .unknown:
-            // A GoPro writes its own wall clock where UTC belongs.
-            guard meaning == .local || isGoPro,
+            // An older GoPro writes its own wall clock where UTC belongs.
+            guard meaning == .local || isLocal,
                 let start = LogOptions(timezone: settings.rider.source.timezone).instant(onWallClock: created)
             else { return (created, "its creation time, taken as its start in UTC") }
             return (start, "its creation time in rider.timezone")
@@ -127,13 +133,13 @@ struct Timing {
 
     /// When a drone began to film, if its log marks just one recording that is as long as the video.
     private func recordingStart(in log: Log) -> Instant? {
-        let length = duration * clock.rate
+        let length = firstLength
         let alike = log.recordings.filter { abs(($0.upperBound - $0.lowerBound - length).seconds) < 2 }
         return log.isDated && alike.count == 1 && length > .seconds(4) ? alike[0].lowerBound : nil
     }
 
     private func undatedNote(_ log: PlacedLog, of driver: DriverSettings?) -> [Note] {
-        guard clock.isDated else { return [] }
+        guard clock.isDated, settings.video.sync.isEmpty else { return [] }
         var text = "\(Paths.name(of: log.path)) has no date, so it starts with the video"
         // Many loggers keep the time of day alone.
         let (origin, length) = (log.log.origin, log.range.upperBound - log.range.lowerBound)

@@ -23,6 +23,9 @@ extension ProjectLoader {
         guard settings.camera.profile == nil else {
             return (try lens(settings, size: video.size, notes: &notes), .nothing)
         }
+        if let described = video.describedLens(settings, embedded: embedded, notes: &notes) {
+            return (described, .nothing)
+        }
         var camera = settings.camera
         var tagged = video.tags.fieldOfView
         if let lens = embedded?.lens(for: video.size) {

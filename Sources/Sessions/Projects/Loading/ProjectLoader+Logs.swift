@@ -80,13 +80,22 @@ extension ProjectLoader {
         return Rider(log: nil, smoothed: nil, standing: pose, cachedMotion: motion)
     }
 
-    private func filtered(_ log: Cached<Log>, from path: String, role: LogOptions.Role, in settings: SceneSettings)
-        throws -> PlacedLog
-    {
+    /// The rider's log with the video's pauses and changes of speed in it, where it keeps the video's time.
+    func paced(_ log: PlacedLog, by clock: VideoClock, in settings: SceneSettings) throws -> PlacedLog {
+        let pace = VideoClock(pacedAs: clock)
+        guard log.log.clock == .video, pace != VideoClock(start: .epoch, rate: settings.video.rate) else { return log }
+        return try filtered(log.read, from: log.path, role: log.role, pace: pace, in: settings)
+    }
+
+    private func filtered(
+        _ log: Cached<Log>, from path: String, role: LogOptions.Role, pace: VideoClock? = nil,
+        in settings: SceneSettings
+    ) throws -> PlacedLog {
         // Subtitles keep the video's time, which in a time-lapse is not the world's.
         let rate = role == .rider && log.value.clock == .video ? settings.video.rate : 1
         do {
-            let track = try cache.result(of: Filtering(log: log, rate: rate, filter: settings.filter), slot: "\(role)")
+            let step = Filtering(log: log, pace: pace ?? VideoClock(start: .epoch, rate: rate), filter: settings.filter)
+            let track = try cache.result(of: step, slot: "\(role)\(pace == nil ? "" : " paced")")
             return PlacedLog(path: path, role: role, read: log, filtered: track)
         } catch {
             throw Failure(path, error.message)
@@ -128,13 +137,26 @@ private struct EmbeddedLog: LoadingStep {
 
 private struct Filtering: LoadingStep {
     let log: Cached<Log>
-    let rate: Double
+    let pace: VideoClock
     let filter: FilterSettings
 
     func make() throws(Failure) -> Track {
         var fixes = log.value.freshFixes
-        for index in fixes.indices where rate != 1 { fixes[index].time = .epoch + fixes[index].time.sinceEpoch * rate }
+        if pace != VideoClock(start: .epoch) {
+            for index in fixes.indices { fixes[index].time = pace.instant(at: fixes[index].time.sinceEpoch) }
+            fixes = fixes.inOrder(by: \.time)
+        }
         return try Track(fixes, filter: filter)
+    }
+}
+
+extension Array {
+    /// Sorted by time, with the first of equals. Clips that overlap give some moments twice.
+    func inOrder(by time: (Element) -> Instant) -> [Element] {
+        guard zip(self, dropFirst()).contains(where: { time($1) <= time($0) }) else { return self }
+        return sorted { time($0) < time($1) }.reduce(into: []) { kept, next in
+            if kept.last.map(time) != time(next) { kept.append(next) }
+        }
     }
 }
 

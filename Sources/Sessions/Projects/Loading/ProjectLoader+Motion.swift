@@ -52,6 +52,7 @@ private struct CameraMotionPlacing: LoadingStep {
             sample.time = clock.instant(at: sample.time.sinceEpoch)
             return sample
         }
+        .inOrder(by: \.time)
         return PlacedMotion(
             path: path, samples: samples, count: samples.count,
             range: samples[0].time...max(samples[0].time, samples[samples.count - 1].time), axes: axes,

@@ -32,7 +32,7 @@ extension Telemetry {
         "SuperView": 122, "Wide": 118, "Medium": 94, "Linear": 86, "Narrow": 64,
     ]
 
-    /// The lens by a GoPro's tags, or else by a mode's name. Every mode but Linear is close to an equidistant fisheye.
+    /// The lens of a GoPro that does not describe it, by its angle or else by a mode's name. Every mode but Linear is close to an equidistant fisheye.
     func lens(for size: PixelSize, assuming mode: String? = nil) -> Lens? {
         let corner = Vector2(Double(size.width), Double(size.height))
         let model: Lens.Model = camera?.lensMode == "Linear" ? .pinhole : .fisheye(k1: 0, k2: 0, k3: 0, k4: 0)

@@ -23,7 +23,7 @@ extension Project {
             ]
         }
         return switch solve.lens.model {
-        case .pinhole: found
+        case .pinhole, .equirectangular: found
         case .brown(let k1, let k2, _, _, _): found + model("brown", k1, k2)
         case .fisheye(let k1, let k2, let k3, let k4): found + model("fisheye", k1, k2, k3, k4)
         }

@@ -66,7 +66,10 @@ extension ProjectLoader {
             yawSpread: .degrees(isAimed ? 0.3 : before.project.prior.kind == .fixed ? 180 : 4),
             tiltSpread: .degrees(isAimed ? 0.3 : 4))
         // A profile was measured with far more care than marks are.
-        let isLensKnown = stated.profile != nil || free?.solve?.foundLens != nil
+        let lens = before.project.scene.lens
+        let isLensKnown =
+            stated.profile != nil || lens.stretch != nil || lens.model == .equirectangular
+            || free?.solve?.foundLens != nil
         let size = before.project.scene.size
         var fit = MountingFit(
             latest.cars, prior: prior, size: size, optional: (isAimed ? [] : [.roll]) + (isLensKnown ? [] : [.focal]))

@@ -49,6 +49,10 @@ extension ProjectLoader {
             let text = "the camera's attitude comes from \(logs)" + (reason.map { ", \($0)" } ?? "")
             return Solved(notes: [method == .picture ? .warning(text) : .note(text)])
         }
+        if isWanted, let obstacle = sources.obstacleToFollowing ?? sources.pause {
+            if !waits { picture.withdraw() }
+            return fallBack("as " + obstacle)
+        }
         guard isWanted, PictureWork.reducedSize(of: sources.video) != nil else {
             if !waits { picture.withdraw() }
             if method == .picture { return fallBack("as the footage is too small or too short to follow") }
@@ -78,6 +82,23 @@ extension ProjectLoader {
         return PictureWork.Request(
             video: sources.video,
             motion: .init(lens: sources.lens, size: sources.video.size, sought: sources.soughtLens, travel: travel))
+    }
+}
+
+extension SceneSources {
+    /// Why the picture's motion cannot be set against the logs', if so.
+    var obstacleToFollowing: String? {
+        if lens.model == .equirectangular { return "a 360° picture is not followed" }
+        let steps = zip(video.frameTimes, video.frameTimes.dropFirst())
+        let goesBack = clock.stepsBack && steps.contains { clock.elapsed(at: $1) <= clock.elapsed(at: $0) }
+        return goesBack ? "the clips overlap, or are out of order" : nil
+    }
+
+    /// The solve takes the camera's path as unbroken, and a pause would bend it by metres.
+    fileprivate var pause: String? {
+        let pieces = clock.pieces
+        let next = zip(pieces, pieces.dropFirst()).first { $1.instant - $0.instant(at: $1.videoTime) > .seconds(1) }?.1
+        return next.map { "the video pauses at \($0.videoTime.spoken); to solve the camera, give each clip a scene" }
     }
 }
 

@@ -8,6 +8,9 @@ extension ProjectLoader {
     /// For a range of over ten minutes, load the project with as much `slack`.
     package func sync(_ project: Project, range: Double, monitor: Monitor = Monitor()) throws -> ClockMatch {
         let sources = project.sources
+        if let obstacle = sources.obstacleToFollowing {
+            throw Failure("the offset cannot be found, as \(obstacle); set video.offset by eye in `curbside play`")
+        }
         var prior = bestPrior(for: sources)
         // A camera's own sensors keep the video's time, so they match at any offset.
         if prior.kind == .sensors, project.rider.motion?.path == project.video.files.first {

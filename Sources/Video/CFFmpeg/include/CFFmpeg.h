@@ -10,6 +10,9 @@
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
+#include <libavutil/spherical.h>
+#include <libavutil/stereo3d.h>
+#include <libavutil/timecode.h>
 #include <libswresample/swresample.h>
 #include <libswscale/swscale.h>
 
@@ -27,6 +30,18 @@ void cff_capture_log(void);
 
 /// The first error that this thread logged since the last call, or NULL. Valid until the thread's next FFmpeg call.
 const char *cff_take_logged_error(void);
+
+/// The stream's side data of a type and its length, or NULL.
+const uint8_t *cff_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size);
+
+/// Gives a stream that is being written a copy of some side data.
+void cff_set_side_data(AVStream *stream, enum AVPacketSideDataType type, const uint8_t *data, size_t size);
+
+/// `AV_FIELD_TT` when the picture's top field is the earlier, `AV_FIELD_BB` for the bottom, or `AV_FIELD_PROGRESSIVE`.
+enum AVFieldOrder cff_field_order(const AVFrame *frame);
+
+/// Marks a picture as interlaced, in one of the two orders that `cff_field_order` gives.
+void cff_set_field_order(AVFrame *frame, enum AVFieldOrder order);
 
 /// The stream's 3x3 display matrix, or NULL.
 const int32_t *cff_display_matrix(const AVStream *stream);

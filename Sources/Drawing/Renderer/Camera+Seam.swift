@@ -1,0 +1,22 @@
+import Foundation
+import Geometry
+import World
+
+extension Camera {
+    /// Cameras that together draw what this one does. A triangle cannot cross the seam of a 360° picture, so for that
+    /// they are turned until the seam lies in the widest gap between `points` of the world. Their lenses are moved to
+    /// make up for the turn, and lie a whole picture apart, so a car on the true seam shows at both edges.
+    func unrolled(around points: [Vector3]) -> [Camera] {
+        guard lens.model == .equirectangular else { return [self] }
+        let longitudes = points.map { cameraFromWorld * $0 }.map { atan2($0.x, $0.z) }.sorted()
+        let gaps = zip(longitudes, longitudes.dropFirst() + longitudes.prefix(1).map { $0 + 2 * .pi })
+        guard let gap = gaps.max(by: { $0.1 - $0.0 < $1.1 - $1.0 }) else { return [self] }
+        let turn = Angle.radians((gap.0 + gap.1) / 2 + .pi).signed
+        let turned = Attitude(worldFromBody: attitude.worldFromBody * Attitude(heading: turn).parentFromBody)
+        return [0, turn.radians > 0 ? -2 * Double.pi : 2 * .pi].map { wrap in
+            var lens = lens
+            lens.centre.x += lens.focal.x * (turn.radians + wrap)
+            return Camera(position: position, attitude: turned, lens: lens, size: size, method: method)
+        }
+    }
+}

@@ -1,0 +1,113 @@
+import Platform
+import Support
+
+/// The `freeGPS` blocks of dashcams with a Novatek chip, such as Viofo's, Vantrue's and Azdome's. Each holds one fix,
+/// in a layout that its maker chose.
+enum NovatekFormat: TrackFormat {
+    static let name = "novatek"
+    static let trackTag: String? = DataTrack.novatekTag
+
+    static func read(_ track: DataTrack, into collector: FixCollector) throws {
+        var (ties, unread) = (ClockTies(jitter: 1.1), 0)
+        for packet in track.packets {
+            let found = packet.bytes.withBytes { packed($0) ?? padded($0) ?? masked($0) ?? $0.rmcReading }
+            guard let reading = found else {
+                unread += 1
+                continue
+            }
+            try collector.add(reading)
+            if reading.flaw == nil, let time = reading.time { ties.add(time, at: packet.start.seconds) }
+        }
+        guard !collector.fixes.isEmpty else {
+            throw Failure(
+                "the dashcam had no GPS lock, or writes its positions in a scrambled form; "
+                    + "export a GPX with its maker's player, and give that as rider.log")
+        }
+        collector.dropped.add(.void, count: unread)
+        collector.receiverClock = ties.pieces(cuts: track.cuts)
+    }
+
+    /// The time and date as six numbers, three letters such as `ANE`, and then the position, speed and course.
+    private static func packed(_ block: Bytes) -> Reading? {
+        for mark in 36..<132 where block[mark] == UInt8(ascii: "A") {
+            guard let time = time(in: block, clock: mark - 24, date: mark - 12),
+                var reading = reading(
+                    at: time, (block.float(at: mark + 4), block[mark + 1]), (block.float(at: mark + 8), block[mark + 2])
+                )
+            else { continue }
+            if block.from(16).starts(with: "IQS") {
+                func whole(_ offset: Int) -> Double {
+                    abs(Double(Int32(truncatingIfNeeded: block.integer(at: mark + offset, size: 4, bigEndian: false))))
+                }
+                reading.latitude = whole(4) / 1e7 * (block[mark + 1].hemisphereSign ?? 1)
+                reading.longitude = whole(8) / 1e7 * (block[mark + 2].hemisphereSign ?? 1)
+                reading.set(.speed, whole(12) / 100)
+                return reading
+            }
+            // Makers who scramble the position leave its usual place empty.
+            guard block.float(at: mark + 4) != 0 else { return nil }
+            reading.set(.speed, block.float(at: mark + 12) * Measure.knot)
+            reading.set(.course, block.float(at: mark + 16))
+            return reading
+        }
+        return nil
+    }
+
+    /// The time, `A`, each coordinate followed by its hemisphere, the speed, the course and the date. Every field after
+    /// the `A` takes 8 bytes, or every one takes 4.
+    private static func padded(_ block: Bytes) -> Reading? {
+        for start in [48, 16] where block[start + 12] == UInt8(ascii: "A") {
+            for size in [8, 4] {
+                func offset(_ field: Int) -> Int { start + 16 + field * size }
+                func number(_ field: Int) -> Double {
+                    size == 8 ? block.double(at: offset(field)) : block.float(at: offset(field))
+                }
+                guard let time = time(in: block, clock: start, date: offset(6)),
+                    var reading = reading(at: time, (number(0), block[offset(1)]), (number(2), block[offset(3)]))
+                else { continue }
+                // Makers of the shorter layout differ on the speed's unit and the course's zero.
+                if size == 8 {
+                    reading.set(.speed, number(4) * Measure.knot)
+                    reading.set(.course, number(5))
+                }
+                return reading
+            }
+        }
+        return nil
+    }
+
+    /// Digits with every other bit flipped: `yyyymmddhhmmss`, a label, `N47120000` and `E014450000`.
+    private static func masked(_ block: Bytes) -> Reading? {
+        block.slice(18, 80).buffer.map { $0 ^ 0xAA }.withBytes { text in
+            guard text.starts(with: "\0\0XKZD"), let stamp = WrittenTime(text.slice(8, 22)), let date = stamp.midnight,
+                let clock = stamp.clock, let north = text.slice(39, 47).digits, let east = text.slice(48, 57).digits
+            else { return nil }
+            return reading(at: date + clock, (Double(north) / 1e4, text[38]), (Double(east) / 1e4, text[47]))
+        }
+    }
+
+    /// Each coordinate is `dddmm.mmmm` and its hemisphere's letter.
+    private static func reading(at time: Instant, _ latitude: (Double, UInt8), _ longitude: (Double, UInt8)) -> Reading?
+    {
+        guard "NS".utf8.contains(latitude.1), "EW".utf8.contains(longitude.1) else { return nil }
+        func degrees(_ value: Double, _ letter: UInt8) -> Double? {
+            abs(value) < 18001 ? abs(value).degreesFromPackedMinutes.map { $0 * (letter.hemisphereSign ?? 1) } : nil
+        }
+        var reading = Reading()
+        reading.time = time
+        reading.set(.latitude, degrees(latitude.0, latitude.1))
+        reading.set(.longitude, degrees(longitude.0, longitude.1))
+        return reading
+    }
+
+    /// Hour, minute and second at one offset, and year, month and day at the other.
+    private static func time(in block: Bytes, clock: Int, date: Int) -> Instant? {
+        let parts = [clock, clock + 4, clock + 8, date, date + 4, date + 8].map {
+            Int(block.integer(at: $0, size: 4, bigEndian: false))
+        }
+        guard parts[0] < 24, parts[1] < 60, parts[2] < 61, parts[3] < 2200 else { return nil }
+        let seconds: Int = parts[0] * 3600 + parts[1] * 60 + parts[2]
+        let year = parts[3] < 100 ? parts[3] + 2000 : parts[3]
+        return Instant(year: year, month: parts[4], day: parts[5], timeOfDay: .seconds(Double(seconds)))
+    }
+}

@@ -1,0 +1,50 @@
+import Platform
+import Support
+
+// Dashcams keep their positions in boxes of the file that are no track.
+extension Chapter {
+    /// These limits are days of driving, and a dashcam starts a new file every few minutes.
+    private static let blackVueBytes = 64 << 20
+    private static let novatekBlocks = 200_000
+
+    /// Empty for any other tag, and for a file from another camera.
+    func dashcamPackets(tagged tag: String) throws(Failure) -> [DataTrack.Packet] {
+        switch tag {
+        case DataTrack.blackVueTag:
+            guard let box = try Box(FileInput(file)).boxes(at: "free", "gps ").first else { return [] }
+            let text = try box.bytes(limit: Self.blackVueBytes + 1)
+            guard text.count <= Self.blackVueBytes else {
+                throw Failure(path, "its GPS data is over the limit of \(Self.blackVueBytes >> 20) MB; copy it again")
+            }
+            return [DataTrack.Packet(bytes: text, start: start, duration: index.duration)]
+        case DataTrack.novatekTag: return try novatekPackets()
+        default: return []
+        }
+    }
+
+    /// After 8 bytes, the box lists each block's place in the file and its length.
+    private func novatekPackets() throws(Failure) -> [DataTrack.Packet] {
+        let input = try FileInput(file)
+        guard let list = try Box(input).boxes(at: "moov", "gps ").first?.bytes(limit: 16 + 8 * Self.novatekBlocks)
+        else {
+            return []
+        }
+        let count = max(0, min(list.number(at: 4, size: 4), list.count / 8 - 1))
+        guard count <= Self.novatekBlocks else {
+            throw Failure(path, "its GPS data is over the limit of \(Self.novatekBlocks) blocks; copy it again")
+        }
+        // There is a block for each second of driving, so a time-lapse has more than it has seconds.
+        let length = index.duration.seconds
+        let step = Double(count) > length + 2 ? length / Double(count) : 1
+        var packets: [DataTrack.Packet] = []
+        for number in 0..<count {
+            let (offset, size) = (list.number(at: 8 + 8 * number, size: 4), list.number(at: 12 + 8 * number, size: 4))
+            guard offset < input.size else { continue }
+            let block = try input.bytes(at: Int64(offset), count: min(size, 512))
+            guard block.dropFirst(4).starts(with: "freeGPS ".utf8) else { continue }
+            let time = start + .seconds(Double(number) * step)
+            packets.append(DataTrack.Packet(bytes: block, start: time, duration: .seconds(step)))
+        }
+        return packets
+    }
+}

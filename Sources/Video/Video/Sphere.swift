@@ -1,0 +1,42 @@
+import CFFmpeg
+import Support
+
+/// The tags that make a video a 360° one. They are kept as FFmpeg holds them, so that an export has the same.
+package struct Sphere: Equatable, Sendable {
+    private let mapping: [UInt8]
+    private let stereo: [UInt8]?
+
+    /// Nil for a flat video.
+    init?(_ stream: Stream) {
+        func data(_ type: AVPacketSideDataType, atLeast least: Int) -> [UInt8]? {
+            var size = 0
+            guard let start = cff_side_data(stream, type, &size), size >= least else { return nil }
+            return Array(UnsafeBufferPointer(start: start, count: size))
+        }
+        guard let mapping = data(AV_PKT_DATA_SPHERICAL, atLeast: MemoryLayout<AVSphericalMapping>.size) else {
+            return nil
+        }
+        (self.mapping, stereo) = (mapping, data(AV_PKT_DATA_STEREO3D, atLeast: MemoryLayout<AVStereo3D>.size))
+        // Newer releases of FFmpeg give an iPhone's flat spatial video a mapping too.
+        if projection == "rectilinear" { return nil }
+    }
+
+    /// Whether each frame is one picture of the whole sphere, by longitude and latitude.
+    package var isEquirectangular: Bool { spoken == "equirectangular" }
+
+    /// For people, such as `equirectangular` or `cubemap, in stereo`.
+    package var spoken: String {
+        let isStereo = stereo?.withUnsafeBytes { $0.loadUnaligned(as: AVStereo3D.self).type != AV_STEREO3D_2D }
+        return projection + (isStereo == true ? ", in stereo" : "")
+    }
+
+    private var projection: String {
+        let kind = mapping.withUnsafeBytes { $0.loadUnaligned(as: AVSphericalMapping.self).projection }
+        return String(cString: av_spherical_projection_name(kind))
+    }
+
+    func tag(_ stream: Stream) {
+        cff_set_side_data(stream, AV_PKT_DATA_SPHERICAL, mapping, mapping.count)
+        if let stereo { cff_set_side_data(stream, AV_PKT_DATA_STEREO3D, stereo, stereo.count) }
+    }
+}

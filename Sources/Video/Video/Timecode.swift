@@ -1,0 +1,44 @@
+import CFFmpeg
+import Support
+
+/// The label of a file's first frame, by which an editor lines clips up.
+struct Timecode: Sendable {
+    /// `14:00:00:00`, with a semicolon for drop-frame.
+    let text: String
+    /// The rate that it counts frames at, which can be a fraction of the video's. Zero when the file does not say.
+    private let rate: AVRational
+
+    init?(in demuxer: Demuxer, video: Stream) {
+        let tags = ([video] + demuxer.streams).map { FFmpeg.entries(of: $0.pointee.metadata) } + [demuxer.metadata]
+        guard let text = tags.lazy.compactMap({ $0["timecode"] }).first else { return nil }
+        self.text = text
+        rate = demuxer.streams.first { $0.trackTag == "tmcd" }?.pointee.avg_frame_rate ?? AVRational()
+    }
+
+    /// The label of the frame that is shown `time` later, counted at the video's own rate.
+    func text(after time: TimeSpan, frameRate: Double) -> String? {
+        let own = rate.isPositive ? av_q2d(rate) : frameRate
+        var (start, result) = (AVTimecode(), AVTimecode())
+        guard (0.5...1000).contains(own), (0.5...1000).contains(frameRate),
+            av_timecode_init_from_string(&start, av_d2q(own, 60000), text, nil) >= 0
+        else { return nil }
+        let first = Double(start.start) * frameRate.rounded() / own.rounded()
+        var flags = Int32(AV_TIMECODE_FLAG_24HOURSMAX.rawValue)
+        if Int(frameRate.rounded()).isMultiple(of: 30) {
+            flags |= Int32(start.flags & AV_TIMECODE_FLAG_DROPFRAME.rawValue)
+        }
+        guard av_timecode_init(&result, av_d2q(frameRate, 60000), flags, 0, nil) >= 0 else { return nil }
+        var label = [CChar](repeating: 0, count: Int(AV_TIMECODE_STR_SIZE))
+        av_timecode_make_string(&result, &label, Int32((first + time.seconds * frameRate).integer(in: 0...1 << 30)))
+        return String(decoding: label.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+    }
+}
+
+extension VideoSource {
+    /// The timecode of the frame at a time. Nil for footage that has none.
+    package func timecode(at time: TimeSpan) -> String? {
+        chapters.last { $0.start <= time && $0.timecode != nil }.flatMap {
+            $0.timecode?.text(after: time - $0.start, frameRate: frameRate)
+        }
+    }
+}
