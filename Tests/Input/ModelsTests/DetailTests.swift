@@ -1,9 +1,9 @@
 import Geometry
 import Models
-import World
 import Settings
 import TestSupport
 import Testing
+import World
 
 /// Any mesh that loads can be simplified and subdivided at every level of detail.
 struct DetailTests {
