@@ -41,7 +41,8 @@ Path::Path(const Chain &chain) : chain(chain), logHeight(std::log(chain.evidence
         const bool travels = link.travel == Link::Travel::picture && link.speed > 0;
         // Each is the cosine and sine of the turn to north, times its weight.
         Vector2 north = Vector2::Zero();
-        if (travels && chain.evidence.heading != HeadingFixed) {
+        // A few steps, against a wandering receiver, tell north far worse than a compass does.
+        if (travels && (chain.isMounted || chain.evidence.heading == HeadingOfCourse)) {
             const Vector2 way = seen.normalized();
             north = Vector2(way.dot(logged), way.x() * logged.y() - way.y() * logged.x());
         } else if (chain.evidence.heading != HeadingFixed) {

@@ -63,7 +63,8 @@ public:
         LinearError::add(problem, {single(path.bias)}, 0, (chain.isMounted ? 10 : 1e-3) * degree);
     }
 
-    double solve() { return solveChain(problem, 10); }
+    /// A long drive has a good first guess, and must be quick enough for a slider.
+    double solve() { return solveChain(problem, path.knots.size() > 400 ? 8 : 25); }
 
 private:
     static ceres::Problem::Options borrowingLosses() {

@@ -50,7 +50,8 @@ std::vector<RoadPoint> roadPoints(const PathEvidence &evidence, const SolvedFram
         const double length = line.way.passing(place, line.way.lengths[size_t(point.frame)], 4);
         const Vector3 fromLine = place - line.at(length);
         const double aside = fromLine.dot(line.forward(length).cross(Vector3::UnitZ()));
-        const bool isNear = std::abs(aside) < halfWidth && length > -runOn && length < line.way.lengths.back() + runOn;
+        const bool isNear =
+            std::abs(aside) <= halfWidth && length >= -runOn && length <= line.way.lengths.back() + runOn;
         if (camera.scale == 0 || !isNear || std::abs(fromLine.z()) > 0.3 * line.height + 0.2 * std::abs(aside))
             continue;
         const double deviation = std::hypot(point.deviation * offset.z(), 0.02 + 0.01 * std::abs(aside));

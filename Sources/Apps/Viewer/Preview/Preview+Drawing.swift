@@ -36,8 +36,9 @@ extension Preview {
             }
             guard let image = background?.image else { continue }
             renderer.models = task.project.models
-            func show(_ observe: () throws -> FrameObservations) {
-                var picture = image
+            func show(isFinal: Bool = true, _ observe: () throws -> FrameObservations) {
+                var (picture, look) = (image, look)
+                if !isFinal { look.isDraft = true }
                 do {
                     let plan = task.project.scene.plan(at: frame.time, size: look.size, observations: try observe())
                     picture = try renderer.picture(of: plan, over: image, quality: look.isDraft ? .playback : .full)
@@ -53,7 +54,7 @@ extension Preview {
                 show(exact)
                 continue
             }
-            show { observationsAtHand(for: task) }
+            show(isFinal: false) { observationsAtHand(for: task) }
             guard !look.isDraft, isStillWanted(task.request) else { continue }
             show(exact)
             observedFrame = frame.index
