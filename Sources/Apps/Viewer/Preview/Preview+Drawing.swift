@@ -54,7 +54,7 @@ extension Preview {
                 show(exact)
                 continue
             }
-            show(isFinal: false) { observationsAtHand(for: task) }
+            show(isFinal: false) { observationsAtHand(for: task, background: image) }
             guard !look.isDraft, isStillWanted(task.request) else { continue }
             show(exact)
             observedFrame = frame.index
@@ -66,14 +66,20 @@ extension Preview {
         wait(upTo: 0.15) { $0.request != request ? true : nil } == nil && read { !$0.isStopped }
     }
 
-    /// From the frames that the window holds anyway.
-    private func observationsAtHand(for task: Task) -> FrameObservations {
+    /// From the pictures that the window holds anyway. To keep up with play, only earlier frames are compared.
+    private func observationsAtHand(for task: Task, background: RGBAImage) -> FrameObservations {
         let (frame, frames) = (task.footage.frame, read { $0.frames })
         var observations = task.footage.observations
         observations.mask = task.project.mask
         guard let reduced = task.footage.reduced, reduced.size == task.project.parallaxSize else { return observations }
-        observations.parallax = task.project.parallax(ofFrame: frame.index, reach: 4) { frames[$0]?.reduced }
-        observations.pictures = LumaPair(reduced: reduced, full: frame.grey(size: task.request.look.size))
+        observations.parallax = task.project.parallax(ofFrame: frame.index, reach: 4) {
+            $0 < frame.index ? frames[$0]?.reduced : nil
+        }
+        let green = [UInt8](unsafeUninitializedCapacity: background.bytes.count / 4) { green, count in
+            count = background.bytes.count / 4
+            for index in 0..<count { green[index] = background.bytes[4 * index + 1] }
+        }
+        observations.pictures = LumaPair(reduced: reduced, full: GreyImage(size: background.size, bytes: green))
         return observations
     }
 
