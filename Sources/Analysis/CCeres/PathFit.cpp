@@ -150,7 +150,7 @@ private:
         // Where the picture shows the travel, the fixes tell north far better than a compass or a course does.
         const bool showsTravel = after.travel == Link::Travel::picture && after.speed > 1;
         double heading = 1000;
-        if (evidence.heading == HeadingMeasured) heading = isAdrift ? 0.5 : showsTravel ? 10 : 3;
+        if (evidence.heading == HeadingMeasured) heading = isAdrift ? 0.5 : showsTravel && chain.isMounted ? 10 : 3;
         if (evidence.heading == HeadingOfCourse && !showsTravel && after.speed > 1) {
             heading = std::hypot(isAdrift || chain.isMounted ? 1 : 5, path.receiver.renewal(1) / after.speed / degree);
         }

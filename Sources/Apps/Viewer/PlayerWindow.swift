@@ -121,7 +121,8 @@ package final class PlayerWindow {
         window.name = player.name + (player.editor.document.hasUnsavedChanges ? "*" : "")
         if exchange(&isFullScreen, with: player.isFullScreen) != isFullScreen { window.toggleFullScreen() }
 
-        let isSettled = !player.loading.isBusy && shown?.look.revision == player.revision && !window.isStale
+        let isFinal = player.playback.isPlaying || shown?.look.isDraft == false
+        let isSettled = !player.loading.isBusy && shown?.look.revision == player.revision && isFinal && !window.isStale
         log?.write(
             [
                 "frame": shown.map { "\($0.frame)" } ?? "null", "wanted": "\(player.playback.frame)",

@@ -115,12 +115,16 @@ import Testing
         try window.pause()
         try window.press("Home", "Right", "Right", "Right")
         try window.wait("frame 3") { $0.frame == 3 && $0.wanted == 3 }
-        // Just after a seek the window lights the car by one frame, and not by the last second.
         let (shown, still) = (try window.picture(), scratch.path("still.png"))
         try run([Repository.program, "export"] + scene + ["--at", "0.3", "--size", "\(shown.size)", "-o", still])
         let exported = try ffmpeg("-i", still, "-f", "rawvideo", "-pix_fmt", "rgba", "-")
         try #require(exported.count == shown.bytes.count)
-        #expect(zip(exported, shown.bytes).allSatisfy { abs(Int($0) - Int($1)) <= 3 })
+        // The ring at the car's foot is the window's own.
+        let corner = try #require(window.controls["picture"])
+        let foot = try window.place(of: "foot of red") - Vector2(corner[0], corner[1])
+        let differing = exported.indices.filter { abs(Int(exported[$0]) - Int(shown.bytes[$0])) > 3 }
+        let places = differing.map { Vector2(Double($0 / 4 % shown.size.width), Double($0 / 4 / shown.size.width)) }
+        #expect(places.count { ($0 - foot).length > 11 } == 0)
     }
 
     @Test func itOpensBeforeTheAnalysisEndsAndThenFindsTheOffset() throws {
