@@ -192,7 +192,7 @@ let package = Package(
             ]),
 
         // The window.
-        native("Apps/CWindow", packages: ["imgui", "stb", "glfw3", "opengl"], links: ["m"]),
+        native("Apps/CWindow", packages: ["imgui", "stb", "glfw3", "opengl", "sdl2"], links: ["m"]),
         module(
             "Apps/Viewer",
             [
