@@ -158,10 +158,12 @@ let package = Package(
                 "Projects",
             ]),
 
-        // Frames out.
+        // Frames, tables and 3D scenes out.
+        native("Sessions/CGLTF", packages: ["tinygltf"]),
         module(
             "Sessions/Export",
             [
+                "Models", "CGLTF",
                 "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "Video",
                 "Renderer",
                 "Projects",
@@ -169,7 +171,8 @@ let package = Package(
         tests(
             "Sessions/Export",
             [
-                "Platform", "Settings", "World", "Scenery", "Planning", "SceneFile", "Video", "Renderer", "Projects",
+                "Geometry", "Platform", "Settings", "World", "Scenery", "Planning", "SceneFile", "Video", "Renderer",
+                "Projects",
                 "Export",
             ]),
 

@@ -1,5 +1,6 @@
 import Platform
 import Projects
+import Settings
 import Support
 
 extension Arguments {
@@ -10,12 +11,12 @@ extension Arguments {
         return project
     }
 
-    /// With `findsLaps`, the scene has the rider's laps even if it does not use them.
-    func project(analysesPicture: Bool, findsLaps: Bool = false) throws -> Project {
-        let document = try sceneDocument()
-        let (settings, loader, monitor) = (
-            try document.settings(), ProjectLoader(alwaysFindsLaps: findsLaps), Terminal.monitor
-        )
+    /// `changes` are made to the scene after all else.
+    func project(analysesPicture: Bool, loader: ProjectLoader = ProjectLoader(), changes: [Assignment] = []) throws
+        -> Project
+    {
+        let document = try sceneDocument(changes: changes)
+        let (settings, monitor) = (try document.settings(), Terminal.monitor)
         var project =
             try analysesPicture
             ? loader.load(settings, monitor: monitor) : loader.loadFromLogs(settings, monitor: monitor)

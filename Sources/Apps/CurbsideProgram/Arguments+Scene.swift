@@ -19,9 +19,9 @@ extension Flag {
 }
 
 extension Arguments {
-    /// The scene that the operand and `Flag.scene` give.
-    func sceneDocument() throws -> SceneDocument {
-        let overrides = try overrides()
+    /// The scene that the operand and `Flag.scene` give, with any `changes` made last.
+    func sceneDocument(changes: [Assignment] = []) throws -> SceneDocument {
+        let overrides = try overrides() + changes
         if let path = operands.first { return try SceneDocument(path: path, overrides: overrides) }
         guard !overrides.isEmpty else { throw UsageError("name a scene file, or give --video, --rider and --driver") }
         return SceneDocument(overrides: overrides)
@@ -44,12 +44,17 @@ extension Arguments {
             }
             assignments.append(Assignment(.driver(name, "log"), .text(log)))
         }
-        for text in values(.set) {
+        return try assignments + self.assignments(.set)
+    }
+
+    /// The values of a flag that takes `KEY=VALUE`.
+    func assignments(_ flag: Flag) throws(Failure) -> [Assignment] {
+        try values(flag).map { text throws(Failure) in
+            guard text.contains("=") else { throw Failure("\(flag.name) takes KEY=VALUE, not \(text.quoted)") }
             var assignment = try Assignment(parsing: text)
             assignment.value = try Setting.named(assignment.key).kind.mappingPaths(in: assignment.value, located)
-            assignments.append(assignment)
+            return assignment
         }
-        return assignments
     }
 
     private func located(_ typed: String) -> String {

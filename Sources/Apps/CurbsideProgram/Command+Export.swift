@@ -1,5 +1,6 @@
 import Export
 import Projects
+import Settings
 import Support
 import Video
 
@@ -7,10 +8,18 @@ extension Command {
     private static let output = Flag(
         "--output", short: "-o", value: "OUT", isRequired: true, help: "What to write. Its name decides the form.")
     private static let at = Flag("--at", value: "S", help: "Write the one frame that shows at this time, in seconds.")
-    private static let from = Flag("--from", value: "S", help: "Start at this time.")
-    private static let to = Flag("--to", value: "S", help: "Stop before this time.")
+    static let from = Flag("--from", value: "S", help: "Start at this time.")
+    static let to = Flag("--to", value: "S", help: "Stop before this time.")
     private static let lap = Flag("--lap", value: "N", help: "Write one of the rider's laps, by its number or `best`.")
     static let size = Flag("--size", value: "WxH", help: "The picture's size, if not the video's own.")
+    private static let fit = Flag(
+        "--fit", value: "HOW",
+        help: "For a --size of another shape: crop, pad, follow (a crop that keeps the car in view), or stretch.")
+    private static let compare = Flag(
+        "--compare", value: "KEY=VALUE", isRepeatable: true,
+        help: "Show the scene twice, side by side, with this change on the right.")
+    private static let plate = Flag(
+        "--plate", help: "Write the footage alone, undistorted and centred, as the camera of a .glb sees it.")
     private static let overlayOnly = Flag(
         "--overlay-only", help: "Leave the footage out, and keep transparency: PNG, or ProRes 4444 in .mov.")
     static let codec = Flag(
@@ -26,22 +35,29 @@ extension Command {
         "--mail-to", value: "ADDRESS", help: "The recipient of an .eml draft, or several with commas between.")
 
     static let export = Command(
-        name: "export", summary: "Renders the scene to a video, a sequence of frames or one picture.",
+        name: "export", summary: "Renders the scene to a video, a sequence of frames, one picture or a 3D scene.",
         details: [
             "OUT is a video (.mp4, .mov, .mkv or .webm), a folder (frames/, which gets 000000.png and so on), a pattern "
-                + "(f_%04d.jpg), or with --at one .png, .jpg or .eml (an e-mail draft, which is not sent). Frames keep "
+                + "(f_%04d.jpg), a .glb (the camera, the cars and the road, for a 3D program), or with --at one .png, "
+                + ".jpg or .eml (an e-mail draft, which is not sent). Frames keep "
                 + "their own times, and their numbers in the source, from 0. Audio is copied.",
             "A file appears under its name only when it is whole, and an input is never overwritten.",
         ],
         operands: .scene,
         flags: [output] + Flag.scene
-            + [at, from, to, lap, size, overlayOnly, codec, crf, preset, shard, resume, mailTo, .force],
+            + [
+                at, from, to, lap, size, fit, compare, overlayOnly, plate, codec, crf, preset, shard, resume, mailTo,
+                .force,
+            ],
         examples: [
             "curbside export drive.toml -o out.mp4",
             "curbside export --video GX01.MP4 --driver friend.gpx -o out.mp4",
             "curbside export drive.toml --at 4.5 -o still.jpg",
             "curbside export day.toml --lap best -o lap.mp4",
             "curbside export drive.toml --from 60 --to 90 --overlay-only -o frames/",
+            "curbside export drive.toml --compare scale.rule=life -o both.mp4",
+            "curbside export drive.toml --size 1080x1920 --fit follow -o tall.mp4",
+            "curbside export drive.toml -o scene.glb",
         ]
     ) { arguments in
         var options = try exportOptions(from: arguments)
@@ -49,13 +65,15 @@ extension Command {
             if let other = [at, from, to].first(where: arguments.has) {
                 throw UsageError("--lap and \(other.name) both say what to write; give one of them")
             }
-            let span = try arguments.project(analysesPicture: false, findsLaps: true).videoTimes(of: choice)
+            let span = try arguments.project(analysesPicture: false, loader: ProjectLoader(alwaysFindsLaps: true))
+                .videoTimes(of: choice)
             Terminal.show(span.note)
             (options.from, options.to) = (span.from, span.to)
         }
         // The picture's analysis can take minutes, and is not needed to say why a file is in the way.
-        if options.isBlocked { try Export(arguments.project(analysesPicture: false), options).checkOutput() }
-        try runExport(Export.warmingUp(during: arguments.project), options)
+        if options.isBlocked { try prepare(arguments, options, analysesPicture: false).checkOutput() }
+        let prepared = try Export.warmingUp { try prepare(arguments, options, analysesPicture: true) }
+        Terminal.say(try prepared.run(monitor: Terminal.monitor).summary)
     }
 
     /// Exports with a progress bar, and says what was written.
@@ -63,11 +81,35 @@ extension Command {
         Terminal.say(try Export(project, options).run(monitor: Terminal.monitor).summary)
     }
 
+    /// Loads the scene, and the one that it is compared with. With the picture analysed, it shows what was assumed.
+    private static func prepare(_ arguments: Arguments, _ options: ExportOptions, analysesPicture: Bool) throws
+        -> Export
+    {
+        let (loader, changes) = (ProjectLoader(), try arguments.assignments(compare))
+        // A slip in a compared value is told before the first scene's long analysis.
+        if !changes.isEmpty { _ = try arguments.sceneDocument(changes: changes).settings() }
+        let project = try arguments.project(analysesPicture: analysesPicture, loader: loader)
+        if analysesPicture { Terminal.show(project.notes) }
+        guard !changes.isEmpty else { return try Export(project, options) }
+        let compared = try arguments.project(analysesPicture: analysesPicture, loader: loader, changes: changes)
+        if analysesPicture {
+            Terminal.show(compared.notes.filter { !project.notes.contains($0) }.map { $0.about("--compare") })
+        }
+        return try Export(project, options, compared: compared)
+    }
+
     private static func exportOptions(from arguments: Arguments) throws -> ExportOptions {
-        func time(_ flag: Flag) throws -> TimeSpan? { try arguments.value(flag).map { try parseTime($0, of: flag) } }
         var options = ExportOptions(output: try arguments.required(output))
-        (options.at, options.from, options.to) = try (time(at), time(from), time(to))
+        (options.at, options.from, options.to) = try (arguments.time(at), arguments.time(from), arguments.time(to))
         options.size = try arguments.size(size)
+        options.fit = try arguments.value(fit).map { text in
+            guard let fit = Framing.Fit(rawValue: text) else {
+                throw UsageError("--fit takes crop, pad, follow or stretch, not \(text.quoted)")
+            }
+            return fit
+        }
+        options.comparedKeys = SceneSettings.inForce(try arguments.assignments(compare)).map(\.key)
+        options.isPlate = arguments.has(plate)
         options.encoding = Encoding(
             codec: arguments.value(codec), crf: try arguments.number(crf, in: 0...63), preset: arguments.value(preset))
         options.shard = try arguments.value(shard).map { text in
@@ -82,15 +124,5 @@ extension Command {
         do { _ = try Destination(options) } catch { throw UsageError(error.message) }
         try options.check()
         return options
-    }
-
-    /// Seconds, or minutes and hours before them as a player shows: `90`, `1:30`, `1:02:03.5`.
-    private static func parseTime(_ text: String, of flag: Flag) throws -> TimeSpan {
-        let fields = text.split(separator: ":", omittingEmptySubsequences: false).map { Double($0) ?? .nan }
-        guard fields.count <= 3, fields.allSatisfy((0..<1e8).contains), fields.dropFirst().allSatisfy({ $0 < 60 })
-        else {
-            throw UsageError("\(flag.name) takes seconds from 0, such as 12.5 or 1:30, not \(text.quoted)")
-        }
-        return .seconds(fields.reduce(0) { $0 * 60 + $1 })
     }
 }

@@ -46,6 +46,14 @@ package struct Lens: Hashable, Sendable {
         scaled(x: Double(target.width) / Double(size.width), y: Double(target.height) / Double(size.height))
     }
 
+    /// The nearest lens that any 3D program has: a centred pinhole with square pixels, as large in the middle as this
+    /// one. Of a whole sphere, it takes the 90° ahead.
+    package func plain(for size: PixelSize) -> Lens {
+        let length = model == .equirectangular ? Double(size.width) / 2 : focal.y
+        return Lens(
+            focal: Vector2(length, length), centre: Vector2(Double(size.width - 1), Double(size.height - 1)) / 2)
+    }
+
     /// Nil for a point outside the lens's valid field, as one behind the camera is.
     package func project(_ point: Vector3) -> Vector2? {
         // Within 45° of the axis a pinhole's field surely holds the point, and no angle is needed.

@@ -62,7 +62,7 @@ extension SceneSettings {
         var unused: [(key: SettingKey, reason: String)] = []
         let rule = "scale.rule is \(scale.rule.rawValue.quoted); set it to "
         if scale.rule != .distance { unused += Self.distanceConstants.map { ($0, rule + "\"distance\"") } }
-        if scale.rule != .legible { unused.append(("scale.pixels", rule + "\"legible\"")) }
+        if scale.rule != .legible { unused += ["scale.pixels", "scale.measure"].map { ($0, rule + "\"legible\"") } }
         if placement.motion != .tween { unused.append(("placement.tween", "placement.motion is not \"tween\"")) }
         if [.pinhole, .equirectangular].contains(camera.lens), camera.profile == nil {
             let lens = camera.lens.rawValue.quoted

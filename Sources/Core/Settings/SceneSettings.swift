@@ -56,6 +56,8 @@ package struct VideoSettings: Hashable, Sendable {
     package var offset = 0.0
     package var rate = 1.0
     package var sync: [SyncPoint] = []
+    /// The seconds for which a photograph is held.
+    package var duration: Double?
 }
 
 package struct CameraSettings: Hashable, Sendable {
@@ -162,12 +164,14 @@ package enum Axis: String, SettingChoice {
 
 package struct ScaleSettings: Hashable, Sendable {
     package enum Rule: String, SettingChoice { case distance, life, legible }
+    package enum Measure: String, SettingChoice { case length, seen }
 
     package var rule = Rule.legible
     package var reference = 1000.0
     package var min = 1.5
     package var max = 3.0
     package var pixels = 48.0
+    package var measure = Measure.length
 }
 
 package struct PlacementSettings: Hashable, Sendable {

@@ -32,6 +32,9 @@ extension Setting {
             "video.sync", \.video.sync, .rows([("video time", .number(0...1e8)), ("log time", .instantOrSeconds)]),
             "Frames whose time on the logs' clock is known. The clock runs straight between them, "
                 + "and two at one video time make a pause."),
+        Setting(
+            "video.duration", \.video.duration, .number(0.04...36_000, usual: 1...60, "s"),
+            "How long a photograph is held, at 25 frames a second, while the cars move."),
     ]
 
     private static let camera: [Setting] = [
@@ -186,7 +189,11 @@ extension Setting {
         Setting("scale.max", \.scale.max, .number(0.001...10_000, usual: 0.1...20), "For distance: the most scale."),
         Setting(
             "scale.pixels", \.scale.pixels, .number(0...2000, usual: 0...300, "px"),
-            "For legible: the least length of a car on screen, in a picture of 1080 rows."),
+            "For legible: the least size of a car on screen, in a picture of 1080 rows."),
+        Setting(
+            "scale.measure", \.scale.measure, .choice(of: ScaleSettings.Measure.self),
+            "For legible: what scale.pixels measures. The car's length, as if it were side-on, or what is really seen of it."
+        ),
     ]
 
     private static let placement: [Setting] = [

@@ -47,6 +47,13 @@ package struct Camera: Equatable, Sendable {
             method: method)
     }
 
+    /// The same camera for a picture that its own lies in as `framing` says.
+    package func framed(by framing: Framing) -> Camera {
+        var lens = lens
+        lens.centre += Vector2(Double(framing.left), Double(framing.top))
+        return Camera(position: position, attitude: attitude, lens: lens, size: framing.size, method: method)
+    }
+
     /// Which way a rider faces who carries the camera at this mounting.
     package func riderAttitude(mounting: Attitude) -> Attitude {
         Attitude(worldFromBody: attitude.worldFromBody * mounting.parentFromBody.inverse)

@@ -44,3 +44,15 @@ package struct LoggedCameraTrack: CameraTrack {
         )
     }
 }
+
+/// The camera of a photograph, which stays where it was when that was taken.
+package struct StillCameraTrack: CameraTrack {
+    private let camera: Camera
+
+    package init(_ camera: Camera) { self.camera = camera }
+
+    package var size: PixelSize { camera.size }
+    package var foundMounting: Attitude? { nil }
+
+    package func camera(at time: Instant) -> Camera { camera }
+}

@@ -9,6 +9,9 @@ package protocol RoadSurface: Sendable {
     /// The road under a driver's pose, as seen from the camera of the frame at `time`. The pose may be from another
     /// time, as along a trail. Nil when the camera has no position.
     func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground?
+
+    /// The camera's metres over a level that never moves. With it, the grounds of all frames lie on one road.
+    func elevation(of camera: Camera, at time: Instant) -> Double
 }
 
 /// A spot on the road, in the world's axes: metres east, north and up of the camera.

@@ -15,11 +15,15 @@ package struct FlatRoad: RoadSurface {
     }
 
     package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
-        guard let position = camera.position else { return nil }
-        var height = cameraHeight
+        camera.position.map {
+            Ground(point: Vector3($0.coordinate.offset(to: pose.coordinate), -elevation(of: camera, at: time)))
+        }
+    }
+
+    package func elevation(of camera: Camera, at time: Instant) -> Double {
+        guard let altitude, let own = camera.position?.altitude else { return cameraHeight }
         // A drone that has landed logs a height of zero or less, and its lens is still over the ground.
-        if let altitude, let own = position.altitude { height = max(own - altitude, 0.1) }
-        return Ground(point: Vector3(position.coordinate.offset(to: pose.coordinate), -height))
+        return max(own - altitude, 0.1)
     }
 }
 
@@ -30,6 +34,10 @@ package struct LoggedRoad: RoadSurface {
     package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
         pose.altitude.flatMap { Ground(under: pose, altitude: $0, rise: tan(pose.slope.radians), from: camera) }
             ?? otherwise.ground(under: pose, from: camera, at: time)
+    }
+
+    package func elevation(of camera: Camera, at time: Instant) -> Double {
+        camera.position?.altitude ?? otherwise.cameraHeight
     }
 }
 
@@ -44,6 +52,10 @@ package struct PathRoad: RoadSurface {
             let rise = gradient.dot(pose.heading?.direction ?? .zero)
             return Ground(under: pose, altitude: altitude - otherwise.cameraHeight, rise: rise, from: camera)
         } ?? otherwise.ground(under: pose, from: camera, at: time)
+    }
+
+    package func elevation(of camera: Camera, at time: Instant) -> Double {
+        camera.position?.altitude ?? otherwise.cameraHeight
     }
 }
 

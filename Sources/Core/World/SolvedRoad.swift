@@ -52,7 +52,9 @@ package struct SolvedRoad: RoadSurface {
         let gradient = (passing.forward * climb + passing.right * bank) * nearness
         return Ground(
             point: Vector3(
-                position.coordinate.offset(to: pose.coordinate), height() - track.frame(at: time).position.z),
+                position.coordinate.offset(to: pose.coordinate), height() - elevation(of: camera, at: time)),
             normal: Vector3(-gradient, 1).normalized)
     }
+
+    package func elevation(of camera: Camera, at time: Instant) -> Double { track.frame(at: time).position.z }
 }

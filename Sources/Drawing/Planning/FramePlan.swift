@@ -6,6 +6,8 @@ import World
 /// Everything that is drawn over one frame, as plain values. The window and the exporter draw the same plan.
 /// The lists are drawn in the order in which they stand here.
 package struct FramePlan: Equatable, Sendable {
+    /// The trails and the cars are drawn in the footage's pixels, and all after them in the picture's.
+    package var framing: Framing
     package var placement: Placement
     package var light: Light
     package var quality: LightSettings.Quality
@@ -32,30 +34,39 @@ extension Scene {
     package func plan(at videoTime: TimeSpan, size: PixelSize? = nil, observations: FrameObservations = .init())
         -> FramePlan
     {
-        let placement = placement(at: videoTime, size: size)
+        plan(at: videoTime, framing: Framing(size ?? self.size), observations: observations)
+    }
+
+    /// The observations are those of the whole footage, at the size that `framing` gives it.
+    package func plan(at videoTime: TimeSpan, framing: Framing, caption: [String] = [], observations: FrameObservations)
+        -> FramePlan
+    {
+        let placement = placement(at: videoTime, size: framing.footage)
         let light = light(for: placement, observations: observations)
-        let (status, layout) = layout(for: placement)
-        let pointers = pointers(for: placement, in: layout)
+        let framed = placement.framed(by: framing)
+        let (status, layout) = layout(for: framed)
+        let pointers = pointers(for: framed, in: layout)
 
         var hud: [FlatShape] = []
         if settings.hud.isShown {
             if let frame = layout.frames[.map] {
-                let state = mapState(for: placement)
+                let state = mapState(for: framed)
                 let layers = mapLayers(for: state, in: mapView(for: state, in: frame), unit: layout.unit)
-                hud += layout.mapPanel(layers, in: frame, over: placement)
+                hud += layout.mapPanel(layers, in: frame, over: framed)
             }
             if let frame = layout.frames[.color], let color = observations.meanColor {
                 hud.append(layout.probePanel(color, in: frame))
             }
-            hud += gauges(for: placement, in: layout)
+            hud += gauges(for: framed, in: layout)
             let labels = settings.hud.labels ? Label.arrange(pointers, in: layout) : []
             hud += labels.compactMap { $0.leader(in: layout) } + labels.flatMap { $0.pill(in: layout) }
-            hud += status?.shapes ?? []
+            hud += (status?.shapes ?? []) + layout.caption(caption)
         }
         let thumbnail = settings.light.isAutomatic ? observations.thumbnail : nil
         let cars = cars(for: placement, light: light, thumbnail: thumbnail)
         return FramePlan(
-            placement: placement, light: light, quality: settings.light.quality, mask: observations.mask,
+            framing: framing, placement: placement, light: light, quality: settings.light.quality,
+            mask: observations.mask,
             occlusion: occlusion(for: placement, observations: observations),
             finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
             surroundings: thumbnail,
@@ -65,9 +76,9 @@ extension Scene {
 
     /// The map tiles that the plan of a frame shows. Planning takes only those at hand, so whoever must have them all
     /// fetches these first.
-    package func tiles(at videoTime: TimeSpan, size: PixelSize? = nil) -> [Tile] {
+    package func tiles(at videoTime: TimeSpan, framing: Framing) -> [Tile] {
         guard settings.hud.isShown, settings.hud.map else { return [] }
-        let placement = placement(at: videoTime, size: size)
+        let placement = placement(at: videoTime, size: framing.footage).framed(by: framing)
         let layout = layout(for: placement).layout
         guard let frame = layout.frames[.map] else { return [] }
         return mapView(for: mapState(for: placement), in: frame).tiles(unit: layout.unit).map(\.tile)

@@ -20,7 +20,7 @@ package final class Renderer {
 
     /// What the last frame drew, to be used again where this one is the same.
     private struct Memory {
-        var size: PixelSize?
+        var framing: Framing?
         var effort: DrawingDetail?
         var cars: [Drawn<CarGroup>] = []
         var shapes: [Drawn<FlatShape>] = []
@@ -55,14 +55,14 @@ package final class Renderer {
 
     /// The rectangles that something is drawn in.
     package func patches(for plan: FramePlan, quality: Quality = .full) throws(Failure) -> [OverlayPatch] {
-        try sprites(for: plan, quality: quality).patches(in: plan.camera.size)
+        try sprites(for: plan, quality: quality).patches(in: plan.framing.size)
     }
 
     /// The whole picture, premultiplied. `background` must be opaque and of the plan's size.
     package func picture(of plan: FramePlan, over background: RGBAImage? = nil, quality: Quality = .full)
         throws(Failure) -> RGBAImage
     {
-        let size = plan.camera.size
+        let size = plan.framing.size
         precondition(background == nil || background?.size == size)
         guard let rect = PixelRect(covering: Rect(size), in: size) else { return RGBAImage(size: size) }
         var picture = Sprite(rect: rect, image: background)
@@ -70,11 +70,31 @@ package final class Renderer {
         return picture.image
     }
 
+    /// By the driver's name, the share of each car's pixels in the picture that the footage stands before.
+    package func hiddenShares(in plan: FramePlan) throws(Failure) -> [String: Double] {
+        var shares: [String: Double] = [:]
+        for car in plan.cars {
+            var alone = plan
+            (alone.cars, alone.trails, alone.finish) = ([car], [], nil)
+            (alone.cars[0].shadows, alone.cars[0].opacity) = ([], 1)
+            let seen = try spritesInScene(for: alone, quality: .full, strength: 1).reduce(0) { $0 + $1.coverage }
+            let whole = memory.cars.reduce(0) { $0 + ($1.sprite?.coverage ?? 0) }
+            if whole > 0 { shares[car.name] = 1 - Double(seen) / Double(whole) }
+        }
+        return shares
+    }
+
     private func sprites(for plan: FramePlan, quality: Quality) throws(Failure) -> [Sprite] {
+        let inScene = try spritesInScene(for: plan, quality: quality, strength: plan.occlusion?.strength ?? 1)
+        return inScene.compactMap { $0.framed(by: plan.framing) }
+            + sprites(of: plan.pointers.map(\.shape) + plan.hud, in: plan.framing.size)
+    }
+
+    /// The trails and the cars, in the footage's pixels. `strength` is the share of a hidden part that is taken away.
+    private func spritesInScene(for plan: FramePlan, quality: Quality, strength: Double) throws(Failure) -> [Sprite] {
         let size = plan.camera.size
-        if memory.size != size || memory.mask != plan.mask {
-            memory = Memory(
-                size: size, mask: plan.mask, stretchedMask: stretched(plan.mask, to: size))
+        if memory.framing?.size != plan.framing.size || memory.framing?.footage != size || memory.mask != plan.mask {
+            memory = Memory(framing: plan.framing, mask: plan.mask, stretchedMask: stretched(plan.mask, to: size))
         }
         let effort = DrawingDetail(for: plan, quality: quality, isSoftware: isSoftware)
         if memory.effort != effort { (memory.effort, memory.cars) = (effort, []) }
@@ -94,17 +114,16 @@ package final class Renderer {
             }
         let cells = max((quality == .full ? 24_000 : 6000) / max(layers.count / 3, 1), 1500)
         let matte = stretched(plan.occlusion?.matte, to: size)
-        let inScene = layers.flatMap { layer -> [Sprite] in
+        return layers.flatMap { layer -> [Sprite] in
             let sprites = layer.map {
-                $0.masked(by: memory.stretchedMask).masked(by: matte, strength: plan.occlusion?.strength ?? 1)
+                $0.masked(by: memory.stretchedMask).masked(by: matte, strength: strength)
             }
             guard let occlusion = plan.occlusion, !occlusion.occluders.isEmpty,
                 let area = PixelRect(around: layer.map(\.rect))
             else { return sprites }
             let hidden = occlusion.occluders.mask(columns: area.columns, rows: area.rows, effort: cells)
-            return sprites.map { $0.masked(by: hidden, covering: area, strength: occlusion.strength) }
+            return sprites.map { $0.masked(by: hidden, covering: area, strength: strength) }
         }
-        return inScene + sprites(of: plan.pointers.map(\.shape) + plan.hud, in: size)
     }
 
     private func stretched(_ mask: RGBAImage?, to size: PixelSize) -> Sprite? {

@@ -22,6 +22,19 @@ struct Sprite {
         }
     }
 
+    /// The sum of its alpha.
+    var coverage: Int { stride(from: 3, to: image.bytes.count, by: 4).reduce(0) { $0 + Int(image.bytes[$1]) } }
+
+    /// A sprite of the footage, moved into the picture and cut to it. Nil when none of it is there.
+    func framed(by framing: Framing) -> Sprite? {
+        guard !framing.isWhole else { return self }
+        let moved = Sprite(rect: rect.moved(x: framing.left, y: framing.top), image: image)
+        let picture = PixelRect(left: 0, top: 0, right: framing.size.width, bottom: framing.size.height)
+        guard var cut = picture?.intersection(moved.rect).map({ Sprite(rect: $0) }) else { return nil }
+        cut.lay(moved)
+        return cut
+    }
+
     /// Hides it where `mask`, which covers the whole picture, is white. `strength` is the share that goes.
     func masked(by mask: Sprite?, strength: Double = 1) -> Sprite {
         guard let mask else { return self }
@@ -62,5 +75,21 @@ extension [Sprite] {
             for layer in layers { patch.lay(layer) }
             return OverlayPatch(x: rect.left, y: rect.top, image: patch.image)
         }
+    }
+}
+
+extension [[OverlayPatch]] {
+    /// The patches of several pictures of one size, as those of the picture that has them from left to right.
+    package func sideBySide(each size: PixelSize) -> [OverlayPatch] {
+        guard count != 1 else { return self[0] }
+        let sprites = enumerated().flatMap { place, patches in
+            patches.compactMap { patch -> Sprite? in
+                let (left, extent) = (patch.x + place * size.width, patch.image.size)
+                let rect = PixelRect(
+                    left: left, top: patch.y, right: left + extent.width, bottom: patch.y + extent.height)
+                return rect.map { Sprite(rect: $0, image: patch.image) }
+            }
+        }
+        return sprites.patches(in: PixelSize(width: size.width * count, height: size.height))
     }
 }

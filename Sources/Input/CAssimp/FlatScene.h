@@ -5,7 +5,7 @@
 
 #include "CAssimp.h"
 
-/// A model as plain arrays, which can be sent through a pipe.
+/// A model as plain arrays, which can be sent through a socket.
 struct FlatScene {
     ImportedSummary summary{};
     std::vector<ImportedVertex> vertices;

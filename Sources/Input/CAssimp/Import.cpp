@@ -1,13 +1,18 @@
 // Assimp can crash, spin or exhaust memory on a damaged file. So it runs in a child process, which sends back arrays.
+// The child is this same program, started afresh: a mere fork would inherit any lock that another thread held.
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
-#include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <memory>
 
@@ -16,33 +21,55 @@
 namespace {
 
 constexpr unsigned secondsAllowed = 120;
-constexpr int forksAllowed = 100;
-constexpr useconds_t microsecondsForLock = 100000;
 constexpr rlim_t bytesAllowed = rlim_t(6) << 30;
+/// The name under which the program is started to read a model. Its standard input is then a socket to its parent.
+constexpr char readerName[] = "curbside-model-reader";
 
 struct OwnedScene : ImportedScene {
     FlatScene flat;
 };
 
-/// Repeats `read` or `write` until all is done.
-template <typename Call> bool transfer(Call call, int descriptor, void *data, size_t count) {
-    for (size_t done = 0; done < count;) {
-        const ssize_t step = call(descriptor, static_cast<char *>(data) + done, count - done);
-        if (step == 0 || (step < 0 && errno != EINTR)) return false;
-        if (step > 0) done += step;
-    }
-    return true;
-}
+ssize_t sendTo(int socket, void *data, size_t count) { return send(socket, data, count, MSG_NOSIGNAL); }
 
-/// Sends the scene when `call` is `write`, and fills it when `call` is `read`.
-template <typename Call> bool exchange(Call call, int descriptor, FlatScene &flat) {
-    return transfer(call, descriptor, &flat.summary, sizeof flat.summary) && flat.eachArray([&](auto &array) {
+/// One end of the socket. It sends values when `call` is `sendTo`, and fills them when `call` is `read`.
+struct Transfer {
+    ssize_t (*call)(int, void *, size_t);
+    int socket;
+
+    bool bytes(void *data, size_t count) const {
+        for (size_t done = 0; done < count;) {
+            const ssize_t step = call(socket, static_cast<char *>(data) + done, count - done);
+            if (step == 0 || (step < 0 && errno != EINTR)) return false;
+            if (step > 0) done += step;
+        }
+        return true;
+    }
+
+    template <typename Array>
+    bool operator()(Array &array) const {
         size_t count = array.size();
-        if (!transfer(call, descriptor, &count, sizeof count)) return false;
+        if (!bytes(&count, sizeof count)) return false;
         array.resize(count);
-        return transfer(call, descriptor, array.data(), count * sizeof array[0]);
-    });
-}
+        return bytes(array.data(), count * sizeof array[0]);
+    }
+
+    bool scene(FlatScene &flat) const { return bytes(&flat.summary, sizeof flat.summary) && flat.eachArray(*this); }
+};
+
+/// The arguments of `importScene`.
+struct Request {
+    std::string path;
+    std::vector<uint8_t> standIn;
+    size_t triangleLimit = 0;
+
+    bool cross(Transfer over) {
+        return over(path) && over(standIn) && over.bytes(&triangleLimit, sizeof triangleLimit);
+    }
+
+    FlatScene run() const {
+        return flatten(path.c_str(), standIn.empty() ? nullptr : standIn.data(), standIn.size(), triangleLimit);
+    }
+};
 
 /// Makes this process die quietly on a fault, and soon when it runs away or its parent ends.
 void confine() {
@@ -51,12 +78,8 @@ void confine() {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // Another thread may have held the C library's lock on its exit handlers at the fork, as one does while a graphics
-    // driver loads. No thread here would ever release it, and Assimp's static objects need it. So it is tried now.
-    ualarm(microsecondsForLock, 0);
-    std::atexit([] {});
     alarm(secondsAllowed);
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    for (int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
 
     rlim_t pages = 0;
     std::ifstream("/proc/self/statm") >> pages;
@@ -66,49 +89,62 @@ void confine() {
     if (pages > 0) setrlimit(RLIMIT_AS, &addressSpace);
 }
 
-enum class Outcome { whole, crashed, neverStarted };
-
-Outcome flattenInChild(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit, FlatScene &flat) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return Outcome::crashed;
-    char greeting = 0;
-    const pid_t child = fork();
-    if (child == 0) {
-        try {
-            confine();
-            transfer(write, ends[1], &greeting, 1);
-            flat = flatten(path, bytes, count, triangleLimit);
-            exchange(write, ends[1], flat);
-        } catch (...) {
-            _exit(1);
-        }
-        _exit(0);
+/// Runs before `main` in any program that holds this library. The C library passes it the program's arguments.
+__attribute__((constructor)) void serveIfReader(int count, char **arguments) {
+    if (count != 1 || strcmp(arguments[0], readerName) != 0) return;
+    try {
+        confine();
+        Request request;
+        if (!request.cross({read, STDIN_FILENO})) _exit(1);
+        FlatScene flat = request.run();
+        Transfer{sendTo, STDIN_FILENO}.scene(flat);
+    } catch (...) {
+        _exit(1);
     }
+    _exit(0);
+}
+
+/// Whether starting the program again reaches `serveIfReader`. It would not from a plug-in, nor without /proc.
+bool canStartReader() {
+    Dl_info program, here;
+    return getauxval(AT_BASE) != 0 && access("/proc/self/exe", X_OK) == 0 &&
+           dladdr(reinterpret_cast<void *>(getauxval(AT_ENTRY)), &program) && dladdr(readerName, &here) &&
+           program.dli_fbase == here.dli_fbase;
+}
+
+bool runInChild(Request &request, FlatScene &flat) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    char *const arguments[] = {const_cast<char *>(readerName), nullptr};
+    pid_t child;
+    const bool hasStarted = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    const bool hasStarted = child > 0 && transfer(read, ends[0], &greeting, 1);
-    const bool isWhole = hasStarted && exchange(read, ends[0], flat);
+    const bool isWhole = hasStarted && request.cross({sendTo, ends[0]}) && Transfer{read, ends[0]}.scene(flat);
     close(ends[0]);
-    while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
-    return isWhole ? Outcome::whole : hasStarted ? Outcome::crashed : Outcome::neverStarted;
+    while (hasStarted && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+    return isWhole;
 }
 
 }  // namespace
 
-const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit) {
+const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit,
+                                 bool isTrusted) {
     auto scene = std::make_unique<OwnedScene>();
     FlatScene &flat = scene->flat;
-    Outcome outcome = Outcome::neverStarted;
-    for (int forks = 0; forks < forksAllowed && outcome == Outcome::neverStarted; forks++) {
-        outcome = flattenInChild(path, bytes, count, triangleLimit, flat);
-    }
-    if (outcome != Outcome::whole) {
+    Request request{path, {bytes, bytes + count}, triangleLimit};
+    if (isTrusted || !canStartReader()) {
+        flat = request.run();
+    } else if (!runInChild(request, flat)) {
         flat = FlatScene();
         flat.summary.status = ImportCrashed;
     }
-    static_cast<ImportedScene &>(*scene) = {flat.summary,      flat.vertices.data(), flat.indices.data(),
-                                            flat.nodes.data(), flat.pieces.data(),   flat.materials.data(),
-                                            flat.bytes.data(), flat.nodes.size(),    flat.pieces.size(),
-                                            flat.materials.size()};
+    static_cast<ImportedScene &>(*scene) = {
+        flat.summary,          flat.vertices.data(), flat.indices.data(), flat.nodes.data(),  flat.pieces.data(),
+        flat.materials.data(), flat.bytes.data(),    flat.nodes.size(),   flat.pieces.size(), flat.materials.size()};
     return scene.release();
 }
 

@@ -94,7 +94,7 @@ struct ModelFile {
         -> (scene: UnsafePointer<ImportedScene>, files: [String])
     {
         if let bytes = BuiltIn.model(named: path) {
-            return (importScene("car.dae", bytes, bytes.count, Model.Limits.triangles), [])
+            return (importScene("car.dae", bytes, bytes.count, Model.Limits.triangles, true), [])
         }
         if Paths.suffix(of: path).isEmpty, !Files.exists(path) {
             throw Failure(
@@ -108,9 +108,9 @@ struct ModelFile {
             throw Failure(path, "the model is over the limit of \(Model.Limits.fileBytes >> 20) MB; simplify it")
         }
         guard var document = try GLTFDocument(withExtensionsAt: path), let plain = try document.dequantised() else {
-            return (importScene(path.systemName, nil, 0, Model.Limits.triangles), [])
+            return (importScene(path.systemName, nil, 0, Model.Limits.triangles, false), [])
         }
-        return (importScene(path.systemName, plain, plain.count, Model.Limits.triangles), document.filesRead)
+        return (importScene(path.systemName, plain, plain.count, Model.Limits.triangles, false), document.filesRead)
     }
 
     /// A node and then its ancestors.

@@ -17,6 +17,7 @@ package enum Destination: Equatable, Sendable {
     case frames(NumberedName, ImageKind)
     case still(ImageKind)
     case mail
+    case gltf
 
     /// Refuses a name that says nothing, and flags that do not suit the form.
     package init(_ options: ExportOptions) throws(Failure) {
@@ -26,13 +27,21 @@ package enum Destination: Equatable, Sendable {
             "--at": options.at != nil, "--from": options.from != nil, "--to": options.to != nil,
             "--shard": options.shard != nil, "--resume": options.resumes, "--codec": options.encoding.codec != nil,
             "--crf": options.encoding.crf != nil, "--preset": options.encoding.preset != nil,
-            "--mail-to": options.mailTo != nil,
+            "--mail-to": options.mailTo != nil, "--size": options.size != nil, "--fit": options.fit != nil,
+            "--compare": !options.comparedKeys.isEmpty, "--overlay-only": options.isOverlayOnly,
+            "--plate": options.isPlate,
         ]
         if let flag = flags.filter(\.value).keys.sorted().first(where: unsuitedFlags.contains) {
             let advice = [
                 "--at": "name one .png or .jpg file, or use --from and --to", "--mail-to": "name an .eml file",
             ]
             throw Failure(name, "\(flag) does not apply to \(spoken); \(advice[flag] ?? "leave it out")")
+        }
+        if options.isPlate, let flag = ["--compare", "--fit", "--overlay-only"].first(where: { flags[$0] == true }) {
+            throw Failure("--plate", "it is the whole footage and nothing else; leave \(flag) out")
+        }
+        if options.fit != nil, options.size == nil {
+            throw Failure("--fit", "it needs a size to fit the footage to, such as --size 1080x1920")
         }
         guard options.isOverlayOnly else { return }
         switch self {
@@ -52,17 +61,19 @@ package enum Destination: Equatable, Sendable {
             self = NumberedName(path).map { .frames($0, kind) } ?? .still(kind)
         } else if Paths.suffix(of: path) == "eml" {
             self = .mail
+        } else if Paths.suffix(of: path) == "glb" {
+            self = .gltf
         } else {
             throw Failure(
                 path,
                 "the name does not say what to write; end it with .mp4, .mov, .mkv or .webm for a video, "
-                    + "/ for a folder of frames, .png or .jpg for pictures, or .eml for an e-mail")
+                    + "/ for a folder of frames, .png or .jpg for pictures, .eml for an e-mail, or .glb for a 3D scene")
         }
     }
 
     var isOneFrame: Bool {
         switch self {
-        case .video, .frames: false
+        case .video, .frames, .gltf: false
         case .still, .mail: true
         }
     }
@@ -74,6 +85,9 @@ package enum Destination: Equatable, Sendable {
         case .frames: ["--at", "--mail-to"] + ofEncoder
         case .still: ["--mail-to"] + ofRange + ofEncoder
         case .mail: ofRange + ofEncoder
+        case .gltf:
+            ["--at", "--mail-to", "--shard", "--resume", "--size", "--fit", "--compare", "--overlay-only", "--plate"]
+                + ofEncoder
         }
     }
 
@@ -83,6 +97,7 @@ package enum Destination: Equatable, Sendable {
         case .frames: "a sequence of frames"
         case .still: "one picture"
         case .mail: "an e-mail"
+        case .gltf: "a 3D scene"
         }
     }
 }

@@ -26,7 +26,7 @@ extension Export {
         monitor.requireOrderlyStop()
         let file = try PendingFile(options.output, guardedBy: outputGuard)
         let time = project.video.frameTimes[frames.lowerBound]
-        let drawn = try project.frame(at: time, size: size, isOverlayOnly: options.isOverlayOnly, monitor: monitor)
+        let drawn = try pipeline.frame(frames.lowerBound, monitor: monitor)
         try file.write(contents(drawn))
         try outputGuard.requireVacancy(options.output)
         try file.commit()

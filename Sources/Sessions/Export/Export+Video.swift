@@ -10,7 +10,9 @@ extension Export {
             throw Failure("--shard", "there are only \(allFrames.count.counted("frame")) to share; use fewer shards")
         }
         let encoder = try VideoEncoder(
-            source: project.video, size: options.size, container: container, encoding: options.videoEncoding)
+            source: project.video, size: options.size == nil && compared == nil ? nil : size,
+            keepsRows: framing.footage.height == size.height && !options.isPlate,
+            container: container, encoding: options.videoEncoding)
         let label = try partLabel(for: encoder)
         monitor.requireOrderlyStop()
         let file = try PendingFile(options.output, guardedBy: outputGuard)
@@ -72,7 +74,9 @@ extension Export {
         var assembly = Assembly(path: file.path, name: options.output, container: container)
         (assembly.origin, assembly.comment) = (span.lowerBound + label.origin, label.description)
         assembly.creationTime = clock.isDated ? clock.instant(at: assembly.origin) : nil
-        (assembly.timecode, assembly.sphere) = (video.timecode(at: assembly.origin), video.sphere)
+        assembly.timecode = video.timecode(at: assembly.origin)
+        // Only the whole footage, by itself, is still a sphere.
+        if framing.footage == size, !options.isPlate { assembly.sphere = video.sphere }
         // The first shard carries the audio of them all, so joining them can leave no seam in it.
         let hasAudio = label.shard.number == 1 && !options.isOverlayOnly
         let audioEnd = allFrames.upperBound == video.frameTimes.count ? span.upperBound + .seconds(1) : span.upperBound

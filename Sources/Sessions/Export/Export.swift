@@ -15,19 +15,25 @@ package struct Export: Sendable {
     }
 
     let project: Project
+    /// The scene on the right, when two are compared.
+    let compared: Project?
     let options: ExportOptions
     let destination: Destination
     /// The frames of all shards together.
     let allFrames: Range<Int>
     let outputGuard: OutputGuard
 
-    /// Checks the options. Nothing is written yet.
-    package init(_ project: Project, _ options: ExportOptions) throws(Failure) {
-        (self.project, self.options) = (project, options)
+    /// Checks the options. Nothing is written yet. `compared` is the scene with `options.comparedKeys` changed.
+    package init(_ project: Project, _ options: ExportOptions, compared: Project? = nil) throws(Failure) {
+        (self.project, self.options, self.compared) = (project, options, compared)
         destination = try Destination(options)
-        outputGuard = project.outputGuard(replaces: options.replaces)
-        if let size = options.size { try PictureLimits.require(size, of: "--size") }
+        var reader = project
+        reader.inputFiles += compared.map { $0.inputFiles + $0.settings.namedFiles } ?? []
+        outputGuard = reader.outputGuard(replaces: options.replaces)
         let video = project.video
+        guard compared?.video ?? video == video else {
+            throw Failure("--compare", "both halves show the same footage; change another key than the video's")
+        }
         if destination.isOneFrame {
             guard options.at != nil || video.frameTimes.count == 1 else {
                 throw Failure(
@@ -38,6 +44,9 @@ package struct Export: Sendable {
         } else {
             allFrames = try video.frames(from: options.from, to: options.to)
         }
+        try PictureLimits.require(paneSize, of: "--size")
+        try PictureLimits.require(size, of: "--compare")
+        try PictureLimits.require(framing.footage, of: "--fit")
     }
 
     /// Refuses an output that would harm an input, or that is in the way. `run` does so too.
@@ -59,10 +68,12 @@ package struct Export: Sendable {
     @discardableResult
     package func run(monitor: Monitor = Monitor()) throws -> Outcome {
         try checkOutput()
-        let (wanted, own) = (size, project.video.size)
-        if abs(Double(wanted.width * own.height) / Double(wanted.height * own.width) - 1) > 0.02 {
+        let (wanted, own) = (paneSize, project.video.size)
+        if options.fit == nil, abs(Double(wanted.width * own.height) / Double(wanted.height * own.width) - 1) > 0.02 {
             monitor.note(
-                .warning("--size \(wanted) has another shape than the video's \(own), so the picture is stretched"))
+                .warning(
+                    "--size \(wanted) has another shape than the video's \(own), so the picture is stretched; see --fit"
+                ))
         }
         Fonts.notes(for: project.scene).forEach(monitor.note)
         let outcome =
@@ -71,8 +82,11 @@ package struct Export: Sendable {
             case .frames(let pattern, let kind): try writeFrames(pattern, kind: kind, monitor: monitor)
             case .still(let kind): try writeStill(kind, monitor: monitor)
             case .mail: try writeMail(monitor: monitor)
+            case .gltf: try writeGLTF(monitor: monitor)
             }
-        if let reason = project.scene.whyNothingAppears(at: Array(project.video.frameTimes[allFrames])) {
+        if !options.isPlate, destination != .gltf,
+            let reason = project.scene.whyNothingAppears(at: Array(project.video.frameTimes[allFrames]))
+        {
             monitor.note(.warning("no car is drawn: \(reason)"))
         }
         return outcome
@@ -80,9 +94,20 @@ package struct Export: Sendable {
 
     /// The frames of this run.
     var frames: Range<Int> { (options.shard ?? .whole).share(of: allFrames) }
-    var size: PixelSize { options.size ?? project.video.size }
+    var projects: [Project] { [project, compared].compactMap { $0 } }
+    /// The size of one scene's picture, and that of the whole output.
+    var paneSize: PixelSize { options.size ?? project.video.size }
+    var size: PixelSize { PixelSize(width: paneSize.width * projects.count, height: paneSize.height) }
+    /// How the footage lies in one scene's picture, before any crop moves.
+    var framing: Framing { Framing(project.video.size, in: paneSize, fit: options.fit ?? .stretch) }
 
-    var pipeline: Pipeline { Pipeline(project: project, size: size, needsFootage: !options.isOverlayOnly) }
+    var pipeline: Pipeline {
+        let panes = projects.map {
+            Pane($0, size: paneSize, fit: options.fit ?? .stretch, keys: options.comparedKeys, frames: frames)
+        }
+        let contents: Pipeline.Contents = options.isPlate ? .plate : options.isOverlayOnly ? .overlay : .everything
+        return Pipeline(panes: panes, size: paneSize, contents: contents)
+    }
 }
 
 extension VideoSource {
@@ -97,7 +122,8 @@ extension VideoSource {
         return frameIndex(at: time + Self.slack)
     }
 
-    func frames(from: TimeSpan?, to: TimeSpan?) throws(Failure) -> Range<Int> {
+    /// The frames that start from one time that a user gave, and before another.
+    package func frames(from: TimeSpan?, to: TimeSpan?) throws(Failure) -> Range<Int> {
         func first(from time: TimeSpan) -> Int { frameTimes.partitionPoint { $0 >= time - Self.slack } }
         let (start, end) = (from.map(first) ?? 0, to.map(first) ?? frameTimes.count)
         guard start < end else {

@@ -1,10 +1,11 @@
 import Platform
+import Settings
 import Support
 import Video
 
 /// What to export, and how.
 package struct ExportOptions: Sendable {
-    /// A video, a folder, a pattern such as `f_%04d.jpg`, one picture, or an e-mail draft.
+    /// A video, a folder, a pattern such as `f_%04d.jpg`, one picture, an e-mail draft, or a 3D scene.
     package var output: String
     /// The time of a still.
     package var at: TimeSpan?
@@ -12,7 +13,13 @@ package struct ExportOptions: Sendable {
     package var from: TimeSpan?
     package var to: TimeSpan?
     package var size: PixelSize?
+    /// How footage of another shape comes to `size`.
+    package var fit: Framing.Fit?
+    /// The keys in which the scene on the right differs.
+    package var comparedKeys: [SettingKey] = []
     package var isOverlayOnly = false
+    /// Whether to write the footage alone, as the camera of a 3D scene sees it.
+    package var isPlate = false
     package var encoding = Encoding()
     package var shard: Shard?
     package var resumes = false

@@ -15,13 +15,17 @@ enum Fingerprint {
         let project = export.project
         var contents: [String: String] = [:]
         // The settings stand for the scene file, whose comments and layout change nothing.
-        for path in Set(project.inputFiles) where Paths.suffix(of: path) != "toml" {
+        for path in Set(export.projects.flatMap(\.inputFiles)) where Paths.suffix(of: path) != "toml" {
             contents[path] = try ofContents(path)
         }
         try project.video.requireCurrent()
         var hash = StableHash()
-        let flags = "\(export.options.size?.description ?? "") \(export.options.isOverlayOnly)"
-        for text in [curbsideVersion, details, flags, spell(project.settings, contents)] { hash.add(text) }
+        let options = export.options
+        let flags = (
+            options.size, options.fit ?? .stretch, options.comparedKeys, options.isOverlayOnly, options.isPlate
+        )
+        let scenes = export.projects.map(\.settings)
+        for text in [curbsideVersion, details, spell(flags, [:]), spell(scenes, contents)] { hash.add(text) }
         for text in project.video.files.map({ contents[$0] ?? "" }) + contents.values.sorted() { hash.add(text) }
         return hash.hex
     }

@@ -5,7 +5,7 @@ import Support
 /// An output that is being made under a hidden name, and that takes its own only when it is whole.
 ///
 /// The hidden file is also the lock that keeps a second export off the same name. It goes with this object.
-final class PendingFile {
+package final class PendingFile {
     /// Where to write.
     let path: String
     /// Where the work that `--resume` needs is kept.
@@ -16,7 +16,7 @@ final class PendingFile {
     private var isCommitted = false
 
     /// Makes the folder if need be. Whether an old file may be replaced is for the caller to ask.
-    init(_ name: String, guardedBy outputGuard: OutputGuard) throws(Failure) {
+    package init(_ name: String, guardedBy outputGuard: OutputGuard) throws(Failure) {
         let target = Paths.resolved(name)
         let hidden = ["part", "resume"].map { Self.hidden(beside: target, suffix: $0) }
         for path in [name] + hidden { try outputGuard.requireReplaceable(path) }
@@ -31,12 +31,12 @@ final class PendingFile {
     }
 
     /// Adds to the end of the file.
-    func write(_ bytes: [UInt8]) throws(Failure) {
+    package func write(_ bytes: [UInt8]) throws(Failure) {
         guard Files.writeAll(bytes, to: descriptor) else { throw Files.systemFailure(name, "cannot be written") }
     }
 
     /// Gives the file its name. With `isDurable`, its contents reach the disk first.
-    func commit(isDurable: Bool = true) throws(Failure) {
+    package func commit(isDurable: Bool = true) throws(Failure) {
         var old = stat()
         if stat(target.systemName, &old) == 0 { fchmod(descriptor, old.st_mode & 0o777) }
         guard !isDurable || fsync(descriptor) == 0, rename(path.systemName, target.systemName) == 0 else {

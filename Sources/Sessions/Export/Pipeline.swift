@@ -23,11 +23,22 @@ struct DrawnFrame: Sendable {
 
 /// Decodes, draws and writes side by side. Short queues join the stages, so memory does not grow with the video.
 struct Pipeline: Sendable {
-    private typealias Planned = (index: Int, footage: VideoFrame?, plan: FramePlan)
+    /// What the frames show.
+    enum Contents {
+        case everything, overlay
+        /// The footage alone, as it would be through `Lens.plain`.
+        case plate
+    }
 
-    let project: Project
+    private typealias Planned = (index: Int, footage: VideoFrame?, plans: [FramePlan])
+
+    /// From left to right. They share one video.
+    let panes: [Pane]
+    /// Each pane's size.
     let size: PixelSize
-    let needsFootage: Bool
+    let contents: Contents
+
+    private var video: VideoSource { panes[0].project.video }
 
     /// Hands each of the frames, which must rise, to `write`: in order with one writer, else from several threads.
     func run(
@@ -69,27 +80,51 @@ struct Pipeline: Sendable {
         for outcome in outcomes { try outcome.get() }
     }
 
+    func frame(_ index: Int, monitor: Monitor) throws -> DrawnFrame {
+        let result = Locked(DrawnFrame(index: index, time: .zero, size: size, footage: nil, patches: []))
+        try run([index], monitor: monitor) { frame in result.withLock { $0 = frame } }
+        return result.withLock { $0 }
+    }
+
     private func plan(_ frames: some Collection<Int>, into queue: BoundedQueue<Planned>, monitor: Monitor) throws {
-        let footage = ObservedFootage(project.video)
-        defer { footage.notes.forEach(monitor.note) }
+        let footages = panes.map { ObservedFootage($0.project.video) }
+        defer { footages[0].notes.forEach(monitor.note) }
+        let plate = contents == .plate ? panes[0].project.scene.plateSources(size: size) : nil
         for index in frames {
             try monitor.checkCancelled()
-            let seen = try footage.observations(ofFrame: index, for: project, size: size)
-            let frame = needsFootage ? try footage.frame(at: index) : nil
-            // An export's frames must not depend on the network's speed.
-            project.scene.map.tiles?.fetch(project.scene.tiles(at: project.video.frameTimes[index], size: size))
-            let plan = project.scene.plan(at: project.video.frameTimes[index], size: size, observations: seen)
-            guard queue.push((index, frame, plan)) else { return }
+            if let plate {
+                guard queue.push((index, try footages[0].frame(at: index).warped(size: size, sources: plate), []))
+                else {
+                    return
+                }
+                continue
+            }
+            let plans = try zip(panes, footages).map { pane, footage in
+                let (scene, time, framing) = (pane.project.scene, video.frameTimes[index], pane.framing(ofFrame: index))
+                let seen = try footage.observations(ofFrame: index, for: pane.project, size: framing.footage)
+                // An export's frames must not depend on the network's speed.
+                scene.map.tiles?.fetch(scene.tiles(at: time, framing: framing))
+                return scene.plan(at: time, framing: framing, caption: pane.caption, observations: seen)
+            }
+            guard queue.push((index, contents == .overlay ? nil : try footages[0].frame(at: index), plans)) else {
+                return
+            }
         }
     }
 
     private func draw(from planned: BoundedQueue<Planned>, into drawn: BoundedQueue<DrawnFrame>) throws {
-        let renderer = try Renderer()
-        renderer.models = project.models
-        while let (index, footage, plan) = planned.pop() {
+        // Each pane has a renderer, which keeps what it drew for the next frame.
+        let renderers = try panes.map { pane in
+            let renderer = try Renderer()
+            renderer.models = pane.project.models
+            return renderer
+        }
+        while let (index, footage, plans) = planned.pop() {
             let frame = DrawnFrame(
-                index: index, time: project.video.frameTimes[index], size: size, footage: footage,
-                patches: try renderer.patches(for: plan))
+                index: index, time: video.frameTimes[index],
+                size: PixelSize(width: size.width * panes.count, height: size.height),
+                footage: footage?.framed(by: plans.map(\.framing)),
+                patches: try zip(renderers, plans).map { try $0.patches(for: $1) }.sideBySide(each: size))
             guard drawn.push(frame) else { return }
         }
     }
@@ -107,17 +142,10 @@ extension Export {
 
 extension Project {
     /// The frame that is on screen at `time`, exactly as an export would have it. The overlay alone has straight alpha.
-    package func picture(
-        at time: TimeSpan, size: PixelSize? = nil, isOverlayOnly: Bool = false, monitor: Monitor = Monitor()
-    ) throws -> RGBAImage {
-        try frame(at: time, size: size ?? video.size, isOverlayOnly: isOverlayOnly, monitor: monitor).image
-    }
-
-    func frame(at time: TimeSpan, size: PixelSize, isOverlayOnly: Bool, monitor: Monitor) throws -> DrawnFrame {
-        try PictureLimits.require(size, of: "size")
-        let result = Locked(DrawnFrame(index: 0, time: time, size: size, footage: nil, patches: []))
-        try Pipeline(project: self, size: size, needsFootage: !isOverlayOnly)
-            .run([video.frame(typedAs: time)], monitor: monitor) { frame in result.withLock { $0 = frame } }
-        return result.withLock { $0 }
+    package func picture(at time: TimeSpan, isOverlayOnly: Bool = false) throws -> RGBAImage {
+        let index = try video.frame(typedAs: time)
+        let pane = Pane(self, size: video.size, frames: index..<index + 1)
+        return try Pipeline(panes: [pane], size: video.size, contents: isOverlayOnly ? .overlay : .everything)
+            .frame(index, monitor: Monitor()).image
     }
 }

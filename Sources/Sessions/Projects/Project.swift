@@ -35,6 +35,12 @@ package struct Project: Sendable {
             settings: settings, clock: sources.clock, cameraTrack: track,
             road: settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude),
             rider: sources.rider.trajectory, drivers: sources.drivers, map: sources.map)
+        if sources.video.kind == .photograph, sources.video.frameTimes.count > 1 {
+            // The picture stays as it was taken, wherever the rider's log goes on to.
+            let taken = sources.clock.instant(at: .zero)
+            scene.cameraTrack = StillCameraTrack(track.camera(at: taken))
+            scene.rider = Standing(scene.rider.whereabouts(at: taken).pose)
+        }
         scene.dashboard = sources.dashboard
         var notes = sources.notes + prior.notes + scene.correctDrivers(from: sources, solve: solve)
         if settings.hud.map { scene.settleMap() }

@@ -62,6 +62,9 @@ package final class ProjectLoader: Sendable {
         let timing = try Timing(settings, video: video, embedded: embedded.value, rider: riderLog, drivers: driverLogs)
         riderLog = try riderLog.map { try paced($0, by: timing.clock, in: settings) }
         var notes = settings.unusedKeyNotes + video.notes + timing.notes
+        if settings.video.duration != nil, video.kind != .photograph {
+            notes.append(.warning("video.duration is ignored, because video.file is not one photograph"))
+        }
         notes += timing.place(rider: &riderLog, drivers: &driverLogs)
         let rider = try rider(
             settings, video: video, log: riderLog, embedded: embedded, clock: timing.clock,
@@ -125,7 +128,8 @@ package final class ProjectLoader: Sendable {
         if let live = files.first(where: CaptureSource.isLive) {
             throw Failure(live, "a camera or a stream needs `curbside live`; other commands take a video file")
         }
-        return try cache.result(of: VideoOpening(files: files.map(FileVersion.init))).value
+        return try cache.result(of: VideoOpening(files: files.map(FileVersion.init), held: settings.video.duration))
+            .value
     }
 
     private func riderPath(for sources: SceneSources) -> RiderPath? {
@@ -149,8 +153,10 @@ private struct ModelReading: LoadingStep {
 
 struct VideoOpening: LoadingStep {
     let files: [FileVersion]
+    /// The seconds for which a photograph is held.
+    let held: Double?
 
-    func make() throws -> VideoSource { try VideoSource(files: files.map(\.path)) }
+    func make() throws -> VideoSource { try VideoSource(files: files.map(\.path)).held(for: held) }
     func isCurrent(_ value: VideoSource) -> Bool { value.versions.allSatisfy(\.isCurrent) }
 }
 

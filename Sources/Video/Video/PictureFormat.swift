@@ -19,7 +19,9 @@ package struct PictureFormat: Sendable {
     /// `tags`, with the matrix always stated.
     private(set) var color: ColorTags
 
-    init(source: PictureShape, size: PixelSize?, encoder: UnsafePointer<AVCodec>, keepsAlpha: Bool) throws(Failure) {
+    init(source: PictureShape, size: PixelSize?, keepsRows: Bool, encoder: UnsafePointer<AVCodec>, keepsAlpha: Bool)
+        throws(Failure)
+    {
         self.size = size ?? source.size
         let keepsGrid = size == nil && !keepsAlpha
         grid = keepsGrid ? source.uprightGrid : self.size
@@ -51,7 +53,7 @@ package struct PictureFormat: Sendable {
         if isToneMapped, !keepsAlpha {
             notes.append(.note("the HDR footage is tone-mapped to BT.709; --codec libx265 keeps it as HDR"))
         }
-        if source.fieldOrder != nil, !keepsAlpha { keepFields(of: source, encoder: name) }
+        if source.fieldOrder != nil, !keepsAlpha { keepFields(of: source, keepsRows: keepsRows, encoder: name) }
         if needsFullChroma {
             let even = PixelSize(width: max(2, grid.width & ~1), height: max(2, grid.height & ~1))
             notes.append(
@@ -59,9 +61,9 @@ package struct PictureFormat: Sendable {
         }
     }
 
-    private mutating func keepFields(of source: PictureShape, encoder: String) {
+    private mutating func keepFields(of source: PictureShape, keepsRows: Bool, encoder: String) {
         let obstacle: String
-        if source.orientation != .upright || grid.height != source.storedSize.height {
+        if !keepsRows || source.orientation != .upright || grid.height != source.storedSize.height {
             obstacle = "turning or scaling it mixes its fields"
         } else if !["libx264", "mpeg2video", "mpeg4", "prores", "prores_ks", "ffv1"].contains(encoder) {
             obstacle = "\(encoder) writes only whole frames"

@@ -58,6 +58,12 @@ final class RawFrame: @unchecked Sendable {
         return (pointer.pointee.extended_data[number], [strides.0, strides.1, strides.2, strides.3][number])
     }
 
+    func fillBlack() {
+        var starts = (0..<4).map { plane($0).start }
+        av_image_fill_black(
+            &starts, (0..<4).map { Int(plane($0).stride) }, layout, color.range, Int32(size.width), Int32(size.height))
+    }
+
     /// For the pixel loops. The layout must be `isPlanarYUV`.
     var planes: PixPlanes {
         let (frame, color, layout) = (pointer.pointee, color, layout)

@@ -57,12 +57,7 @@ final class Scaler: @unchecked Sendable {
         var (targetPlanes, targetStrides) = (
             (0..<4).map { result.plane($0).start }, (0..<4).map { result.plane($0).stride }
         )
-        guard kept != nil || scaler.start() else {
-            av_image_fill_black(
-                &targetPlanes, targetStrides.map(Int.init), target.layout, result.color.range, Int32(target.size.width),
-                Int32(target.size.height))
-            return
-        }
+        guard kept != nil || scaler.start() else { return result.fillBlack() }
         sws_scale(
             scaler.context, (0..<4).map { UnsafePointer(frame.plane($0).start) },
             (0..<4).map { frame.plane($0).stride },

@@ -16,26 +16,29 @@ package final class VideoEncoder: @unchecked Sendable {
     var timeBase: AVRational { context.pointee.time_base }
 
     /// For footage from `source`, whose frames keep their own times. `size` is the output's, when it differs.
-    package convenience init(source: VideoSource, size: PixelSize?, container: Container, encoding: Encoding)
-        throws(Failure)
-    {
+    /// Unless it `keepsRows`, the footage's rows are moved within the picture, which mixes interlaced fields.
+    package convenience init(
+        source: VideoSource, size: PixelSize?, keepsRows: Bool = true, container: Container, encoding: Encoding
+    ) throws(Failure) {
         let timeBases = source.chapters.map(\.index.timeBase)
         let shared = timeBases.first.flatMap { first in timeBases.allSatisfy { av_cmp_q($0, first) == 0 } ? first : nil
         }
         try self.init(
-            shape: source.shape, size: size, container: container, encoding: encoding,
+            shape: source.shape, size: size, keepsRows: keepsRows, container: container, encoding: encoding,
             timeBase: shared ?? Self.commonTimeBase, frameRate: source.frameRate)
     }
 
     /// `extraOptions` go to the encoder, over those that `encoding` gives.
     init(
-        shape: PictureShape, size: PixelSize?, container: Container, encoding: Encoding, timeBase: AVRational,
+        shape: PictureShape, size: PixelSize?, keepsRows: Bool = true, container: Container, encoding: Encoding,
+        timeBase: AVRational,
         frameRate: Double, extraOptions: [String: String] = [:]
     ) throws(Failure) {
         FFmpeg.prepare()
         let codec = try encoding.encoder(for: container)
         (self.container, name, owner) = (container, String(cString: codec.pointee.name), CodecContext(codec))
-        format = try PictureFormat(source: shape, size: size, encoder: codec, keepsAlpha: encoding.keepsAlpha)
+        format = try PictureFormat(
+            source: shape, size: size, keepsRows: keepsRows, encoder: codec, keepsAlpha: encoding.keepsAlpha)
         (context.pointee.width, context.pointee.height) = (Int32(format.grid.width), Int32(format.grid.height))
         (context.pointee.pix_fmt, context.pointee.sample_aspect_ratio) = (format.encoderLayout, format.pixelAspect)
         (context.pointee.colorspace, context.pointee.color_range) = (format.tags.matrix, format.tags.range)

@@ -64,11 +64,13 @@ package final class VideoReader {
     /// The frame with its own picture; nil when that is lost.
     private func own(at number: Int, isAbandoned: () -> Bool) throws(Failure) -> VideoFrame? {
         if let last, last.index == number { return last }
+        if let last, source.kind == .photograph { return remember(last.picture, last.orientation, at: number) }
         guard !source.chapters.isEmpty else {
-            let file = try SteadyFile(source.versions[number])
+            let version = source.versions[source.kind == .photograph ? 0 : number]
+            let file = try SteadyFile(version)
             let bytes = file.size <= StillPicture.sizeLimit ? try file.bytes(at: 0, count: file.size) : []
-            let still = try? StillPicture(bytes: bytes, name: source.files[number])
-            if still == nil { recordDamage(in: source.files[number], at: number) }
+            let still = try? StillPicture(bytes: bytes, name: version.path)
+            if still == nil { recordDamage(in: version.path, at: number) }
             return still.map { remember($0.picture, $0.orientation, at: number) }
         }
         let chapterNumber = source.chapterNumber(ofFrame: number)

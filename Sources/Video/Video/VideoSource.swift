@@ -12,9 +12,9 @@ package struct VideoSource: Equatable, Sendable {
     /// The files as they were when the footage was opened.
     package let versions: [FileVersion]
     /// When each frame is shown. The first is at zero, and they rise.
-    package let frameTimes: [TimeSpan]
+    package private(set) var frameTimes: [TimeSpan]
     /// Up to the end of the last frame.
-    package let duration: TimeSpan
+    package private(set) var duration: TimeSpan
     package let tags: VideoTags
     package let notes: [Note]
     let shape: PictureShape
@@ -71,7 +71,20 @@ package struct VideoSource: Equatable, Sendable {
         tags = VideoTags(exif: first.exif, size: shape.size)
     }
 
-    package static func == (a: VideoSource, b: VideoSource) -> Bool { a.versions == b.versions }
+    package static func == (a: VideoSource, b: VideoSource) -> Bool {
+        a.versions == b.versions && a.duration == b.duration
+    }
+
+    /// A photograph as footage of about so many seconds. Other footage stays as it is.
+    package func held(for seconds: Double?) -> VideoSource {
+        guard kind == .photograph, let seconds else { return self }
+        let rate = PictureSequence.assumedRate
+        let count = (seconds * rate).integer(in: 1...1 << 24)
+        var held = self
+        held.frameTimes = (0..<count).map { .seconds(Double($0) / rate) }
+        held.duration = .seconds(Double(count) / rate)
+        return held
+    }
 
     /// Throws when one of its files has changed since it was opened.
     package func requireCurrent() throws(Failure) {

@@ -33,8 +33,6 @@ extension Scene {
             }
             let opacity = driver.settings.opacity * car.fade
             guard opacity > 0 else { return nil }
-            // Larger wheels turn more slowly. But dividing by a scale that changes would spin those of a parked car.
-            let isScaleFixed = settings.scale.rule == .distance && settings.scale.min == settings.scale.max
             let shade = thumbnail.map { RoadShade(under: car, in: $0, camera: placement.camera) } ?? RoadShade()
             let later = laterCamera.flatMap { camera in
                 own.whereabouts(at: exposed).pose.flatMap { road.ground(under: $0, from: camera, at: exposed) }.flatMap
@@ -45,7 +43,7 @@ extension Scene {
             return DrawnCar(
                 name: driver.name, worldFromModel: car.worldFromModel, bounds: car.shape.bounds,
                 paint: driver.settings.color, opacity: opacity,
-                rolled: car.pose.odometer / (isScaleFixed ? car.scale : 1),
+                rolled: settings.scale.rolled(by: car),
                 shadows: Shadow.cast(
                     by: car, light: light, shade: shade, strength: settings.light.shadow * opacity, showsTyres: isLarge),
                 shade: shade, streak: streak * min(1, Double(placement.camera.size.width) / 50 / max(streak.length, 1)))

@@ -58,7 +58,7 @@ extension Layout {
     }
 
     /// The nearest frame to `home` that no other panel is in. Panels rather move along an edge than into the picture.
-    fileprivate func freeFrame(of size: Vector2, near home: Vector2) -> Rect {
+    func freeFrame(of size: Vector2, near home: Vector2) -> Rect {
         let wanted = frame(of: size, at: home)
         let taken = HUDSettings.Panel.allCases.compactMap { frames[$0] }
         let columns: [Double] = [wanted.x] + taken.flatMap { [$0.x - margin - size.x, $0.right + margin] }

@@ -14,8 +14,9 @@ extension PlacedCar {
         let heading = pose.heading ?? .bearing(of: ground.point.xy) + .degrees(135)
         let attitude = ground.attitude(heading: heading)
         let worldFromBody = attitude.worldFromBody
+        let extent = rule.measure == .seen ? shape.extent(along: ground.point, turned: worldFromBody) : shape.length
         let scale = rule.scale(
-            distance: ground.point.xy.length, range: ground.point.length, carLength: shape.length, camera: camera)
+            distance: ground.point.xy.length, range: ground.point.length, carLength: extent, camera: camera)
         let position = ground.point + worldFromBody * Vector3(0, 0, -scale * shape.height / 2)
         let pivot = shape.bounds.centre
         let worldFromModel: Transform =
@@ -23,33 +24,46 @@ extension PlacedCar {
 
         let cameraInModel = worldFromBody.inverse * -position / scale + pivot
         let pixel = camera.pixel(of: ground.point)
-        let corners = shape.bounds.corners.map { worldFromModel * $0 }
         self.init(
             pose: pose, shape: shape, ground: ground.point, attitude: attitude, scale: scale,
             worldFromModel: worldFromModel, pixel: pixel,
-            visibility: camera.sees(boxWith: corners) ? .visible : pixel == nil ? .behind : .offscreen,
+            visibility: pixel == nil ? .behind : .offscreen,
             fade: (shape.bounds.distance(to: cameraInModel) * scale).smoothStep(from: 0, to: Self.fadeDistance))
+        if bounds(seenBy: camera)?.overlaps(Rect(camera.size)) == true { visibility = .visible }
+    }
+
+    /// The rectangle around those corners of its box that are before a camera.
+    func bounds(seenBy camera: Camera) -> Rect? {
+        Rect(around: shape.bounds.corners.compactMap { camera.flatPoint(of: worldFromModel * $0) })
     }
 }
 
-extension Camera {
-    /// Whether any part of a box may be in the picture.
-    fileprivate func sees(boxWith corners: [Vector3]) -> Bool {
-        let pixels = corners.compactMap(pixel(of:)).map { Vector3($0, 0) }
-        guard let extent = Box(around: pixels) else { return false }
-        return extent.high.x >= -0.5 && extent.low.x <= Double(size.width) - 0.5 && extent.high.y >= -0.5
-            && extent.low.y <= Double(size.height) - 0.5
+extension CarShape {
+    /// The metres of its width or its height, whichever is more, as seen along a line of sight in the world.
+    fileprivate func extent(along sight: Vector3, turned worldFromBody: Rotation) -> Double {
+        let across = Vector3((Angle.bearing(of: sight.xy) + .degrees(90)).direction, 0)
+        return [across, across.cross(sight.normalized)].reduce(0) { extent, direction in
+            let reaches = outline.map((worldFromBody.inverse * direction).dot)
+            return max(extent, (reaches.max() ?? 0) - (reaches.min() ?? 0))
+        }
     }
 }
 
 extension ScaleSettings {
+    /// How far a car's tyres have rolled, in its model's metres.
+    package func rolled(by car: PlacedCar) -> Double {
+        // Larger wheels turn more slowly. But dividing by a scale that changes would spin those of a parked car.
+        car.pose.odometer / (rule == .distance && min == max ? car.scale : 1)
+    }
+
     /// The factor that a car is drawn at. `distance` is over the ground; `range` is along the line of sight.
+    /// `carLength` is the metres that `scale.measure` takes.
     package func scale(distance: Double, range: Double? = nil, carLength: Double, camera: Camera) -> Double {
         switch rule {
         case .life: return 1
         case .distance: return distance > 0 ? (reference / distance).clamped(to: min...max) : max
         case .legible:
-            // Taken as if seen side-on in the picture's middle, so that the size holds as the car or camera turns.
+            // Taken as if seen in the picture's middle, so that the size holds as the camera turns.
             let onScreen = camera.lens.focal.x * carLength / Swift.max(range ?? distance, 0.01)
             return onScreen > 0 ? Swift.max(1, pixels * camera.pixelScale / onScreen) : 1
         }

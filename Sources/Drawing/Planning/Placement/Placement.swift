@@ -33,7 +33,7 @@ package struct PlacedDriver: Equatable, Sendable {
     package let settings: DriverSettings
     package let whereabouts: Whereabouts
     /// Nil while the driver has no fix, or the camera no position.
-    package let car: PlacedCar?
+    package internal(set) var car: PlacedCar?
     /// On a circuit, the time since the driver passed the rider's spot; negative when it is behind.
     package var gap: TimeSpan?
 
@@ -54,8 +54,8 @@ package struct PlacedCar: Equatable, Sendable {
     /// From the model's body axes (forward, right, down).
     package let worldFromModel: Transform
     /// Where `ground` lands in the picture. Nil when it is behind the camera.
-    package let pixel: Vector2?
-    package let visibility: Visibility
+    package internal(set) var pixel: Vector2?
+    package internal(set) var visibility: Visibility
     /// 1, falling to 0 as the camera comes inside the car. The driver's own opacity is not in it.
     package let fade: Double
 

@@ -78,7 +78,9 @@ typedef struct {
 } ImportedScene;
 
 /// Reads the file at `path`, or `bytes` under that name when they are given. Never null; free it with `importFree`.
-const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit);
+/// A model that `isTrusted` is read in this process, which is quicker.
+const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit,
+                                 bool isTrusted);
 void importFree(const ImportedScene *scene);
 
 /// The size of an encoded image, without decoding it. False for a format that is not understood.

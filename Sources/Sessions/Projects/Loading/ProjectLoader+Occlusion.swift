@@ -34,7 +34,9 @@ extension ProjectLoader {
     /// The depth or matte that a key names, which must have a frame of the video's shape for each of the video's.
     func companion(_ key: SettingKey, at path: String?, of video: VideoSource) throws -> VideoSource? {
         guard let path else { return nil }
-        let source = try cache.result(of: VideoOpening(files: [FileVersion(path)]), slot: key.description).value
+        let held = video.kind == .photograph ? video.duration.seconds : nil
+        let source = try cache.result(of: VideoOpening(files: [FileVersion(path)], held: held), slot: key.description)
+            .value
         guard source.frameTimes.count == video.frameTimes.count else {
             throw Failure(
                 path,

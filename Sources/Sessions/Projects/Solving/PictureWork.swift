@@ -34,7 +34,7 @@ final class PictureWork: Sendable {
 
     /// Nil when the footage is too small or too short to follow.
     static func reducedSize(of video: VideoSource) -> PixelSize? {
-        video.frameTimes.count > 1 ? FeatureTracks.reducedSize(of: video.size) : nil
+        video.kind != .photograph && video.frameTimes.count > 1 ? FeatureTracks.reducedSize(of: video.size) : nil
     }
 
     /// Works on the caller's thread.

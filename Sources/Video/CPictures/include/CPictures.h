@@ -64,6 +64,11 @@ size_t pix_encode_png_of_planes(const PixPlanes *planes, const PixPatch *patches
 uint8_t *pix_encode_jpeg(const uint8_t *rgba, int width, int height, int quality, const uint8_t *exif,
                          size_t exif_length, size_t *length);
 
+/// Fills each pixel of `target` from the place in `source` that its pair of `places` names, blending the four pixels
+/// there. Both have one size, and samples of 8 bits or, if `is_deep`, 16. A place outside leaves the pixel as it was.
+void pix_warp(const uint8_t *source, int source_stride, uint8_t *target, int target_stride, int width, int height,
+              int channels, bool is_deep, const float *places);
+
 /// A picture's EXIF tags. An absent number is NaN, and an absent text is empty.
 typedef struct {
     int orientation;

@@ -141,6 +141,8 @@ struct PlacementTests {
 
     /// A road that rises by a tenth towards the east.
     private struct Banked: RoadSurface {
+        func elevation(of camera: Camera, at time: Instant) -> Double { 1.5 }
+
         func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
             guard let offset = camera.position?.coordinate.offset(to: pose.coordinate) else { return nil }
             return Ground(point: Vector3(offset, offset.x / 10 - 2), normal: Vector3(-0.1, 0, 1).normalized)

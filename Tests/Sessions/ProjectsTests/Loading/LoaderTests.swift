@@ -81,7 +81,7 @@ struct LoaderTests {
         let rider = try "rider.log=" + clip.log("rider.csv")
         let scene = try clip.load(rider, "hud.map=true", "map.tiles=" + server.template("silent")).scene
         let size = PixelSize(width: 640, height: 360)
-        try #require(!scene.tiles(at: .zero, size: size).isEmpty)
+        try #require(!scene.tiles(at: .zero, framing: Framing(size)).isEmpty)
         _ = scene.plan(at: .zero, size: size)
         #expect(scene.map.tiles?.revision == 0)
     }

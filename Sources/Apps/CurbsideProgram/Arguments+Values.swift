@@ -13,4 +13,15 @@ extension Arguments {
         }
         return PixelSize(width: sides[0], height: sides[1])
     }
+
+    /// A time, typed as seconds, or with minutes and hours before them as a player shows: `90`, `1:30`, `1:02:03.5`.
+    func time(_ flag: Flag) throws(UsageError) -> TimeSpan? {
+        guard let text = value(flag) else { return nil }
+        let fields = text.split(separator: ":", omittingEmptySubsequences: false).map { Double($0) ?? .nan }
+        guard fields.count <= 3, fields.allSatisfy((0..<1e8).contains), fields.dropFirst().allSatisfy({ $0 < 60 })
+        else {
+            throw UsageError("\(flag.name) takes seconds from 0, such as 12.5 or 1:30, not \(text.quoted)")
+        }
+        return .seconds(fields.reduce(0) { $0 * 60 + $1 })
+    }
 }

@@ -1,0 +1,32 @@
+/// How the footage lies in a picture, which may be of another shape.
+package struct Framing: Equatable, Sendable {
+    package enum Fit: String, CaseIterable, Sendable {
+        case stretch, crop, pad
+        /// A crop that moves with the car.
+        case follow
+    }
+
+    /// The picture's size.
+    package let size: PixelSize
+    /// The size that the whole footage is scaled to. It may overhang the picture, or leave bars.
+    package let footage: PixelSize
+    /// Where the footage's top left pixel lies in the picture.
+    package var left: Int
+    package var top: Int
+
+    /// Footage that fills a picture of its own size.
+    package init(_ size: PixelSize) { self.init(size, in: size, fit: .stretch) }
+
+    /// Footage of the size `source`, in the middle of a picture.
+    package init(_ source: PixelSize, in size: PixelSize, fit: Fit) {
+        let (across, down) = (Double(size.width) / Double(source.width), Double(size.height) / Double(source.height))
+        let scale = fit == .pad ? min(across, down) : max(across, down)
+        func scaled(_ side: Int) -> Int { (Double(side) * scale).integer(in: 1...1 << 30) }
+        self.size = size
+        footage = fit == .stretch ? size : PixelSize(width: scaled(source.width), height: scaled(source.height))
+        (left, top) = ((size.width - footage.width) / 2, (size.height - footage.height) / 2)
+    }
+
+    /// Whether the picture is the whole footage and nothing else.
+    package var isWhole: Bool { footage == size }
+}

@@ -1,0 +1,119 @@
+import CGLTF
+import Foundation
+import Geometry
+import Planning
+import Platform
+import Projects
+import Settings
+import Support
+import Tracks
+import Video
+import World
+
+extension Export {
+    /// Where the camera or a car is on the stage in one frame.
+    private struct Key {
+        var place = Vector3.zero
+        var turn = Rotation.identity
+        /// glTF cannot hide a node, so a car with no fix shrinks to nothing.
+        var scale = 0.0
+        /// The metres that its tyres have rolled.
+        var rolled = 0.0
+    }
+
+    /// Frames times nodes. The file is put together in memory, and the format ends at 4 GB.
+    private static let mostKeys = 5_000_000
+
+    func writeGLTF(monitor: Monitor) throws -> Outcome {
+        let (scene, times) = (project.scene, Array(project.video.frameTimes[frames]))
+        guard times.count * (scene.drivers.count + 1) <= Self.mostKeys else {
+            let limit = Self.mostKeys / (scene.drivers.count + 1)
+            throw Failure(options.output, "with these drivers it can hold \(limit) frames; use --from and --to")
+        }
+        guard let stage = Stage(scene, times: times) else {
+            throw Failure(options.output, "the rider has no fix at these times, so the camera has no place")
+        }
+        monitor.requireOrderlyStop()
+        let output = try PendingFile(options.output, guardedBy: outputGuard)
+
+        var road = RoadMesh(scene.road, on: stage)
+        var (cameraKeys, carKeys) = ([Key?](), [[Key?]](repeating: [], count: scene.drivers.count))
+        for (index, time) in times.enumerated() {
+            try monitor.checkCancelled()
+            monitor.progress("Exporting", Double(index) / Double(times.count))
+            let placement = scene.placement(at: time)
+            let footing = stage.footing(of: placement)
+            if let footing { road.add(placement, at: footing) }
+            cameraKeys.append(footing.map { Self.key(of: placement.camera, at: $0) })
+            for (number, driver) in placement.drivers.enumerated() {
+                carKeys[number].append(footing.flatMap { footing in driver.car.map { key(of: $0, at: footing) } })
+            }
+        }
+
+        let file = GLTFFile(times: times)
+        addCamera(to: file, keys: Self.filled(cameraKeys))
+        for (driver, keys) in zip(scene.drivers, carKeys) { try add(driver, to: file, keys: Self.filled(keys)) }
+        let asphalt = GLTFMaterial(
+            red: 0.08, green: 0.08, blue: 0.08, opacity: 1, metallic: 0, roughness: 0.9, glow: 0,
+            texture: GLTFFile.none,
+            hasHoles: false, isDoubleSided: false)
+        file.addNode("road", mesh: file.addMesh("road", [(file.addMaterial("road", asphalt), road.triangles)]))
+        guard let bytes = file.bytes else {
+            throw Failure(options.output, "the scene is too large; use --from and --to")
+        }
+        try output.write(bytes)
+        try outputGuard.requireVacancy(options.output)
+        try output.commit()
+
+        if scene.plateShift > 0.5 {
+            let lens = "the lens distorts or is off centre, which a glTF camera cannot be"
+            monitor.note(.note("\(lens); for footage that matches, export a video with --plate"))
+        }
+        let contents =
+            "the camera, \(scene.drivers.count.counted("car")) and the road, in \(times.count.counted("frame"))"
+        return Outcome(frameCount: times.count, summary: "Wrote \(options.output): \(contents).")
+    }
+
+    private static func key(of camera: Camera, at footing: Stage.Footing) -> Key {
+        // A glTF camera looks along its negative z, with y up.
+        let cameraFromNode = Rotation(.degrees(180), about: .unitX)
+        return Key(
+            place: footing.origin, turn: footing.stageFromWorld * camera.attitude.worldFromCamera * cameraFromNode)
+    }
+
+    private func key(of car: PlacedCar, at footing: Stage.Footing) -> Key {
+        Key(
+            place: footing.place(of: car.ground),
+            turn: footing.stageFromWorld * car.attitude.worldFromBody * Rotation.nodeFromBody.inverse, scale: car.scale,
+            rolled: project.settings.scale.rolled(by: car))
+    }
+
+    /// Where there is no fix, the last key is held, or else the first, at no size.
+    private static func filled(_ keys: [Key?]) -> [Key] {
+        var held = keys.lazy.compactMap { $0 }.first ?? Key()
+        return keys.map { key in
+            held = key ?? held
+            held.scale = key?.scale ?? 0
+            return held
+        }
+    }
+
+    private func addCamera(to file: GLTFFile, keys: [Key]) {
+        let (node, size) = (file.addNode("camera"), project.scene.size)
+        let focal = project.scene.lens.plain(for: size).focal.y
+        file.setCamera(node, verticalField: .radians(2 * atan(Double(size.height) / 2 / focal)), size: size)
+        file.animate(node, places: keys.map(\.place))
+        file.animate(node, turns: keys.map(\.turn))
+    }
+
+    private func add(_ driver: Driver, to file: GLTFFile, keys: [Key]) throws(Failure) {
+        let isDrawn = driver.settings.isShown && driver.settings.model != DriverSettings.noModel
+        let car = try file.addCar(driver.settings, model: isDrawn ? project.models[driver.name] : nil)
+        file.animate(car.node, places: keys.map(\.place))
+        file.animate(car.node, turns: keys.map(\.turn))
+        file.animate(car.node, scales: keys.map(\.scale))
+        for (node, radius) in car.wheels {
+            file.animate(node, turns: keys.map { Rotation(.radians($0.rolled / radius), about: .unitX) })
+        }
+    }
+}

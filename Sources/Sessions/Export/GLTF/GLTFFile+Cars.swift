@@ -1,0 +1,109 @@
+import CGLTF
+import Geometry
+import Models
+import Settings
+import Support
+import Video
+import World
+
+extension Rotation {
+    /// In glTF a thing faces along z, with y up and x to its left.
+    static let nodeFromBody = Rotation(x: .unitZ, y: -.unitX, z: -.unitY)
+}
+
+extension GLTFFile {
+    /// A driver's node, whose origin is the ground under the pivot, and the nodes of its wheels within it.
+    typealias Car = (node: Number, wheels: [(node: Number, radius: Double)])
+
+    /// What the triangles of one material share.
+    private struct Look: Hashable {
+        let style: Mesh.Style
+        let color: SIMD4<UInt8>
+        let finish: SIMD4<UInt8>
+    }
+
+    /// With more colours than this, a model is taken to be painted vertex by vertex.
+    private static let mostMaterials = 200
+
+    /// With no model, it is an empty node.
+    func addCar(_ driver: DriverSettings, model: Model?) throws(Failure) -> Car {
+        guard let model else { return (addNode(driver.name), []) }
+        let (mesh, bounds) = (model.mesh, model.shape.bounds)
+        let foot = Vector3(bounds.centre.xy, bounds.high.z)
+        let textures = try mesh.textures.map { image throws(Failure) in addTexture(png: try image.png(keepsAlpha: true))
+        }
+        let isTinted = Set(mesh.vertices.map(\.color)).count > Self.mostMaterials
+
+        var (looks, members) = ([Look](), [Look: [UInt32]]())
+        for part in mesh.parts {
+            for start in stride(from: part.indices.lowerBound, to: part.indices.upperBound, by: 3) {
+                let first = mesh.vertices[Int(mesh.indices[start])]
+                let color = isTinted ? SIMD4(255, 255, 255, first.color.w) : first.color
+                let look = Look(style: part.style, color: color, finish: first.finish)
+                if members[look] == nil { looks.append(look) }
+                members[look, default: []] += mesh.indices[start..<start + 3]
+            }
+        }
+        // The wheels share their materials.
+        var materials: [[Double]: Number] = [:]
+        func addMesh(of wheel: Mesh.Wheel?, named name: String) -> Number {
+            let parts = looks.filter { $0.style.wheel == wheel }.map { look in
+                let texture = look.style.texture.map { textures[$0] } ?? Self.none
+                let paint = look.finish.w > 0 && texture == Self.none ? driver.color : nil
+                let color = (paint ?? Color(look.color)).linear
+                let finish = SIMD4<Double>(look.finish) / 255
+                let material = GLTFMaterial(
+                    red: color.x, green: color.y, blue: color.z, opacity: Double(look.color.w) / 255 * driver.opacity,
+                    metallic: finish.y, roughness: 1 - 0.85 * finish.x, glow: finish.z, texture: texture,
+                    hasHoles: look.style.hasHoles, isDoubleSided: mesh.showsBacks)
+                let key = [color.x, color.y, color.z, material.opacity, finish.x, finish.y, finish.z, Double(texture)]
+                let label = look.finish.w > 0 ? "paint" : String(materials.count + 1)
+                let number = materials[key] ?? addMaterial("\(driver.name.printable) \(label)", material)
+                materials[key] = number
+                let triangles = mesh.triangles(
+                    members[look] ?? [], around: wheel?.hub ?? foot, hasTexture: texture != Self.none,
+                    hasColors: isTinted && paint == nil)
+                return (number, triangles)
+            }
+            return self.addMesh(name, parts)
+        }
+
+        let body = addNode(driver.name, mesh: addMesh(of: nil, named: driver.name))
+        var seen: Set<Mesh.Wheel> = []
+        let wheels = looks.compactMap(\.style.wheel).filter { seen.insert($0).inserted }.enumerated().map {
+            index, wheel in
+            let (name, hub) = ("\(driver.name) wheel \(index + 1)", Rotation.nodeFromBody * (wheel.hub - foot))
+            return (addNode(name, in: body, mesh: addMesh(of: wheel, named: name), at: hub), wheel.radius)
+        }
+        return (body, wheels)
+    }
+}
+
+extension Mesh {
+    /// The triangles with these corners, in a node's axes, with `origin` at zero.
+    fileprivate func triangles(_ corners: [UInt32], around origin: Vector3, hasTexture: Bool, hasColors: Bool)
+        -> GLTFFile.Triangles
+    {
+        var (result, numbers) = (GLTFFile.Triangles(), [UInt32: UInt32]())
+        for corner in corners {
+            let number = numbers[corner] ?? UInt32(numbers.count)
+            result.indices.append(number)
+            guard numbers.updateValue(number, forKey: corner) == nil else { continue }
+            let vertex = vertices[Int(corner)]
+            let normal = Vector3(Double(vertex.normalX), Double(vertex.normalY), Double(vertex.normalZ))
+            result.positions += (Rotation.nodeFromBody * (vertex.position - origin)).floats
+            result.normals += (normal.length > 0 ? Rotation.nodeFromBody * normal.normalized : .unitY).floats
+            if hasTexture { result.uvs += [vertex.u, vertex.v] }
+            guard hasColors else { continue }
+            let color = Color(vertex.color).linear
+            result.colors += Vector3(color.x, color.y, color.z).floats
+        }
+        return result
+    }
+}
+
+extension Color {
+    fileprivate init(_ bytes: SIMD4<UInt8>) {
+        self.init(red: Double(bytes.x) / 255, green: Double(bytes.y) / 255, blue: Double(bytes.z) / 255)
+    }
+}
