@@ -172,6 +172,7 @@ let package = Package(
             "Sessions/Export",
             [
                 "Geometry", "Platform", "Settings", "World", "Scenery", "Planning", "SceneFile", "Video", "Renderer",
+                "Models",
                 "Projects",
                 "Export",
             ]),

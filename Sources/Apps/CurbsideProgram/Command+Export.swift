@@ -85,7 +85,7 @@ extension Command {
     private static func prepare(_ arguments: Arguments, _ options: ExportOptions, analysesPicture: Bool) throws
         -> Export
     {
-        let (loader, changes) = (ProjectLoader(), try arguments.assignments(compare))
+        let (loader, changes) = (ProjectLoader(), options.changes)
         // A slip in a compared value is told before the first scene's long analysis.
         if !changes.isEmpty { _ = try arguments.sceneDocument(changes: changes).settings() }
         let project = try arguments.project(analysesPicture: analysesPicture, loader: loader)
@@ -108,7 +108,7 @@ extension Command {
             }
             return fit
         }
-        options.comparedKeys = SceneSettings.inForce(try arguments.assignments(compare)).map(\.key)
+        options.changes = SceneSettings.inForce(try arguments.assignments(compare))
         options.isPlate = arguments.has(plate)
         options.encoding = Encoding(
             codec: arguments.value(codec), crf: try arguments.number(crf, in: 0...63), preset: arguments.value(preset))

@@ -28,7 +28,7 @@ package enum Destination: Equatable, Sendable {
             "--shard": options.shard != nil, "--resume": options.resumes, "--codec": options.encoding.codec != nil,
             "--crf": options.encoding.crf != nil, "--preset": options.encoding.preset != nil,
             "--mail-to": options.mailTo != nil, "--size": options.size != nil, "--fit": options.fit != nil,
-            "--compare": !options.comparedKeys.isEmpty, "--overlay-only": options.isOverlayOnly,
+            "--compare": !options.changes.isEmpty, "--overlay-only": options.isOverlayOnly,
             "--plate": options.isPlate,
         ]
         if let flag = flags.filter(\.value).keys.sorted().first(where: unsuitedFlags.contains) {

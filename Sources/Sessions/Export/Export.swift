@@ -23,7 +23,7 @@ package struct Export: Sendable {
     let allFrames: Range<Int>
     let outputGuard: OutputGuard
 
-    /// Checks the options. Nothing is written yet. `compared` is the scene with `options.comparedKeys` changed.
+    /// Checks the options. Nothing is written yet. `compared` is the scene with `options.changes` made.
     package init(_ project: Project, _ options: ExportOptions, compared: Project? = nil) throws(Failure) {
         (self.project, self.options, self.compared) = (project, options, compared)
         destination = try Destination(options)
@@ -102,8 +102,12 @@ package struct Export: Sendable {
     var framing: Framing { Framing(project.video.size, in: paneSize, fit: options.fit ?? .stretch) }
 
     var pipeline: Pipeline {
-        let panes = projects.map {
-            Pane($0, size: paneSize, fit: options.fit ?? .stretch, keys: options.comparedKeys, frames: frames)
+        let captions = [
+            options.changes.map { Pane.caption($0.key, project.settings[$0.key]) },
+            options.changes.map { Pane.caption($0.key, $0.value) },
+        ]
+        let panes = zip(projects, captions).map {
+            Pane($0, framing: framing, follows: options.fit == .follow, caption: $1, frames: frames)
         }
         let contents: Pipeline.Contents = options.isPlate ? .plate : options.isOverlayOnly ? .overlay : .everything
         return Pipeline(panes: panes, size: paneSize, contents: contents)

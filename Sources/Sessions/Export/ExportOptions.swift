@@ -15,8 +15,8 @@ package struct ExportOptions: Sendable {
     package var size: PixelSize?
     /// How footage of another shape comes to `size`.
     package var fit: Framing.Fit?
-    /// The keys in which the scene on the right differs.
-    package var comparedKeys: [SettingKey] = []
+    /// How the scene on the right differs, when two are compared.
+    package var changes: [Assignment] = []
     package var isOverlayOnly = false
     /// Whether to write the footage alone, as the camera of a 3D scene sees it.
     package var isPlate = false

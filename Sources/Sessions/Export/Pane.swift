@@ -14,24 +14,17 @@ struct Pane: Sendable {
     /// One for each of `frames`, where the crop moves.
     private let followed: [Framing]?
 
-    /// The caption gives the values of `keys`.
-    init(_ project: Project, size: PixelSize, fit: Framing.Fit = .stretch, keys: [SettingKey] = [], frames: Range<Int>)
-    {
-        let (video, settings) = (project.video, project.settings)
-        (self.project, self.frames, centred) = (project, frames, Framing(video.size, in: size, fit: fit))
-        followed = fit == .follow ? project.scene.following(centred, frames: frames, times: video.frameTimes) : nil
-        caption = keys.map { key in
-            settings[key].map { "\(key) = \($0.caption(for: key))" } ?? "\(key) unset"
-        }
+    init(_ project: Project, framing: Framing, follows: Bool = false, caption: [String] = [], frames: Range<Int>) {
+        (self.project, self.caption, self.frames, centred) = (project, caption, frames, framing)
+        followed = follows ? project.scene.following(framing, frames: frames, times: project.video.frameTimes) : nil
     }
 
     func framing(ofFrame index: Int) -> Framing { followed?[index - frames.lowerBound] ?? centred }
-}
 
-extension SettingValue {
-    /// As a person would type it, and with no folders before a file's name.
-    fileprivate func caption(for key: SettingKey) -> String {
-        let named = (try? Setting.named(key))?.kind.mappingPaths(in: self, Paths.name(of:)) ?? self
-        return named.text ?? named.description
+    /// A setting as a person would type it, with no folders before a file's name.
+    static func caption(_ key: SettingKey, _ value: SettingValue?) -> String {
+        guard let value else { return "\(key) unset" }
+        let shown = (try? Setting.named(key))?.kind.mappingPaths(in: value, Paths.name(of:)) ?? value
+        return "\(key) = \(shown.text ?? shown.description)"
     }
 }

@@ -144,7 +144,7 @@ extension Project {
     /// The frame that is on screen at `time`, exactly as an export would have it. The overlay alone has straight alpha.
     package func picture(at time: TimeSpan, isOverlayOnly: Bool = false) throws -> RGBAImage {
         let index = try video.frame(typedAs: time)
-        let pane = Pane(self, size: video.size, frames: index..<index + 1)
+        let pane = Pane(self, framing: Framing(video.size), frames: index..<index + 1)
         return try Pipeline(panes: [pane], size: video.size, contents: isOverlayOnly ? .overlay : .everything)
             .frame(index, monitor: Monitor()).image
     }

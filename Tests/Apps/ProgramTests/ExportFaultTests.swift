@@ -52,7 +52,8 @@ struct ExportFaultTests {
     @Test func aSecondExportAndControlCBothLeaveTheOldFile() throws {
         _ = try PassingScene.write(in: scratch, frames: 240)
         try scratch.write("out.mkv", "precious")
-        let first = try start(video + ["--force"])
+        // Stopped while it holds the lock on Mesa's cache of shaders, it would stop every other program that draws.
+        let first = try start(video + ["--force"], under: ["env", "MESA_SHADER_CACHE_DISABLE=true"])
         try #require(eventually { journalSize > 3000 || !first.isRunning })
         first.send(SIGSTOP)
         let second = try start(video + ["--force"]).wait()

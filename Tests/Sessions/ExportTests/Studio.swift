@@ -34,7 +34,8 @@ struct Studio {
             progress: { _, share in state.withLock { $0.isCancelled = $0.isCancelled || share >= stopsAt } },
             note: { note in state.withLock { $0.notes += note.text + "\n" } },
             isCancelled: { state.withLock { $0.isCancelled } })
-        try Export(project(settings), options).run(monitor: monitor)
+        let compared = options.changes.isEmpty ? nil : try project(settings + options.changes.map(\.argument))
+        try Export(project(settings), options, compared: compared).run(monitor: monitor)
         return state.withLock { $0.notes }
     }
 
@@ -43,6 +44,15 @@ struct Studio {
     }
 
     func frames(in name: String) throws -> [Int] { try PassingScene.frames(in: scratch.path(name)) }
+
+    /// A picture or a video's first frame in RGB, after one of FFmpeg's filters.
+    func pixels(of name: String, _ filter: String = "null") throws -> [Int] {
+        let filter = "scale=flags=bicubic+accurate_rnd+full_chroma_int,format=gbrp," + filter
+        return try ffmpeg(
+            "-i", scratch.path(name), "-vf", filter, "-frames:v", "1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"
+        )
+        .map(Int.init)
+    }
 
     /// The audio as FFmpeg decodes it.
     func sound(of name: String) throws -> [UInt8] { try ffmpeg("-i", scratch.path(name), "-vn", "-f", "s16le", "-") }

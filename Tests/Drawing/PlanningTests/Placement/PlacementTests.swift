@@ -3,6 +3,7 @@ import Geometry
 import Planning
 import Settings
 import Support
+import TestSupport
 import Testing
 import Tracks
 import World
@@ -91,6 +92,46 @@ struct PlacementTests {
         #expect(try car(pose(0, 500), ["scale.rule": .text("life")]).scale == 1)
         let small = try scene(Standing(pose(0, 500))).placement(at: .zero, size: PixelSize(width: 960, height: 540))
         #expect(abs(try #require(small.drivers[0].car).scale - 6) < 0.001)
+    }
+
+    /// Head-on, its 2 m of width are 4 px. At 45° it shows (4 + 2) / √2 m.
+    @Test(arguments: [(180.0, 12.0), (90, 6), (45, 5.657)])
+    func theLegibleRuleCanMeasureWhatIsSeen(heading: Double, scale: Double) throws {
+        let far = pose(0, 500, heading: heading)
+        #expect(abs(try car(far, ["scale.measure": .text("seen")]).scale - scale) < 0.001)
+        #expect(abs(try car(far).scale - 6) < 0.001)
+        #expect(try car(pose(0, 30, heading: heading), ["scale.measure": .text("seen")]).scale == 1)
+    }
+
+    /// A car 50 m away weaves across the picture and out of it on both sides, at up to 900 px a second.
+    @Test func aFollowingCropGlidesAndKeepsTheCar() throws {
+        let fixes = (0...200).map { step in
+            let seconds = Double(step) / 10
+            return Fix(time: Instant(unixSeconds: seconds), coordinate: pose(60 * sin(0.75 * seconds), 50).coordinate)
+        }
+        let scene = try scene(LoggedTrajectory(try Track(fixes), placement: SceneSettings().placement))
+        let times = (0..<600).map { TimeSpan.seconds(Double($0) / 30) }
+        let centred = Framing(scene.size, in: PixelSize(width: 608, height: 1080), fit: .follow)
+        let crops = scene.following(centred, frames: times.indices, times: times)
+        for (time, crop) in zip(times, crops) {
+            let column = 959.5 + 1200 * sin(0.75 * time.seconds)
+            if (45...1875).contains(column) { #expect((40...568).contains(column + Double(crop.left))) }
+            #expect((608 - 1920...0).contains(crop.left))
+            #expect(crop.top == 0)
+        }
+        let speeds = zip(crops.dropFirst(), crops).map { $0.left - $1.left }
+        #expect(largestDifference(Array(speeds.dropFirst()), speeds.dropLast()) <= 3)
+        #expect(scene.following(centred, frames: 290..<310, times: times) == Array(crops[290..<310]))
+    }
+
+    @Test func aCarThatACropCutsOffGetsAMarkerAndKeepsItsSize() throws {
+        let scene = try scene(Standing(pose(300, 500)))
+        let tall = Framing(scene.size, in: PixelSize(width: 608, height: 1080), fit: .crop)
+        let (whole, cut) = (scene.plan(at: .zero), scene.plan(at: .zero, framing: tall, observations: .init()))
+        #expect(whole.pointers.map(\.kind) == [.arrow])
+        #expect(cut.pointers.map(\.kind) == [.marker])
+        #expect(cut.cars == whole.cars)
+        #expect(cut.hud.compactMap(\.bounds).allSatisfy(Rect(tall.size).inset(by: -4).encloses))
     }
 
     @Test func theGroundPointLandsWhereAPinholePutsIt() throws {
