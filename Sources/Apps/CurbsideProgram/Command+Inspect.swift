@@ -1,10 +1,8 @@
 import LogFormats
 import Models
-import Platform
 import Projects
 import SceneFile
 import Settings
-import Support
 import Video
 
 extension Command {

@@ -1,7 +1,6 @@
 import Alignment
 import Geometry
 import Planning
-import Platform
 import Projects
 import Settings
 import Support

@@ -1,4 +1,3 @@
-import Foundation
 import Support
 import Synchronization
 import Tracks

@@ -1,6 +1,5 @@
 import LogFormats
 import Support
-import Tracks
 
 /// The way in for one feed's messages: it bounds their rate, reads them, finds whose they are and passes them on.
 /// It belongs to the feed's thread.

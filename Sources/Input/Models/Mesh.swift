@@ -1,5 +1,4 @@
 import CAssimp
-import Foundation
 import Geometry
 import Support
 

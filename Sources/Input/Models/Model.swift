@@ -1,6 +1,4 @@
 import BuiltIn
-import Foundation
-import Geometry
 import Platform
 import Settings
 import Support

@@ -1,5 +1,4 @@
 import Platform
-import Support
 import Synchronization
 
 /// Slow work on a thread of its own, such as writing a file, that the live picture never waits for.

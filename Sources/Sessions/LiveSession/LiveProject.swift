@@ -1,4 +1,3 @@
-import Geometry
 import Live
 import LogFormats
 import Models

@@ -1,7 +1,6 @@
 import Live
 import Platform
 import Support
-import Video
 
 /// The files that a session writes.
 struct Outputs: Sendable {

@@ -1,6 +1,5 @@
 import Geometry
 import Live
-import Planning
 import Platform
 import SceneFile
 import Settings

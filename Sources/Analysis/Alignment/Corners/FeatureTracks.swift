@@ -1,6 +1,5 @@
 import CCeres
 import COpenCV
-import Geometry
 import Support
 
 /// The pixels that features pass through in a video's reduced frames. They depend on nothing but the footage.

@@ -1,6 +1,5 @@
 import COpenCV
 import Foundation
-import Geometry
 import Platform
 import Support
 

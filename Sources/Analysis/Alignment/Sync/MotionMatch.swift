@@ -1,4 +1,3 @@
-import Foundation
 import Support
 
 /// One way to tell how well the picture's motion agrees with a log's. An offset is the log's seconds since the scene's

@@ -1,5 +1,4 @@
 import Geometry
-import Support
 
 /// The streets, buildings and addresses of a map extract, indexed by place. Points lie in the Mercator plane.
 package struct StreetMap: Sendable {

@@ -1,5 +1,3 @@
-import Support
-
 /// Why a connection to a Pusher server ended or is useless, and what the protocol says to do about it.
 struct ConnectionFailure: Error, Equatable {
     enum Remedy: Equatable {

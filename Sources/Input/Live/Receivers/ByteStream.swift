@@ -1,5 +1,4 @@
 import Foundation
-import Platform
 import Support
 
 /// An open socket, serial port or pipe, read without ever blocking for long.

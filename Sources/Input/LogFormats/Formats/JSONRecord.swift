@@ -1,5 +1,3 @@
-import Support
-
 /// Gathers a reading from a JSON object, by the names of its keys, wherever in the object they lie.
 struct JSONRecord {
     private(set) var reading = Reading()

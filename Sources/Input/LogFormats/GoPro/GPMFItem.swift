@@ -1,5 +1,3 @@
-import Support
-
 /// One key, type, length and value of GoPro's metadata format. Numbers are big-endian.
 struct GPMFItem {
     let key: Bytes

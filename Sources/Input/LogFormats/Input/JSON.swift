@@ -1,6 +1,3 @@
-import Foundation
-import Support
-
 /// A JSON value, read in place as it is asked for. Unlike a decoder it builds no tree, and gives what precedes a cut.
 struct JSON {
     let text: Bytes

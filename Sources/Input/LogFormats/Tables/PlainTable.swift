@@ -1,4 +1,3 @@
-import Foundation
 import Support
 
 /// A small CSV that is not a log. Its encoding, separator, title lines and numbers are understood as a log's are.

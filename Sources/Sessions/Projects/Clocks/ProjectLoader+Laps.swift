@@ -1,6 +1,5 @@
 import Geometry
 import LogFormats
-import Platform
 import Settings
 import Support
 import Tracks

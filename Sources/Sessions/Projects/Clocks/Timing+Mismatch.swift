@@ -1,5 +1,4 @@
 import LogFormats
-import Planning
 import Platform
 import Settings
 import Support

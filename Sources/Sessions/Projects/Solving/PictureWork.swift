@@ -1,6 +1,4 @@
 import Alignment
-import Foundation
-import Geometry
 import Platform
 import Support
 import Video

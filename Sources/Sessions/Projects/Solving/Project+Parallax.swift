@@ -1,5 +1,4 @@
 import Geometry
-import Planning
 import Scenery
 import Support
 import World

@@ -1,5 +1,4 @@
 import Alignment
-import Foundation
 import Geometry
 import Planning
 import Platform

@@ -3,7 +3,6 @@ import Geometry
 import Platform
 import Settings
 import Support
-import Synchronization
 import Tracks
 import World
 
