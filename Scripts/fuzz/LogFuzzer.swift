@@ -17,7 +17,7 @@ public func fuzzLogs(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
         let motion = try? MotionLog.read(bytes: bytes, name: "fuzz")
         precondition(motion?.summary.isEmpty != true)
     case "{":
-        _ = try? LocationEvent.parse(Array(bytes.prefix { $0 != 10 }), arrival: .epoch)
+        _ = LocationEvent.parse(Array(bytes.prefix { $0 != 10 }), arrival: .epoch)
     case "$":
         var reader = NMEAReader()
         for line in bytes.split(separator: 10) { _ = reader.read(line: Array(line), now: Instant(unixSeconds: 1.7e9)) }

@@ -46,12 +46,12 @@ struct Errors {
 
 }  // namespace
 
-double fit_marks(MarkProblem problem, double *unknowns, double *deviations) {
+void fit_marks(MarkProblem problem, double *unknowns, double *deviations) {
     const Eigen::VectorXd guess = Eigen::VectorXd::Map(unknowns, problem.unknown_count);
     const int count = int(problem.unknown_count), rows = int(2 * problem.mark_count) + count;
     std::fill_n(deviations, count, INFINITY);
     const double phones = M_SQRT2 * Receiver().wander;
-    double least = INFINITY, likeliest = phones, unusualness = 0;
+    double least = INFINITY, unusualness = 0;
     for (const double disagreement : {phones, phones / 4, phones / 16, 0.0}) {
         const Eigen::LLT<Eigen::MatrixXd> root(covariance(problem, disagreement));
         auto *errors = new ceres::DynamicNumericDiffCostFunction<Errors>(new Errors{problem, root});
@@ -74,9 +74,8 @@ double fit_marks(MarkProblem problem, double *unknowns, double *deviations) {
         const double surprise = rest.squaredNorm() / 2 + root.matrixLLT().diagonal().array().log().sum() +
                                 std::log(information.determinant()) / 2 + unusualness++;
         if (!(surprise < least)) continue;
-        std::tie(least, likeliest) = std::pair(surprise, disagreement);
+        least = surprise;
         Eigen::VectorXd::Map(unknowns, count) = values;
         Eigen::VectorXd::Map(deviations, count) = information.inverse().diagonal().cwiseSqrt();
     }
-    return likeliest;
 }

@@ -8,9 +8,8 @@ struct Way {
     std::vector<Vector3> places;
     std::vector<double> lengths;
 
-    /// The length grows only when the camera `travels`, so that a standing camera's jitter is no part of it.
-    void add(const Vector3 &place, bool travels = true) {
-        lengths.push_back(places.empty() ? 0 : lengths.back() + (travels ? (place - places.back()).norm() : 0));
+    void add(const Vector3 &place) {
+        lengths.push_back(places.empty() ? 0 : lengths.back() + (place - places.back()).norm());
         places.push_back(place);
     }
 

@@ -2,14 +2,12 @@ import Foundation
 
 /// Metres east and north of one place. Distances and bearings from that place are true, anywhere on Earth.
 package struct LocalFrame: Sendable {
-    package let origin: Coordinate
     private let centre: Vector3
     private let east: Vector3
     private let north: Vector3
 
     package init(origin: Coordinate) {
         let (latitude, longitude) = (Angle.degrees(origin.latitude), Angle.degrees(origin.longitude))
-        self.origin = origin
         centre = origin.earthCentred
         east = Vector3(-longitude.sine, longitude.cosine, 0)
         north = Vector3(-latitude.sine * longitude.cosine, -latitude.sine * longitude.sine, latitude.cosine)

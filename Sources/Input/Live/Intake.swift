@@ -30,14 +30,8 @@ final class Intake {
 
     /// Takes a message that should hold a position.
     func take(_ message: JSONValue) throws(Failure) {
-        let report: ReceivedFix?
-        do {
-            report = try ReceivedFix(message, arrival: now)
-        } catch {
-            // The reader's words quote the message, which may hold anything.
-            return drop(.malformed)
-        }
-        if let report { try take(report) } else { drop(.malformed) }
+        guard let report = ReceivedFix(message, arrival: now) else { return drop(.malformed) }
+        try take(report)
     }
 
     func take(_ report: ReceivedFix) throws(Failure) {

@@ -15,9 +15,9 @@ struct ReceivedFix: Sendable {
 
     init(_ fix: Fix, arrival: Instant) { (self.fix, self.arrival) = (fix, arrival) }
 
-    /// Nil for a message about something else. A fix with no time is stamped with its arrival.
-    init?(_ message: JSONValue, arrival: Instant) throws(Failure) {
-        guard let event = try LocationEvent.parse(message.spelling, arrival: arrival) else { return nil }
+    /// Nil for a message with no valid position. A fix with no time is stamped with its arrival.
+    init?(_ message: JSONValue, arrival: Instant) {
+        guard let event = LocationEvent.parse(message.spelling, arrival: arrival) else { return nil }
         self.init(event.fix, arrival: arrival)
         isRider = event.role.flatMap { ["rider": true, "driver": false][$0.lowercased()] }
         driver = event.driver

@@ -36,7 +36,7 @@ import Tracks
              "nested": {"role": "x"}, "hidden": "{\\"heading_accuracy\\": 3}"}
             """
         let message = try #require(JSONValue(Array(text.utf8)))
-        let report = try #require(try ReceivedFix(message, arrival: .epoch))
+        let report = try #require(ReceivedFix(message, arrival: .epoch))
         #expect(
             jsonObject([("received", "0")] + report.extras)
                 == #"{"received": 0, "seats": 4, "plate": "KA \"1\"", "free": true}"#)

@@ -59,7 +59,7 @@ import Tracks
         let lines = bytes.split(separator: 10).map(Array.init)
         switch bytes.first.map(Unicode.Scalar.init) {
         case "t": samples = (try? MotionLog.read(bytes: bytes, name: "motion").samples) ?? []
-        case "{": fixes += lines.compactMap { try? LocationEvent.parse($0, arrival: .epoch)?.fix }
+        case "{": fixes += lines.compactMap { LocationEvent.parse($0, arrival: .epoch)?.fix }
         case "$":
             var reader = NMEAReader()
             fixes += lines.flatMap { reader.read(line: $0, now: Instant(unixSeconds: Drive.start)) }

@@ -44,8 +44,6 @@ package struct MountingFit: Sendable {
 
     /// What the marks determine. The rest is as it was.
     package private(set) var fitted: [Unknown] = [.yaw, .pitch]
-    /// The metres by which the two receivers seem to disagree.
-    package private(set) var disagreement = 0.0
     /// The changes from the prior, one for each of `fitted`: angles in radians, and the focal length's logarithm.
     private var changes = [0.0, 0]
     private var deviations: [Double] = []
@@ -165,7 +163,7 @@ package struct MountingFit: Sendable {
                         }, context: context, marks: marks.baseAddress, mark_count: marks.count,
                         unknown_count: spreads.count,
                         spreads: spreads.baseAddress, click_noise: clickNoise)
-                    disagreement = fit_marks(problem, &changes, &deviations)
+                    fit_marks(problem, &changes, &deviations)
                 }
             }
         }

@@ -15,9 +15,8 @@ package struct LineFit {
 
     let start: Instant
     let step: TimeSpan
-    let frame: LocalFrame
     let logged: (Instant) -> VehicleState?
-    /// The logged state at each knot, with its place in `frame`. Nil where there is no fix.
+    /// The logged state at each knot, with its place in metres. Nil where there is no fix.
     let states: [(pose: VehicleState, place: Vector2)?]
     var knots: [DriverCorrection.Knot?]
 
@@ -26,7 +25,7 @@ package struct LineFit {
     {
         let seconds = (range.upperBound - range.lowerBound).seconds
         let (start, step) = (range.lowerBound, TimeSpan.seconds(max(Self.shortestStep, seconds / Self.mostKnots)))
-        (self.start, self.step, self.frame, self.logged) = (start, step, frame, logged)
+        (self.start, self.step, self.logged) = (start, step, logged)
         states = (0...Int(seconds / step.seconds) + 1).map { index in
             logged(start + step * Double(index)).map { ($0, frame.offset(to: $0.coordinate)) }
         }

@@ -3,8 +3,6 @@ import Support
 /// One way to tell how well the picture's motion agrees with a log's. An offset is the log's seconds since the scene's
 /// start at which the video begins.
 protocol MotionMatch {
-    /// The seconds over which motion is averaged. Offsets that lie farther apart are different answers.
-    var window: Double { get }
     /// The largest standard deviation, in seconds, of an offset that is worth writing down.
     var worstUncertainty: Double { get }
     /// Whether the picture shows nothing to match, and whether what it shows is the same throughout.

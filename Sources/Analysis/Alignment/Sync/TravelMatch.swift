@@ -11,7 +11,8 @@ struct TravelMatch: MotionMatch {
     /// A long video is judged by this many blocks, spread over it.
     private static let mostBlocks = 40.0
 
-    let window: Double
+    /// The seconds over which motion is averaged.
+    private let window: Double
     /// One fix a second, wandering as a phone's does, tells no better on a short clip.
     let worstUncertainty = 0.3
     private let picture: PictureTravel

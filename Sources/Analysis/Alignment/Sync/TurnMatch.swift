@@ -4,7 +4,7 @@ import Support
 
 /// Matches the picture's rate of turn with that of a log which measures where the rider faces.
 struct TurnMatch: MotionMatch {
-    let window: Double
+    private let window: Double
     let worstUncertainty = 0.15
     private let log: TurnCurve
     /// Bumps show in pitch and roll, where the logs have them, even when the road hardly bends.

@@ -176,8 +176,8 @@ typedef struct {
     double height, height_deviation;
     /// How far the logs turn for each turn of the picture. It is 1 when the focal length is right.
     double turn_gain;
-    /// The standard deviations of the receiver's slow and quick errors along each axis, in metres.
-    double wander, jitter;
+    /// The standard deviation of the receiver's slow error along each axis, in metres.
+    double wander;
 } PathSummary;
 
 /// Fits the chain of steps to the logs, and writes every frame. There must be two frames or more.
@@ -233,9 +233,8 @@ typedef struct {
     double click_noise;
 } MarkProblem;
 
-/// Improves the unknowns, and writes their standard deviations. Returns the metres by which two receivers are found to
-/// disagree: a few marks cannot tell, and then it is what two phones do.
-double fit_marks(MarkProblem problem, double *unknowns, double *deviations);
+/// Improves the unknowns, and writes their standard deviations.
+void fit_marks(MarkProblem problem, double *unknowns, double *deviations);
 
 #ifdef __cplusplus
 }

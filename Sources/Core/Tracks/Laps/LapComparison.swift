@@ -19,7 +19,6 @@ package struct LapComparison: Sendable {
     /// Samples on either side that each gap is averaged with.
     private static let blur = 6
 
-    package let start: Instant
     /// Seconds between `gaps`.
     private let step: Double
     private var gaps: [Double] = []
@@ -33,7 +32,7 @@ package struct LapComparison: Sendable {
         let duration = (span.upperBound - span.lowerBound).seconds
         let count = (duration / LapTrace.step).integer(in: 1...20_000)
         let step = duration / Double(count)
-        (start, self.step) = (span.lowerBound, step)
+        self.step = step
         let poses = (0...count).map { trajectory.whereabouts(at: span.lowerBound + .seconds(Double($0) * step)).pose }
         var matches = Self.follow(poses, step: step, along: reference, shift: shift)
         if isWhole {

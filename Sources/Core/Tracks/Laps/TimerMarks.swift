@@ -39,8 +39,6 @@ package struct TimingLine: Equatable, Sendable {
     package let place: Coordinate
     package let course: Angle
 
-    package init(place: Coordinate, course: Angle) { (self.place, self.course) = (place, course) }
-
     /// Metres to the right of the line's middle, and metres past the line.
     func offset(to other: Coordinate) -> (aside: Double, ahead: Double) {
         let step = place.offset(to: other)

@@ -35,9 +35,6 @@ package struct LiveTrack: Trajectory {
     private var wasJump = false
     private var trace = ThinnedLine()
 
-    /// Whether any fix had a heading, even one that still read 0.
-    package private(set) var hasCompass = false
-
     package init(_ rules: Rules) { (self.rules, filter) = (rules, FixFilter(rules.filter)) }
 
     package var outline: [[Coordinate]] { trace.stretches }
@@ -107,7 +104,6 @@ package struct LiveTrack: Trajectory {
         pose.speed = estimate.velocity.length > 0.7 ? estimate.velocity.length : 0
         pose.course = course(of: fix, estimate) ?? old?.pose.course
         if let heading = filter.trueHeading(of: fix) {
-            hasCompass = true
             // A compass reads exactly 0 until its first measurement.
             if compass != nil || heading != .zero { compass = heading }
         } else {

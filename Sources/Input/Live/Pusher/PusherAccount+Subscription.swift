@@ -11,11 +11,7 @@ extension PusherAccount {
         case .secret(let secret):
             let member = channel.hasPrefix("presence-") ? "{\"user_id\":\(("curbside-" + socketID).quoted)}" : nil
             let signed = [socketID, channel, member].compactMap { $0 }.joined(separator: ":")
-            do {
-                fields.append(("auth", try signature(of: signed, secret: secret)))
-            } catch {
-                throw ConnectionFailure(.stop, error.message)
-            }
+            fields.append(("auth", try signature(of: signed, secret: secret)))
             if let member { fields.append(("channel_data", member)) }
         case .endpoint(let url): fields += try grant(from: url, socketID: socketID, isCancelled: isCancelled)
         }

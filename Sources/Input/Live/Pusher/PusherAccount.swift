@@ -65,10 +65,10 @@ package struct PusherAccount: Sendable {
     }
 
     /// The `auth` field of a subscription, for `SOCKET_ID:CHANNEL`.
-    func signature(of text: String, secret: String) throws(Failure) -> String {
+    func signature(of text: String, secret: String) throws(ConnectionFailure) -> String {
         var digest = [UInt8](repeating: 0, count: 32)
         guard curbside_hmac_sha256(secret, secret.utf8.count, text, text.utf8.count, &digest) else {
-            throw Failure("OpenSSL could not sign the subscription")
+            throw ConnectionFailure(.stop, "OpenSSL could not sign the subscription")
         }
         return key + ":" + digest.map { String(format: "%02x", $0) }.joined()
     }

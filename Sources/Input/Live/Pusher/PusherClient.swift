@@ -138,7 +138,6 @@ final class PusherClient {
 
     private func take(_ event: WebSocket.Event, into events: inout [Event]) throws(ConnectionFailure) {
         switch event {
-        case .opened: break
         case .oversized: events.append(.oversized)
         case .ended(let ending): throw ConnectionFailure(ending, hasWorked: hasWorked)
         case .message(let bytes):

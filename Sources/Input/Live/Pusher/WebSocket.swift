@@ -6,7 +6,6 @@ import Support
 /// One WebSocket connection, from dialling to its end. It belongs to one thread.
 final class WebSocket {
     enum Event: Equatable {
-        case opened
         case message([UInt8])
         /// A message over `messageLimit`, which was not kept.
         case oversized
@@ -85,9 +84,7 @@ final class WebSocket {
     private func hear(_ event: curbside_socket_event, number: Int, bytes: UnsafeRawBufferPointer) {
         var text: String { String(decoding: bytes, as: UTF8.self) }
         switch event {
-        case curbside_socket_opened:
-            isOpen = true
-            events.append(.opened)
+        case curbside_socket_opened: isOpen = true
         case curbside_socket_fragment: collect(bytes, isLast: number != 0)
         case curbside_socket_sent: outgoing = Array(outgoing.dropFirst())
         case curbside_socket_closing: ending = .closed(code: number, reason: text)

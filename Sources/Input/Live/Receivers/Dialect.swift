@@ -71,7 +71,7 @@ struct GPSDDialect: Dialect {
         if let followed, followed.device != device, now - followed.lastHeard < .seconds(3) { return .aside }
         guard message["mode"]?.number ?? 2 >= 2 else { return .noLock }
         guard message["lat"] != nil else { return .aside }
-        guard var report = try? ReceivedFix(message, arrival: now) else { return .garbage }
+        guard var report = ReceivedFix(message, arrival: now) else { return .garbage }
         (report.isRider, report.driver, followed) = (nil, nil, (device, now))
         report.extras.removeAll { $0.key == "class" }
         return .fix(report)

@@ -3,8 +3,6 @@ struct ChannelColumns {
     private var columns: [(index: Int, channel: Int)] = []
     private var decimalMark = UInt8.point
 
-    init() {}
-
     /// Every column of a CSV but those of times, places and names.
     init(_ table: Table, collector: FixCollector) {
         let others: [LogField] = [

@@ -32,7 +32,7 @@ enum CSVFormat: LogFormat {
             case .damaged(let line): collector.dropped.add(.damaged, example: "line \(line)")
             case .row(let cells, let line):
                 var reading = layout.reading(in: cells)
-                if reading.flaw == .noPosition, layout.follow(header: line, options: collector.options) {
+                if reading.flaw == .noPosition, layout.follow(header: line) {
                     hasOwnWidth = false
                     return
                 }

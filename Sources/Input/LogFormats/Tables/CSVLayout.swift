@@ -105,7 +105,7 @@ struct CSVLayout {
     }
 
     /// Some apps write their header again at each start, perhaps with other columns. False for any other line.
-    mutating func follow(header line: LogInput.Line, options: LogOptions) -> Bool {
+    mutating func follow(header line: LogInput.Line) -> Bool {
         let later = splitter.cells(of: line.text).map(\.string)
         if later == names { return true }
         let names = names
