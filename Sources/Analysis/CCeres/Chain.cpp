@@ -4,8 +4,6 @@ namespace {
 
 /// Seconds.
 constexpr double linkDuration = 0.5;
-/// Pixels a second. With less parallax the picture shows no travel.
-constexpr double leastParallax = 1.5;
 /// Metres a second. Below it, a log's motion may be only its receiver's wander.
 constexpr double leastSpeed = 1;
 /// Seconds. For up to this long, the turning before and after a gap tells more than a course does.
@@ -43,7 +41,7 @@ void Chain::cutIntoLinks() {
             link.speed = (logged(link.last) - logged(first)).head<2>().norm() / link.duration;
         }
         if (isKnown && evidence.fix_count > 0) {
-            const bool hasParallax = parallax > leastParallax * double(link.last - first);
+            const bool hasParallax = parallax > LeastParallax * double(link.last - first);
             link.travel = hasParallax                   ? Link::Travel::picture
                           : link.speed < 2 * leastSpeed ? Link::Travel::none
                                                         : Link::Travel::logs;

@@ -256,6 +256,6 @@ PathSummary solve_path(PathEvidence evidence, SolvedFrame *solved) {
     const Vector3 rest(weightedMedian(parts[0]), weightedMedian(parts[1]), weightedMedian(parts[2]));
     const Rotation mounting =
         chain.mounting * rotation(evidence.has_tilt ? Vector3::Zero() : Vector3(forward * forward.dot(rest)));
-    return {chain.isMounted,     triple(rotationVector(mounting)), std::exp(path.logHeight), heightDeviation, path.gain,
-            path.receiver.wander};
+    const Triple turn = triple(rotationVector(mounting));
+    return {chain.isMounted, turn, std::exp(path.logHeight), heightDeviation, path.gain, path.receiver.wander};
 }

@@ -19,7 +19,9 @@ package struct FootageLook: Equatable, Sendable {
     /// `thumbnail` is a small copy of the frame, and `luma` is at the video's own size.
     package init(meanColor: Color, thumbnail: RGBAImage, luma: GreyImage) {
         light = meanColor.linear
-        let definition = Optional(luma).withGrey(measure_definition)
+        let definition = luma.bytes.withUnsafeBufferPointer {
+            measure_definition(Grey(luma.size, bytes: $0.baseAddress))
+        }
         // More than this is a blank or broken frame, and no camera's look.
         (blur, grain) = (min(definition.blur, 3), min(definition.grain, 12))
 

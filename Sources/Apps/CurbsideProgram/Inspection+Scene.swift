@@ -13,8 +13,7 @@ extension Inspection {
         self.init(notes: project.notes)
         let (scene, video) = (project.scene, project.video)
         let fieldOfView = scene.lens.fieldOfView(width: scene.size.width).degrees.trimmed(places: 1)
-        let method = scene.settings.camera.attitude
-        let isWanted = method == .picture || (method == .auto && project.prior.kind != .logged)
+        let isWanted = project.prior.yieldsToPicture(under: scene.settings.camera.attitude)
         let usesPicture = isSolved ? project.solve != nil : isWanted
         lines = ["Video: \(video.files[0])"] + Self.lines(of: video).prefix(2).map { "  " + $0 }
         lines.append(

@@ -89,3 +89,8 @@ extension SceneSettings {
         }
     }
 }
+
+extension DriverSettings {
+    /// The seconds of `offset`. It is zero for a driver who starts with the video.
+    package var delay: TimeSpan { if case .seconds(let seconds) = offset { .seconds(seconds) } else { .zero } }
+}

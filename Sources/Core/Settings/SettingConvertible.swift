@@ -8,6 +8,13 @@ package protocol SettingConvertible: Sendable {
     var settingValue: SettingValue? { get }
 }
 
+extension SettingConvertible {
+    fileprivate init?(ifAny read: Self?) {
+        guard let read else { return nil }
+        self = read
+    }
+}
+
 /// One of a few words.
 package protocol SettingChoice: SettingConvertible, CaseIterable, Hashable, RawRepresentable where RawValue == String {}
 
@@ -32,37 +39,22 @@ extension Array: SettingConvertible where Element: SettingConvertible {
 }
 
 extension Bool: SettingConvertible {
-    package init?(_ value: SettingValue) {
-        guard let flag = value.flag else { return nil }
-        self = flag
-    }
-
+    package init?(_ value: SettingValue) { self.init(ifAny: value.flag) }
     package var settingValue: SettingValue? { .flag(self) }
 }
 
 extension Double: SettingConvertible {
-    package init?(_ value: SettingValue) {
-        guard let number = value.number else { return nil }
-        self = number
-    }
-
+    package init?(_ value: SettingValue) { self.init(ifAny: value.number) }
     package var settingValue: SettingValue? { .number(self) }
 }
 
 extension String: SettingConvertible {
-    package init?(_ value: SettingValue) {
-        guard let text = value.text else { return nil }
-        self = text
-    }
-
+    package init?(_ value: SettingValue) { self.init(ifAny: value.text) }
     package var settingValue: SettingValue? { .text(self) }
 }
 
 extension Angle: SettingConvertible {
-    package init?(_ value: SettingValue) {
-        guard let degrees = value.number else { return nil }
-        self = .degrees(degrees)
-    }
+    package init?(_ value: SettingValue) { self.init(ifAny: value.number.map(Angle.degrees)) }
 
     /// Rounded, so that the trip through radians gives back the degrees that were typed.
     package var settingValue: SettingValue? { .number((degrees * 1e9).rounded() / 1e9) }
@@ -135,12 +127,8 @@ extension DriverSettings.Lap: SettingConvertible {
     static let word = "best"
 
     package init?(_ value: SettingValue) {
-        guard let number = value.number else {
-            self = .best
-            return
-        }
-        guard let whole = Int(exactly: number) else { return nil }
-        self = .number(whole)
+        let numbered: Self? = value.number.flatMap { Int(exactly: $0) }.map(Self.number)
+        self.init(ifAny: value.number == nil ? Self.best : numbered)
     }
 
     package var settingValue: SettingValue? {

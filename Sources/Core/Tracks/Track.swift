@@ -122,7 +122,7 @@ private struct Reach {
 
 extension Array {
     /// The ranges that the array falls into when cut between each pair of neighbours that is not joined.
-    func runs(joinedWhere areJoined: (Element, Element) -> Bool) -> [Range<Int>] {
+    package func runs(joinedWhere areJoined: (Element, Element) -> Bool) -> [Range<Int>] {
         guard !isEmpty else { return [] }
         let cuts = [0] + indices.dropFirst().filter { !areJoined(self[$0 - 1], self[$0]) } + [count]
         return zip(cuts, cuts.dropFirst()).map { $0..<$1 }

@@ -64,13 +64,14 @@ extension Scene {
         }
         let thumbnail = settings.light.isAutomatic ? observations.thumbnail : nil
         let cars = cars(for: placement, light: light, thumbnail: thumbnail)
+        let passed = waypoints(for: placement)
         return FramePlan(
             framing: framing, placement: placement, light: light, quality: settings.light.quality,
             mask: observations.mask,
-            occlusion: occlusion(for: placement, observations: observations),
+            occlusion: occlusion(for: placement, trails: passed, observations: observations),
             finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
             surroundings: thumbnail,
-            trails: trails(for: placement, in: layout), cars: cars,
+            trails: trails(for: placement, along: passed, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
     }
 

@@ -1,31 +1,16 @@
 import Support
 
-/// Why a message or its fix was not used.
-package enum DropCause: CaseIterable, Sendable {
+/// Why a message or its fix was not used. The raw value follows a count, as in `3 malformed`.
+package enum DropCause: String, CaseIterable, Sendable {
     case malformed
     case oversized
     case flooding
-    case unclaimed
+    case unclaimed = "of someone else"
     case stale
-    case early
-    case outOfOrder
+    case early = "from the future"
+    case outOfOrder = "out of order"
     case inaccurate
-    case jump
-
-    /// Follows a count, as in `3 malformed`.
-    var label: String {
-        switch self {
-        case .malformed: "malformed"
-        case .oversized: "oversized"
-        case .flooding: "flooding"
-        case .unclaimed: "of someone else"
-        case .stale: "stale"
-        case .early: "from the future"
-        case .outOfOrder: "out of order"
-        case .inaccurate: "inaccurate"
-        case .jump: "impossibly far"
-        }
-    }
+    case jump = "impossibly far"
 
     /// Said the first time.
     var warning: String {
@@ -51,7 +36,7 @@ package struct Tally: Equatable, Sendable, CustomStringConvertible {
 
     /// Such as `120 fixes; dropped 2 malformed, 1 stale`.
     package var description: String {
-        let losses = DropCause.allCases.compactMap { kind in dropped[kind].map { "\($0) \(kind.label)" } }
+        let losses = DropCause.allCases.compactMap { kind in dropped[kind].map { "\($0) \(kind.rawValue)" } }
         return used.counted("fix", "fixes") + (losses.isEmpty ? "" : "; dropped " + losses.joined(separator: ", "))
     }
 }

@@ -22,7 +22,7 @@ final class DrawingLoop: @unchecked Sendable {
     /// A frame this old is repeated in the clean footage, so that the cars move on in a replay too.
     private static let staleness = TimeSpan.seconds(0.25)
 
-    private let shared: Session.Shared
+    private let shared: Locked<Session.Shared>
     private let latest: LatestFrame
     private let clock: LiveClock
     private let feeds: LiveFeeds
@@ -43,7 +43,7 @@ final class DrawingLoop: @unchecked Sendable {
     private var frames = (captured: 0, drawn: 0)
 
     init(
-        shared: Session.Shared, latest: LatestFrame, clock: LiveClock, feeds: LiveFeeds, outputs: Outputs,
+        shared: Locked<Session.Shared>, latest: LatestFrame, clock: LiveClock, feeds: LiveFeeds, outputs: Outputs,
         renderer: Renderer?, loader: ProjectLoader, options: LiveOptions, monitor: Monitor, said: Set<Note>
     ) {
         (self.shared, self.latest, self.clock, self.feeds, self.outputs) = (shared, latest, clock, feeds, outputs)
@@ -67,7 +67,7 @@ final class DrawingLoop: @unchecked Sendable {
 
     private func drawUntilOver() throws {
         var (began, lastDrawn) = (TimeSpan.uptime, TimeSpan.uptime)
-        while !monitor.isCancelled(), !shared.state.withLock({ $0.isStopped }) {
+        while !monitor.isCancelled(), !shared.withLock({ $0.isStopped }) {
             let picture = latest.next(after: frames.captured, within: lastDrawn + Self.longestPause - .uptime)
             lastDrawn = .uptime
             if let failure = picture.failure { throw failure }
@@ -81,7 +81,7 @@ final class DrawingLoop: @unchecked Sendable {
             }
             guard let duration = options.duration, .uptime - began >= duration else { continue }
             if builder != nil { return }
-            let source = shared.state.withLock { $0.project.source }
+            let source = shared.withLock { $0.project.source }
             // A file's first frame is sure to come.
             if source.footage == nil { throw Failure(source.name, "no picture came in \(duration.spoken)") }
         }
@@ -100,7 +100,7 @@ final class DrawingLoop: @unchecked Sendable {
 
         var view = Session.View(scene: scene, loss: picture.loss)
         if let renderer {
-            let windowSize = shared.state.withLock { $0.windowSize }
+            let windowSize = shared.withLock { $0.windowSize }
             let size = outputs.rendered == nil ? windowSize ?? frame.size : options.size ?? frame.size
             var seen = observer.observations(at: time, until: time, mask: project.mask) { _ in frame.sample }
             seen.thumbnail = frame.thumbnail
@@ -121,7 +121,7 @@ final class DrawingLoop: @unchecked Sendable {
     }
 
     private func currentProject(for size: PixelSize) throws -> (LiveProject, Lens) {
-        let (project, revision) = shared.state.withLock { ($0.project, $0.revision) }
+        let (project, revision) = shared.withLock { ($0.project, $0.revision) }
         if let tuned, tuned.revision == revision { return (tuned.project, tuned.lens) }
         var notes: [Note] = []
         let lens = try loader.lens(project.settings, size: size, footage: project.source.footage, notes: &notes)
@@ -132,7 +132,7 @@ final class DrawingLoop: @unchecked Sendable {
     }
 
     private func publish(_ view: Session.View) {
-        let wake = shared.state.withLock { state in
+        let wake = shared.withLock { state in
             state.view = view
             return state.wake
         }

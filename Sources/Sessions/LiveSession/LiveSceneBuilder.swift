@@ -34,16 +34,14 @@ struct LiveSceneBuilder {
             case .standing(let pose): Standing(pose)
             case .filmed(let trajectory): Retimed(trajectory, by: toLive)
             case .played(let log): Retimed(log, by: start - log.track.range.lowerBound + delay)
-            case .lap(let log, let own, _): lapStart.map { Retimed(log, by: $0 - own + delay) } ?? Absent()
-            case nil: tracks[subject].map { Retimed($0, by: delay) } ?? Absent()
+            case .lap(let log, let own, _): lapStart.map { Retimed(log, by: $0 - own + delay) } ?? Standing(nil)
+            case nil: tracks[subject].map { Retimed($0, by: delay) } ?? Standing(nil)
             }
         }
         let rider = trajectory(of: .rider, delay: .zero, lapStart: nil)
         watchStartLine(of: project, rider: rider, at: shown)
         let drivers = settings.drivers.compactMap { driver in
-            let delay =
-                if case .seconds(let seconds) = driver.offset { TimeSpan.seconds(seconds) } else { TimeSpan.zero }
-            let motion = trajectory(of: .driver(driver.name), delay: delay, lapStart: lapStart)
+            let motion = trajectory(of: .driver(driver.name), delay: driver.delay, lapStart: lapStart)
             return project.models[driver.name].map { Driver(settings: driver, trajectory: motion, shape: $0.shape) }
         }
         let (attitude, method): (any AttitudeSource, Camera.Method)
@@ -95,10 +93,4 @@ struct LiveSceneBuilder {
         else { return }
         lapStart = time - since
     }
-}
-
-/// Someone who has yet to start.
-private struct Absent: Trajectory {
-    func whereabouts(at time: Instant) -> Whereabouts { .waiting }
-    var outline: [[Coordinate]] { [] }
 }

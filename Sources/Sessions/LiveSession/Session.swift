@@ -21,27 +21,21 @@ package final class Session: Sendable {
     }
 
     /// What the drawing thread shares with the session's owner.
-    final class Shared: Sendable {
-        struct State {
-            var project: LiveProject
-            /// Goes up with each tuning.
-            var revision = 0
-            var windowSize: PixelSize?
-            var view = View()
-            var isStopped = false
-            var wake: @Sendable () -> Void = {}
-        }
-
-        let state: Locked<State>
-
-        init(_ project: LiveProject) { state = Locked(State(project: project)) }
+    struct Shared {
+        var project: LiveProject
+        /// Goes up with each tuning.
+        var revision = 0
+        var windowSize: PixelSize?
+        var view = View()
+        var isStopped = false
+        var wake: @Sendable () -> Void = {}
     }
 
     package let options: LiveOptions
     package let source: CaptureSource
     private let loader = ProjectLoader()
     private let monitor: Monitor
-    private let shared: Shared
+    private let shared: Locked<Shared>
     private let outputs: Outputs
     private let feeds: LiveFeeds
     private let capture: Capture
@@ -60,7 +54,7 @@ package final class Session: Sendable {
         let renderer = try isWatched || options.output != nil ? Renderer() : nil
         monitor.requireOrderlyStop()
         outputs = try Outputs(options, inputs: project.inputFiles + settings.namedFiles)
-        (self.options, self.monitor, shared) = (options, monitor, Shared(project))
+        (self.options, self.monitor, shared) = (options, monitor, Locked(Shared(project: project)))
 
         let (clock, latest) = (LiveClock(), LatestFrame())
         var said = Set<Note>()
@@ -76,7 +70,7 @@ package final class Session: Sendable {
         drawing = Worker("draw") { loop.run() }
     }
 
-    deinit { shared.state.withLock { $0.isStopped = true } }
+    deinit { shared.withLock { $0.isStopped = true } }
 
     /// Whether it has ended by itself: its time is up, it was cancelled, or something failed.
     package var isOver: Bool { drawing.result != nil }
@@ -85,11 +79,11 @@ package final class Session: Sendable {
     package var recordedCount: Int? { outputs.recorder?.count }
 
     /// `wake` is called, on another thread, whenever there is a new view.
-    package func onChange(_ wake: @escaping @Sendable () -> Void) { shared.state.withLock { $0.wake = wake } }
+    package func onChange(_ wake: @escaping @Sendable () -> Void) { shared.withLock { $0.wake = wake } }
 
     /// `size` is the one wanted for the next pictures. A session that keeps a video draws at that one's size instead.
     package func takeView(nextSize size: PixelSize?) -> View {
-        shared.state.withLock { state in
+        shared.withLock { state in
             defer { (state.view.picture, state.windowSize) = (nil, size) }
             return state.view
         }
@@ -98,7 +92,7 @@ package final class Session: Sendable {
     /// Draws with changed settings from now on. The picture's source, the feeds and their filters stay as they began.
     package func tune(_ document: SceneDocument) throws {
         let project = try LiveProject(document, source: source, loader: loader, monitor: monitor)
-        shared.state.withLock { ($0.project, $0.revision) = (project, $0.revision + 1) }
+        shared.withLock { ($0.project, $0.revision) = (project, $0.revision + 1) }
     }
 
     /// Waits until it is over.
@@ -106,7 +100,7 @@ package final class Session: Sendable {
 
     /// Ends it, finishes every file, and tells `report` what happened, line by line. Then it throws what went wrong.
     package func finish(report: (String) -> Void) throws {
-        shared.state.withLock { $0.isStopped = true }
+        shared.withLock { $0.isStopped = true }
         let outcome = try drawing.wait()
         capture.stop()
         feeds.stop()

@@ -9,6 +9,8 @@ package final class BoundedQueue<Element>: @unchecked Sendable {
 
     package init(capacity: Int) { self.capacity = capacity }
 
+    package var count: Int { condition.withLock { elements.count } }
+
     /// Waits for room. False when the queue is closed, and the value was not taken.
     @discardableResult
     package func push(_ element: Element) -> Bool {

@@ -1,4 +1,5 @@
 import CXXHash
+import Foundation
 
 /// A 64-bit xxHash that is the same in every run, for checksums, fingerprints and cache keys. It is not cryptographic.
 /// Each addition seeds the next, so the same bytes in other pieces give another value.
@@ -17,8 +18,5 @@ package struct StableHash: Sendable {
     package mutating func add(_ text: String) { add(Array(text.utf8)) }
 
     /// Sixteen hex digits.
-    package var hex: String {
-        let digits = String(value, radix: 16)
-        return String(repeating: "0", count: 16 - digits.count) + digits
-    }
+    package var hex: String { String(format: "%016lx", value) }
 }

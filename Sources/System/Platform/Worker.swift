@@ -31,6 +31,13 @@ package final class Worker<Value>: @unchecked Sendable {
         guard let result else { throw Failure("a task was waited for by its own thread") }
         return try result.get()
     }
+
+    /// For work that has been told to stop, but may be in a call that cannot be interrupted, such as a name's look-up.
+    package func wait(atMost span: TimeSpan) {
+        let deadline = TimeSpan.uptime + span
+        while result == nil, .uptime < deadline { Thread.sleep(forTimeInterval: 0.005) }
+        if result != nil { _ = try? wait() }
+    }
 }
 
 private final class ThreadBody {

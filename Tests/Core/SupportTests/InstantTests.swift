@@ -22,6 +22,7 @@ struct InstantTests {
     @Test(arguments: [
         ("2024-05-01T12:00:00Z", 0.0), ("2024-05-01 12:00", 0), ("2024-05-01T14:00:00+02:00", 0),
         ("2024-05-01T06:30:00-0530", 0), ("2024-05-01t12:00:00,25z", 0.25), ("2024-05-01T12:00:01.000001Z", 1.000001),
+        ("2024-05-01T14:00+02", 0), ("2024-05-01T11:59:60", 0),
     ])
     func readsTheUsualSpellings(text: String, seconds: Double) {
         #expect(Instant(iso8601: text) == Instant(unixSeconds: 1_714_564_800) + .seconds(seconds))
@@ -29,7 +30,8 @@ struct InstantTests {
 
     @Test(arguments: [
         "2023-02-29T00:00Z", "1900-02-29T00:00Z", "2024-13-01T00:00Z", "2024-05-01T24:00Z", "2024-05-01T12:00Zjunk",
-        "2024-05-01", "",
+        "2024-05-01", "", "2024-05-01T12:60", "2024-05-01T12:00:61", "2024-05-01T12:00.5", "2024-05-01T12:00+24",
+        "2024-05-01T12:00+020",
     ])
     func refusesWhatIsNoInstant(text: String) { #expect(Instant(iso8601: text) == nil) }
 

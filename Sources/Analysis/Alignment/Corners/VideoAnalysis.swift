@@ -72,7 +72,7 @@ package struct VideoAnalysis: Sendable {
 
     /// The same on any number of cores, and whatever the cache holds.
     package func tracks(monitor: Monitor) throws -> FeatureTracks {
-        let board = Board(parts: parts.count)
+        let board = Locked(Board(waiting: Array(parts.indices), done: Array(repeating: nil, count: parts.count)))
         // Each part's decoder has threads of its own, but on two cores one tracker would still leave them idle.
         let count = min(parts.count, (ProcessInfo.processInfo.activeProcessorCount + 2) / 2, 8)
         let workers = (0..<count).map { _ in
@@ -80,12 +80,12 @@ package struct VideoAnalysis: Sendable {
                 do {
                     try work(on: board, monitor: monitor)
                 } catch {
-                    board.state.withLock { $0.error = $0.error ?? error }
+                    board.withLock { $0.error = $0.error ?? error }
                 }
             }
         }
         for worker in workers { try worker.wait() }
-        let state = board.state.withLock { $0 }
+        let state = board.withLock { $0 }
         if let error = state.error { throw error }
         if let failure = state.unwritten {
             monitor.note(.warning("the picture's analysis is not kept, and will be repeated: \(failure)"))
@@ -96,23 +96,17 @@ package struct VideoAnalysis: Sendable {
     private static let pollMicroseconds: UInt32 = 50_000
 
     /// What the workers share.
-    private final class Board: Sendable {
-        struct State {
-            var waiting: [Int]
-            var done: [FeatureTracks?]
-            var framesDone = 0
-            var error: (any Error)?
-            var unwritten: Failure?
-        }
-
-        let state: Locked<State>
-
-        init(parts: Int) { state = Locked(State(waiting: Array(0..<parts), done: Array(repeating: nil, count: parts))) }
+    private struct Board {
+        var waiting: [Int]
+        var done: [FeatureTracks?]
+        var framesDone = 0
+        var error: (any Error)?
+        var unwritten: Failure?
     }
 
-    private func work(on board: Board, monitor: Monitor) throws {
+    private func work(on board: Locked<Board>, monitor: Monitor) throws {
         func advance(by frames: Int) throws {
-            let (done, error) = board.state.withLock { state in
+            let (done, error) = board.withLock { state in
                 state.framesDone += frames
                 return (state.framesDone, state.error)
             }
@@ -120,12 +114,12 @@ package struct VideoAnalysis: Sendable {
             try monitor.checkCancelled()
             monitor.progress(Self.trackingTask, Double(done) / Double(times.count + parts.count - 1))
         }
-        while let index = board.state.withLock({ $0.waiting.isEmpty ? nil : $0.waiting.removeFirst() }) {
+        while let index = board.withLock({ $0.waiting.isEmpty ? nil : $0.waiting.removeFirst() }) {
             let part = parts[index]
             let name = "\(size)-\(part.lowerBound)-\(part.upperBound)"
             let lock = cache.lock(name)
             if let tracks = cache.read(name).flatMap({ FeatureTracks(bytes: $0, size: size, frameCount: part.count) }) {
-                board.state.withLock { $0.done[index] = tracks }
+                board.withLock { $0.done[index] = tracks }
                 try advance(by: part.count)
             } else if let lock {
                 let (tracker, next) = (Tracker(size: size), frames(part.lowerBound))
@@ -135,14 +129,14 @@ package struct VideoAnalysis: Sendable {
                     try advance(by: 1)
                 }
                 let tracks = tracker.tracks
-                board.state.withLock { $0.done[index] = tracks }
+                board.withLock { $0.done[index] = tracks }
                 do {
                     try withExtendedLifetime(lock) { () throws(Failure) in try cache.write(tracks.bytes, as: name) }
                 } catch {
-                    board.state.withLock { $0.unwritten = error }
+                    board.withLock { $0.unwritten = error }
                 }
             } else {
-                board.state.withLock { $0.waiting.append(index) }
+                board.withLock { $0.waiting.append(index) }
                 try advance(by: 0)
                 usleep(Self.pollMicroseconds)
             }

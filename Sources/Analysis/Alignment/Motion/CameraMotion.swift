@@ -97,7 +97,7 @@ extension CameraMotion {
 
 extension CameraStep {
     /// Whether there is enough parallax for `travel` to be more than noise.
-    var showsTravel: Bool { is_known && parallax > 1.5 }
+    var showsTravel: Bool { is_known && parallax > LeastParallax }
 }
 
 /// A lens as a grid of rays, which the solver can look up without knowing the lens's model.

@@ -1,5 +1,6 @@
 import CCeres
 import Support
+import Tracks
 
 /// A video's corners, with the frames at which the camera is adjusted in bundles.
 struct Keyframes: Sendable {
@@ -24,11 +25,8 @@ struct Keyframes: Sendable {
 
     /// The frames' numbers in stretches of about so many keyframes. None spans a break, and each has two or more.
     func stretches(ofLength length: Int, overlap: Int) -> [[Int]] {
-        var runs: [[Int]] = []
-        for (frame, role) in roles.enumerated() where role.is_keyframe {
-            if role.follows_break || runs.isEmpty { runs.append([]) }
-            runs[runs.count - 1].append(frame)
-        }
+        let frames: [Int] = roles.indices.filter { roles[$0].is_keyframe }
+        let runs: [[Int]] = frames.runs { !roles[$1].follows_break }.map { Array(frames[$0]) }
         return runs.filter { $0.count > 1 }.flatMap { run -> [[Int]] in
             let (spare, advance) = (run.count - overlap, length - overlap)
             let count = max(1, (spare + advance / 2) / advance)

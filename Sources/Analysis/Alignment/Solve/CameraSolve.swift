@@ -101,12 +101,9 @@ package struct CameraSolve: Sendable {
 
     /// Runs of frames that lie within a second of each other are joined.
     private static func gaps(in solved: [SolvedFrame], times: [TimeSpan]) -> [ClosedRange<Double>] {
-        var gaps: [ClosedRange<Double>] = []
-        for (frame, time) in zip(solved, times.map(\.seconds)).dropFirst() where !frame.is_from_picture {
-            let continues = gaps.last.map { time < $0.upperBound + 1 } ?? false
-            gaps.append((continues ? gaps.removeLast().lowerBound : time)...time)
-        }
-        return gaps
+        let lost: [Double] = solved.indices.dropFirst().filter { !solved[$0].is_from_picture }.map { times[$0].seconds }
+        let runs: [Range<Int>] = lost.runs { $1 < $0 + 1 }
+        return runs.map { lost[$0.lowerBound]...lost[$0.upperBound - 1] }
     }
 }
 

@@ -80,6 +80,9 @@ typedef struct {
     double scale_variance;
 } CameraStep;
 
+/// Pixels a second. With less parallax the picture shows no travel.
+static const double LeastParallax = 1.5;
+
 /// A still point below the camera's way, which may lie on the road.
 typedef struct {
     /// The last frame that saw it, and its place in that frame's axes and unit.

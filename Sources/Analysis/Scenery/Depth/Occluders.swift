@@ -30,7 +30,7 @@ package struct Occluders: Equatable, Sendable {
 
     package init(camera: Camera, drawn: DrawnDepth) { (self.camera, self.drawn) = (camera, drawn) }
 
-    package var isEmpty: Bool { walls.isEmpty && depth == nil && parallax?.neighbours.isEmpty != false }
+    package var isEmpty: Bool { walls.isEmpty && depth == nil && parallax?.isEmpty != false }
 
     /// How far each pixel of a rectangle of the picture is hidden, or nil where none is. About `effort` cells are judged.
     package func mask(columns: Range<Int>, rows: Range<Int>, effort: Int) -> GreyImage? {
@@ -66,9 +66,7 @@ package struct Occluders: Equatable, Sendable {
             return UnsafePointer(copy)
         }
         func lend(_ image: GreyImage?) -> Grey {
-            Grey(
-                width: Int32((image?.size ?? reduced.size).width), height: Int32((image?.size ?? reduced.size).height),
-                bytes: image.map { lend($0.bytes) })
+            Grey(image?.size ?? reduced.size, bytes: image.map { lend($0.bytes) })
         }
         let neighbours = (parallax?.neighbours ?? []).map {
             Neighbour(
@@ -82,11 +80,11 @@ package struct Occluders: Equatable, Sendable {
             nearness_of_value: lend(depth?.nearnesses ?? []),
             walls: lend(walls), wall_count: walls.count)
         var bytes = [UInt8](repeating: 0, count: columns.count * rows.count)
-        let full = pictures?.full.size == camera.size ? pictures?.full : nil
-        let isHidden = full.withGrey(orSize: camera.size) {
+        let full: GreyImage? = pictures?.full.size == camera.size ? pictures?.full : nil
+        let isHidden = (full?.bytes ?? []).withUnsafeBufferPointer { luma in
             find_hidden(
-                evidence, $0, Int32(columns.lowerBound), Int32(rows.lowerBound), Int32(columns.count),
-                Int32(rows.count), &bytes)
+                evidence, Grey(camera.size, bytes: luma.isEmpty ? nil : luma.baseAddress), Int32(columns.lowerBound),
+                Int32(rows.lowerBound), Int32(columns.count), Int32(rows.count), &bytes)
         }
         return isHidden ? GreyImage(size: PixelSize(width: columns.count, height: rows.count), bytes: bytes) : nil
     }

@@ -26,16 +26,15 @@ extension Scene {
         return settings.occlusion.style ?? (hasSource ? .faint : .off)
     }
 
-    func occlusion(for placement: Placement, observations: FrameObservations) -> Occlusion? {
+    func occlusion(for placement: Placement, trails: [[Waypoint]], observations: FrameObservations) -> Occlusion? {
         guard occlusionStyle != .off else { return nil }
         var drawn = DrawnDepth()
         var walls: [Occluders.Wall] = []
-        for (driver, placed) in zip(drivers, placement.drivers) where driver.settings.isShown {
+        for (passed, placed) in zip(trails, placement.drivers) where placed.settings.isShown {
             guard let car = placed.car else { continue }
             drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel)
             drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
-            let trail =
-                driver.settings.trail > 0 ? waypoints(of: driver, in: placement).compactMap { $0.place?.ground } : []
+            let trail: [Ground] = passed.compactMap { $0.place?.ground }
             for index in stride(from: 0, to: trail.count, by: trail.count / 24 + 1) { drawn.add(trail[index]) }
             guard car.visibility == .visible else { continue }
             walls +=

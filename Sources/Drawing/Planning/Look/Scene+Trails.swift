@@ -22,12 +22,10 @@ extension Scene {
     private static let trailWidth = 0.5
 
     /// The last seconds of each driver's path, as ribbons that fade with age.
-    func trails(for placement: Placement, in layout: Layout) -> [Ribbon] {
+    func trails(for placement: Placement, along passed: [[Waypoint]], in layout: Layout) -> [Ribbon] {
         zip(drivers.indices, markColors).flatMap { index, color -> [Ribbon] in
-            let (driver, car) = (drivers[index], placement.drivers[index].car)
-            guard driver.settings.isShown, driver.settings.trail > 0, let car else { return [] }
-            let passed = waypoints(of: driver, in: placement)
-            let stretches = footprints(at: passed, seconds: driver.settings.trail, scale: car.scale)
+            guard let car = placement.drivers[index].car else { return [] }
+            let stretches = footprints(at: passed[index], seconds: drivers[index].settings.trail, scale: car.scale)
             return stretches.flatMap { ribs(along: $0, camera: placement.camera, in: layout) }
                 .map { Ribbon($0, color: color) }
         }

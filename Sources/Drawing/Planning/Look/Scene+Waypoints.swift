@@ -16,9 +16,17 @@ extension Scene {
     /// A trail starts with at most this many even steps, which are halved where the way bends.
     private static let evenSteps = 200.0
 
+    /// Those of each driver. One that shows no trail has none.
+    func waypoints(for placement: Placement) -> [[Waypoint]] {
+        zip(drivers, placement.drivers).map { driver, placed -> [Waypoint] in
+            guard driver.settings.isShown, driver.settings.trail > 0, placed.car != nil else { return [] }
+            return waypoints(of: driver, in: placement)
+        }
+    }
+
     /// Along a driver's trail, newest first. The lines between them keep to the way driven within about a pixel. They
     /// lie on a fixed grid of time, so that they do not crawl along the road.
-    func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
+    private func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
         func waypoint(at instant: Instant) -> Waypoint {
             let place = driver.whereabouts(at: instant).pose.flatMap { pose in
                 road.ground(under: pose, from: placement.camera, at: placement.instant).map { (pose, $0) }

@@ -1,4 +1,5 @@
 import Geometry
+import Tracks
 
 /// The way taken, for a map. It keeps a bounded number of points, ever further apart as the way grows.
 struct ThinnedLine: Sendable {
@@ -12,11 +13,7 @@ struct ThinnedLine: Sendable {
     private(set) var last: Coordinate?
 
     var stretches: [[Coordinate]] {
-        var lines: [[Coordinate]] = []
-        for point in points {
-            if point.followsGap || lines.isEmpty { lines.append([]) }
-            lines[lines.count - 1].append(point.place)
-        }
+        var lines: [[Coordinate]] = points.runs { !$1.followsGap }.map { points[$0].map(\.place) }
         if let last, !lines.isEmpty { lines[lines.count - 1].append(last) }
         return lines
     }

@@ -40,10 +40,8 @@ struct JSONRecord {
                     take(
                         inner, as: FieldName.Meaning(field: meaning.field, rank: meaning.rank, factor: factor),
                         depth: depth)
-                } else if meaning?.field == .driver, let name = value["name"] ?? value["id"] {
-                    driver = name.string
-                    try gather(value, names: &names, depth: depth + 1)
                 } else {
+                    if meaning?.field == .driver, let name = value["name"] ?? value["id"] { driver = name.string }
                     try gather(value, names: &names, depth: depth + 1)
                 }
             } else if value.isString, value.scalar.trimmed[0] == UInt8(ascii: "{") {

@@ -2,9 +2,7 @@
 enum TCXFormat: LogFormat {
     static let name = "tcx"
 
-    static func matches(_ head: Bytes) -> Bool {
-        XMLScanner.rootName(of: head).map { $0 == "TrainingCenterDatabase" } ?? false
-    }
+    static func matches(_ head: Bytes) -> Bool { XMLScanner.rootName(of: head)?.string == "TrainingCenterDatabase" }
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         try XMLScanner.scan(input, with: Handler(collector), reportingTo: collector)

@@ -14,15 +14,19 @@ extension ByteSource {
     static var pieceSize: Int { 1 << 18 }
 }
 
+/// Bytes that are at hand, and then those of any source that they were taken from.
 final class MemorySource: ByteSource {
     private var rest: ArraySlice<UInt8>
-    let damage: String? = nil
+    private let later: (any ByteSource)?
 
-    init(_ bytes: ArraySlice<UInt8>) { rest = bytes }
+    init(_ bytes: ArraySlice<UInt8>, then later: (any ByteSource)? = nil) { (rest, self.later) = (bytes, later) }
 
-    func next() -> [UInt8]? {
+    var damage: String? { later?.damage }
+
+    func next() throws -> [UInt8]? {
+        guard !rest.isEmpty else { return try later?.next() }
         defer { rest = rest.dropFirst(Self.pieceSize) }
-        return rest.isEmpty ? nil : Array(rest.prefix(Self.pieceSize))
+        return Array(rest.prefix(Self.pieceSize))
     }
 }
 

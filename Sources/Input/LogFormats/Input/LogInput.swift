@@ -120,19 +120,7 @@ final class LogInput {
     }
 
     private func decode(with decoder: (any ByteSource) throws -> any ByteSource) throws {
-        source = try decoder(Rewound(head, then: source))
+        source = try decoder(MemorySource(head[...], then: source))
         try fillHead()
-    }
-
-    /// A source with the bytes already taken from it put back.
-    private final class Rewound: ByteSource {
-        private var taken: [UInt8]?
-        private let source: any ByteSource
-
-        init(_ taken: [UInt8], then source: any ByteSource) { (self.taken, self.source) = (taken, source) }
-
-        var damage: String? { source.damage }
-
-        func next() throws -> [UInt8]? { try taken.take() ?? source.next() }
     }
 }

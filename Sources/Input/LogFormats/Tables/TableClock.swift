@@ -2,21 +2,26 @@ import Support
 
 /// Which of a table's columns give the time, and how. It is told from the first rows.
 struct TableClock {
+    /// How the column at `index` is read, with the `leading` ones.
     private enum Source {
         /// A written time, or a number of `unit` seconds.
-        case column(Int, unit: Double)
-        case dateAndClock(date: Int, clock: Int)
+        case column(unit: Double)
+        /// A time of day, led by a date.
+        case dateAndClock
         /// A spreadsheet's days since 30 December 1899.
-        case serialDays(Int)
+        case serialDays
         /// A counter of `unit` seconds, from a known instant.
-        case counter(Int, unit: Double, zero: Instant)
-        /// A column each for the year, month, day, hour, minute and second.
-        case parts([Int])
-        /// GPS time, in `unit` seconds from the start of a week, or with no week from 1980.
-        case gps(week: Int?, seconds: Int, unit: Double)
+        case counter(unit: Double, zero: Instant)
+        /// The second, led by a column each for the year, month, day, hour and minute.
+        case parts
+        /// GPS time, in `unit` seconds from the start of the week that leads it, or with no week from 1980.
+        case gps(unit: Double)
     }
 
     private var source: Source
+    /// The column with the finest part of the time. It is quoted when a time cannot be read.
+    private(set) var index: Int
+    private var leading: [Int] = []
     private let decimalMark: UInt8
     /// A column of milliseconds to add.
     private var fraction: Int?
@@ -24,16 +29,6 @@ struct TableClock {
     private var rivals: [Int] = []
     /// Its numbers may be `hhmmss` or seconds, which only the whole log can tell.
     private(set) var mayBePacked = false
-
-    /// The column to quote when a time cannot be read.
-    var index: Int {
-        switch source {
-        case .column(let index, _), .dateAndClock(_, let index), .serialDays(let index), .counter(let index, _, _),
-            .gps(_, let index, _):
-            index
-        case .parts(let indices): indices[5]
-        }
-    }
 
     /// Nil when no column holds a time.
     init?(_ table: Table, decimalMark: UInt8, times: TimeReader) throws {
@@ -44,8 +39,8 @@ struct TableClock {
         let chosen = columns.filter { $0.column.meaning.rank < 0 && $0.column.meaning.field == .time }
         let clocks = columns.filter { [.dated, .clock].contains($0.kind) && $0.column.meaning.field == .time }
         if chosen.isEmpty, let gps = Self.gpsTime(in: table, decimalMark: decimalMark) {
-            source = gps
-            rivals = clocks.map(\.column.index).filter { $0 != index }
+            (source, index, leading) = (.gps(unit: gps.unit), gps.seconds, gps.week)
+            rivals = clocks.map(\.column.index).filter { $0 != gps.seconds }
             return
         }
         // The receiver's clock is the one that the positions belong to. A device's own may be minutes off.
@@ -66,21 +61,22 @@ struct TableClock {
         if let dated = first(.dated), dated.meaning.field == .time || first(.clock) == nil {
             let others = chosen.isEmpty ? (clocks + columns).filter { $0.kind == .dated }.map(\.column) : []
             main = others.first { Self.column($0, givesZoneOf: dated, in: table) } ?? dated
-            source = .column(main.index, unit: main.meaning.factor ?? 1)
+            source = .column(unit: main.meaning.factor ?? 1)
         } else if chosen.isEmpty, let parts = Self.parts(in: table) {
             let meaning = FieldName.Meaning(field: .time, rank: 0, factor: nil)
             main = Table.Column(index: parts[5], name: table.names[parts[3]], meaning: meaning)
-            source = .parts(parts)
+            (source, leading) = (.parts, Array(parts.prefix(5)))
         } else if let date, let clock = first(.clock, .packedClock) {
-            (main, source) = (clock, .dateAndClock(date: date.index, clock: clock.index))
+            (main, source, leading) = (clock, .dateAndClock, [date.index])
         } else if let days = first(.serialDays) {
-            (main, source) = (days, .serialDays(days.index))
+            (main, source) = (days, .serialDays)
         } else if let other = first(.clock) ?? first(.counter, .packedClock) ?? table[.time] ?? table[.date] {
-            (main, source) = (other, .column(other.index, unit: other.meaning.factor ?? 1))
+            (main, source) = (other, .column(unit: other.meaning.factor ?? 1))
             mayBePacked = columns.contains { $0.column.index == other.index && $0.kind == .packedClock }
         } else {
             return nil
         }
+        index = main.index
         times.isUTC = main.name.saysUTC || date?.name.saysUTC == true
         times.isGPSTime = main.name.saysGPSTime
         if chosen.isEmpty { rivals = clocks.map(\.column.index).filter { $0 != main.index } }
@@ -109,29 +105,15 @@ struct TableClock {
 
     /// The row's time as written, for a message.
     func excerpt(of row: [Bytes]) -> String {
-        guard case .dateAndClock(let date, let clock) = source else { return row[cell: index].excerpt }
-        return row[cell: date].excerpt + " " + row[cell: clock].excerpt
+        guard case .dateAndClock = source else { return row[cell: index].excerpt }
+        return row[cell: leading[0]].excerpt + " " + row[cell: index].excerpt
     }
 
     /// Follows the columns to the places that a later header gives them. False when one of them is gone.
     mutating func move(_ place: (Int) -> Int?) -> Bool {
-        guard let moved = place(index) else { return false }
-        switch source {
-        case .column(_, let unit): source = .column(moved, unit: unit)
-        case .serialDays: source = .serialDays(moved)
-        case .counter(_, let unit, let zero): source = .counter(moved, unit: unit, zero: zero)
-        case .dateAndClock(let date, _):
-            guard let date = place(date) else { return false }
-            source = .dateAndClock(date: date, clock: moved)
-        case .gps(let week, _, let unit):
-            guard week == nil || week.flatMap(place) != nil else { return false }
-            source = .gps(week: week.flatMap(place), seconds: moved, unit: unit)
-        case .parts(let indices):
-            let places = indices.compactMap(place)
-            guard places.count == indices.count else { return false }
-            source = .parts(places)
-        }
-        fraction = fraction.flatMap(place)
+        let places = leading.compactMap(place)
+        guard let moved = place(index), places.count == leading.count else { return false }
+        (index, leading, fraction) = (moved, places, fraction.flatMap(place))
         return true
     }
 
@@ -143,14 +125,14 @@ struct TableClock {
 
     private func wholeInstant(in row: [Bytes], times: TimeReader) throws -> Instant? {
         switch source {
-        case .column(let index, let unit):
+        case .column(let unit):
             let text = row[cell: index]
             // In a time, `1,250` is a fraction and never a thousand.
             if let time = try times.instant(text, unit: unit) { return time }
             return text.number(decimalMark: decimalMark).flatMap { TimeReader.instant(number: $0, unit: unit) }
-        case .dateAndClock(let date, let clock):
-            let text = row[cell: clock]
-            guard var stamp = times.stamp(row[cell: date]), stamp.midnight != nil else { return nil }
+        case .dateAndClock:
+            let text = row[cell: index]
+            guard var stamp = times.stamp(row[cell: leading[0]]), stamp.midnight != nil else { return nil }
             if let packed = TimeSpan(packedClock: text) {
                 stamp.clock = packed
             } else {
@@ -160,31 +142,31 @@ struct TableClock {
                 (stamp.clock, stamp.zone) = (written.clock, written.zone ?? stamp.zone)
             }
             return try times.instant(stamp)
-        case .serialDays(let index):
+        case .serialDays:
             guard let days = row[cell: index].number(decimalMark: decimalMark), Kind.serialRange.contains(days) else {
                 return nil
             }
             let milliseconds = ((days - Kind.serialRange.lowerBound) * 86_400_000).rounded()
             return try times.instant(WrittenTime(date: .epoch, clock: .seconds(milliseconds / 1000)))
-        case .parts(let indices):
-            let whole = indices.prefix(5).compactMap { row[cell: $0].digits }
-            guard whole.count == 5, whole[3] < 24, whole[4] < 60, let second = row[cell: indices[5]].number,
+        case .parts:
+            let whole = leading.compactMap { row[cell: $0].digits }
+            guard whole.count == 5, whole[3] < 24, whole[4] < 60, let second = row[cell: index].number,
                 (0..<61).contains(second), let date = Instant(shortYear: whole[0], month: whole[1], day: whole[2])
             else { return nil }
             return try times.instant(
                 WrittenTime(date: date, clock: .seconds(Double(whole[3] * 3600 + whole[4] * 60) + second)))
-        case .gps(let week, let seconds, let unit):
-            guard let weeks = week.map({ row[cell: $0].number }) ?? 0,
-                let count = row[cell: seconds].number(decimalMark: decimalMark)
+        case .gps(let unit):
+            guard let weeks = leading.first.map({ row[cell: $0].number }) ?? 0,
+                let count = row[cell: index].number(decimalMark: decimalMark)
             else { return nil }
             return GPSTime.utc(week: weeks, seconds: count * unit)
-        case .counter(let index, let unit, let zero):
+        case .counter(let unit, let zero):
             return row[cell: index].number.flatMap { abs($0 * unit) < 1e9 ? zero + .seconds($0 * unit) : nil }
         }
     }
 
     /// A week and its seconds, or a `GPST` that counts seconds from 1980.
-    private static func gpsTime(in table: Table, decimalMark: UInt8) -> Source? {
+    private static func gpsTime(in table: Table, decimalMark: UInt8) -> (week: [Int], seconds: Int, unit: Double)? {
         func usual(_ index: Int) -> Double {
             table.sample.compactMap { $0[cell: index].number(decimalMark: decimalMark) }.filter { $0 > 0 }.median ?? 0
         }
@@ -198,9 +180,9 @@ struct TableClock {
         if let week, let index = column(milliseconds + seconds, holding: 0..<6.05e8) {
             let name = table.names[index]
             let isFine = milliseconds.contains(where: name.stem.hasSuffix) || usual(index) > 604_800
-            return .gps(week: week, seconds: index, unit: name.factor(for: .time) ?? (isFine ? 0.001 : 1))
+            return (week: [week], seconds: index, unit: name.factor(for: .time) ?? (isFine ? 0.001 : 1))
         }
-        return column(["gpst"], holding: 6e8..<4e9).map { .gps(week: nil, seconds: $0, unit: 1) }
+        return column(["gpst"], holding: 6e8..<4e9).map { (week: [], seconds: $0, unit: 1) }
     }
 
     private static func parts(in table: Table) -> [Int]? {
@@ -245,6 +227,6 @@ struct TableClock {
             let usual = zeros.median, let zero = zeros.filter({ $0 - usual < .seconds(1) }).max(),
             zeros.count(where: { zero - $0 < .seconds(1.5) && $0 <= zero }) * 2 > zeros.count
         else { return }
-        source = .counter(counter.index, unit: unit, zero: zero)
+        (source, index, leading) = (.counter(unit: unit, zero: zero), counter.index, [])
     }
 }

@@ -37,13 +37,11 @@ extension Laps {
 
     /// Such as `1 to 4, 6`.
     static func numbers(of laps: [Lap]) -> String {
-        var runs: [ClosedRange<Int>] = []
-        for number in laps.map(\.number) {
-            let start = runs.last?.upperBound == number - 1 ? runs.removeLast().lowerBound : number
-            runs.append(start...number)
+        let runs: [String] = laps.runs { $0.number + 1 == $1.number }.map { run in
+            let (first, last) = (laps[run.lowerBound].number, laps[run.upperBound - 1].number)
+            return first == last ? "\(first)" : "\(first) to \(last)"
         }
-        return runs.map { $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound) to \($0.upperBound)" }.joined(
-            separator: ", ")
+        return runs.joined(separator: ", ")
     }
 }
 

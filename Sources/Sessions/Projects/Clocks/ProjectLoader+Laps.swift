@@ -51,8 +51,7 @@ extension ProjectLoader {
             }
             let (lap, laps) = try self.lap(choice, of: log, for: driver.name, in: settings, beside: own)
             // A number of seconds still delays the ghost, as a handicap.
-            let delay =
-                if case .seconds(let seconds) = driver.offset { TimeSpan.seconds(seconds) } else { TimeSpan.zero }
+            let delay = driver.delay
             let crossings = (own?.crossings ?? []).map { $0 + (rider.log?.offset ?? .zero) }
             // The ghost is never farther into its lap than the time since the crossing that is in force as the span begins.
             let earliest = crossings.last { $0 <= span.lowerBound } ?? crossings.first ?? span.lowerBound

@@ -69,11 +69,7 @@ extension Project {
         }
         // A driver's own offset moves that driver alone, and stays in force.
         var offset = reference.offset
-        if case .driver(let name) = reference.role,
-            case .seconds(let own)? = settings.drivers.first(where: { $0.name == name })?.offset
-        {
-            offset -= .seconds(own)
-        }
+        if case .driver(let name) = reference.role { offset -= settings[driver: name].delay }
         return .init(videoTime: videoTime.seconds, logTime: .seconds((instant - offset).unixSeconds))
     }
 }

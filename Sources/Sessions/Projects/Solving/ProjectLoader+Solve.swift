@@ -30,32 +30,20 @@ extension ProjectLoader {
 
     func solveCamera(in sources: SceneSources, prior: AttitudePrior, waits: Bool, monitor: Monitor) throws -> Solved {
         let (method, occlusion) = (sources.settings.camera.attitude, sources.settings.occlusion)
-        let isWanted = method == .picture || (method == .auto && prior.kind != .logged)
+        let (isWanted, logs) = (prior.yieldsToPicture(under: method), prior.kind.rawValue)
         let needsParallax = [.faint, .hidden].contains(occlusion.style) && occlusion.depth == nil
-        let solved = try solveCamera(
-            in: sources, prior: prior, isWanted: isWanted || needsParallax, waits: waits, monitor: monitor)
-        guard !isWanted, needsParallax else { return solved }
-        // Hiding a car never moves it or the camera, so the solve then serves only to compare frames.
-        let notes = method == .auto ? [Note.note("the camera's attitude comes from \(prior.kind.rawValue)")] : []
-        return Solved(notes: notes, parallaxTrack: solved.solve?.track)
-    }
-
-    private func solveCamera(
-        in sources: SceneSources, prior: AttitudePrior, isWanted: Bool, waits: Bool, monitor: Monitor
-    ) throws -> Solved {
-        let (method, logs) = (sources.settings.camera.attitude, prior.kind.rawValue)
         func fallBack(_ reason: String? = nil) -> Solved {
-            let text = "the camera's attitude comes from \(logs)" + (reason.map { ", \($0)" } ?? "")
-            return Solved(notes: [method == .picture ? .warning(text) : .note(text)])
+            var text = "the camera's attitude comes from \(logs)"
+            if isWanted, let reason { text += ", " + reason }
+            return Solved(notes: method == .picture ? [.warning(text)] : method == .auto ? [.note(text)] : [])
         }
-        if isWanted, let obstacle = sources.obstacleToFollowing ?? sources.pause {
+        if isWanted || needsParallax, let obstacle = sources.obstacleToFollowing ?? sources.pause {
             if !waits { picture.withdraw() }
             return fallBack("as " + obstacle)
         }
-        guard isWanted, PictureWork.reducedSize(of: sources.video) != nil else {
+        guard isWanted || needsParallax, PictureWork.reducedSize(of: sources.video) != nil else {
             if !waits { picture.withdraw() }
-            if method == .picture { return fallBack("as the footage is too small or too short to follow") }
-            return method == .auto ? fallBack() : Solved()
+            return fallBack(method == .picture ? "as the footage is too small or too short to follow" : nil)
         }
 
         let request = pictureRequest(for: sources, during: sources.timeRange)
@@ -63,13 +51,14 @@ extension ProjectLoader {
             let motion = try waits
                 ? picture.motion(for: request, monitor: monitor) : picture.answer(to: request)?.motion.get()
         else {
-            return Solved(
-                notes: [.note("the camera's attitude comes from \(logs) until the picture is analysed")],
-                isPending: true)
+            let note = Note.note("the camera's attitude comes from \(logs) until the picture is analysed")
+            return isWanted ? Solved(notes: [note], isPending: true) : fallBack()
         }
         guard let solve = cache.result(of: Fitting(motion, in: sources, prior: prior)).value else {
             return fallBack("as the picture shows no motion that can be followed")
         }
+        // Hiding a car never moves it or the camera, so the solve then serves only to compare frames.
+        guard isWanted else { return Solved(notes: fallBack().notes, parallaxTrack: solve.track) }
         return Solved(
             solve: solve,
             notes: [.note("the camera is solved from the picture, anchored by \(logs)")]
