@@ -58,6 +58,14 @@ struct TrackDayTests {
         #expect(frames.count == 7)
     }
 
+    @Test func aLapThatFallsInAPauseIsNotInTheVideo() throws {
+        // The pause takes in the end of lap 2 and the start of lap 3.
+        let pairs = "[[0,2025-06-14T10:00:50Z],[10,2025-06-14T10:01:00Z],[10,2025-06-14T10:01:50Z]]"
+        let outcome = try inScratch("export scene.toml --lap 3 -o a.mp4 --set video.sync=\(pairs)")
+        #expect(outcome.status != 0)
+        #expect(outcome.errors.contains("it covers lap 4"), "\(outcome.errors)")
+    }
+
     @Test(arguments: [
         ("export scene.toml --lap best -o a.mp4", "it covers laps 2 to 3"),
         ("export scene.toml --lap 9 -o a.mp4", "has 5 whole laps: 1 to 5"),

@@ -69,9 +69,15 @@ extension Project {
         return (max(from, .zero), min(to, video.duration), .note(note))
     }
 
-    /// Whether the video holds all of a lap, but for the half second by which one that was cut to it may be short.
+    /// Whether the video holds both ends of a lap, but for the half second by which one that was cut to it may be short.
     package func isFilmed(_ lap: Laps.Lap) -> Bool {
-        let span = timeRange.widened(by: .seconds(0.5))
-        return span.contains(lap.start) && span.contains(lap.end)
+        let (clock, slack) = (scene.clock, TimeSpan.seconds(0.5))
+        let ends: [Instant] = [lap.start + slack, lap.end - slack]
+        return ends.allSatisfy { instant in
+            let time: TimeSpan = clock.videoTime(at: instant)
+            // An instant within a pause gives the time of a frame that was filmed later.
+            let lateness: TimeSpan = clock.instant(at: time) - instant
+            return time >= .zero && time <= video.duration && lateness < slack
+        }
     }
 }
