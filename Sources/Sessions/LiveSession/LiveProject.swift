@@ -41,12 +41,12 @@ struct LiveProject: Sendable {
         (assignments, self.settings, self.source) = (document.assignments, settings, source)
         models = try Dictionary(settings.drivers.map { ($0.name, try loader.model(for: $0)) }) { first, _ in first }
         mask = try loader.mask(settings)
+        notes = settings.unusedKeyNotes + settings.drivers.flatMap { models[$0.name]?.notes ?? [] }
         if settings.camera.mask == CameraSettings.automaticMask || settings.occlusion.depth != nil
             || settings.occlusion.matte != nil
         {
             notes.append(.note("live, only a camera.mask image and the buildings of map.osm can hide a car"))
         }
-        notes = settings.unusedKeyNotes + settings.drivers.flatMap { models[$0.name]?.notes ?? [] }
         let named = [document.path, settings.camera.mask, settings.camera.profile, settings.map.osm]
         inputFiles = (named + settings.subjects.map(\.source.log)).compactMap { $0 } + models.values.flatMap(\.files)
         inputFiles += source.footage?.files ?? []

@@ -73,6 +73,11 @@ struct LiveSceneBuilderTests {
         #expect(throws: Failure.self) { try self.project("rider.position = [49, 8]\nvideo.offset = 3600\n") }
     }
 
+    @Test func aMatteIsSaidToHideNothing() throws {
+        let project = try project("rider.position = [49, 8]\nocclusion.matte = 'matte.mp4'\n")
+        #expect(project.notes.contains { $0.text.contains("only a camera.mask image") })
+    }
+
     /// Anticlockwise round a circle of 100 m from the origin, heading north at first.
     private func circuit(_ laps: Double) -> Vector2 {
         Vector2(100 * cos(2 * .pi * laps) - 100, 100 * sin(2 * .pi * laps))
