@@ -1,5 +1,3 @@
-import Support
-
 /// Gathers a reading from a JSON object, by the names of its keys, wherever in the object they lie.
 struct JSONRecord {
     private(set) var reading = Reading()
@@ -42,10 +40,8 @@ struct JSONRecord {
                     take(
                         inner, as: FieldName.Meaning(field: meaning.field, rank: meaning.rank, factor: factor),
                         depth: depth)
-                } else if meaning?.field == .driver, let name = value["name"] ?? value["id"] {
-                    driver = name.string
-                    try gather(value, names: &names, depth: depth + 1)
                 } else {
+                    if meaning?.field == .driver, let name = value["name"] ?? value["id"] { driver = name.string }
                     try gather(value, names: &names, depth: depth + 1)
                 }
             } else if value.isString, value.scalar.trimmed[0] == UInt8(ascii: "{") {

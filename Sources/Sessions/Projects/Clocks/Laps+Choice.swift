@@ -37,13 +37,11 @@ extension Laps {
 
     /// Such as `1 to 4, 6`.
     static func numbers(of laps: [Lap]) -> String {
-        var runs: [ClosedRange<Int>] = []
-        for number in laps.map(\.number) {
-            let start = runs.last?.upperBound == number - 1 ? runs.removeLast().lowerBound : number
-            runs.append(start...number)
+        let runs: [String] = laps.runs { $0.number + 1 == $1.number }.map { run in
+            let (first, last) = (laps[run.lowerBound].number, laps[run.upperBound - 1].number)
+            return first == last ? "\(first)" : "\(first) to \(last)"
         }
-        return runs.map { $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound) to \($0.upperBound)" }.joined(
-            separator: ", ")
+        return runs.joined(separator: ", ")
     }
 }
 
@@ -71,9 +69,15 @@ extension Project {
         return (max(from, .zero), min(to, video.duration), .note(note))
     }
 
-    /// Whether the video holds all of a lap, but for the half second by which one that was cut to it may be short.
+    /// Whether the video holds both ends of a lap, but for the half second by which one that was cut to it may be short.
     package func isFilmed(_ lap: Laps.Lap) -> Bool {
-        let span = timeRange.widened(by: .seconds(0.5))
-        return span.contains(lap.start) && span.contains(lap.end)
+        let (clock, slack) = (scene.clock, TimeSpan.seconds(0.5))
+        let ends: [Instant] = [lap.start + slack, lap.end - slack]
+        return ends.allSatisfy { instant in
+            let time: TimeSpan = clock.videoTime(at: instant)
+            // An instant within a pause gives the time of a frame that was filmed later.
+            let lateness: TimeSpan = clock.instant(at: time) - instant
+            return time >= .zero && time <= video.duration && lateness < slack
+        }
     }
 }
