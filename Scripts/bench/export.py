@@ -5,6 +5,7 @@ The footage is the demo's, enlarged and given a camera's grain. The cars weave a
 camera, so no frame repeats. "plain" is cars alone. "everything" adds light, shadows, arrows, labels, trails, the status
 panel, the colour probe and a street map. gopro-overlay, which is installed under .build, draws one number.
 "circuit" is the circuit demo with its ghost, the map and every gauge, and a camera that is solved from the picture.
+"shapes" is a portrait crop that follows one car, and a comparison, each against FFmpeg making that shape.
 """
 
 import argparse
@@ -200,12 +201,27 @@ def compare_circuit(folder: Path, frames: int, rounds: int) -> None:
     ffmpeg: Command = [*FFMPEG, "-i", clip, "-fps_mode", "passthrough", *X264, out / "a.mp4"]
     # Once unmeasured, to fill the caches.
     run([*export, "--at", 0, "-o", folder / "still.jpg"])
+    print(f"1080p video, {frames} frames, the ghost, the map and every gauge")
+    print_ratio([*export, "-o", out / "a.mp4"], ffmpeg, out, frames, rounds)
+
+
+def compare_shapes(folder: Path, frames: int, rounds: int) -> None:
+    clip, out = make_clip(folder, "1080p", frames), folder / "out"
+    export: Command = [PROGRAM, "export", make_scene(folder, 1, True), "--video", clip, "-o", out / "a.mp4"]
+    for flags, graph in (
+        (["--size", "1080x1920", "--fit", "follow"], "crop=608:1080,scale=1080:1920"),
+        (["--compare", "scale.rule=life"], "split,hstack"),
+    ):
+        print(f"1080p video, {frames} frames, 1 car, everything, {' '.join(flags)}")
+        print_ratio([*export, *flags], [*FFMPEG, "-i", clip, "-vf", graph, *X264, out / "a.mp4"], out, frames, rounds)
+
+
+def print_ratio(ours: Command, ffmpeg: Command, out: Path, frames: int, rounds: int) -> None:
     references, ratios = [measure(ffmpeg, out, frames).seconds], []
     for _ in range(rounds):
-        seconds = measure([*export, "-o", out / "a.mp4"], out, frames).seconds
+        seconds = measure(ours, out, frames).seconds
         references.append(measure(ffmpeg, out, frames).seconds)
         ratios.append(seconds / mean(references[-2:]))
-    print(f"1080p video, {frames} frames, the ghost, the map and every gauge")
     print(f"  time ratio: {median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f}) of {median(references):.2f} s")
 
 
@@ -229,13 +245,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one round, on shorter clips")
     parser.add_argument("--rounds", type=int, help="how many times each command runs (default 3)")
-    parser.add_argument("--only", choices=[*FRAMES, "circuit", "length"], action="append", help="run this part alone")
+    parts = [*FRAMES, "circuit", "shapes", "length"]
+    parser.add_argument("--only", choices=parts, action="append", help="run this part alone")
     arguments = parser.parse_args()
-    for part in arguments.only or [*FRAMES, "circuit", "length"]:
+    for part in arguments.only or parts:
         with tempfile.TemporaryDirectory() as folder:
             rounds = arguments.rounds or (1 if arguments.quick else 3)
             if part == "circuit":
                 compare_circuit(Path(folder), FRAMES["1080p-video"][arguments.quick], rounds)
+            elif part == "shapes":
+                compare_shapes(Path(folder), 90 if arguments.quick else 150, rounds)
             elif part == "length":
                 scale_with_length(Path(folder), 120 if arguments.quick else 240)
             else:

@@ -15,16 +15,16 @@ struct GoldenTests {
         return stage
     }
 
-    private func byDay(_ stage: Stage) throws -> RGBAImage {
+    private func expectByDay(_ name: String, _ stage: Stage) throws {
         let street = RGBAImage.street(
             stage.scene.size, sky: Color(hex: 0x5B93D6), haze: Color(hex: 0xCFDDEA), road: Color(hex: 0x77767A))
-        return try stage.picture(footage: Color(hex: 0x7E8287), over: street)
+        try expectGolden(name, stage, footage: Color(hex: 0x7E8287), over: street)
     }
 
     @Test func day() throws {
         var stage = stage()
         try stage.add("Sedan", east: 0.3, north: 7, heading: 235)
-        try expectGolden("day", byDay(stage))
+        try expectByDay("day", stage)
     }
 
     @Test func dusk() throws {
@@ -34,7 +34,7 @@ struct GoldenTests {
         try stage.add("Taxi", model: "taxi", east: 0.3, north: 7, heading: 50)
         let street = RGBAImage.street(
             stage.scene.size, sky: Color(hex: 0x1B2242), haze: Color(hex: 0xA8603C), road: Color(hex: 0x2A2426))
-        try expectGolden("dusk", stage.picture(footage: Color(hex: 0x45322F), over: street))
+        try expectGolden("dusk", stage, footage: Color(hex: 0x45322F), over: street)
     }
 
     @Test func ghost() throws {
@@ -43,7 +43,7 @@ struct GoldenTests {
         try stage.add("Best lap", model: "coupe", east: 0.5, north: 9, heading: 35, speed: 4) {
             ($0.opacity, $0.trail, $0.color) = (0.5, 3, Color("cyan"))
         }
-        try expectGolden("ghost", byDay(stage))
+        try expectByDay("ghost", stage)
     }
 
     @Test func threeCrowdedCars() throws {
@@ -51,7 +51,7 @@ struct GoldenTests {
         try stage.add("Red", east: -0.9, north: 12, heading: 10) { $0.color = Color("red") }
         try stage.add("Taxi", model: "taxi", east: 0.5, north: 17, heading: 5)
         try stage.add("Delivery van", model: "van", east: 0.1, north: 24, heading: 0)
-        try expectGolden("crowd", byDay(stage))
+        try expectByDay("crowd", stage)
     }
 
     @Test func map() throws {
@@ -66,7 +66,7 @@ struct GoldenTests {
         stage.scene.settings.map.credit = "An invented town"
         try stage.add("Ahead", east: 17, north: 28, heading: 25, speed: 8)
         try stage.add("Behind", model: "van", east: -30, north: -20, heading: 115)
-        try expectGolden("map", byDay(stage))
+        try expectByDay("map", stage)
     }
 
     @Test func portrait() throws {
@@ -74,6 +74,6 @@ struct GoldenTests {
         (stage.scene.settings.hud.map, stage.scene.settings.hud.color) = (true, true)
         try stage.add("Coupe", model: "coupe", east: 0, north: 9, heading: 205)
         try stage.add("Taxi", model: "taxi", east: 30, north: 20, heading: 0)
-        try expectGolden("portrait", byDay(stage))
+        try expectByDay("portrait", stage)
     }
 }
