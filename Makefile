@@ -7,7 +7,8 @@ STRICT = -Xswiftc -warnings-as-errors -Xcc -Werror --explicit-target-dependency-
 PROGRAM = .build/dist/curbside
 VENV = .build/venv/installed
 INSTALLED = bin/curbside share/man/man1/curbside.1 share/bash-completion/completions/curbside \
-	share/zsh/site-functions/_curbside share/fish/vendor_completions.d/curbside.fish share/doc/curbside
+	share/zsh/site-functions/_curbside share/fish/vendor_completions.d/curbside.fish share/doc/curbside \
+	share/applications/curbside.desktop share/icons/hicolor/scalable/apps/curbside.svg
 
 .PHONY: build help demo test lint example docs bench test-address test-thread install uninstall deb clean
 

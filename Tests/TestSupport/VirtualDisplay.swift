@@ -4,7 +4,8 @@ import Support
 /// An X server of a test's own, with a keyboard, a mouse and a camera pointed at it.
 package final class VirtualDisplay: Sendable {
     package let size: PixelSize
-    /// What a program needs in order to open its window here.
+    /// What a program needs in order to open its window here. It keeps the program from the machine's own sound device,
+    /// and from the buses on which SDL would ask for a thread's priority.
     package let environment: [String: String]
     private let server: Subprocess
 
@@ -16,7 +17,10 @@ package final class VirtualDisplay: Sendable {
             throw Failure("Xvfb did not start: \(server.errors)")
         }
         (self.size, self.server) = (size, server)
-        environment = ["DISPLAY": ":" + server.output.dropLast()]
+        environment = [
+            "DISPLAY": ":" + server.output.dropLast(), "SDL_AUDIODRIVER": "dummy",
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:", "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
+        ]
     }
 
     deinit {

@@ -66,6 +66,10 @@ const char *cw_open(const char *title, int width, int height) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    // By these a desktop finds the window's entry, Assets/desktop/curbside.desktop, and so its icon.
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "curbside");
+#endif
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Curbside");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "curbside");
     window = glfwCreateWindow(width, height, title, nullptr, nullptr);

@@ -1,17 +1,42 @@
+import Platform
+import Projects
+import SceneFile
+import Support
 import Viewer
 
 extension Command {
+    private static let open = Flag(
+        "--open", help: "Show in the window why a scene cannot be opened, and go on. It is for file managers.")
+
     static let play = Command(
         name: "play", summary: "Plays a scene in a window, to tune it by eye.",
         details: [
             "Sliders change the scale, the clock, the camera and each car, and the picture follows at once. "
                 + "Ctrl+S writes the changed values into the scene file, and leaves the rest of it as it is. "
                 + "Edits to the scene, a log or a model on disk show as they are saved.",
-            "Press ? in the window for the keys.",
+            "With no scene, the window opens empty, and takes a video, logs and models that are dropped on it or "
+                + "named as FILEs. Press ? in the player for the keys.",
         ],
-        operands: .scene, flags: Flag.scene,
-        examples: ["curbside play drive.toml", "curbside play --video dash.mp4 --rider me.gpx --driver friend.gpx"]
+        operands: Operands(name: "[SCENE | FILE...]", count: 0...Int.max), flags: Flag.scene + [open],
+        examples: [
+            "curbside play drive.toml", "curbside play --video dash.mp4 --rider me.gpx --driver friend.gpx",
+            "curbside play",
+        ]
     ) { arguments in
-        try PlayerWindow.play(try arguments.sceneDocument(), monitor: Terminal.monitor)
+        let (files, hasSceneFlags) = (arguments.operands, Flag.scene.contains(where: arguments.has))
+        if hasSceneFlags, let extra = arguments.has(open) ? open.name : files.dropFirst().first {
+            throw UsageError("play does not expect \(extra.withoutSecrets.quoted) beside the flags of a scene")
+        }
+        if hasSceneFlags || !arguments.has(open) && files.count == 1 && isMeantAsScene(files[0]) {
+            try PlayerWindow.play(try arguments.sceneDocument(), monitor: Terminal.monitor)
+        } else {
+            try PlayerWindow.play(files: files, monitor: Terminal.monitor)
+        }
+    }
+
+    /// A scene may have any name, or come through a pipe. A file that is missing is reported as a scene is.
+    private static func isMeantAsScene(_ path: String) -> Bool {
+        guard Files.isRegular(path) else { return !Files.isFolder(path) }
+        return FileKind(of: path) == .scene || (try? SceneDocument(path: path)) != nil
     }
 }

@@ -6,13 +6,18 @@ import Support
 
 /// The window of `curbside play`: it lays out the panels, and runs the loop that joins player, preview and screen.
 package final class PlayerWindow {
+    private static let advice = "`curbside export` renders a scene without one"
+
     private let window: Window
     private let player: Player
-    private let picture: Texture
+    private let picture = Texture()
+    private let heldPicture = Texture()
     private let map: MapPage
     private let log = WindowLog()
 
     private var preview: (Preview, videoRevision: Int)?
+    private var sound: Sound?
+    private var soundStatus = Sound.Status.quiet
     private var shown: (frame: Int, look: Preview.Look)?
     private var quality = PreviewQuality()
     /// Known once the window has been laid out.
@@ -21,30 +26,44 @@ package final class PlayerWindow {
     private var sideWidth = 320.0
     private var isFullScreen = false
     private var activity: Player.Activity?
-    private var tileRevision: Int?
+    private var tileRevisions: (own: Int?, held: Int?)
     private var lastDrawn = TimeSpan.zero
 
     /// Shows the scene until the user quits or `monitor` cancels. The monitor also gets the scene's notes, and word of
     /// each file that is saved. Give `keepAs` when the scene's folder is temporary: a save copies it to that name.
     package static func play(_ document: SceneDocument, keepAs: String? = nil, monitor: Monitor) throws {
-        let advice = "`curbside export` renders a scene without one"
         try Window.requireDisplay(advice: advice)
-        let player = try Player(document, keepAs: keepAs, wake: Window.wake)
+        let player = try Player(OpenedScene(document), keepAs: keepAs, wake: Window.wake)
         monitor.requireOrderlyStop()
+        try show(player, monitor: monitor) { try Window(name: player.name, advice: advice) }
+    }
+
+    /// Opens the window empty, as if `files` had been dropped on it, and plays once it has all that a scene needs.
+    package static func play(files: [String], monitor: Monitor) throws {
+        let window = try Window(name: "No scene", advice: advice)
+        monitor.requireOrderlyStop()
+        guard let player = StartWindow(in: window, files: files).run(until: monitor.isCancelled) else { return }
+        try show(player, monitor: monitor) { window }
+    }
+
+    private static func show(_ player: Player, monitor: Monitor, in window: () throws -> Window) throws {
         defer { player.shutDown() }
         player.project.notes.forEach(monitor.note)
         player.announce = monitor.note
-        try PlayerWindow(player, in: Window(name: player.name, advice: advice)).run(until: monitor.isCancelled)
+        try PlayerWindow(player, in: window()).run(until: monitor.isCancelled)
     }
 
     private init(_ player: Player, in window: Window) {
         (self.player, self.window) = (player, window)
-        picture = Texture()
         map = MapPage(ui: window.ui, player: player)
     }
 
     private func run(until isCancelled: () -> Bool) {
-        defer { preview?.0.stop() }
+        defer {
+            sound?.stop()
+            preview?.0.stop()
+        }
+        draw()
         while !player.isFinished, !isCancelled() {
             let hasNews = takeNews()
             let toNextFrame = player.playback.timeToNextFrame?.seconds
@@ -65,20 +84,27 @@ package final class PlayerWindow {
     private func takeNews() -> Bool {
         var hasNews = player.update(at: .uptime)
         if exchange(&activity, with: player.activity) != activity { hasNews = true }
-        if exchange(&tileRevision, with: player.project.scene.map.tiles?.revision) != tileRevision {
-            (player.revision, hasNews) = (player.revision + 1, true)
-        }
+        let tiles = (own: player.project.scene.map.tiles?.revision, held: held?.scene.map.tiles?.revision)
+        let before = exchange(&tileRevisions, with: tiles)
+        if tiles.own != before.own { (player.revision, hasNews) = (player.revision + 1, true) }
+        if tiles.held != before.held { (player.heldRevision, hasNews) = (player.heldRevision + 1, true) }
         // A new map alone waits for the next frame, if one is coming.
         if map.takePainting(), !player.playback.isRunning { hasNews = true }
-        return takePicture() || hasNews
+        if takePicture() { hasNews = true }
+        sound?.follow(player.isMuted ? nil : player.playback.cue)
+        return exchange(&soundStatus, with: sound?.status ?? .quiet) != soundStatus || hasNews
     }
+
+    private var held: Project? { player.comparison?.project }
+    private var heldRevision: Int? { player.comparison == nil ? nil : player.heldRevision }
 
     private var request: Preview.Request? {
         guard let fullSize else { return nil }
         let playback = player.playback
         let size = playback.isPlaying ? quality.size(forFull: fullSize) : fullSize
         return Preview.Request(
-            look: Preview.Look(revision: player.revision, size: size, isDraft: playback.isPlaying),
+            look: Preview.Look(
+                revision: player.revision, size: size, isDraft: playback.isPlaying, heldRevision: heldRevision),
             frame: playback.frame, isPlaying: playback.isPlaying && !playback.isHeld, jumps: playback.jumps)
     }
 
@@ -86,16 +112,20 @@ package final class PlayerWindow {
         guard let request else { return false }
         let playback = player.playback
         if preview?.videoRevision != player.videoRevision {
+            sound?.stop()
             preview?.0.stop()
-            preview = (Preview(project: player.project, request: request, wake: Window.wake), player.videoRevision)
+            let fresh = Preview(project: player.project, held: held, request: request, wake: Window.wake)
+            preview = (fresh, player.videoRevision)
+            sound = Sound(of: player.project.video, wake: Window.wake)
         }
-        let new = preview?.0.update(request, project: player.project)
+        let new = preview?.0.update(request, project: player.project, held: held)
         if !playback.isRunning { quality.interrupt() }
         if let new {
             if playback.isRunning, new.frame != shown?.frame {
                 quality.pictureShown(at: .uptime, rate: playback.speed * player.project.video.frameRate)
             }
             picture.fill(with: new.image)
+            new.held.map(heldPicture.fill)
             (shown, player.shownFrame) = ((new.frame, new.look), new.frame)
         }
         if playback.isWaiting, player.shownFrame == playback.frame {
@@ -122,12 +152,14 @@ package final class PlayerWindow {
         if exchange(&isFullScreen, with: player.isFullScreen) != isFullScreen { window.toggleFullScreen() }
 
         let isFinal = player.playback.isPlaying || shown?.look.isDraft == false
-        let isSettled = !player.loading.isBusy && shown?.look.revision == player.revision && isFinal && !window.isStale
+        let isLoaded = !player.loading.isBusy && player.comparison?.isSettled != false
+        let isShown = shown?.look.revision == player.revision && shown?.look.heldRevision == heldRevision
+        let isSettled = isLoaded && isShown && isFinal && !window.isStale
         log?.write(
             [
                 "frame": shown.map { "\($0.frame)" } ?? "null", "wanted": "\(player.playback.frame)",
                 "playing": "\(player.playback.isPlaying)", "width": "\(shown?.look.size.width ?? 0)",
-                "settled": "\(isSettled)", "revision": "\(player.revision)",
+                "settled": "\(isSettled)", "revision": "\(player.revision)", "sounding": "\(soundStatus == .playing)",
                 "message": player.message?.text.quoted ?? "null",
             ], of: window.ui)
     }
@@ -149,13 +181,14 @@ package final class PlayerWindow {
             if lanes?.revision != player.revision { lanes = (Coverage.all(in: player.project), player.revision) }
             let timeline = Timeline(ui: ui, player: player, lanes: lanes?.all ?? [])
             timeline.draw(in: stage.cutBottom(timeline.height))
-            Transport(ui: ui, player: player).draw(in: stage.cutBottom(Transport.height))
+            Transport(ui: ui, player: player, sound: soundStatus).draw(in: stage.cutBottom(Transport.height))
         } else {
             player.playback.isHeld = false
         }
-        fullSize = Stage(ui: ui, player: player).draw(picture, in: stage)
+        let isComparing = player.comparison != nil && shown?.look.heldRevision != nil
+        fullSize = Stage(ui: ui, player: player).draw(picture, held: isComparing ? heldPicture : nil, in: stage)
         Dialogs(ui: ui, player: player).draw()
         // A seek starts now, and not once the panels have been painted, which takes long without a GPU.
-        if let request { preview?.0.ask(for: request, project: player.project) }
+        if let request { preview?.0.ask(for: request, project: player.project, held: held) }
     }
 }

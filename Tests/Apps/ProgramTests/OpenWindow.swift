@@ -13,6 +13,9 @@ final class OpenWindow {
         let settled: Bool
         let revision: Int
         let message: String?
+        let sounding: Bool?
+        /// Why the empty window last refused a file.
+        let problem: String?
         /// Left, top, width and height.
         let controls: [String: [Double]]?
     }
@@ -24,11 +27,14 @@ final class OpenWindow {
     private(set) var state: State?
     private(set) var controls: [String: [Double]] = [:]
 
-    init(_ arguments: [String], folder: String? = nil) throws {
+    init(_ arguments: [String], folder: String? = nil, environment: [String: String] = [:], isEmpty: Bool = false)
+        throws
+    {
         display = try VirtualDisplay()
-        let environment = display.environment.merging(["CURBSIDE_WINDOW_LOG": try scratch.write("log", "")]) { $1 }
-        program = try Subprocess([Repository.program] + arguments, environment: environment, folder: folder)
-        try wait("the first picture") { $0.frame != nil }
+        var variables = display.environment.merging(environment) { $1 }
+        variables["CURBSIDE_WINDOW_LOG"] = try scratch.write("log", "")
+        program = try Subprocess([Repository.program] + arguments, environment: variables, folder: folder)
+        try wait("the first picture") { $0.frame != nil || isEmpty }
         try display.focusWindow()
     }
 
@@ -53,6 +59,14 @@ final class OpenWindow {
     }
 
     func press(_ keys: String...) throws { try display.xdotool(["key"] + keys) }
+
+    /// In one drop, as from a file manager.
+    func drop(_ paths: String...) throws {
+        let target = try display.xdotool(["search", "--onlyvisible", "--name", "curbside"]).filter(\.isNumber)
+        let command = [Repository.python, Repository.path("Tests/Peers/drop_files.py"), target] + paths
+        let outcome = try Subprocess(command, environment: display.environment).wait()
+        guard outcome.status == 0 else { throw Failure("the drop failed: \(outcome.errors)") }
+    }
 
     /// A spot on a control, at a share of its width, once the control is there.
     func place(of name: String, across: Double = 0.5) throws -> Vector2 {

@@ -127,6 +127,56 @@ import Testing
         #expect(places.count { ($0 - foot).length > 11 } == 0)
     }
 
+    @Test func eachSideOfTheWipeIsTheExportOfItsOwnSettings() throws {
+        let scene = [try KerbScene.write(in: scratch), "--set", "scale.min=3", "--set", "scale.rule=distance"]
+        let window = try OpenWindow(["play"] + scene)
+        try window.press("a")
+        try window.click("scale.min value")
+        try window.press("6", "Return")
+        try window.wait("both sides in play") { $0.revision > 0 && $0.playing && window.controls["wipe"] != nil }
+        try window.press("Right", "Home", "Right", "Right", "Right")
+        try window.wait("frame 3") { $0.frame == 3 && !$0.playing }
+        let area = try #require(window.controls["picture"])
+        let size = PixelSize(width: Int(area[2]), height: Int(area[3]))
+        let sides = try [[], ["--set", "scale.min=6", "--set", "scale.max=6"]].map { changes in
+            let still = scratch.path("still-\(changes.count).png")
+            try run(
+                [Repository.program, "export"] + scene + changes + ["--at", "0.3", "--size", "\(size)", "-o", still])
+            return try ffmpeg("-i", still, "-f", "rawvideo", "-pix_fmt", "rgba", "-")
+        }
+        /// Counts the pixels that are not as they should be, in the band that holds the car but no caption or grip.
+        func strays(left: [UInt8], right: [UInt8], divider: Double) throws -> Int {
+            let shown = try window.picture()
+            var count = 0
+            for y in stride(from: size.height / 4, to: size.height * 3 / 4, by: 2) {
+                // The ring at the car's foot is in the middle.
+                for x in 0..<size.width where abs(Double(x) + area[0] - divider) > 3 && abs(x - size.width / 2) > 10 {
+                    let (at, wanted) = ((y * size.width + x) * 4 + 1, Double(x) + area[0] < divider ? left : right)
+                    if abs(Int(shown.bytes[at]) - Int(wanted[at])) > 3 { count += 1 }
+                }
+            }
+            return count
+        }
+
+        let start = try window.place(of: "wipe")
+        try window.drag(from: start, by: Vector2(60, 0))
+        try window.wait("the divider") { _ in (window.controls["wipe"]?[0] ?? 0) > start.x + 45 }
+        let divider = try window.place(of: "wipe").x
+        #expect(abs(divider - start.x - 60) <= 1)
+        #expect(try strays(left: sides[0], right: sides[1], divider: divider) == 0)
+        #expect(try window.place(of: "caption A").x < divider)
+        #expect(try window.place(of: "caption B").x > divider)
+
+        let revision = try #require(window.state?.revision)
+        try window.click("Back to A")
+        try window.wait("A's settings") { $0.revision > revision }
+        #expect(try strays(left: sides[0], right: sides[0], divider: divider) == 0)
+        try window.press("ctrl+z", "d")
+        try window.wait("B alone") { $0.revision > revision + 1 && window.controls["wipe"] == nil }
+        #expect(try strays(left: sides[1], right: sides[1], divider: divider) == 0)
+        #expect(sides[0] != sides[1])
+    }
+
     @Test func itOpensBeforeTheAnalysisEndsAndThenFindsTheOffset() throws {
         let demo = Repository.path("Assets/demo/")
         try ffmpeg(

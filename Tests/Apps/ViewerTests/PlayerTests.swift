@@ -16,7 +16,7 @@ struct PlayerTests {
     private let scratch = Scratch()
     private let player: Player
 
-    init() throws { player = try Player(SceneDocument(path: try KerbScene.write(in: scratch))) }
+    init() throws { player = try Player(OpenedScene(SceneDocument(path: try KerbScene.write(in: scratch)))) }
 
     private var car: PlacedCar? { player.placement.drivers.first?.car }
 

@@ -1,6 +1,6 @@
-// One window, made with GLFW, and the parts of Dear ImGui that its controls are built from.
+// One window, made with GLFW, the parts of Dear ImGui that its controls are built from, and its sound, through SDL.
 // Lengths are in points from the top left corner; a point is `cw_density()` pixels. Colours are 0xAABBGGRR.
-// Everything but `cw_wake` belongs to the thread that opened the window.
+// Everything but `cw_wake` and the sound belongs to the thread that opened the window.
 #pragma once
 
 #include <stdbool.h>
@@ -140,6 +140,16 @@ uint32_t cw_make_texture(void);
 void cw_fill_texture(uint32_t texture, const uint8_t *rgba, int width, int height);
 void cw_free_texture(uint32_t texture);
 void cw_image(uint32_t texture, CWRect rect);
+
+// Sound, as pairs of a left and a right sample. It belongs to any one thread at a time, and needs no window.
+
+/// The default device, playing silence until something is queued; 0 when there is none. `rate` is pairs a second.
+uint32_t cw_open_sound(int rate);
+void cw_close_sound(uint32_t device);
+void cw_queue_sound(uint32_t device, const int16_t *samples, int pairs);
+/// The pairs that the device has yet to take.
+int cw_queued_sound(uint32_t device);
+void cw_clear_sound(uint32_t device);
 
 #pragma clang assume_nonnull end
 #ifdef __cplusplus

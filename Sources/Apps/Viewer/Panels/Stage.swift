@@ -9,13 +9,15 @@ struct Stage: Panel {
     let ui: Interface
     let player: Player
 
-    /// Returns the size that the picture should have.
-    func draw(_ picture: Texture, in bounds: Rect) -> PixelSize {
+    /// `held` is A's picture, once there is one. Returns the size that the picture should have.
+    func draw(_ picture: Texture, held: Texture?, in bounds: Rect) -> PixelSize {
         var stage = bounds
         if let problem = player.problem { drawBanner(problem.printable, in: &stage) }
         let size = player.project.video.size
         let (area, pixels) = stage.letterbox(size, density: ui.density)
         ui.letterboxed(picture, at: area, on: stage)
+        // Handles and marks belong to the present settings, and so to B's side.
+        let own = held.map { Wipe(ui: ui, player: player).draw($0, over: area) } ?? area
 
         // The centre of the video's first pixel is (0, 0).
         let zoom = Vector2(area.width / Double(size.width), area.height / Double(size.height))
@@ -25,13 +27,13 @@ struct Stage: Panel {
         if player.showsPanels { PanelHandles(ui: ui, player: player).draw(over: area) }
         for (index, mark) in player.marks.enumerated() where mark.frame == player.shownFrame && player.showsPanels {
             let drawn = player.placement.drivers.first { $0.name == mark.driver }?.car?.pixel
-            ui.clipped(to: area) { draw(markAt: point(mark.pixel), index: index, carAt: drawn.map(point)) }
+            ui.clipped(to: own) { draw(markAt: point(mark.pixel), index: index, carAt: drawn.map(point)) }
         }
         let offset = ui.pointer - area.corner
         let pointed = Vector2(offset.x / zoom.x - 0.5, offset.y / zoom.y - 0.5)
         for driver in player.placement.drivers
         where !player.playback.isPlaying && player.showsPanels && driver.settings.isShown {
-            guard let foot = driver.car?.pixel.map(point), area.contains(foot) else { continue }
+            guard let foot = driver.car?.pixel.map(point), own.contains(foot) else { continue }
             ui.clipped(to: area) { drawFoot(of: driver, at: foot, pointed: pointed) }
         }
         guard ui.touch("picture", area).isClicked else { return pixels }

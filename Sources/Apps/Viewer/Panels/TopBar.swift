@@ -2,7 +2,7 @@ import Geometry
 import Planning
 import Support
 
-/// The scene's name, and what applies to all of it: undo, saving and export.
+/// The scene's name, and what applies to all of it: comparing, undo, saving and export.
 struct TopBar: Panel {
     static let height = 44.0
 
@@ -18,6 +18,14 @@ struct TopBar: Panel {
         button(.help, "Keys", row.cutRight(30, gap: 2), .toggleHelp)
         button(.redo, "Redo", row.cutRight(30, gap: 2), .redo, isEnabled: player.editor.canRedo)
         button(.undo, "Undo", row.cutRight(30, gap: 14), .undo, isEnabled: player.editor.canUndo)
+        if player.comparison != nil {
+            button("Drop A", row.cutRight(68, gap: 4), .dropA, help: "End the comparison")
+            button(
+                "Back to A", row.cutRight(84, gap: 4), .returnToA, isEnabled: !player.differences.isEmpty,
+                help: "Make A's settings the present ones")
+        }
+        button(
+            "Hold as A", row.cutRight(84, gap: 14), .holdAsA, help: "Keep these settings, to compare with later ones")
 
         let name = player.name.printable
         ui.text(name, in: row.cutLeft(ui.size(of: name, .title).x, gap: 14), font: .title)

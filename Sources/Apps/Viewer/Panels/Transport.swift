@@ -7,6 +7,7 @@ struct Transport: Panel {
 
     let ui: Interface
     let player: Player
+    let sound: Sound.Status
 
     func draw(in area: Rect) {
         let playback = player.playback
@@ -32,6 +33,7 @@ struct Transport: Panel {
         button(.close, "Clear the range", right(), .clearRange, isEnabled: playback.hasRange)
         button(.markOut, "End the range here", right(), .markOut(), isOn: playback.markOut != nil)
         button(.markIn, "Start the range here", row.cutRight(30, gap: 12), .markIn(), isOn: playback.markIn != nil)
+        drawMute(in: right())
         button(.loop, "Loop", row.cutRight(30, gap: 8), .toggleLoop, isOn: playback.loops)
         let speeds = Playback.speeds.map { $0.trimmed() + "×" }
         let speedMenu = row.cutRight(72, gap: 8).sized(height: 26)
@@ -50,6 +52,14 @@ struct Transport: Panel {
             let width = ui.size(of: text, font).x
             guard width <= row.width else { break }
             ui.text(text, in: row.cutLeft(width, gap: 5), color, font: font)
+        }
+    }
+
+    private func drawMute(in area: Rect) {
+        if case .unavailable(let reason) = sound {
+            _ = ui.button("No sound", .muted, area, isEnabled: false, help: reason.printable)
+        } else {
+            button(player.isMuted ? .muted : .sound, "Mute", area, .toggleMute, isOn: player.isMuted)
         }
     }
 }

@@ -22,6 +22,7 @@ enum KeyMap {
                 Row("First or last frame", (Keystroke(.home), .goToStart), (Keystroke(.end), .goToEnd)),
                 Row("Slower or faster", ("<", .changeSpeed(steps: -1)), (">", .changeSpeed(steps: 1))),
                 Row("Loop", ("l", .toggleLoop)),
+                Row("Mute", ("m", .toggleMute)),
             ]
         ),
         (
@@ -39,6 +40,8 @@ enum KeyMap {
                 Row(
                     "Lower or raise the offset by a frame", ("[", .nudgeOffset(frames: -1)),
                     ("]", .nudgeOffset(frames: 1))),
+                Row("Hold these settings as A, or drop A", ("a", .holdAsA), ("d", .dropA)),
+                Row("Go back to A's settings", ("b", .returnToA)),
                 Row("Undo", (.control("z"), .undo)),
                 Row("Redo", (.control("z", shift: true), .redo), (.control("y"), .redo)),
                 Row("Save the scene", (.control("s"), .save)),

@@ -3,6 +3,15 @@ import Support
 /// Which frame is due. It runs on the video's own clock and takes the time of day as an argument, so a frame that
 /// comes late is skipped and nothing slows down.
 struct Playback: Equatable {
+    /// Where the clock was at one moment while it runs at life's pace, for the sound to keep to.
+    struct Cue: Equatable {
+        let time: TimeSpan
+        let uptime: TimeSpan
+        /// Where play will stop or loop.
+        let end: TimeSpan
+        let jumps: Int
+    }
+
     static let speeds = [0.25, 0.5, 1, 2, 4]
 
     /// When each frame begins. Never empty.
@@ -57,11 +66,19 @@ struct Playback: Equatable {
     /// By the wall clock; nil while the playback's clock stands still.
     var timeToNextFrame: TimeSpan? { isRunning ? (end(of: frame) - time) * (1 / speed) : nil }
 
+    /// Nil while there should be no sound: at a pause, during a seek, and at any other speed.
+    var cue: Cue? {
+        guard isRunning, speed == 1, let lastTick else { return nil }
+        return Cue(time: time, uptime: lastTick, end: end(of: lastToPlay), jumps: jumps)
+    }
+
     /// Play that is inside the marked range stays in it.
+    private var lastToPlay: Int { frame <= range.upperBound ? range.upperBound : lastFrame }
+
     mutating func advance(to now: TimeSpan) {
         defer { lastTick = isRunning ? now : nil }
         guard isRunning, let lastTick else { return }
-        let last = frame <= range.upperBound ? range.upperBound : lastFrame
+        let last = lastToPlay
         time += (now - lastTick) * speed
         guard time >= end(of: last) else { return }
         if loops {

@@ -41,8 +41,7 @@ extension Player {
     private func start(_ options: ExportOptions, as errand: JobKind) throws {
         guard jobs[errand] == nil else { throw Failure(errand.title + " has not finished; wait for it, or stop it") }
         // While the project lags the scene or awaits the picture's analysis, the command line would draw another.
-        let isBehind = loading.isBusy || loadProblem != nil || loader.pictureProgress != nil
-        let settled = isBehind || pictureRevision != loader.pictureRevision ? nil : project
+        let settled = isProjectCurrent ? project : nil
         start(errand) { [settings = editor.settings, path = editor.document.path] monitor in
             var project = try settled ?? ProjectLoader().load(settings, monitor: monitor)
             project.inputFiles += [path].compactMap { $0 }

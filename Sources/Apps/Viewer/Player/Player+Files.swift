@@ -7,10 +7,12 @@ import Video
 
 /// Saving the scene, and opening what is dropped on the window.
 extension Player {
-    /// A scene with no file of its own, or a temporary one, gets one in the current folder.
+    /// A scene with no file of its own, or a temporary one, gets a new one.
     func save() throws {
+        let before = editor.values
+        defer { carryAOverSave(from: before) }
         if let keepAs, let path = editor.document.path {
-            let folder = Self.freePath(stem: keepAs, ending: "")
+            let folder = FreeName.forFile(stem: keepAs, ending: "")
             do {
                 try FileManager.default.copyItem(atPath: Paths.folder(of: path), toPath: folder)
             } catch {
@@ -71,31 +73,16 @@ extension Player {
 
     func open(log path: String, asRiders: Bool) throws {
         guard !asRiders else { return try use(path, as: "rider.log") }
-        let names = editor.settings.drivers.map(\.name)
-        let name = Self.firstFree(Paths.stem(of: path)) { names.contains($0) }
+        let name = FreeName.forDriver(withLog: path, among: editor.settings.drivers.map(\.name))
         try use(path, as: .driver(name, "log"))
         perform(.chooseDriver(name))
     }
 
-    /// A name that no file has yet: beside the scene and after it, or else in the current folder and after the video.
+    /// A name that no file has yet: beside the scene and after it, or else in `folder` and after the video.
     func freePath(ending: String) -> String {
         let besideScene = editor.document.path.map { Paths.joined(Paths.folder(of: $0), Paths.stem(of: $0)) }
-        let afterVideo = Paths.stem(of: project.video.files.first ?? "scene")
-        return Self.freePath(stem: keepAs ?? besideScene ?? afterVideo, ending: ending)
-    }
-
-    private static func freePath(stem: String, ending: String) -> String {
-        let dot = ending.lastIndex(of: ".") ?? ending.endIndex
-        return firstFree(stem + ending[..<dot]) { Files.exists($0 + ending[dot...]) } + ending[dot...]
-    }
-
-    private static func firstFree(_ name: String, isTaken: (String) -> Bool) -> String {
-        var (candidate, copy) = (name, 1)
-        while isTaken(candidate) {
-            copy += 1
-            candidate = "\(name)-\(copy)"
-        }
-        return candidate
+        let afterVideo = Paths.joined(folder, Paths.stem(of: project.video.files.first ?? "scene"))
+        return FreeName.forFile(stem: keepAs ?? besideScene ?? afterVideo, ending: ending)
     }
 
     private func use(_ path: String, as key: SettingKey) throws {

@@ -7,6 +7,12 @@ import Support
 extension Player {
     static let watchInterval = TimeSpan.seconds(0.15)
 
+    /// Whether `project` is what the editor's settings give: it has loaded, and the picture's analysis is in it.
+    var isProjectCurrent: Bool {
+        !loading.isBusy && loadProblem == nil && loader.pictureProgress == nil
+            && pictureRevision == loader.pictureRevision
+    }
+
     /// Moves the clock, and takes in what other threads and the disk have brought. True when there is news to show.
     @discardableResult
     func update(at now: TimeSpan) -> Bool {
@@ -25,12 +31,13 @@ extension Player {
             if pictureRevision == 1 { message = message ?? Message(text: "The picture has been analysed") }
             load()
         }
-        switch loading.takeOutcome() {
+        let outcome = loading.takeOutcome()
+        switch outcome {
         case .success(let loaded): adopt(loaded.project, loaded.videoStamp)
         case .failure(let error): loadProblem = "\(error)"
-        case nil: return hasNews
+        case nil: break
         }
-        return true
+        return updateComparison() || outcome != nil || hasNews
     }
 
     /// Starts to load the editor's scene. `update` takes it in.
@@ -44,14 +51,17 @@ extension Player {
     /// Also the files that the settings name but the project lacks, so that one that was missing is seen to arrive.
     /// Of a long sequence of pictures, only some are watched.
     func watchInputs() {
-        watch.watch(
-            [editor.document.path].compactMap { $0 } + editor.settings.namedFiles + project.inputFiles.suffix(100))
+        var files = [editor.document.path].compactMap { $0 } + editor.settings.namedFiles
+        for shown in [project, comparison?.project] { files += shown?.inputFiles.suffix(100) ?? [] }
+        watch.watch(files)
     }
 
     /// Stops all other threads' work, and waits until no file is half written.
     func shutDown() {
         for job in jobs.values { job.cancel() }
         for job in jobs.values { job.finish() }
+        comparison?.loading?.cancel()
+        comparison?.loading?.finish()
         loader.stopPictureWork()
     }
 
@@ -59,6 +69,7 @@ extension Player {
         let changed = watch.changedFiles()
         guard !changed.isEmpty else { return false }
         message = Message(text: "Reloaded " + changed.map(Paths.name(of:)).joined(separator: ", "))
+        if changed != [editor.document.path] { comparison?.isStale = true }
         if let path = editor.document.path, changed.contains(path) {
             do {
                 try editor.reload()
@@ -73,8 +84,10 @@ extension Player {
 
     private func adopt(_ loaded: Project, _ stamp: VideoStamp) {
         (project, revision, loadProblem) = (loaded, revision + 1, nil)
+        compareWithNewProject()
         watchInputs()
-        guard exchange(&videoStamp, with: stamp) != stamp else { return }
+        let isTimedAlike = loaded.video.frameTimes == playback.frameTimes
+        guard exchange(&videoStamp, with: stamp) != stamp || !isTimedAlike else { return }
         videoRevision += 1
         playback = playback.moved(to: loaded.video.frameTimes, duration: loaded.video.duration)
         (shownFrame, marks, calibration, clockMatch) = (nil, [], nil, nil)

@@ -24,6 +24,10 @@ final class Player {
     var videoStamp: VideoStamp
     /// The frame on screen, which can lag the playback's.
     var shownFrame: Int?
+    var comparison: Comparison?
+    /// Counts the changes of the comparison's project.
+    var heldRevision = 0
+    var isMuted = false
 
     var page = Page.scale
     var showsPanels = true
@@ -44,6 +48,8 @@ final class Player {
 
     /// Set while the scene's folder is one that will be deleted: the name of the folder that a save copies it to.
     var keepAs: String?
+    /// Where a scene with no file of its own is saved.
+    let folder: String
     /// Files that wait their turn to be opened.
     var dropped: [String] = []
     var watch = FileWatch()
@@ -51,7 +57,7 @@ final class Player {
     var pictureRevision: Int
     let loader: ProjectLoader
     /// Those that come after a load has ended, such as a tile that could not be fetched.
-    let lateWarnings = Warnings()
+    let lateWarnings: Warnings
     let loading: LatestWorker<(project: Project, videoStamp: VideoStamp)>
     let wake: @Sendable () -> Void
     /// Tells the terminal of a file that was written, since the window may close at once.
@@ -59,12 +65,12 @@ final class Player {
     private var chosenDriverName: String?
 
     /// `wake` is called from other threads when `update` has something to take in.
-    init(_ document: SceneDocument, keepAs: String? = nil, wake: @escaping @Sendable () -> Void = {}) throws {
-        loader = ProjectLoader(alwaysFindsLaps: true)
-        loader.waitsForPicture = false
-        pictureRevision = loader.pictureRevision
-        editor = try SceneEditor(document)
-        (project, videoStamp) = try loader.loadForWindow(editor.settings, warnings: lateWarnings)
+    init(_ scene: OpenedScene, keepAs: String? = nil, folder: String = ".", wake: @escaping @Sendable () -> Void = {})
+        throws
+    {
+        editor = try SceneEditor(scene.document)
+        (loader, lateWarnings, pictureRevision) = (scene.loader, scene.lateWarnings, scene.pictureRevision)
+        (project, videoStamp, self.folder) = (scene.project, scene.videoStamp, folder)
         playback = Playback(frameTimes: project.video.frameTimes, duration: project.video.duration)
         loading = LatestWorker(wake: wake)
         (self.keepAs, self.wake, exportPath) = (keepAs, wake, "")
@@ -114,6 +120,7 @@ final class Player {
             let index = Playback.speeds.partitionPoint { $0 >= playback.speed } + steps
             playback.setSpeed(Playback.speeds[index.clamped(to: 0...Playback.speeds.count - 1)])
         case .toggleLoop: playback.loops.toggle()
+        case .toggleMute: isMuted.toggle()
 
         case .markIn(let frame): playback.setMarkIn(frame ?? playback.frame)
         case .markOut(let frame): playback.setMarkOut(frame ?? playback.frame)
@@ -130,6 +137,13 @@ final class Player {
         case .redo: try edit { try $0.redo() }
         case .save: try save()
         case .open(let path): dropped.append(path)
+
+        case .holdAsA: try holdAsA()
+        case .dropA:
+            if comparison != nil { message = nil }
+            dropA()
+        case .returnToA: try returnToA()
+        case .moveWipe(let share): comparison?.share = share.clamped(to: 0...1)
 
         case .saveFrame: try saveFrame()
         case .setExportPath(let path): exportPath = path

@@ -15,6 +15,7 @@ enum PlayerCommand: Equatable {
     /// Up or down the list of speeds.
     case changeSpeed(steps: Int)
     case toggleLoop
+    case toggleMute
 
     /// At the present frame, unless one is given.
     case markIn(frame: Int? = nil)
@@ -32,6 +33,13 @@ enum PlayerCommand: Equatable {
     case redo
     case save
     case open(path: String)
+
+    /// Keeps the present settings, to wipe between them and later ones.
+    case holdAsA
+    case dropA
+    case returnToA
+    /// The divider, as a share of the picture's width.
+    case moveWipe(share: Double)
 
     /// To the next free name beside the scene.
     case saveFrame

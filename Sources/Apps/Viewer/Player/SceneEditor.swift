@@ -4,7 +4,7 @@ import Support
 
 /// A scene's document while it is tuned. It takes only edits that leave it valid, and can undo them, also past a save.
 struct SceneEditor {
-    private typealias Values = [SettingKey: SettingValue]
+    typealias Values = [SettingKey: SettingValue]
 
     private(set) var document: SceneDocument
     /// The document's, or the last that were valid.
@@ -19,7 +19,7 @@ struct SceneEditor {
     var canUndo: Bool { history.canUndo }
     var canRedo: Bool { history.canRedo }
 
-    private var values: Values { Self.values(of: document) }
+    var values: Values { Self.values(of: document) }
 
     func isEdited(_ key: SettingKey) -> Bool { document.editedKeys.contains(key) }
 
@@ -54,6 +54,13 @@ struct SceneEditor {
         var changed = document
         changed.set(key, to: nil)
         try take(changed)
+    }
+
+    /// Makes every key as in `wanted`, in one step.
+    mutating func setAll(to wanted: Values) throws(Failure) {
+        endStep()
+        try take(document(with: wanted))
+        endStep()
     }
 
     mutating func endStep() { history.endStep(at: values) }
@@ -100,14 +107,19 @@ struct SceneEditor {
     }
 
     private mutating func restore(_ wanted: Values) throws(Failure) {
+        let changed = document(with: wanted)
+        settings = try changed.settings()
+        document = changed
+    }
+
+    private func document(with wanted: Values) -> SceneDocument {
         let present = values
         var changed = document
         for key in present.keys where wanted[key] == nil { changed.set(key, to: nil) }
         for (key, value) in wanted.sorted(by: { $0.key.description < $1.key.description }) where present[key] != value {
             changed.set(key, to: value)
         }
-        settings = try changed.settings()
-        document = changed
+        return changed
     }
 }
 

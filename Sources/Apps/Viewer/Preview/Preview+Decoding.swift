@@ -109,7 +109,7 @@ extension Preview {
         let end = video.end(ofFrame: frame.index)
         var observations = observer.observations(at: frame.time, until: end, mask: nil) { _ in frame.sample }
         observations.thumbnail = frame.thumbnail
-        let reduced = read { $0.project.parallaxSize }.map(frame.grey(size:))
+        let reduced = read { $0.project.parallaxSize ?? $0.held?.parallaxSize }.map(frame.grey(size:))
         return ObservedFrame(frame: frame, observations: observations, reduced: reduced)
     }
 }

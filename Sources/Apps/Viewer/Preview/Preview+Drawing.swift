@@ -10,55 +10,85 @@ extension Preview {
         let footage: ObservedFrame
         let request: Request
         let project: Project
+        let held: Project?
         /// Whether its time has come, rather than being drawn ahead.
         let isDue: Bool
+    }
+
+    /// What draws one project. A and B have one each, so that neither clears what the other keeps from frame to frame.
+    private final class Side {
+        let renderer: Renderer
+        /// A paused frame is observed as an export observes it, through a decoder of its own.
+        let footage: ObservedFootage
+        var observedFrame: Int?
+        /// The last picture from exact observations, so that A is not drawn again while B is tuned.
+        var kept: Picture?
+
+        init(_ video: VideoSource) throws { (renderer, footage) = (try Renderer(), ObservedFootage(video)) }
     }
 
     private static let picturesAhead = 4
 
     func drawUntilStopped() {
-        let renderer: Renderer
         do {
-            renderer = try Renderer()
-        } catch {
-            return report(error)
-        }
-        // Kept while a paused frame is tuned.
-        var background: (frame: Int, image: RGBAImage)?
-        // A paused frame is observed as an export observes it, through a decoder of its own. That takes a moment after a
-        // jump, so a picture from what is at hand comes first.
-        let footage = ObservedFootage(video)
-        var observedFrame: Int?
-        while let task = wait(for: nextTask) {
-            let (frame, look) = (task.footage.frame, task.request.look)
-            if background?.frame != frame.index || background?.image.size != look.size {
-                background = (frame.index, frame.rgba(size: look.size))
-            }
-            guard let image = background?.image else { continue }
-            renderer.models = task.project.models
-            func show(isFinal: Bool = true, _ observe: () throws -> FrameObservations) {
-                var (picture, look) = (image, look)
-                if !isFinal { look.isDraft = true }
-                do {
-                    let plan = task.project.scene.plan(at: frame.time, size: look.size, observations: try observe())
-                    picture = try renderer.picture(of: plan, over: image, quality: look.isDraft ? .playback : .full)
-                } catch {
-                    report(error)
+            let own = try Side(video)
+            var other: Side?
+            // Kept while a paused frame is tuned.
+            var background: (frame: Int, image: RGBAImage)?
+            while let task = wait(for: nextTask) {
+                let (frame, size) = (task.footage.frame, task.request.look.size)
+                if background?.frame != frame.index || background?.image.size != size {
+                    background = (frame.index, frame.rgba(size: size))
                 }
-                if deliver(Picture(frame: frame.index, look: look, image: picture), for: task) { wake() }
+                guard let image = background?.image else { continue }
+                other = try task.held == nil ? nil : other ?? Side(video)
+                // Exact observations take a moment after a jump, so a picture from what is at hand comes first.
+                for mustBeExact in [false, true] {
+                    let picture = draw(task, over: image, with: own, and: other, mustBeExact: mustBeExact)
+                    if deliver(picture, for: task) { wake() }
+                    guard picture.look != task.request.look, isStillWanted(task.request) else { break }
+                }
             }
-            let needsCompanions =
-                task.project.settings.occlusion.depth != nil || task.project.settings.occlusion.matte != nil
-            let exact = { try footage.observations(ofFrame: frame.index, for: task.project, size: look.size) }
-            if observedFrame == frame.index || needsCompanions && task.request.isPlaying {
-                show(exact)
-                continue
-            }
-            show(isFinal: false) { observationsAtHand(for: task, background: image) }
-            guard !look.isDraft, isStillWanted(task.request) else { continue }
-            show(exact)
-            observedFrame = frame.index
+        } catch {
+            report(error)
         }
+    }
+
+    /// The picture counts as a draft unless both sides were observed exactly.
+    private func draw(_ task: Task, over image: RGBAImage, with own: Side, and other: Side?, mustBeExact: Bool)
+        -> Picture
+    {
+        let (frame, wanted) = (task.footage.frame, task.request.look)
+        var shown = wanted
+        func picture(of project: Project, revision: Int, with side: Side) -> RGBAImage {
+            let look = Look(revision: revision, size: wanted.size, isDraft: wanted.isDraft)
+            if let kept = side.kept, kept.frame == frame.index, kept.look == look { return kept.image }
+            let needsCompanions = project.settings.occlusion.depth != nil || project.settings.occlusion.matte != nil
+            let isExact = mustBeExact || side.observedFrame == frame.index || needsCompanions && task.request.isPlaying
+            if mustBeExact { side.observedFrame = frame.index }
+            if !isExact { shown.isDraft = true }
+            do {
+                let observations =
+                    isExact
+                    ? try side.footage.observations(ofFrame: frame.index, for: project, size: look.size)
+                    : observationsAtHand(of: task.footage, for: project, background: image)
+                let plan = project.scene.plan(at: frame.time, size: look.size, observations: observations)
+                side.renderer.models = project.models
+                let quality: Renderer.Quality = isExact && !look.isDraft ? .full : .playback
+                let drawn = try side.renderer.picture(of: plan, over: image, quality: quality)
+                if isExact { side.kept = Picture(frame: frame.index, look: look, image: drawn) }
+                return drawn
+            } catch {
+                report(error)
+                return image
+            }
+        }
+        let present = picture(of: task.project, revision: wanted.revision, with: own)
+        var held: RGBAImage?
+        if let other, let project = task.held, let revision = wanted.heldRevision {
+            held = picture(of: project, revision: revision, with: other)
+        }
+        return Picture(frame: frame.index, look: shown, image: present, held: held)
     }
 
     /// Waits a moment, so that stepping through frames is not held up by the slower observations of each.
@@ -67,12 +97,14 @@ extension Preview {
     }
 
     /// From the pictures that the window holds anyway. To keep up with play, only earlier frames are compared.
-    private func observationsAtHand(for task: Task, background: RGBAImage) -> FrameObservations {
-        let (frame, frames) = (task.footage.frame, read { $0.frames })
-        var observations = task.footage.observations
-        observations.mask = task.project.mask
-        guard let reduced = task.footage.reduced, reduced.size == task.project.parallaxSize else { return observations }
-        observations.parallax = task.project.parallax(ofFrame: frame.index, reach: 4) {
+    private func observationsAtHand(of footage: ObservedFrame, for project: Project, background: RGBAImage)
+        -> FrameObservations
+    {
+        let (frame, frames) = (footage.frame, read { $0.frames })
+        var observations = footage.observations
+        observations.mask = project.mask
+        guard let reduced = footage.reduced, reduced.size == project.parallaxSize else { return observations }
+        observations.parallax = project.parallax(ofFrame: frame.index, reach: 4) {
             $0 < frame.index ? frames[$0]?.reduced : nil
         }
         let green = [UInt8](unsafeUninitializedCapacity: background.bytes.count / 4) { green, count in
@@ -90,13 +122,13 @@ extension Preview {
         // A frame that only stands in for the wanted one is not worth full quality.
         if due?.frame.index != request.frame { request.look.isDraft = true }
         if let due, state.current?.frame != due.frame.index || state.current?.look != request.look {
-            return Task(footage: due, request: request, project: state.project, isDue: true)
+            return Task(footage: due, request: request, project: state.project, held: state.held, isDue: true)
         }
         guard request.isPlaying else { return nil }
         let next = state.frames.keys.filter { $0 > request.frame }.sorted().prefix(Self.picturesAhead)
             .first { state.upcoming[$0] == nil }
         return next.flatMap { state.frames[$0] }.map {
-            Task(footage: $0, request: request, project: state.project, isDue: false)
+            Task(footage: $0, request: request, project: state.project, held: state.held, isDue: false)
         }
     }
 

@@ -13,6 +13,8 @@ final class Preview: @unchecked Sendable {
         var revision: Int
         var size: PixelSize
         var isDraft: Bool
+        /// Counts the changes of the project that is held as A. Nil when there is none.
+        var heldRevision: Int?
     }
 
     struct Request: Equatable, Sendable {
@@ -27,12 +29,15 @@ final class Preview: @unchecked Sendable {
         let frame: Int
         let look: Look
         let image: RGBAImage
+        /// The same frame with A's settings.
+        var held: RGBAImage?
     }
 
     /// What the three threads share, under `condition`.
     struct State {
         var request: Request
         var project: Project
+        var held: Project?
         /// One run of frames around the one that is wanted.
         var frames: [Int: ObservedFrame] = [:]
         /// The decoder must leave its run and go to the wanted frame.
@@ -54,22 +59,22 @@ final class Preview: @unchecked Sendable {
     private var workers: [Worker<Void>] = []
 
     /// `wake` is called from another thread when there is a picture to take.
-    init(project: Project, request: Request, wake: @escaping @Sendable () -> Void) {
+    init(project: Project, held: Project? = nil, request: Request, wake: @escaping @Sendable () -> Void) {
         (video, self.wake) = (project.video, wake)
-        state = State(request: request, project: project)
+        state = State(request: request, project: project, held: held)
         workers = [Worker("decode") { self.decodeUntilStopped() }, Worker("draw") { self.drawUntilStopped() }]
     }
 
     /// Says what is wanted now. Returns the picture to show, if there is a new one.
-    func update(_ request: Request, project: Project) -> Picture? {
-        ask(for: request, project: project)
+    func update(_ request: Request, project: Project, held: Project? = nil) -> Picture? {
+        ask(for: request, project: project, held: held)
         return read { exchange(&$0.isCurrentTaken, with: true) ? nil : $0.current }
     }
 
-    func ask(for request: Request, project: Project) {
+    func ask(for request: Request, project: Project, held: Project?) {
         change { state in
             let old = exchange(&state.request, with: request)
-            state.project = project
+            (state.project, state.held) = (project, held)
             let hasJumped = request.jumps != old.jumps
             if hasJumped || old.isPlaying && !request.isPlaying, state.frames[request.frame] == nil {
                 (state.frames, state.needsSeek) = ([:], true)

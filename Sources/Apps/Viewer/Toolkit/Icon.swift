@@ -4,7 +4,7 @@ import Support
 
 /// Drawn from lines and polygons about 14 points across, so that they are sharp at any density.
 enum Icon {
-    case play, pause, stepBack, stepForward, start, end, loop, markIn, markOut, camera
+    case play, pause, stepBack, stepForward, start, end, loop, markIn, markOut, camera, sound, muted
     case undo, redo, reset, close, open, help, plus, minus, fit
 }
 
@@ -49,6 +49,14 @@ extension Interface {
         case .camera:
             stroke([(-7, 5), (-7, -4), (-4, -4), (-2.5, -6), (2.5, -6), (4, -4), (7, -4), (7, 5), (-7.7, 5)])
             circle(centre + Vector2(0.5, 0.5), radius: 2.8, color, width: 1.5)
+        case .sound, .muted:
+            bar(x: -8, width: 4, height: 6)
+            solid([(-5, -2), (0, -6.5), (0, 6.5), (-5, 2)])
+            if icon == .sound {
+                for radius in [3.5, 7] { stroke(arc(0, -0.5, radius: radius, from: -48, to: 48)) }
+            } else {
+                for side in [2.5, -2.5] { stroke([(2.5, side - 0.5), (7.5, -side - 0.5)]) }
+            }
         case .undo, .redo:
             stroke([(-4, -3)] + arc(2, 1, radius: 4, from: -90, to: 90) + [(-2, 5)])
             solid([(-7, -2.5), (-2.5, -6.2), (-2.5, 1.2)])

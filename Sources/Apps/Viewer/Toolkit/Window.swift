@@ -84,7 +84,7 @@ extension Window.Event {
         case .tab: self = key(.tab)
         case .enter: self = key(.enter)
         case .escape: self = key(.escape)
-        case .drop: self = .drop(String(cString: event.path))
+        case .drop: self = .drop(String(systemName: event.path))
         case .close: self = .close
         }
     }

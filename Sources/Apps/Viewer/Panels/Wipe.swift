@@ -1,0 +1,65 @@
+import Geometry
+import Planning
+import Settings
+import Support
+
+/// A's picture over the left of B's, with the divider between them and a caption on each side.
+struct Wipe: Panel {
+    private static let mostDifferences = 3
+
+    let ui: Interface
+    let player: Player
+
+    /// `area` is where B's picture is in the window. Returns the part of it that is left to B.
+    func draw(_ held: Texture, over area: Rect) -> Rect {
+        guard let comparison = player.comparison else { return area }
+        func place(of share: Double) -> Double { (area.point(share, 0).x * ui.density).rounded() / ui.density }
+        let handle = Rect(x: place(of: comparison.share) - 8, y: area.y, width: 16, height: area.height)
+        let touch = ui.touch("wipe", handle, cursor: .sideways)
+        if touch.isHeld || touch.isReleased, touch.drag != .zero {
+            player.perform(.moveWipe(share: (ui.pointer.x - area.x) / area.width))
+        }
+        let x = place(of: player.comparison?.share ?? comparison.share)
+        var right = area
+        let left = right.cutLeft(x - area.x)
+        ui.clipped(to: left) {
+            held.draw(in: area)
+            caption(comparison.isSettled ? "A" : "A, loading", of: comparison.editor, in: left, .right)
+        }
+        ui.clipped(to: right) { caption("B", of: player.editor, in: right, .left) }
+        ui.clipped(to: area) { drawDivider(at: Vector2(x, area.centre.y), height: area.height, isLit: touch.isLit) }
+        return right
+    }
+
+    private func drawDivider(at centre: Vector2, height: Double, isLit: Bool) {
+        let (color, shade) = (isLit ? Theme.accent : Color.white, Color.black.withAlpha(0.45))
+        ui.fill(Rect(centre: centre, width: 4, height: height), shade)
+        ui.fill(Rect(centre: centre, width: 2, height: height), color)
+        // The grip keeps below the horizon, where the cars are.
+        let grip = centre + Vector2(0, height * 0.36)
+        ui.circle(grip, radius: 10, shade)
+        ui.circle(grip, radius: 9, color)
+        for side in [1.0, -1] {
+            let corners = [Vector2(2 * side, -3.5), Vector2(6 * side, 0), Vector2(2 * side, 3.5)]
+            ui.fill(convex: corners.map { grip + $0 }, Theme.panel)
+        }
+    }
+
+    /// The side's letter, over the values that set it apart. It stands at the top, against the divider.
+    private func caption(_ title: String, of editor: SceneEditor, in side: Rect, _ edge: Interface.Justification) {
+        let keys = player.differences
+        let listed = keys.count > Self.mostDifferences ? keys.prefix(Self.mostDifferences - 1) : keys[...]
+        var lines = listed.map { "\($0) = \(editor.settings[$0]?.description ?? "unset")".printable }
+        if listed.count < keys.count { lines.append("and \(keys.count - listed.count) more") }
+
+        let widest = lines.map { ui.size(of: $0, .small).x }.reduce(ui.size(of: title, .strong).x, max)
+        let width = min(widest, 220) + 16
+        let x = edge == .left ? side.x + 8 : side.right - 8 - width
+        let box = Rect(x: x, y: side.y + 8, width: width, height: 24 + 16 * Double(lines.count))
+        ui.note("caption " + title, at: box.centre)
+        ui.fill(box, Color.black.withAlpha(0.65), radius: Theme.radius)
+        var rows = box.inset(8, 3)
+        ui.text(title, in: rows.cutTop(18), font: .strong, edge)
+        for line in lines { ui.text(line, in: rows.cutTop(16), font: .small, edge) }
+    }
+}

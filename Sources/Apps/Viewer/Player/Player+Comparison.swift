@@ -1,0 +1,98 @@
+import Projects
+import Settings
+import Support
+
+/// Settings that are held as A, to be seen beside the present ones, which are B.
+struct Comparison {
+    var editor: SceneEditor
+    var project: Project
+    /// Whether `project` is not what the settings give now: it was still loading, or one of its files has changed.
+    var isStale: Bool
+    var loading: Job<Project>?
+    /// The divider, as a share of the picture's width. A is on its left.
+    var share = 0.5
+
+    var isSettled: Bool { !isStale && loading == nil }
+}
+
+extension Player {
+    /// The keys that A and B set differently, in the order of their names.
+    var differences: [SettingKey] {
+        guard let held = comparison?.editor else { return [] }
+        let (a, b) = (held.values, editor.values)
+        return Set(a.keys).union(b.keys).filter { a[$0] != b[$0] }.sorted { $0.description < $1.description }
+    }
+
+    func holdAsA() throws {
+        guard loadProblem == nil else { throw Failure("these settings cannot be shown, and so cannot be held as A") }
+        let share = comparison?.share ?? 0.5
+        dropA()
+        comparison = Comparison(editor: editor, project: project, isStale: !isProjectCurrent, share: share)
+        message = Message(text: "These settings are now A. Change any, and drag the divider to compare.")
+    }
+
+    func dropA() {
+        comparison.take()?.loading?.cancel()
+        heldRevision += 1
+    }
+
+    func returnToA() throws {
+        guard let held = comparison?.editor else { throw Failure("no settings are held as A; press a to hold these") }
+        guard !differences.isEmpty else { return }
+        try edit { try $0.setAll(to: held.values) }
+        message = Message(text: "Back at A's settings. Ctrl+Z returns to B's.")
+    }
+
+    /// Brings a stale A up to date. True when there is news to show.
+    func updateComparison() -> Bool {
+        guard let held = comparison else { return false }
+        // While the picture is being analysed for B, A would only do that work a second time.
+        if held.isStale, !loading.isBusy, loader.pictureProgress == nil, pictureRevision == loader.pictureRevision {
+            held.loading?.cancel()
+            comparison?.isStale = false
+            comparison?.loading = nil
+            guard project.settings != held.editor.settings || loadProblem != nil else { return showAsA(project) }
+            comparison?.loading = Job(wake: wake) { [settings = held.editor.settings] monitor in
+                try ProjectLoader(alwaysFindsLaps: true).load(settings, overlap: .optional, monitor: monitor)
+            }
+            return false
+        }
+        guard let outcome = held.loading?.outcome else { return false }
+        comparison?.loading = nil
+        do {
+            return showAsA(try outcome.get())
+        } catch {
+            message = Message(text: "A stays as it was: \(error)", isError: true)
+            return true
+        }
+    }
+
+    /// Call when B has been loaded anew. Both sides are drawn over the same frames, so A cannot outlast its footage.
+    func compareWithNewProject() {
+        guard let held = comparison else { return }
+        let (a, b) = (held.project.video, project.video)
+        let isAlike = a.size == b.size && a.frameTimes == b.frameTimes
+        if !isAlike || held.editor.settings.video.files != editor.settings.video.files {
+            dropA()
+            message = Message(text: "A was dropped, as it was held over other footage")
+        } else if held.isStale, project.settings == held.editor.settings {
+            showAsA(project)
+        }
+    }
+
+    /// A first save spells the files' names anew. Where A agreed with the values `before` it, A follows.
+    func carryAOverSave(from before: SceneEditor.Values) {
+        guard var values = comparison?.editor.values else { return }
+        let after = editor.values
+        for key in Set(before.keys).union(after.keys) where values[key] == before[key] { values[key] = after[key] }
+        var held = editor
+        if before != after, (try? held.setAll(to: values)) != nil { comparison?.editor = held }
+    }
+
+    @discardableResult
+    private func showAsA(_ loaded: Project) -> Bool {
+        comparison?.project = loaded
+        heldRevision += 1
+        return true
+    }
+}

@@ -1,0 +1,74 @@
+import Foundation
+import Platform
+import Support
+import Video
+
+/// Plays one video's sound, on a thread of its own, so that neither a slow device nor a slow window holds up the other.
+final class Sound: @unchecked Sendable {
+    enum Status: Equatable {
+        /// The device is being opened, or nothing is to be heard now.
+        case quiet
+        case playing
+        /// With the reason, as a sentence.
+        case unavailable(String)
+    }
+
+    private let condition = NSCondition()
+    private var state: (cue: Playback.Cue?, status: Status, isStopped: Bool) = (nil, .quiet, false)
+    private let wake: @Sendable () -> Void
+    private var worker: Worker<Void>?
+
+    /// `wake` is called from another thread when `status` has changed. A video with no sound opens no device.
+    init(of video: VideoSource, wake: @escaping @Sendable () -> Void) {
+        self.wake = wake
+        worker = Worker("sound") { self.play(video) }
+    }
+
+    var status: Status { condition.withLock { state.status } }
+
+    /// Says where the picture is. Nil asks for silence.
+    func follow(_ cue: Playback.Cue?) {
+        condition.withLock {
+            if exchange(&state.cue, with: cue)?.jumps != cue?.jumps { condition.signal() }
+        }
+    }
+
+    /// Ends the thread, and waits for it to close the device.
+    func stop() {
+        condition.withLock {
+            state.isStopped = true
+            condition.signal()
+        }
+        _ = try? worker?.wait()
+    }
+
+    private func play(_ video: VideoSource) {
+        guard let reader = SoundReader(video) else { return report(.unavailable("The video has no sound")) }
+        guard let speaker = Speaker() else { return report(.unavailable("There is no sound device")) }
+        var feed = SoundFeed(to: speaker) { try reader.samples(in: $0) }
+        var cue: Playback.Cue?
+        while waitForTurn(&cue) {
+            do {
+                try feed.follow(cue) { .uptime }
+            } catch {
+                return report(.unavailable("There is no sound: \(error)"))
+            }
+            report(cue == nil ? .quiet : .playing)
+        }
+    }
+
+    /// Waits a moment while there is sound, and else until there is. False once stopped.
+    private func waitForTurn(_ cue: inout Playback.Cue?) -> Bool {
+        condition.withLock {
+            if !state.isStopped, state.cue?.jumps == cue?.jumps {
+                if cue == nil { condition.wait() } else { _ = condition.wait(until: Date(timeIntervalSinceNow: 0.02)) }
+            }
+            cue = state.cue
+            return !state.isStopped
+        }
+    }
+
+    private func report(_ status: Status) {
+        if condition.withLock({ exchange(&state.status, with: status) }) != status { wake() }
+    }
+}

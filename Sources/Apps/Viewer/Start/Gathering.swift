@@ -1,0 +1,120 @@
+import Foundation
+import Platform
+import SceneFile
+import Support
+
+/// All that the empty window does, without the window: files go in, and in the end a player comes out.
+final class Gathering {
+    private(set) var parts = SceneParts()
+    /// Why files of the last drop were refused, or why the scene could not be opened.
+    private(set) var problems: [String] = []
+    /// Set once the scene is open.
+    private(set) var player: Player?
+
+    private var waiting: [String] = []
+    private var reading: (path: String, job: Job<SceneParts.Part>)?
+    private var opening: Job<OpenedScene>?
+    /// A scene that failed to open is not tried again until its parts change, or the user asks.
+    private var hasTried = false
+    private let wake: @Sendable () -> Void
+
+    /// `wake` is called from other threads when `update` has something to take in.
+    init(wake: @escaping @Sendable () -> Void = {}) { self.wake = wake }
+
+    var isBusy: Bool { !waiting.isEmpty || reading != nil || opening != nil }
+
+    /// The work in progress, for people.
+    var activity: String? {
+        opening != nil ? "Opening the scene…" : reading.map { "Reading \(Paths.name(of: $0.path))…" }
+    }
+
+    func take(_ paths: [String]) {
+        if !isBusy { problems = [] }
+        waiting += paths
+    }
+
+    func change(_ edit: (inout SceneParts) -> Void) {
+        guard opening == nil else { return }
+        edit(&parts)
+        (hasTried, problems) = (false, [])
+    }
+
+    /// Opens the scene as it stands, even with no driver.
+    func play() {
+        guard parts.canPlay, !isBusy else { return }
+        problems = []
+        open()
+    }
+
+    /// Takes in what other threads have brought, and starts the next piece of work. True when there is news to show.
+    @discardableResult
+    func update() -> Bool {
+        let before = activity
+        let hasEnded = collect()
+        if player == nil, reading == nil, opening == nil {
+            if !waiting.isEmpty {
+                let path = waiting.removeFirst()
+                reading = (path, Job(wake: wake) { _ in try SceneParts.Part(reading: path) })
+            } else if !parts.parts(.scene).isEmpty || parts.isComplete && !hasTried {
+                open()
+            }
+        }
+        return hasEnded || activity != before
+    }
+
+    /// True when a job has ended.
+    private func collect() -> Bool {
+        do {
+            if let outcome = reading?.job.outcome {
+                reading = nil
+                parts.add(try outcome.get())
+                hasTried = false
+            } else if let outcome = opening?.outcome {
+                opening = nil
+                try becomePlayer(outcome)
+            } else {
+                return false
+            }
+        } catch {
+            problems.append("\(error)")
+        }
+        return true
+    }
+
+    /// A scene file is whole, so it is opened in place of all else.
+    private func open() {
+        hasTried = true
+        opening = Job(wake: wake) { [parts] _ in
+            try OpenedScene(parts.parts(.scene).first.map { try SceneDocument(path: $0.path) } ?? parts.document)
+        }
+    }
+
+    private func becomePlayer(_ outcome: Result<OpenedScene, any Error>) throws {
+        let scene = parts.parts(.scene).first
+        scene.map { parts.remove($0.path) }
+        let folder = scene == nil ? parts.videos.first.map { Self.folderToSave(beside: $0.path) } : nil
+        let player = try Player(outcome.get(), folder: folder ?? ".", wake: wake)
+        player.dropped = waiting
+
+        let used = player.project.inputFiles
+        let unused = parts.all.filter { part in
+            !Files.isFolder(part.path) && !used.contains { Files.areSame($0, part.path) }
+        }
+        var words = problems
+        if !unused.isEmpty {
+            words.append("Not used: " + unused.map { Paths.name(of: $0.path) }.joined(separator: ", "))
+        }
+        if scene == nil {
+            words.append("Ctrl+S saves the scene as " + Paths.resolved(player.freePath(ending: ".toml")))
+        }
+        if !words.isEmpty { player.message = .init(text: words.joined(separator: ". "), isError: !problems.isEmpty) }
+        self.player = player
+    }
+
+    /// The video's folder, unless that is closed to writing, as a camera's card may be. A window that a desktop opened
+    /// has no current folder that the user would know.
+    private static func folderToSave(beside video: String) -> String {
+        let folder = Paths.folder(of: video)
+        return access(folder.systemName, W_OK) == 0 ? folder : Paths.expandingHome("~/")
+    }
+}

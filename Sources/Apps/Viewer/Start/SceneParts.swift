@@ -1,0 +1,96 @@
+import LogFormats
+import Platform
+import Projects
+import SceneFile
+import Settings
+import Support
+import Video
+
+/// The files that have been brought for a scene that does not exist yet, and what each is for.
+struct SceneParts: Sendable {
+    enum Owner: String, CaseIterable, Sendable { case rider, driver }
+
+    struct Part: Sendable {
+        let path: String
+        let kind: DroppedFile
+        /// Whose a log is. Nil until the user has said.
+        var owner: Owner?
+        /// Whether a video tells where its camera was: by a track or a tag inside it, or by a log beside it.
+        private(set) var hasPosition = false
+        fileprivate var companion: String?
+
+        /// Reads the file, and throws when it is of no use.
+        init(reading path: String) throws {
+            (self.path, kind) = (path, try DroppedFile(path))
+            if kind == .model {
+                var driver = DriverSettings(name: SettingKey.anyName)
+                driver.model = Paths.resolved(path)
+                _ = try ProjectLoader().model(for: driver)
+            } else if kind == .video {
+                let video = try VideoSource(files: [path])
+                let hasTrack = (try? Telemetry(in: video)?.log.get()) != nil
+                companion = Telemetry.companion(of: video)
+                hasPosition = hasTrack || companion != nil || video.tags.position != nil
+            }
+        }
+    }
+
+    private(set) var all: [Part] = []
+
+    /// In the order of their names, which is that of a camera's clips.
+    var videos: [Part] { parts(.video).sorted { $0.path.compare($1.path, options: .numeric) == .orderedAscending } }
+    var rider: Part? { all.first { $0.owner == .rider } }
+    /// Once the rider is known, so are the drivers.
+    var undecided: [Part] { rider == nil ? parts(.log).filter { $0.owner == nil } : [] }
+    /// A log that is undecided counts as a driver's.
+    var drivers: [Part] { parts(.log).filter { $0.owner != .rider } }
+
+    var hasCameraPosition: Bool { rider != nil || videos.first?.hasPosition == true }
+    var canPlay: Bool { !videos.isEmpty && hasCameraPosition }
+    var isComplete: Bool { canPlay && !drivers.isEmpty && undecided.isEmpty }
+
+    func parts(_ kind: DroppedFile) -> [Part] { all.filter { $0.kind == kind } }
+
+    /// A file that is brought again counts once. So does a kind of which a scene has only one: the later wins.
+    mutating func add(_ part: Part) {
+        guard !all.contains(where: { Files.areSame($0.path, part.path) }) else { return }
+        if ![.video, .log, .model].contains(part.kind) { all.removeAll { $0.kind == part.kind } }
+        all.append(part)
+        guard let companion = videos.first?.companion else { return }
+        if let own = undecided.first(where: { Files.areSame($0.path, companion) }) { give(own.path, to: .rider) }
+    }
+
+    mutating func remove(_ path: String) { all.removeAll { $0.path == path } }
+
+    /// There is only one rider.
+    mutating func give(_ path: String, to owner: Owner) {
+        for index in all.indices where all[index].kind == .log {
+            if all[index].path == path {
+                all[index].owner = owner
+            } else if owner == .rider, all[index].owner == .rider {
+                all[index].owner = .driver
+            }
+        }
+    }
+
+    /// The scene, with no file of its own. The first model goes to the first driver, and so on.
+    var document: SceneDocument {
+        let clips = videos.map { SettingValue.text($0.path) }
+        var assignments = [Assignment("video.file", clips.count == 1 ? clips[0] : .list(clips))]
+        let single: [(SettingKey, Part?)] = [
+            ("rider.log", rider), ("rider.motion", parts(.motionLog).first),
+            ("camera.profile", parts(.lensProfile).first), ("map.osm", parts(.streets).first),
+        ]
+        for case (let key, let part?) in single { assignments.append(Assignment(key, .text(part.path))) }
+        var (names, models) = ([String](), parts(.model)[...])
+        for driver in drivers {
+            let name = FreeName.forDriver(withLog: driver.path, among: names)
+            names.append(name)
+            assignments.append(Assignment(.driver(name, "log"), .text(driver.path)))
+            if let model = models.popFirst() {
+                assignments.append(Assignment(.driver(name, "model"), .text(Paths.resolved(model.path))))
+            }
+        }
+        return SceneDocument(overrides: assignments)
+    }
+}

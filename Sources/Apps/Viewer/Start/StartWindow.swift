@@ -1,0 +1,46 @@
+import Platform
+import Support
+
+/// The window while it has no scene. It takes files until they make one.
+struct StartWindow {
+    private let window: Window
+    private let gathering = Gathering(wake: Window.wake)
+    private let log = WindowLog()
+
+    init(in window: Window, files: [String]) {
+        self.window = window
+        gathering.take(files)
+    }
+
+    /// Nil when the user quits first.
+    func run(until isCancelled: () -> Bool) -> Player? {
+        while !isCancelled() {
+            let hasNews = gathering.update()
+            if let player = gathering.player { return player }
+            if hasNews || window.isStale, !draw() { break }
+            window.wait(seconds: window.isStale ? 1.0 / 120 : Player.watchInterval.seconds)
+        }
+        return nil
+    }
+
+    /// False when the user quits.
+    private func draw() -> Bool {
+        let page = StartPage(ui: window.ui, gathering: gathering)
+        for event in window.draw(page.draw) {
+            switch event {
+            case .key(let key) where KeyMap.command(for: key) == .confirm: gathering.play()
+            case .key(let key) where KeyMap.command(for: key) == .quit: return false
+            case .key: break
+            case .drop(let path): gathering.take([path])
+            case .close: return false
+            }
+        }
+        log?.write(
+            [
+                "frame": "null", "wanted": "0", "playing": "false", "revision": "0",
+                "settled": "\(!gathering.isBusy && !window.isStale)", "message": page.advice.quoted,
+                "problem": gathering.problems.last?.quoted ?? "null",
+            ], of: window.ui)
+        return true
+    }
+}
