@@ -1,11 +1,29 @@
+// The queue is kept here. For its own, SDL makes a thread with 64 kB of stack, which the thread-local data of Ceres's
+// libraries would fill, and then no device opens.
 #include <SDL.h>
 #include <dlfcn.h>
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
 
 #include "CWindow.h"
 
 namespace {
 
-constexpr int bytesInPair = 2 * sizeof(int16_t);
+std::mutex guard;
+std::deque<int16_t> queue;
+SDL_AudioDeviceID device = 0;
+
+/// On SDL's thread.
+void supply(void *, Uint8 *bytes, int length) {
+    const auto samples = reinterpret_cast<int16_t *>(bytes);
+    const size_t wanted = length / sizeof(int16_t);
+    const std::lock_guard lock(guard);
+    const auto end = queue.begin() + std::min(wanted, queue.size());
+    std::fill(std::copy(queue.begin(), end, samples), samples + wanted, 0);
+    queue.erase(queue.begin(), end);
+}
 
 void ignoreError(const char *, int, const char *, int, const char *, ...) {}
 
@@ -20,33 +38,43 @@ void quietenALSA() {
 
 }  // namespace
 
-uint32_t cw_open_sound(int rate) {
+bool cw_open_sound(int rate) {
     SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "Curbside");
     quietenALSA();
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return 0;
+    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return false;
     SDL_AudioSpec wanted{};
     wanted.freq = rate;
     wanted.format = AUDIO_S16SYS;
     wanted.channels = 2;
     wanted.samples = 1024;
-    const SDL_AudioDeviceID device = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
+    wanted.callback = supply;
+    device = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
     if (device) {
         SDL_PauseAudioDevice(device, 0);
     } else {
         SDL_QuitSubSystem(SDL_INIT_AUDIO);
     }
-    return device;
+    return device != 0;
 }
 
-void cw_close_sound(uint32_t device) {
+void cw_close_sound(void) {
     SDL_CloseAudioDevice(device);
     SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    cw_clear_sound();
 }
 
-void cw_queue_sound(uint32_t device, const int16_t *samples, int pairs) {
-    SDL_QueueAudio(device, samples, pairs * bytesInPair);
+void cw_queue_sound(const int16_t *samples, int pairs) {
+    const std::lock_guard lock(guard);
+    queue.insert(queue.end(), samples, samples + 2 * pairs);
 }
 
-int cw_queued_sound(uint32_t device) { return SDL_GetQueuedAudioSize(device) / bytesInPair; }
-void cw_clear_sound(uint32_t device) { SDL_ClearQueuedAudio(device); }
+int cw_queued_sound(void) {
+    const std::lock_guard lock(guard);
+    return queue.size() / 2;
+}
+
+void cw_clear_sound(void) {
+    const std::lock_guard lock(guard);
+    queue.clear();
+}

@@ -44,16 +44,8 @@ void cw_end_frame(void);
 // Input.
 
 typedef CW_ENUM {
-    CWEventKindCharacter,
-    CWEventKindLeft,
-    CWEventKindRight,
-    CWEventKindHome,
-    CWEventKindEnd,
-    CWEventKindTab,
-    CWEventKindEnter,
-    CWEventKindEscape,
-    CWEventKindDrop,
-    CWEventKindClose,
+    CWEventKindCharacter, CWEventKindLeft,  CWEventKindRight,  CWEventKindHome, CWEventKindEnd,
+    CWEventKindTab,       CWEventKindEnter, CWEventKindEscape, CWEventKindDrop, CWEventKindClose,
 } CWEventKind;
 
 typedef struct {
@@ -143,13 +135,13 @@ void cw_image(uint32_t texture, CWRect rect);
 
 // Sound, as pairs of a left and a right sample. It belongs to any one thread at a time, and needs no window.
 
-/// The default device, playing silence until something is queued; 0 when there is none. `rate` is pairs a second.
-uint32_t cw_open_sound(int rate);
-void cw_close_sound(uint32_t device);
-void cw_queue_sound(uint32_t device, const int16_t *samples, int pairs);
+/// Opens the default device, which is silent until something is queued. False with none. `rate` is pairs a second.
+bool cw_open_sound(int rate);
+void cw_close_sound(void);
+void cw_queue_sound(const int16_t *samples, int pairs);
 /// The pairs that the device has yet to take.
-int cw_queued_sound(uint32_t device);
-void cw_clear_sound(uint32_t device);
+int cw_queued_sound(void);
+void cw_clear_sound(void);
 
 #pragma clang assume_nonnull end
 #ifdef __cplusplus

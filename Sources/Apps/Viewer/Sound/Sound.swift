@@ -44,7 +44,7 @@ final class Sound: @unchecked Sendable {
 
     private func play(_ video: VideoSource) {
         guard let reader = SoundReader(video) else { return report(.unavailable("The video has no sound")) }
-        guard let speaker = Speaker() else { return report(.unavailable("There is no sound device")) }
+        guard let speaker = Speaker.open() else { return report(.unavailable("There is no sound device")) }
         var feed = SoundFeed(to: speaker) { try reader.samples(in: $0) }
         var cue: Playback.Cue?
         while waitForTurn(&cue) {

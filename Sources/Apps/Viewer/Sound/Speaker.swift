@@ -10,21 +10,17 @@ protocol SoundOutput {
     func clear()
 }
 
-/// The system's sound device. It belongs to the thread that made it.
+/// The system's sound device. There is one at a time, and it belongs to the thread that opened it.
 final class Speaker: SoundOutput {
-    private let device: UInt32
-
     /// Nil where there is none.
-    init?() {
-        let opened = cw_open_sound(Int32(SoundReader.rate))
-        guard opened != 0 else { return nil }
-        device = opened
-    }
+    static func open() -> Speaker? { cw_open_sound(Int32(SoundReader.rate)) ? Speaker() : nil }
 
-    deinit { cw_close_sound(device) }
+    private init() {}
 
-    var queued: Int { Int(cw_queued_sound(device)) }
+    deinit { cw_close_sound() }
 
-    func queue(_ samples: [Int16]) { cw_queue_sound(device, samples, Int32(samples.count / 2)) }
-    func clear() { cw_clear_sound(device) }
+    var queued: Int { Int(cw_queued_sound()) }
+
+    func queue(_ samples: [Int16]) { cw_queue_sound(samples, Int32(samples.count / 2)) }
+    func clear() { cw_clear_sound() }
 }
