@@ -1,6 +1,6 @@
-// One window, made with GLFW, and the parts of Dear ImGui that its controls are built from.
+// One window, made with GLFW, the parts of Dear ImGui that its controls are built from, and its sound, through SDL.
 // Lengths are in points from the top left corner; a point is `cw_density()` pixels. Colours are 0xAABBGGRR.
-// Everything but `cw_wake` belongs to the thread that opened the window.
+// Everything but `cw_wake` and the sound belongs to the thread that opened the window.
 #pragma once
 
 #include <stdbool.h>
@@ -44,16 +44,8 @@ void cw_end_frame(void);
 // Input.
 
 typedef CW_ENUM {
-    CWEventKindCharacter,
-    CWEventKindLeft,
-    CWEventKindRight,
-    CWEventKindHome,
-    CWEventKindEnd,
-    CWEventKindTab,
-    CWEventKindEnter,
-    CWEventKindEscape,
-    CWEventKindDrop,
-    CWEventKindClose,
+    CWEventKindCharacter, CWEventKindLeft,  CWEventKindRight,  CWEventKindHome, CWEventKindEnd,
+    CWEventKindTab,       CWEventKindEnter, CWEventKindEscape, CWEventKindDrop, CWEventKindClose,
 } CWEventKind;
 
 typedef struct {
@@ -140,6 +132,16 @@ uint32_t cw_make_texture(void);
 void cw_fill_texture(uint32_t texture, const uint8_t *rgba, int width, int height);
 void cw_free_texture(uint32_t texture);
 void cw_image(uint32_t texture, CWRect rect);
+
+// Sound, as pairs of a left and a right sample. It belongs to any one thread at a time, and needs no window.
+
+/// Opens the default device, which is silent until something is queued. False with none. `rate` is pairs a second.
+bool cw_open_sound(int rate);
+void cw_close_sound(void);
+void cw_queue_sound(const int16_t *samples, int pairs);
+/// The pairs that the device has yet to take.
+int cw_queued_sound(void);
+void cw_clear_sound(void);
 
 #pragma clang assume_nonnull end
 #ifdef __cplusplus

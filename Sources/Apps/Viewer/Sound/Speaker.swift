@@ -1,0 +1,26 @@
+import CWindow
+import Video
+
+/// Plays a queue of pairs of samples, at about `SoundReader.rate` by a clock of its own.
+protocol SoundOutput {
+    /// The pairs that it has yet to play.
+    var queued: Int { get }
+
+    func queue(_ samples: [Int16])
+    func clear()
+}
+
+/// The system's sound device. There is one at a time, and it belongs to the thread that opened it.
+final class Speaker: SoundOutput {
+    /// Nil where there is none.
+    static func open() -> Speaker? { cw_open_sound(Int32(SoundReader.rate)) ? Speaker() : nil }
+
+    private init() {}
+
+    deinit { cw_close_sound() }
+
+    var queued: Int { Int(cw_queued_sound()) }
+
+    func queue(_ samples: [Int16]) { cw_queue_sound(samples, Int32(samples.count / 2)) }
+    func clear() { cw_clear_sound() }
+}
