@@ -7,7 +7,8 @@ import Testing
 
 /// Compares a picture with Tests/Fixtures/golden/NAME.png. `CURBSIDE_RENEW_GOLDEN=1` writes that file first.
 func expectGolden(
-    _ name: String, _ stage: Stage, footage: Color, over street: RGBAImage, sourceLocation: SourceLocation = #_sourceLocation
+    _ name: String, _ stage: Stage, footage: Color, over street: RGBAImage,
+    sourceLocation: SourceLocation = #_sourceLocation
 ) throws {
     let picture = try stage.picture(footage: footage, over: street)
     let path = Repository.path("Tests/Fixtures/golden/\(name).png")

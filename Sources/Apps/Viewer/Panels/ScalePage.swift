@@ -15,7 +15,7 @@ struct ScalePage: Panel {
         ui.heading("Distance rule", in: &column)
         rows.draw(["scale.reference", "scale.min", "scale.max"], in: &column)
         ui.heading("Legible rule", in: &column)
-        rows.draw("scale.pixels", in: &column)
+        rows.draw(["scale.pixels", "scale.measure"], in: &column)
     }
 
     /// Distance runs along a logarithmic axis from 1 m.
@@ -25,6 +25,7 @@ struct ScalePage: Panel {
             driver.car.map { (car: $0, driver: driver) }
         }
         let decades = log10(max(cars.map(\.car.distance).max() ?? 0, 2000)).rounded(.up)
+        // The curve is for a car seen from the side. Under `scale.measure = "seen"`, another's dot lies above it.
         let length = player.chosenDriver?.shape.length ?? 4.5
         let curve = (0...96).map { step in
             let share = Double(step) / 96

@@ -159,7 +159,7 @@ extension SettingKey {
     private static let titles: [SettingKey: String] = [
         "camera.fov": "Field of view", "camera.fx": "Focal length across", "camera.fy": "Focal length down",
         "camera.cx": "Centre column", "camera.cy": "Centre row", "scale.min": "Least scale", "scale.max": "Most scale",
-        "scale.reference": "Reference distance", "scale.pixels": "Least length on screen", "hud.color": "Colour probe",
+        "scale.reference": "Reference distance", "scale.pixels": "Least size on screen", "hud.color": "Colour probe",
         "light.auto": "Match the footage", "map.osm": "Streets", "hud.map": "Map inset", "laps.line": "Start line",
         "laps.finish": "Finish line", "hud.size": "Gauges' size",
     ]

@@ -128,7 +128,7 @@ extension ScaleSettings.Rule {
     init?(using key: SettingKey) {
         switch key {
         case "scale.reference", "scale.min", "scale.max": self = .distance
-        case "scale.pixels": self = .legible
+        case "scale.pixels", "scale.measure": self = .legible
         default: return nil
         }
     }
