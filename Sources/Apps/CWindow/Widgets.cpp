@@ -53,7 +53,6 @@ CWTouch cw_touch(const char *name, CWRect rect) {
     const ImGuiIO &io = ImGui::GetIO();
     touch.pressed = touch.held && !wasHeld;
     touch.released = wasHeld && !touch.held;
-    touch.double_clicked = touch.pressed && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
     if ((touch.held || touch.released) && ImGui::IsMousePosValid()) {
         touch.drag = points({io.MousePos.x - io.MouseClickedPos[0].x, io.MousePos.y - io.MouseClickedPos[0].y});
     }

@@ -54,7 +54,7 @@ extension Command {
             }
             let project = try ProjectLoader().load(document.settings(), monitor: monitor)
             Terminal.show(project.notes.filter { $0.level == .warning })
-            try runExport(project, options)
+            Terminal.say(try Export(project, options).run(monitor: monitor).summary)
         }
     }
 

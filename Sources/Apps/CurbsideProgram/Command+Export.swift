@@ -76,11 +76,6 @@ extension Command {
         Terminal.say(try prepared.run(monitor: Terminal.monitor).summary)
     }
 
-    /// Exports with a progress bar, and says what was written.
-    static func runExport(_ project: Project, _ options: ExportOptions) throws {
-        Terminal.say(try Export(project, options).run(monitor: Terminal.monitor).summary)
-    }
-
     /// Loads the scene, and the one that it is compared with. With the picture analysed, it shows what was assumed.
     private static func prepare(_ arguments: Arguments, _ options: ExportOptions, analysesPicture: Bool) throws
         -> Export

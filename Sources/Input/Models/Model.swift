@@ -28,13 +28,6 @@ package final class Model: Sendable {
         try Model(settings, keyPrefix: "driver.\(settings.name).")
     }
 
-    /// Loads a file with every setting at its default.
-    package static func load(file: String) throws(Failure) -> Model {
-        var settings = DriverSettings(name: "NAME")
-        settings.model = file
-        return try load(settings)
-    }
-
     /// Whether the name is a built-in car's, or ends as a model file's does.
     package static func recognises(_ path: String) -> Bool {
         ["dae", "gltf", "glb", "obj", "fbx"].contains(Paths.suffix(of: path))

@@ -62,7 +62,9 @@ struct Stage {
         var settings = DriverSettings(name: name)
         adjust(&settings)
         let model = try Self.loaded.withLock { loaded in
-            let found = try loaded[model] ?? Model.load(file: model)
+            var plain = DriverSettings(name: name)
+            plain.model = model
+            let found = try loaded[model] ?? Model.load(plain)
             loaded[model] = found
             return found
         }

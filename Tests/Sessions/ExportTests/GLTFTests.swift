@@ -118,8 +118,8 @@ struct GLTFTests {
         }
         let corners = file.elements(part["indices"]).map { points[Int($0[0])] }
         for start in stride(from: 0, to: corners.count, by: 3) {
-            #expect(
-                (corners[start + 1] - corners[start]).cross(corners[start + 2] - corners[start]).normalized == .unitY)
+            let normal = (corners[start + 1] - corners[start]).cross(corners[start + 2] - corners[start]).normalized
+            #expect((normal - .unitY).length < 1e-9)
         }
         for place in [.zero, try file.places("red")[0]] { #expect(points.contains { ($0 - place).length < 1.5 }) }
     }

@@ -66,7 +66,7 @@ struct ShapeTests {
         #expect(try studio.scratch.bytes("part/000015.png") == frame)
         #expect(try studio.scratch.bytes("still.png") == frame)
         let pixels = try studio.pixels(of: "still.png")
-        let reds = stride(from: 0, to: pixels.count, by: 3).filter { pixels[$0] > 3 * pixels[$0 + 1] + 20 }
+        let reds = stride(from: 0, to: pixels.count, by: 3).filter { pixels[$0] > pixels[$0 + 1] + 100 }
         #expect(reds.count > 20)
         #expect(abs(reds.reduce(0) { $0 + $1 / 3 % 50 } / max(reds.count, 1) - 25) <= 3)
     }
@@ -79,10 +79,14 @@ struct ShapeTests {
         try studio.export("b.png", settings: [change]) { ($0.at, $0.size) = (.zero, size) }
         let changes = [try Assignment(parsing: change)]
         try studio.export("both.png") { ($0.at, $0.size, $0.changes) = (.zero, size, changes) }
-        let (a, b) = (try studio.pixels(of: "a.png"), try studio.pixels(of: "b.png"))
+        // Halved colour is shared across the seam, so the two columns to each side of it are left out.
+        func half(_ name: String, left: Int = 0) throws -> [Int] {
+            try studio.pixels(of: name, "crop=\(width - 4):90:\(left + 2):0")
+        }
+        let (a, b) = (try half("a.png"), try half("b.png"))
         #expect(largestDifference(a, b) > 100)
-        #expect(largestDifference(try studio.pixels(of: "both.png", "crop=\(width):90:0:0"), a) <= 4)
-        #expect(largestDifference(try studio.pixels(of: "both.png", "crop=\(width):90:\(width):0"), b) <= 4)
+        #expect(largestDifference(try half("both.png"), a) <= 4)
+        #expect(largestDifference(try half("both.png", left: width), b) <= 4)
     }
 
     @Test func aComparedVideoIsTwiceAsWideAndCaptioned() throws {

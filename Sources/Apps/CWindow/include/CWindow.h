@@ -62,7 +62,7 @@ CWPoint cw_pointer(void);
 bool cw_is_shift_down(void);
 
 typedef struct {
-    bool hovered, pressed, held, released, double_clicked;
+    bool hovered, pressed, held, released;
     /// From where the button went down, while it is held and as it is released.
     CWPoint drag;
     double wheel;

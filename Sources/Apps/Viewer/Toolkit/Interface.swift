@@ -15,7 +15,6 @@ final class Interface {
         var isHeld: Bool { native.held }
         var isReleased: Bool { native.released }
         var isClicked: Bool { native.released && native.hovered }
-        var isDoubleClicked: Bool { native.double_clicked }
         var isLit: Bool { native.hovered || native.held }
         /// The pointer's move since the button went down.
         var drag: Vector2 { Vector2(native.drag) }

@@ -58,7 +58,9 @@ extension Scene {
             for reach in reaches {
                 let held = zip(path, allowed).map { cut, range in range.map { cut.clamped(to: $0) } ?? cut }
                 path = held.indices.map { index in
-                    let near = held[(index - reach..<index + reach + 1).clamped(to: held.indices)]
+                    // As far to one side as to the other, or the crop would lurch at the video's ends.
+                    let reach = min(reach, index, held.count - 1 - index)
+                    let near = held[index - reach...index + reach]
                     return near.reduce(0, +) / Double(near.count)
                 }
             }

@@ -120,7 +120,8 @@ struct PlacementTests {
             #expect(crop.top == 0)
         }
         let speeds = zip(crops.dropFirst(), crops).map { $0.left - $1.left }
-        #expect(largestDifference(Array(speeds.dropFirst()), speeds.dropLast()) <= 3)
+        // A crop that kept the car in its middle would stop dead at the footage's edge, from 25 px a frame.
+        #expect(largestDifference(Array(speeds.dropFirst()), speeds.dropLast()) <= 6)
         #expect(scene.following(centred, frames: 290..<310, times: times) == Array(crops[290..<310]))
     }
 
