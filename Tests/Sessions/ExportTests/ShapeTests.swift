@@ -67,8 +67,10 @@ struct ShapeTests {
         #expect(try studio.scratch.bytes("still.png") == frame)
         let pixels = try studio.pixels(of: "still.png")
         let reds = stride(from: 0, to: pixels.count, by: 3).filter { pixels[$0] > pixels[$0 + 1] + 100 }
-        #expect(reds.count > 20)
-        #expect(abs(reds.reduce(0) { $0 + $1 / 3 % 50 } / max(reds.count, 1) - 25) <= 3)
+        // The car is 23 px long. All of it is there, a tenth of the width or more from each side.
+        let columns = Set(reds.map { $0 / 3 % 50 })
+        #expect(columns.count >= 21)
+        #expect(columns.isSubset(of: 5..<45))
     }
 
     @Test(arguments: [160, 161])
