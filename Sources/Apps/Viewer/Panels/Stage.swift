@@ -34,7 +34,7 @@ struct Stage: Panel {
         for driver in player.placement.drivers
         where !player.playback.isPlaying && player.showsPanels && driver.settings.isShown {
             guard let foot = driver.car?.pixel.map(point), own.contains(foot) else { continue }
-            ui.clipped(to: area) { drawFoot(of: driver, at: foot, pointed: pointed) }
+            ui.clipped(to: area) { drawFoot(of: driver, at: foot, pointed: pointed, in: area) }
         }
         guard ui.touch("picture", area).isClicked else { return pixels }
         if player.playback.isPlaying || !player.showsPanels {
@@ -46,12 +46,14 @@ struct Stage: Panel {
     }
 
     /// A handle under a car, which is filled where the car is pinned. `pointed` is the video's pixel under the pointer.
-    private func drawFoot(of driver: PlacedDriver, at foot: Vector2, pointed: Vector2) {
+    private func drawFoot(of driver: PlacedDriver, at foot: Vector2, pointed: Vector2, in area: Rect) {
         let isPinned = driver.settings.marks.contains { $0[0] == Double(player.playback.frame) }
         let help = isPinned ? "Drag to move this pin, or click to remove it" : "Drag onto the real car to pin it there"
         let touch = ui.touch(
             "foot of \(driver.name)", Rect(x: foot.x - 9, y: foot.y - 9, width: 18, height: 18), help: help,
             cursor: .hand)
+        // The ring would cover a far car from someone who is at the sliders to size it.
+        guard isPinned || touch.isHeld || touch.isReleased || area.contains(ui.pointer) else { return }
         let spot = touch.isHeld ? ui.pointer : foot
         for (color, width) in [
             (Color.black.withAlpha(0.6), 3.5), (touch.isLit || isPinned ? Theme.accent : .white, 1.5),

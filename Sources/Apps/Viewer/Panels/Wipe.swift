@@ -6,6 +6,8 @@ import Support
 /// A's picture over the left of B's, with the divider between them and a caption on each side.
 struct Wipe: Panel {
     private static let mostDifferences = 3
+    /// As a share of the picture's height, from its top: well below the horizon, where the cars are.
+    private static let gripHeight = 0.86
 
     let ui: Interface
     let player: Player
@@ -35,8 +37,7 @@ struct Wipe: Panel {
         let (color, shade) = (isLit ? Theme.accent : Color.white, Color.black.withAlpha(0.45))
         ui.fill(Rect(centre: centre, width: 4, height: height), shade)
         ui.fill(Rect(centre: centre, width: 2, height: height), color)
-        // The grip keeps below the horizon, where the cars are.
-        let grip = centre + Vector2(0, height * 0.36)
+        let grip = centre + Vector2(0, height * (Self.gripHeight - 0.5))
         ui.circle(grip, radius: 10, shade)
         ui.circle(grip, radius: 9, color)
         for side in [1.0, -1] {
@@ -45,7 +46,7 @@ struct Wipe: Panel {
         }
     }
 
-    /// The side's letter, over the values that set it apart. It stands at the top, against the divider.
+    /// The side's letter, over the values that set it apart. It stands beside the grip, clear of the status panel.
     private func caption(_ title: String, of editor: SceneEditor, in side: Rect, _ edge: Interface.Justification) {
         let keys = player.differences
         let listed = keys.count > Self.mostDifferences ? keys.prefix(Self.mostDifferences - 1) : keys[...]
@@ -54,10 +55,12 @@ struct Wipe: Panel {
 
         let widest = lines.map { ui.size(of: $0, .small).x }.reduce(ui.size(of: title, .strong).x, max)
         let width = min(widest, 220) + 16
-        let x = edge == .left ? side.x + 8 : side.right - 8 - width
-        let box = Rect(x: x, y: side.y + 8, width: width, height: 24 + 16 * Double(lines.count))
+        let x = edge == .left ? side.x + 18 : side.right - 18 - width
+        let height = 24 + 16 * Double(lines.count)
+        let y = min(side.point(0, Self.gripHeight).y - height / 2, side.bottom - height)
+        let box = Rect(x: x, y: y, width: width, height: height)
         ui.note("caption " + title, at: box.centre)
-        ui.fill(box, Color.black.withAlpha(0.65), radius: Theme.radius)
+        ui.fill(box, Color.black.withAlpha(0.8), radius: Theme.radius)
         var rows = box.inset(8, 3)
         ui.text(title, in: rows.cutTop(18), font: .strong, edge)
         for line in lines { ui.text(line, in: rows.cutTop(16), font: .small, edge) }

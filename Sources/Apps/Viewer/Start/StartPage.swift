@@ -78,9 +78,8 @@ struct StartPage {
             group(
                 "Whose is this?", "The rider carries the camera. A driver is drawn.", undecided, isMet: false, &column)
         }
-        group(
-            "Model", "Optional, as are a motion log, a lens profile and a map.", extras, isMet: !extras.isEmpty, &column
-        )
+        let optional = "Optional: models, a motion log, a lens profile and a map."
+        group("More", optional, extras, isMet: !extras.isEmpty, &column)
     }
 
     private func group(_ title: String, _ hint: String, _ files: [SceneParts.Part], isMet: Bool, _ column: inout Column)
