@@ -14,6 +14,7 @@ final class AudioCarrier {
 
     private var chapters: ArraySlice<Chapter>
     private var open: (chapter: Chapter, demuxer: Demuxer, stream: Stream)?
+    private var clock: GluedClock?
     /// In the output's time: where the last packet began and ended, and where the last chapter's audio ended.
     private var last: (stamp: Int64, end: TimeSpan)?
     private var seam: TimeSpan?
@@ -80,6 +81,7 @@ final class AudioCarrier {
                 open = nil
                 continue
             }
+            clock?.restamp(packet, in: stream.pointee.time_base)
             guard let stamp = packet.shown ?? packet.decoded else { continue }
             let time = chapter.time(of: stamp, in: stream.pointee.time_base) - span.lowerBound
             let length = stream.pointee.time_base.span(packet.pointer.pointee.duration)
@@ -115,10 +117,10 @@ final class AudioCarrier {
             guard let stream, stream.parameters.codec_id == codec, stream.pointee.time_base.isPositive else { continue }
             demuxer.keepOnly([stream])
             let skipped = span.lowerBound - chapter.time(of: 0, in: stream.pointee.time_base) - .seconds(2)
-            if span.lowerBound - chapter.start > .seconds(2) {
+            if span.lowerBound - chapter.start > .seconds(2), !chapter.index.hasClockJump {
                 demuxer.seek(stream, to: stream.pointee.time_base.ticks(skipped))
             }
-            (open, seam) = ((chapter, demuxer, stream), last?.end)
+            (open, seam, clock) = ((chapter, demuxer, stream), last?.end, GluedClock(chapter.index))
             return open
         }
         return nil

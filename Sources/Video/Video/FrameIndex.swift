@@ -19,8 +19,11 @@ struct FrameIndex: Sendable {
     /// Stamps near which the container is damaged.
     private(set) var breaks: [Int64] = []
     private(set) var isCutShort = false
+    /// How far each run of the file's clock was moved. Empty unless there are several.
+    private(set) var clockShifts: [TimeSpan] = []
+
     /// Whether the file's clock ran backwards, so that its frames were spaced evenly instead.
-    private(set) var hasClockJump = false
+    var hasClockJump: Bool { !clockShifts.isEmpty }
 
     /// Reads `demuxer` to its end.
     init(scanning demuxer: Demuxer, stream: Stream) throws(Failure) {
@@ -30,6 +33,7 @@ struct FrameIndex: Sendable {
         if demuxer.isQuickTime, stream.pointee.nb_frames > 0 { demuxer.readTimesOnly() }
         var (wholePackets, shownPackets, last) = (0, 0, Int64.min)
         var lengthOfLatest: (stamp: Int64, length: Int64) = (.min, 0)
+        var runs: [(firstFrame: Int, firstStamp: Int64)] = [(0, .max)]
         FFmpeg.prepare()
         while let packet = try demuxer.read() {
             if FFmpeg.loggedError() != nil || packet.isCorrupt, let near = stamps.last { breaks.append(near) }
@@ -43,11 +47,12 @@ struct FrameIndex: Sendable {
             guard !packet.isHidden else { continue }
             // A clock that starts again, as in files that were glued together, says nothing of the order.
             if let decoded = packet.decoded {
-                if decoded < last, timeBase.span(last - decoded).seconds > 0.5, !demuxer.isQuickTime {
-                    hasClockJump = true
+                if decoded < last, timeBase.span(last - decoded) > GluedClock.leastJump, !demuxer.isQuickTime {
+                    runs.append((shownPackets - 1, stamp))
                 }
                 last = decoded
             }
+            runs[runs.count - 1].firstStamp = min(runs[runs.count - 1].firstStamp, stamp)
             stamps.append(stamp)
             if stamp > lengthOfLatest.stamp { lengthOfLatest = (stamp, packet.pointer.pointee.duration) }
         }
@@ -55,8 +60,12 @@ struct FrameIndex: Sendable {
             try demuxer.endsEarly() || (demuxer.isQuickTime ? wholePackets < listed : FFmpeg.loggedError() != nil)
         stamps.sort()
         keyframes.sort { $0.shown < $1.shown }
-        if stamps.count < shownPackets || hasClockJump {
-            spaceEvenly(count: shownPackets, rate: av_guess_frame_rate(demuxer.context, stream, nil))
+        if stamps.count < shownPackets || runs.count > 1 {
+            let rate = av_guess_frame_rate(demuxer.context, stream, nil)
+            spaceEvenly(count: shownPackets, from: runs.count > 1 ? 0 : stamps.first ?? 0, rate: rate)
+        }
+        if runs.count > 1 {
+            clockShifts = runs.map { timeBase.span(stamps[$0.firstFrame]) - timeBase.span($0.firstStamp) }
         }
         stamps = zip(stamps, [nil] + stamps).compactMap { $0 == $1 ? nil : $0 }
         let usual = zip(stamps.dropFirst(), stamps).suffix(99).map(-).median
@@ -64,9 +73,8 @@ struct FrameIndex: Sendable {
         lastLength = isStated ? lengthOfLatest.length : usual ?? max(1, timeBase.ticks(.seconds(0.04)))
     }
 
-    private mutating func spaceEvenly(count: Int, rate: AVRational) {
+    private mutating func spaceEvenly(count: Int, from first: Int64, rate: AVRational) {
         let interval = rate.isPositive ? av_inv_q(rate) : AVRational(num: 1, den: 25)
-        let first = hasClockJump ? 0 : stamps.first ?? 0
         stamps = (0..<count).map { first + timeBase.ticks(interval.span(Int64($0))).clamped(to: 0...1 << 60) }
         isCounted = true
     }

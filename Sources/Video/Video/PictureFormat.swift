@@ -55,9 +55,8 @@ package struct PictureFormat: Sendable {
         }
         if source.fieldOrder != nil, !keepsAlpha { keepFields(of: source, keepsRows: keepsRows, encoder: name) }
         if needsFullChroma {
-            let even = PixelSize(width: max(2, grid.width & ~1), height: max(2, grid.height & ~1))
-            notes.append(
-                .note("a size of \(grid) needs 4:4:4 colour, which some players lack; --size \(even) avoids it"))
+            let advice = "a --size with even sides avoids it"
+            notes.append(.note("a size of \(grid) needs 4:4:4 colour, which some players lack; \(advice)"))
         }
     }
 

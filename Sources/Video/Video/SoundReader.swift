@@ -56,6 +56,7 @@ private final class ChapterSound {
 
     private let chapter: Chapter
     private var demuxer: Demuxer
+    private var clock: GluedClock
     private let track: Int
     private let decoder: Decoder
     private var resampler = swr_alloc()
@@ -74,7 +75,7 @@ private final class ChapterSound {
         }
         guard let usable else { throw Failure(chapter.path, "this FFmpeg has no decoder for its audio") }
         decoder = try Decoder(stream: usable, name: chapter.path, pace: .latency)
-        (self.chapter, self.demuxer, track) = (chapter, demuxer, usable.number)
+        (self.chapter, self.demuxer, clock, track) = (chapter, demuxer, GluedClock(chapter.index), usable.number)
     }
 
     deinit { swr_free(&resampler) }
@@ -82,11 +83,12 @@ private final class ChapterSound {
     func pieces(covering wanted: Range<Int>) throws(Failure) -> [Piece] {
         let time = TimeSpan.seconds(Double(wanted.lowerBound) / Double(SoundReader.rate))
         let isReadingOn = asked.map { ($0...$0 + SoundReader.rate).contains(wanted.lowerBound) } ?? false
-        if !isReadingOn { try go(to: time) }
+        if !isReadingOn { try go(to: time, isBack: wanted.lowerBound < asked ?? .min) }
         asked = wanted.upperBound
         kept.removeAll { $0.range.upperBound <= wanted.lowerBound }
         while !isAtEnd, (decoded ?? .min) < wanted.upperBound {
             let packet = try demuxer.read()
+            if let packet { clock.restamp(packet, in: stream.pointee.time_base) }
             if let packet, decoded == nil, let end = end(of: packet), end < time - Self.runIn { continue }
             decoder.send(packet)
             while let frame = decoder.receive() { keep(frame) }
@@ -96,8 +98,8 @@ private final class ChapterSound {
     }
 
     /// It seeks by the picture, which is all that most containers have an index of. Sound can be stored well before or
-    /// after its picture, hence the second's margin.
-    private func go(to time: TimeSpan) throws(Failure) {
+    /// after its picture, hence the second's margin. Where it cannot seek, it reads on, or from the start to go back.
+    private func go(to time: TimeSpan, isBack: Bool) throws(Failure) {
         let early = time - chapter.start - .seconds(1)
         var hasSought = false
         if early > .zero, !chapter.index.hasClockJump {
@@ -105,10 +107,10 @@ private final class ChapterSound {
             demuxer.keepOnly([picture, stream])
             hasSought = demuxer.seek(picture, to: chapter.index.stamps[0] + chapter.index.timeBase.ticks(early))
         }
-        if !hasSought, asked != nil {
+        if !hasSought, isBack {
             let fresh = try Demuxer(chapter.file)
             guard track < fresh.streams.count else { throw Failure(chapter.path, "its audio cannot be read again") }
-            demuxer = fresh
+            (demuxer, clock) = (fresh, GluedClock(chapter.index))
         }
         demuxer.keepOnly([stream])
         decoder.reset()

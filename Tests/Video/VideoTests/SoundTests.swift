@@ -46,6 +46,17 @@ struct SoundTests {
         }
     }
 
+    @Test func gluedFilesKeepTheirSoundInStep() throws {
+        _ = try clip("part.ts", "-c:a aac", delay: 0.7)
+        let part = try scratch.bytes("part.ts")
+        let video = try VideoSource(files: [scratch.write("glued.ts", bytes: part + part + part)])
+        let reader = try #require(SoundReader(video))
+        for (from, to, tones) in [(6.0, 7.0, [6.2]), (11, 15, [11.2, 13.7]), (0, 10, [1.2, 3.7, 6.2, 8.7])] {
+            let found = try onsets(reader, from: from, to: to)
+            #expect(areClose(found, tones), "from \(from): \(found)")
+        }
+    }
+
     @Test func eachClipsSoundStartsAndEndsWithItsPicture() throws {
         let silent = try scratch.clip("silent.mp4", "color=s=32x32:r=10:d=1")
         let files = [

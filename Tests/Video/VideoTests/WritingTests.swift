@@ -147,6 +147,15 @@ struct WritingTests {
         #expect(try tags(of: result, "codec_name").hasSuffix("\n\(expected)\n"))
     }
 
+    @Test func audioStaysInStepWhereTheClockStartsAgain() throws {
+        _ = try scratch.clip("a.ts", "color=s=32x32:r=20:d=1.5", beep + " -c:a aac")
+        let glued = try scratch.write("glued.ts", bytes: scratch.bytes("a.ts") + scratch.bytes("a.ts"))
+        let times = try onsets(in: write([glued], to: "b.mp4", from: 7))
+        try #require(times.count == 2)
+        #expect(abs(times[0] - 0.65) < 0.004, "\(times)")
+        #expect(abs(times[1] - 2.15) < 0.012, "\(times)")
+    }
+
     @Test(arguments: [
         ("mjpeg", "mov"), ("mpeg4", "mp4"), ("hevc", "mp4"), ("libvpx", "webm"),
         ("libvpx-vp9", "webm"), ("libsvtav1", "mp4"), ("prores_ks", "mov"), ("png", "mov"), ("libx264rgb", "mkv"),
