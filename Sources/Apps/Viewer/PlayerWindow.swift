@@ -148,7 +148,7 @@ package final class PlayerWindow {
             player.editor.endStep()
         }
         if !window.ui.isInteracting { player.editor.endStep() }
-        window.name = player.name + (player.editor.document.hasUnsavedChanges ? "*" : "")
+        window.name = player.name + (player.hasUnsavedWork ? "*" : "")
         if exchange(&isFullScreen, with: player.isFullScreen) != isFullScreen { window.toggleFullScreen() }
 
         let isFinal = player.playback.isPlaying || shown?.look.isDraft == false

@@ -37,7 +37,10 @@ struct GatheringTests {
 
         let player = try #require(gathering.player)
         #expect(player.placement.drivers.map { $0.car?.distance.rounded() } == [30, 60])
-        player.perform(.save)
+        player.perform(.quit)
+        #expect(!player.isFinished)
+        player.perform(.confirm)
+        #expect(player.isFinished)
         let saved = try SceneDocument(path: scratch.path("video.toml")).settings()
         #expect(saved.drivers.map { "\($0.name) \(Paths.name(of: $0.model))" } == ["red van.dae", "red-2 sedan"])
         #expect(saved.rider.source.log == rider)

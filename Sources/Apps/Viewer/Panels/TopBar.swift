@@ -12,7 +12,7 @@ struct TopBar: Panel {
     func draw(in area: Rect) {
         ui.rule(y: area.bottom - 1, across: area)
         var row = area.inset(Theme.margin, 0).sized(height: Theme.controlHeight)
-        let isEdited = player.editor.document.hasUnsavedChanges
+        let isEdited = player.hasUnsavedWork
         button("Export…", row.cutRight(84, gap: 8), .show(.export), .primary, help: "Export a frame or the range")
         button("Save", row.cutRight(64, gap: 14), .save, isEnabled: player.canSave, help: "Save the scene")
         button(.help, "Keys", row.cutRight(30, gap: 2), .toggleHelp)

@@ -35,7 +35,7 @@ extension Player {
 
     /// Quits, or opens another scene, once no change would be lost.
     func leave(opening next: String?) {
-        guard !editor.document.hasUnsavedChanges else { return ask(.saveChanges(scene: name, opening: next)) }
+        guard !hasUnsavedWork else { return ask(.saveChanges(scene: name, opening: next)) }
         attempt { try leaveAtOnce(opening: next) }
     }
 

@@ -52,6 +52,8 @@ final class Player {
     let folder: String
     /// Files that wait their turn to be opened.
     var dropped: [String] = []
+    /// Whether the first scene came from the empty window.
+    var isGathered = false
     var watch = FileWatch()
     var nextWatchTime = TimeSpan.zero
     var pictureRevision: Int
@@ -80,6 +82,8 @@ final class Player {
 
     var name: String { keepAs ?? editor.document.name }
     var problem: String? { fileProblem ?? loadProblem }
+    /// A scene that was put together from dropped files is work that no command line could repeat.
+    var hasUnsavedWork: Bool { editor.document.hasUnsavedChanges || isGathered && editor.document.path == nil }
     var canSave: Bool { editor.document.hasUnsavedChanges || editor.document.path == nil || keepAs != nil }
     var time: TimeSpan { playback.frameTimes[playback.frame] }
     var placement: Placement { project.scene.placement(at: time) }

@@ -94,7 +94,7 @@ final class Gathering {
         scene.map { parts.remove($0.path) }
         let folder = scene == nil ? parts.videos.first.map { Self.folderToSave(beside: $0.path) } : nil
         let player = try Player(outcome.get(), folder: folder ?? ".", wake: wake)
-        player.dropped = waiting
+        (player.dropped, player.isGathered) = (waiting, true)
 
         let used = player.project.inputFiles
         let unused = parts.all.filter { part in
