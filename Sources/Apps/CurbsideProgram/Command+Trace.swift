@@ -33,7 +33,10 @@ extension Command {
             return extra
         }
         let (start, end) = try (arguments.time(from), arguments.time(to))
-        let (output, replaces) = (arguments.value(traceOutput), arguments.has(.force))
+        let (output, replaces) = (arguments.value(traceOutput).flatMap { $0 == "-" ? nil : $0 }, arguments.has(.force))
+        if let output, output.hasSuffix("/") {
+            throw UsageError("trace writes one file, and \(output.quoted) names a folder")
+        }
         // The picture's analysis can take minutes, and is not needed to say why a file is in the way.
         if let output, Files.exists(output) {
             try arguments.project(analysesPicture: false).outputGuard(replaces: replaces).check([output])

@@ -32,7 +32,7 @@ package struct Export: Sendable {
         outputGuard = reader.outputGuard(replaces: options.replaces)
         let video = project.video
         guard compared?.video ?? video == video else {
-            throw Failure("--compare", "both halves show the same footage; change another key than the video's")
+            throw Failure("--compare", "both halves must show the same footage, so this key cannot differ between them")
         }
         if destination.isOneFrame {
             guard options.at != nil || video.frameTimes.count == 1 else {
@@ -70,10 +70,8 @@ package struct Export: Sendable {
         try checkOutput()
         let (wanted, own) = (paneSize, project.video.size)
         if options.fit == nil, abs(Double(wanted.width * own.height) / Double(wanted.height * own.width) - 1) > 0.02 {
-            monitor.note(
-                .warning(
-                    "--size \(wanted) has another shape than the video's \(own), so the picture is stretched; see --fit"
-                ))
+            let shape = "--size \(wanted) has another shape than the video's \(own)"
+            monitor.note(.warning("\(shape), so the picture is stretched" + (options.isPlate ? "" : "; see --fit")))
         }
         Fonts.notes(for: project.scene).forEach(monitor.note)
         let outcome =

@@ -34,6 +34,8 @@ struct TraceTests {
         #expect(try trace("-o", "out/a.csv").outcome.output.isEmpty)
         #expect(try road.scratch.text("out/a.csv") == trace().outcome.output)
         #expect(try trace("-o", "out/a.csv").errors.contains("--force"))
+        #expect(try trace("-o", "-").outcome.output == trace().outcome.output)
+        #expect(try trace("-o", "new/").errors.contains("names a folder"))
         let log = try road.scratch.text("car.csv")
         #expect(try trace("-o", "car.csv", "--force").errors.contains("one of the inputs"))
         #expect(try road.scratch.text("car.csv") == log)

@@ -39,6 +39,11 @@ private struct GLB {
         }
     }
 
+    func image(_ number: Int) -> [UInt8] {
+        let view = list("bufferViews")[list("images")[number]["bufferView"] as! Int]
+        return Array(buffer.dropFirst(view["byteOffset"] as? Int ?? 0).prefix(view["byteLength"] as! Int))
+    }
+
     func keys(_ name: String, _ path: String, part: String = "output") throws -> [[Double]] {
         let (animation, node) = (list("animations")[0], try node(name))
         let channel = list("channels", in: animation).first {
@@ -110,7 +115,9 @@ struct GLTFTests {
 
     @Test func theRoadFacesUpAndLiesUnderBoth() throws {
         let file = try export { $0.from = .seconds(1) }
-        #expect(try file.keys("camera", "translation", part: "input").count == 15)
+        let times = try file.keys("camera", "translation", part: "input")
+        #expect(times.count == 15)
+        #expect(times[0] == [0])
         let mesh = file.list("meshes")[file.list("nodes")[try file.node("road")]["mesh"] as! Int]
         let part = file.list("primitives", in: mesh)[0]
         let points = file.elements((part["attributes"] as! [String: Any])["POSITION"]).map {
@@ -136,6 +143,18 @@ struct GLTFTests {
         #expect(copy.mesh.wheelCount == 4)
         let paint = try #require(file.list("materials").first { $0["name"] as? String == "red paint" })
         #expect((paint["pbrMetallicRoughness"] as? [String: Any])?["baseColorFactor"] as? [Double] == [1, 0, 0, 0.5])
+    }
+
+    @Test(arguments: [("", "rgb24"), ("map_d paint.png", "rgba")])
+    func aTextureKeepsItsAlphaOnlyToCutHoles(line: String, layout: String) throws {
+        let scratch = studio.scratch
+        try ffmpeg("-f", "lavfi", "-i", "color=red@0.6:s=8x8,format=rgba", "-frames:v", "1", scratch.path("paint.png"))
+        try scratch.write("car.mtl", "newmtl paint\nKd 1 1 1\nmap_Kd paint.png\n\(line)\n")
+        let corners = "v -1 0 -2\nv 1 0 -2\nv 0 0 2\nv 0 1.4 -1\nvt 0.5 0.5\n"
+        let faces = "f 1/1 2/1 3/1\nf 1/1 4/1 2/1\nf 2/1 4/1 3/1\nf 3/1 4/1 1/1\n"
+        let model = try scratch.write("car.obj", "mtllib car.mtl\n" + corners + "usemtl paint\n" + faces)
+        let copy = try scratch.write("copy.png", bytes: export(["driver.red.model=" + model]).image(0))
+        #expect(try ffprobe(copy, "stream=pix_fmt") == [layout])
     }
 
     /// With k1 = -0.2, a ray at x = 0.5 and y = 0.25 lands at 1 - 0.2 × 0.3125 of that.

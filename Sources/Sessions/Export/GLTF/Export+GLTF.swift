@@ -50,7 +50,8 @@ extension Export {
             }
         }
 
-        let file = GLTFFile(times: times)
+        // It starts at zero, as a plate of the same frames does.
+        let file = GLTFFile(times: times.map { $0 - times[0] })
         addCamera(to: file, keys: Self.filled(cameraKeys))
         for (driver, keys) in zip(scene.drivers, carKeys) { try add(driver, to: file, keys: Self.filled(keys)) }
         let asphalt = GLTFMaterial(

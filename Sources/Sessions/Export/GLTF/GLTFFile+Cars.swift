@@ -30,7 +30,10 @@ extension GLTFFile {
         guard let model else { return (addNode(driver.name), []) }
         let (mesh, bounds) = (model.mesh, model.shape.bounds)
         let foot = Vector3(bounds.centre.xy, bounds.high.z)
-        let textures = try mesh.textures.map { image throws(Failure) in addTexture(png: try image.png(keepsAlpha: true))
+        // Where alpha cuts no holes it is often a mask for paint, by which Blender would darken the colour.
+        let cutting = Set(mesh.parts.filter(\.style.hasHoles).compactMap(\.style.texture))
+        let textures = try mesh.textures.indices.map { index throws(Failure) in
+            addTexture(png: try mesh.textures[index].png(keepsAlpha: cutting.contains(index)))
         }
         let isTinted = Set(mesh.vertices.map(\.color)).count > Self.mostMaterials
 
