@@ -2,6 +2,7 @@
 #include <backends/imgui_impl_opengl3.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 #include <string>
 
@@ -58,6 +59,11 @@ void fitOnScreen() {
 const char *cw_open(const char *title, int width, int height) {
     const std::lock_guard lock(lifetime);
     glfwSetErrorCallback([](int, const char *description) { lastError = description; });
+#ifdef GLFW_PLATFORM_X11
+    // GLFW 3.4 would try Wayland first, whose library prints an error where there is none.
+    const char *display = std::getenv("DISPLAY");
+    if (display && *display) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit()) return lastError.c_str();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

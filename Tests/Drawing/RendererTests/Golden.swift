@@ -27,14 +27,14 @@ func expectGolden(
         if abs(drift) <= 2 * places.count { for place in places { compared.bytes[place] = golden.bytes[place] } }
     }
 
-    // Another version of Mesa or Cairo may round otherwise, and move an edge by a sample.
+    // Another version of Mesa or Cairo may round otherwise, and one of meshoptimizer keep other triangles of a car.
     var (total, large) = (0, 0)
     for (a, b) in zip(golden.bytes, compared.bytes) where a != b {
         let gap = abs(Int(a) - Int(b))
         total += gap
         if gap > 32 { large += 1 }
     }
-    guard total > picture.bytes.count / 16 || large > picture.bytes.count / 5000 else { return }
+    guard total > picture.bytes.count / 8 || large > picture.bytes.count / 2500 else { return }
     let drawn = Repository.path(".build/golden-\(name).png")
     try picture.save(as: drawn)
     Issue.record(
