@@ -63,7 +63,7 @@ struct TrackDayTests {
         let pairs = "[[0,2025-06-14T10:00:50Z],[10,2025-06-14T10:01:00Z],[10,2025-06-14T10:01:50Z]]"
         let outcome = try inScratch("export scene.toml --lap 3 -o a.mp4 --set video.sync=\(pairs)")
         #expect(outcome.status != 0)
-        #expect(outcome.errors.contains("it covers lap 4"), "\(outcome.errors)")
+        #expect(outcome.errors.contains("reaches into its pause at 10.0 s; it covers lap 4"), "\(outcome.errors)")
     }
 
     @Test(arguments: [

@@ -60,9 +60,11 @@ extension Project {
                 filmed.isEmpty
                 ? "no whole lap; check video.start and video.offset"
                 : "\(filmed.count == 1 ? "lap" : "laps") \(Laps.numbers(of: filmed))"
-            throw Failure(
-                "the video does not cover lap \(lap.number), which runs from \(from.seconds.fixed(1)) to "
-                    + "\(to.seconds.fixed(1)) s of its \(video.duration.seconds.fixed(1)) s; it covers \(held)")
+            let pause = scene.clock.pauses.first { $0.missed.contains(lap.start) || $0.missed.contains(lap.end) }
+            let place =
+                pause.map { "reaches into its pause at \($0.videoTime.seconds.fixed(1)) s" }
+                ?? "runs from \(from.seconds.fixed(1)) to \(to.seconds.fixed(1)) s of its \(video.duration.seconds.fixed(1)) s"
+            throw Failure("the video does not cover lap \(lap.number), which \(place); it covers \(held)")
         }
         let note =
             "lap \(lap.number), of \(lap.duration.lapTime), starts \(max(from, .zero).seconds.fixed(2)) s into the video"
