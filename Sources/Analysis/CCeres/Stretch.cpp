@@ -53,7 +53,9 @@ void fillInterval(Bundle &bundle, int key, std::vector<CameraPose> &poses, Camer
     step.is_known = support >= leastSupport && error < worstError;
     step.parallax = weightedMedian(parallaxes) / duration;
     step.turn_variance = square(std::max(error, 0.05) / focal) / (std::max(support, 1.0) * spread) / (last - first);
-    step.scale_variance = square(0.06 / std::max(carrying, 0.3)) / (last - first);
+    // At the start, or after a gap, the unit begins here and none is carried.
+    if (first > 0 && steps[first - 1].is_known)
+        step.scale_variance = square(0.06 / std::max(carrying, 0.3)) / (last - first);
 
     for (int frame = first + 1; frame <= last; frame++) {
         CameraPose &pose = poses[size_t(frame)];

@@ -46,6 +46,12 @@ struct RoadAccuracyTests {
         #expect(errors[errors.count * 95 / 100] < 4)
     }
 
+    /// Nothing comes before them, so there is no unit of length to lose, and the receiver's jitter must not stretch them.
+    @Test func theFirstFramesAreAsGoodAsTheRest() throws {
+        let outing = Outing(duration: 22)
+        #expect(try #require(outing.roadErrors(of: solve(outing)).prefix(8).max()) < 1)
+    }
+
     @Test(arguments: [Outing(), .standing, drives["a fisheye"] ?? Outing()])
     func turnsShowTheLens(outing: Outing) throws {
         let found = try solve(outing).fieldOfView
