@@ -249,6 +249,7 @@ PathSummary solve_path(PathEvidence evidence, SolvedFrame *solved) {
     std::vector<Weighted> parts[3];
     for (size_t index = 0; index < chain.links.size(); index++) {
         const Link &link = chain.links[index];
+        if (link.turn == Link::Turn::logs) continue;
         const Vector3 rest = rotationVector(chain.expected(link.first).conjugate() * path.knots[index].attitude());
         for (int i = 0; i < 3; i++) parts[i].push_back({rest[i], link.speed * link.duration});
     }

@@ -16,20 +16,32 @@ package struct SolvedCameraTrack: CameraTrack {
         }
     }
 
+    /// How the camera moved from one frame to another.
+    package struct Move: Sendable {
+        /// From its axes then to those now.
+        package let turn: Rotation
+        /// Where it is now, in metres along its axes then.
+        package let position: Vector3
+        /// Seconds.
+        package let delay: Double
+    }
+
     package let size: PixelSize
     package let foundMounting: Attitude?
     let localFrame: LocalFrame
     private let frames: [Frame]
+    /// The index in `frames` of each of the video's. The others carry the path through its pauses.
+    private let filmed: [Int]
     package let lens: Lens
     /// It tells when there is a fix at all, and the altitude in its log's datum.
     private let rider: any Trajectory
 
     /// There must be two frames or more.
     package init(
-        frames: [Frame], in localFrame: LocalFrame, rider: any Trajectory, lens: Lens, size: PixelSize,
+        frames: [Frame], filmed: [Int], in localFrame: LocalFrame, rider: any Trajectory, lens: Lens, size: PixelSize,
         foundMounting: Attitude?
     ) {
-        (self.frames, self.localFrame, self.rider) = (frames, localFrame, rider)
+        (self.frames, self.filmed, self.localFrame, self.rider) = (frames, filmed, localFrame, rider)
         (self.lens, self.size, self.foundMounting) = (lens, size, foundMounting)
     }
 
@@ -45,16 +57,15 @@ package struct SolvedCameraTrack: CameraTrack {
             lens: lens, size: size, method: frame.method)
     }
 
-    /// How the camera moved from one of the video's frames to another: the turn from its axes then to those now, and
-    /// where it is now, in metres along its axes then. Nil unless the picture showed all of the way.
-    package func motion(fromFrame start: Int, to end: Int) -> (turn: Rotation, position: Vector3)? {
-        guard start != end, frames.indices.contains(start), frames.indices.contains(end),
-            frames[min(start, end) + 1...max(start, end)].allSatisfy({ $0.method == .picture })
+    /// The move between two of the video's frames. Nil unless the picture showed all of the way.
+    package func move(fromFrame start: Int, to end: Int) -> Move? {
+        guard start != end, filmed.indices.contains(start), filmed.indices.contains(end),
+            frames[filmed[min(start, end)] + 1...filmed[max(start, end)]].allSatisfy({ $0.method == .picture })
         else { return nil }
-        let (from, to) = (frames[start], frames[end])
-        return (
-            to.localFromCamera.inverse * from.localFromCamera,
-            from.localFromCamera.inverse * (to.position - from.position)
+        let (from, to) = (frames[filmed[start]], frames[filmed[end]])
+        return Move(
+            turn: to.localFromCamera.inverse * from.localFromCamera,
+            position: from.localFromCamera.inverse * (to.position - from.position), delay: (to.time - from.time).seconds
         )
     }
 

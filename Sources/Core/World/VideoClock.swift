@@ -46,6 +46,15 @@ package struct VideoClock: Hashable, Sendable {
         return zip(pieces, pieces.dropFirst()).contains { $0.instant(at: $1.videoTime) - $1.instant > .seconds(0.001) }
     }
 
+    /// Where the camera was off for over a second: the video time that follows, and the instants that were not filmed.
+    package var pauses: [(videoTime: TimeSpan, missed: Range<Instant>)] {
+        let pieces = pieces
+        return zip(pieces, pieces.dropFirst()).compactMap { before, after in
+            let end = before.instant(at: after.videoTime)
+            return after.instant - end > .seconds(1) ? (after.videoTime, end..<after.instant) : nil
+        }
+    }
+
     /// How long after the first frame this one was filmed.
     package func elapsed(at videoTime: TimeSpan) -> TimeSpan {
         let next = laterPieces.partitionPoint { $0.videoTime > videoTime }

@@ -101,4 +101,34 @@ struct RoadAccuracyTests {
         #expect(errors.prefix(50).allSatisfy { $0 < 4 })
         #expect(errors.suffix(50).allSatisfy { $0 < 4 })
     }
+
+    /// Two clips of 10 s. The picture is made to claim an ordinary step from one to the next, as like scenery can.
+    @Test(arguments: [2, 15])
+    func bothSidesOfAPauseAreSolved(seconds: Int) throws {
+        let outing = Outing(duration: Double(20 + seconds))
+        var logs = try outing.logs(.phone)
+        let (whole, missed) = (try outing.motion(logs), 150..<150 + 15 * seconds)
+        let points = whole.groundPoints.filter { !missed.contains($0.frame) }.map { point in
+            var point = point
+            if point.frame >= 150 { point.frame -= missed.count }
+            return point
+        }
+        let motion = CameraMotion(
+            request: whole.request, times: Array(whole.times.prefix(300)),
+            steps: Array(whole.steps.prefix(150) + whole.steps.suffix(150)), groundPoints: points)
+        logs.inputs.clock.takePace(of: [
+            ClockPiece(videoTime: .zero, instant: Outing.start, rate: 1),
+            ClockPiece(videoTime: .seconds(10), instant: Outing.start + .seconds(Double(10 + seconds)), rate: 1),
+        ])
+        let solve = try #require(CameraSolve(motion: motion, guide: logs.guide, inputs: logs.inputs))
+        let errors = outing.roadErrors(of: solve)
+        // While the ghost is on road that was filmed.
+        #expect(errors.prefix(100).allSatisfy { $0 < 4 })
+        #expect(errors.suffix(100).allSatisfy { $0 < 4 })
+        #expect(solve.gaps == [10...10])
+        #expect(solve.track.move(fromFrame: 149, to: 150) == nil)
+        let move = try #require(solve.track.move(fromFrame: 200, to: 215))
+        #expect(abs(move.position.length - 8) < 0.5)
+        #expect(abs(move.delay - 1) < 1e-5)
+    }
 }

@@ -24,9 +24,17 @@ struct ClockPiecesTests {
         #expect(trace.errors.contains("skips 22 s at 6 s, goes back 21 s at 12 s"))
     }
 
-    @Test func theCameraIsNotSolvedAcrossAPause() throws {
-        let keys = ["video.sync=[[0, 5], [3, 8], [3, 20]]", "camera.attitude=picture"]
-        #expect(try road.trace(road.video(), set: Roadside.standing + keys).errors.contains("the video pauses at 3 s"))
+    /// The rider goes north at 30 m/s.
+    @Test(arguments: [(6000, false), (7000, true)])
+    func theCameraIsNotSolvedAcrossAJourney(pause: Int, isRefused: Bool) throws {
+        let rows = (0...7100).map {
+            "\(Roadside.iso(Double($0))),\(Roadside.latitude(metresNorth: 30 * Double($0))),-0.12\n"
+        }
+        try road.scratch.write("rider.csv", "time,latitude,longitude\n" + rows.joined())
+        let keys = ["video.sync=[[0, 5], [3, 8], [3, \(8 + pause)]]", "camera.attitude=picture", "rider.log=rider.csv"]
+        let trace = try road.trace(road.video(), set: keys)
+        #expect(trace["frame"].count == 6)
+        #expect(trace.errors.contains("over 200 km in the video's pauses") == isRefused, "\(trace.errors)")
     }
 
     /// The same stamp, one that is a second late, and one from a program that cut the recording up.

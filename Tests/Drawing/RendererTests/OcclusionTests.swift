@@ -49,7 +49,7 @@ struct OcclusionTests {
             neighbours: easts.map { east in
                 Parallax.Neighbour(
                     picture: grey { seen(column: $0, row: $1, east: east, boardShift: boardSpeed * east).level },
-                    neighbourFromCamera: .identity, position: Vector3(east, 0, 0), isLater: east > 0)
+                    neighbourFromCamera: .identity, position: Vector3(east, 0, 0), delay: east / 4)
             })
         return observations
     }
@@ -90,6 +90,21 @@ struct OcclusionTests {
         let (beside, behind) = try opacities(parallax(at: [-0.6, -0.3, 0.3, 0.6], boardSpeed: 1))
         #expect(beside > 250)
         #expect(behind > 250)
+    }
+
+    /// The camera goes east at 4 m/s, so the board sweeps by at half a radian a second. So does the side of a real van,
+    /// 19 m away, that goes west at 5.5 m/s. Its log may be a little off, and the ghost of a lap has no real van.
+    @Test(arguments: [
+        (270.0, 5.5, false, true), (270, 6.2, false, true), (90, 5.5, false, false), (270, 5.5, true, false),
+    ])
+    func aRealCarDoesNotHideItsOwnModel(heading: Double, speed: Double, isGhost: Bool, isDrawn: Bool) throws {
+        var stage = Stage()
+        try stage.add("van", model: "van", east: 0, north: 20, heading: heading, speed: speed) {
+            $0.lap = isGhost ? .best : nil
+        }
+        stage.scene.settings.occlusion.style = .hidden
+        let behind = try opacities(parallax(at: [-0.6, -0.3, 0.3, 0.6]), in: stage).behind
+        #expect(isDrawn ? behind > 250 : behind < 5)
     }
 
     @Test(arguments: [true, false])

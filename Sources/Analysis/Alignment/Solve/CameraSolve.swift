@@ -37,7 +37,14 @@ package struct CameraSolve: Sendable {
         let (settings, logs) = (inputs.settings, LoggedPath(motion, guide: guide, inputs: inputs))
         let isOnRoad = settings.camera.height <= Self.highestMount
         let wantsRoad = isOnRoad && [.road, nil].contains(settings.placement.ground)
-        let points = isOnRoad ? motion.groundPoints : []
+        let points = (isOnRoad ? motion.groundPoints : []).map {
+            GroundPoint(frame: logs.filmed[$0.frame], place: $0.place, deviation: $0.deviation)
+        }
+        var steps = [CameraStep](repeating: CameraStep(), count: logs.frames.count)
+        // Whatever the picture seems to show across a pause, it did not see the way.
+        for frame in motion.steps.indices.dropFirst() where logs.filmed[frame] == logs.filmed[frame - 1] + 1 {
+            steps[logs.filmed[frame]] = motion.steps[frame]
+        }
         let isFlat = settings.placement.ground == .flat || !logs.fixes.contains(where: \.has_altitude)
         let heading: HeadingSource =
             switch guide.heading {
@@ -46,7 +53,7 @@ package struct CameraSolve: Sendable {
             case .fixed: .fixed
             }
         func withEvidence<Result>(_ body: (PathEvidence) -> Result) -> Result {
-            motion.steps.withUnsafeBufferPointer { steps in
+            steps.withUnsafeBufferPointer { steps in
                 logs.frames.withUnsafeBufferPointer { frames in
                     logs.fixes.withUnsafeBufferPointer { fixes in
                         points.withUnsafeBufferPointer { points in
@@ -63,7 +70,7 @@ package struct CameraSolve: Sendable {
                 }
             }
         }
-        var solved = [SolvedFrame](repeating: SolvedFrame(), count: motion.times.count)
+        var solved = [SolvedFrame](repeating: SolvedFrame(), count: steps.count)
         let summary = withEvidence { solve_path($0, &solved) }
         guard solved.contains(where: \.is_from_picture),
             solved.allSatisfy({ Vector3($0.position).length < 1e8 && Vector3($0.attitude).isFinite })
@@ -76,11 +83,11 @@ package struct CameraSolve: Sendable {
                 SolvedCameraTrack.Frame(
                     time: $0, position: Vector3($1.position), localFromCamera: Rotation(vector: Vector3($1.attitude)),
                     method: $1.is_from_picture ? .picture : guide.method)
-            }, in: logs.localFrame, rider: inputs.rider, lens: motion.lens, size: inputs.size,
+            }, filmed: logs.filmed, in: logs.localFrame, rider: inputs.rider, lens: motion.lens, size: inputs.size,
             foundMounting: summary.has_mounting
                 ? Attitude(parentFromBody: settings.camera.mounting.parentFromBody * turn) : nil)
         (self.summary, lens, foundLens) = (summary, motion.lens, motion.foundLens)
-        gaps = Self.gaps(in: solved, times: motion.times)
+        gaps = Self.gaps(in: logs.filmed.map { solved[$0] }, times: motion.times)
 
         let seen = zip(solved, solved.dropFirst()).reduce(0) {
             $0 + ($1.1.scale > 0 ? (Vector3($1.1.position) - Vector3($1.0.position)).length : 0)
@@ -104,45 +111,5 @@ package struct CameraSolve: Sendable {
         let lost: [Double] = solved.indices.dropFirst().filter { !solved[$0].is_from_picture }.map { times[$0].seconds }
         let runs: [Range<Int>] = lost.runs { $1 < $0 + 1 }
         return runs.map { lost[$0.lowerBound]...lost[$0.upperBound - 1] }
-    }
-}
-
-/// What the logs say of each frame, in metres from the first position and seconds from the first frame.
-private struct LoggedPath {
-    let instants: [Instant]
-    let localFrame: LocalFrame
-    private(set) var frames: [LoggedFrame] = []
-    private(set) var fixes: [LoggedFix] = []
-
-    init(_ motion: CameraMotion, guide: AttitudeGuide, inputs: SolverInputs) {
-        instants = motion.times.map(inputs.clock.instant(at:))
-        let poses = instants.map { inputs.rider.whereabouts(at: $0).pose }
-        var held =
-            poses.lazy.compactMap { $0 }.first
-            ?? VehicleState(coordinate: Coordinate(earthCentred: .unitX * Coordinate.meanRadius))
-        localFrame = LocalFrame(origin: held.coordinate)
-        let (datum, start) = (held.altitude, instants[0])
-        func position(_ coordinate: Coordinate, _ altitude: Double?) -> Triple {
-            Triple(
-                Vector3(localFrame.offset(to: coordinate), datum.flatMap { datum in altitude.map { $0 - datum } } ?? 0))
-        }
-        let riderFromCamera = inputs.settings.camera.mounting.parentFromBody * Attitude.bodyFromCamera
-        frames = zip(instants, poses).map { instant, pose in
-            held = pose ?? held
-            let localFromWorld = Rotation(-localFrame.bearingOfNorth(at: held.coordinate), about: .unitZ)
-            return LoggedFrame(
-                time: (instant - start).seconds, has_position: pose != nil,
-                position: position(held.coordinate, held.altitude),
-                attitude: Triple(
-                    (localFromWorld * guide.source.attitude(at: instant).worldFromBody * riderFromCamera).vector))
-        }
-        guard motion.request.travel != .never else { return }
-        let usual = inputs.fixes.compactMap(\.accuracy).filter { $0 > 0 }.median
-        fixes = inputs.fixes.map { fix in
-            LoggedFix(
-                time: (fix.time - start).seconds, position: position(fix.coordinate, fix.altitude),
-                has_altitude: datum != nil && fix.altitude != nil,
-                badness: usual.flatMap { usual in fix.accuracy.map { ($0 / usual).clamped(to: 1...20) } } ?? 1)
-        }
     }
 }

@@ -36,7 +36,7 @@ typedef struct {
 /// Another frame, in which still things have moved by their nearness.
 typedef struct {
     Grey picture;
-    /// For each node, the pixel's x for each trial nearness, and then its y for each. They are far outside where the lens
+    /// For each node, the pixel's x for each trial, and then its y for each. They are far outside where the lens
     /// has none.
     const float *warps;
     bool is_later;
@@ -54,7 +54,7 @@ typedef struct {
     Grey picture;
     const Neighbour *neighbours;
     ptrdiff_t neighbour_count;
-    /// The trial nearnesses, rising from zero.
+    /// The nearness of each trial. It is zero for one that hides nothing if it fits best.
     const float *trials;
     ptrdiff_t trial_count;
     /// A depth map of any size, and the nearness that each of its 256 values stands for.

@@ -11,13 +11,21 @@ package struct DrawnDepth: Equatable, Sendable {
         let bounds: Box
     }
 
+    private struct Motion: Equatable, Sendable {
+        let direction: Vector3
+        let velocity: Vector3
+    }
+
     private var solids: [Solid] = []
     private var grounds: [Ground] = []
+    /// Each car's unit direction from the camera, and its metres a second.
+    private var motions: [Motion] = []
 
     package init() {}
 
-    /// `worldFromModel` may turn, move and scale evenly.
-    package mutating func add(_ bounds: Box, worldFromModel: Transform) {
+    /// `worldFromModel` may turn, move and scale evenly. `velocity` is that of the real car which the footage may show there.
+    package mutating func add(_ bounds: Box, worldFromModel: Transform, velocity: Vector3) {
+        motions.append(Motion(direction: worldFromModel.origin.normalized, velocity: velocity))
         let axes =
             Matrix3(worldFromModel.x, worldFromModel.y, worldFromModel.z).transposed
             * (1 / worldFromModel.x.dot(worldFromModel.x))
@@ -25,6 +33,11 @@ package struct DrawnDepth: Equatable, Sendable {
     }
 
     package mutating func add(_ ground: Ground) { grounds.append(ground) }
+
+    /// The velocity of the car that lies most nearly along a unit ray.
+    func velocity(along ray: Vector3) -> Vector3 {
+        motions.max { $0.direction.dot(ray) < $1.direction.dot(ray) }?.velocity ?? .zero
+    }
 
     /// The metres along a unit ray to the nearest thing. A box counts as met when the ray passes within `blur` radians of it.
     func distance(along ray: Vector3, blur: Double) -> Double {

@@ -44,12 +44,18 @@ package struct Occluders: Equatable, Sendable {
             }
         }
         let blur = step * Double(spacing) / reduced.lens.focal.x
-        let nodes = pixels.map(reduced.ray(through:)).map {
+        let rays = pixels.map(reduced.ray(through:))
+        let nodes = rays.map {
             Node(
                 east: Float($0.x), north: Float($0.y), up: Float($0.z),
                 nearness: Float(1 / drawn.distance(along: $0, blur: blur)))
         }
-        let trials = parallax?.trials(at: pixels, cellSize: step, most: effort < 10_000 ? 24 : 40) ?? []
+        let still = parallax?.trials(at: pixels, cellSize: step, most: effort < 10_000 ? 24 : 40) ?? []
+        let cars = zip(rays, nodes).map {
+            Parallax.Trial(nearness: Double($1.nearness), velocity: camera.cameraFromWorld * drawn.velocity(along: $0))
+        }
+        let moving = parallax?.realCarTrials(at: pixels, drawn: cars, cellSize: step) ?? []
+        let trials = still.map { Array(repeating: Parallax.Trial(nearness: $0), count: pixels.count) } + moving
         let walls = walls.map {
             UprightWall(
                 from_east: Float($0.from.x), from_north: Float($0.from.y), to_east: Float($0.to.x),
@@ -71,12 +77,13 @@ package struct Occluders: Equatable, Sendable {
         let neighbours = (parallax?.neighbours ?? []).map {
             Neighbour(
                 picture: lend($0.picture), warps: lend(parallax?.warps(of: pixels, into: $0, trials: trials) ?? []),
-                is_later: $0.isLater)
+                is_later: $0.delay > 0)
         }
         let evidence = HidingEvidence(
             lattice: lattice, nodes: lend(nodes), picture: lend(pictures?.reduced), neighbours: lend(neighbours),
             neighbour_count: neighbours.count,
-            trials: lend(trials.map(Float.init)), trial_count: trials.count, depth: lend(depth?.image),
+            trials: lend(still.map(Float.init) + moving.map { _ in 0 }), trial_count: trials.count,
+            depth: lend(depth?.image),
             nearness_of_value: lend(depth?.nearnesses ?? []),
             walls: lend(walls), wall_count: walls.count)
         var bytes = [UInt8](repeating: 0, count: columns.count * rows.count)

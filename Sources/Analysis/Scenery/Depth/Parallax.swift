@@ -8,13 +8,20 @@ package struct Parallax: Equatable, Sendable {
         let neighbourFromCamera: Rotation
         /// Where it was taken, in metres along the axes of this frame's camera.
         let position: Vector3
-        let isLater: Bool
+        /// The seconds by which it was taken after this frame.
+        let delay: Double
 
-        package init(picture: GreyImage, neighbourFromCamera: Rotation, position: Vector3, isLater: Bool) {
-            (self.picture, self.neighbourFromCamera, self.position, self.isLater) = (
-                picture, neighbourFromCamera, position, isLater
+        package init(picture: GreyImage, neighbourFromCamera: Rotation, position: Vector3, delay: Double) {
+            (self.picture, self.neighbourFromCamera, self.position, self.delay) = (
+                picture, neighbourFromCamera, position, delay
             )
         }
+    }
+
+    /// What a pixel may show: something so near, at so many metres a second along the camera's axes.
+    struct Trial {
+        let nearness: Double
+        var velocity = Vector3.zero
     }
 
     /// Metres. Nothing nearer is looked for.
@@ -42,16 +49,34 @@ package struct Parallax: Equatable, Sendable {
         }
     }
 
-    /// Where a neighbour shows each pixel at each nearness, in the order that a `CScenery.Neighbour` takes.
-    func warps(of pixels: [Vector2], into neighbour: Neighbour, trials: [Double]) -> [Float] {
+    /// A real car that crosses the view or comes on moves in the picture as something nearer would, and would hide its
+    /// own model. So each pixel is also tried as a part of the car that is `drawn` there. There are no such trials where
+    /// the car's own motion is too small to see.
+    func realCarTrials(at pixels: [Vector2], drawn: [Trial], cellSize: Double) -> [[Trial]] {
+        let rays = pixels.map(lens.ray(through:))
+        let radiansASecond = zip(rays, drawn).map { $0.cross($1.velocity).length * $1.nearness }.max() ?? 0
+        let delay = neighbours.map { abs($0.delay) }.max() ?? 0
+        guard radiansASecond * delay * lens.focal.x > 2 * cellSize else { return [] }
+        return (0..<8).map { trial in
+            let share = Double(trial) / 3.5 - 1
+            return zip(rays, drawn).map { ray, car in
+                // Metres a second across the view by which a log may be wrong, or a car's ends differ as it turns.
+                let doubt = min(car.velocity.length / 4, 1)
+                return Trial(nearness: car.nearness, velocity: car.velocity + ray.cross(.unitY) * (share * doubt))
+            }
+        }
+    }
+
+    /// Where a neighbour shows each pixel in each trial, in the order that a `CScenery.Neighbour` takes.
+    func warps(of pixels: [Vector2], into neighbour: Neighbour, trials: [[Trial]]) -> [Float] {
         var warps = [Float](repeating: -1e5, count: 2 * pixels.count * trials.count)
-        let origin = neighbour.neighbourFromCamera * neighbour.position
         for (node, pixel) in pixels.enumerated() {
-            let ray = neighbour.neighbourFromCamera * lens.ray(through: pixel)
+            let ray = lens.ray(through: pixel)
             for trial in trials.indices {
-                guard let seen = lens.project(ray - origin * trials[trial]), abs(seen.x) + abs(seen.y) < 1e5 else {
-                    continue
-                }
+                let thing = trials[trial][node]
+                let moved = ray + (thing.velocity * neighbour.delay - neighbour.position) * thing.nearness
+                guard let seen = lens.project(neighbour.neighbourFromCamera * moved), abs(seen.x) + abs(seen.y) < 1e5
+                else { continue }
                 let index = 2 * node * trials.count + trial
                 (warps[index], warps[index + trials.count]) = (Float(seen.x), Float(seen.y))
             }

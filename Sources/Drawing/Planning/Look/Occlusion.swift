@@ -32,7 +32,9 @@ extension Scene {
         var walls: [Occluders.Wall] = []
         for (passed, placed) in zip(trails, placement.drivers) where placed.settings.isShown {
             guard let car = placed.car else { continue }
-            drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel)
+            // The ghost of another lap stands for no car in the footage.
+            let velocity = placed.settings.lap == nil ? car.pose.course.map { $0.direction * car.pose.speed } : nil
+            drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel, velocity: Vector3(velocity ?? .zero, 0))
             drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
             let trail: [Ground] = passed.compactMap { $0.place?.ground }
             for index in stride(from: 0, to: trail.count, by: trail.count / 24 + 1) { drawn.add(trail[index]) }

@@ -20,23 +20,23 @@ extension Project {
         -> Parallax?
     {
         guard let track = parallaxTrack, let size = parallaxSize else { return nil }
-        var chosen: [(frame: Int, turn: Rotation, position: Vector3)] = []
+        var chosen: [(frame: Int, move: SolvedCameraTrack.Move)] = []
         for direction in [-1, 1] {
-            let all = (1...min(reach ?? .max, parallaxReach)).compactMap { steps in
-                track.motion(fromFrame: index, to: index + direction * steps).map {
-                    (index + direction * steps, $0.turn, $0.position)
-                }
+            let all = (1...min(reach ?? .max, parallaxReach)).map { index + direction * $0 }.compactMap { frame in
+                track.move(fromFrame: index, to: frame).map { (frame: frame, move: $0) }
             }
-            var rest = all.filter { $0.2.length > 0.1 }[...]
+            var rest = all.filter { $0.move.position.length > 0.1 }[...]
             for baseline in Self.baselines {
-                guard let pick = rest.firstIndex(where: { $0.2.length >= baseline }) ?? rest.indices.last else { break }
+                guard let pick = rest.firstIndex(where: { $0.move.position.length >= baseline }) ?? rest.indices.last
+                else { break }
                 chosen.append(rest[pick])
                 rest = rest[(pick + 1)...]
             }
         }
-        let neighbours = try chosen.sorted { $0.frame < $1.frame }.compactMap { frame, turn, position in
+        let neighbours = try chosen.sorted { $0.frame < $1.frame }.compactMap { frame, move in
             try picture(frame).map {
-                Parallax.Neighbour(picture: $0, neighbourFromCamera: turn, position: position, isLater: frame > index)
+                Parallax.Neighbour(
+                    picture: $0, neighbourFromCamera: move.turn, position: move.position, delay: move.delay)
             }
         }
         return Parallax(lens: track.lens.resized(from: track.size, to: size), neighbours: neighbours)

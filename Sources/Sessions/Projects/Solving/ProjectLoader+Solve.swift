@@ -37,7 +37,7 @@ extension ProjectLoader {
             if isWanted, let reason { text += ", " + reason }
             return Solved(notes: method == .picture ? [.warning(text)] : method == .auto ? [.note(text)] : [])
         }
-        if isWanted || needsParallax, let obstacle = sources.obstacleToFollowing ?? sources.pause {
+        if isWanted || needsParallax, let obstacle = sources.obstacleToFollowing ?? sources.journey {
             if !waits { picture.withdraw() }
             return fallBack("as " + obstacle)
         }
@@ -82,11 +82,19 @@ extension SceneSources {
         return goesBack ? "the clips overlap, or are out of order" : nil
     }
 
-    /// The solve takes the camera's path as unbroken, and a pause would bend it by metres.
-    fileprivate var pause: String? {
-        let pieces = clock.pieces
-        let next = zip(pieces, pieces.dropFirst()).first { $1.instant - $0.instant(at: $1.videoTime) > .seconds(1) }?.1
-        return next.map { "the video pauses at \($0.videoTime.spoken); to solve the camera, give each clip a scene" }
+    /// The solve lays one road on one plane, through the video's pauses too, so its clips must be of one region.
+    fileprivate var journey: String? {
+        var metres = 0.0
+        for (_, missed) in clock.pauses {
+            // From the last fix before the pause to the first after it, by way of some between.
+            let first = max(rider.fixes.partitionPoint { $0.time >= missed.lowerBound } - 1, 0)
+            let last = min(rider.fixes.partitionPoint { $0.time >= missed.upperBound }, rider.fixes.count - 1)
+            guard first < last else { continue }
+            let places: [Coordinate] = (0...16).map { rider.fixes[first + (last - first) * $0 / 16].coordinate }
+            metres += zip(places, places.dropFirst()).reduce(0) { $0 + $1.0.distance(to: $1.1) }
+        }
+        guard metres > 200_000 else { return nil }
+        return "the rider goes over 200 km in the video's pauses; to solve the camera, give each clip a scene"
     }
 }
 
