@@ -2,7 +2,7 @@
 PREFIX ?= /usr/local
 
 # Tests and lint share these flags, and so one build.
-STRICT = -Xswiftc -warnings-as-errors -Xcc -Werror --explicit-target-dependency-import-check error
+STRICT = -Xswiftc -warnings-as-errors -Xcc -Werror --explicit-target-dependency-import-check error $(BUILD_FLAGS)
 # With Swift's runtime linked in, so that it runs where there is no toolchain.
 PROGRAM = .build/dist/curbside
 VENV = .build/venv/installed
