@@ -9,34 +9,32 @@ package struct DrawnDepth: Equatable, Sendable {
         /// Where the camera is in those, and the box.
         let eye: Vector3
         let bounds: Box
-    }
-
-    private struct Motion: Equatable, Sendable {
+        /// Its unit direction from the camera and its metres a second, along the world's axes.
         let direction: Vector3
         let velocity: Vector3
     }
 
     private var solids: [Solid] = []
     private var grounds: [Ground] = []
-    /// Each car's unit direction from the camera, and its metres a second.
-    private var motions: [Motion] = []
 
     package init() {}
 
     /// `worldFromModel` may turn, move and scale evenly. `velocity` is that of the real car which the footage may show there.
     package mutating func add(_ bounds: Box, worldFromModel: Transform, velocity: Vector3) {
-        motions.append(Motion(direction: worldFromModel.origin.normalized, velocity: velocity))
         let axes =
             Matrix3(worldFromModel.x, worldFromModel.y, worldFromModel.z).transposed
             * (1 / worldFromModel.x.dot(worldFromModel.x))
-        solids.append(Solid(modelFromWorld: axes, eye: -worldFromModel.origin * axes, bounds: bounds))
+        solids.append(
+            Solid(
+                modelFromWorld: axes, eye: -worldFromModel.origin * axes, bounds: bounds,
+                direction: worldFromModel.origin.normalized, velocity: velocity))
     }
 
     package mutating func add(_ ground: Ground) { grounds.append(ground) }
 
     /// The velocity of the car that lies most nearly along a unit ray.
     func velocity(along ray: Vector3) -> Vector3 {
-        motions.max { $0.direction.dot(ray) < $1.direction.dot(ray) }?.velocity ?? .zero
+        solids.max { $0.direction.dot(ray) < $1.direction.dot(ray) }?.velocity ?? .zero
     }
 
     /// The metres along a unit ray to the nearest thing. A box counts as met when the ray passes within `blur` radians of it.

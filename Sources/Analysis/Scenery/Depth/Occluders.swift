@@ -50,12 +50,13 @@ package struct Occluders: Equatable, Sendable {
                 east: Float($0.x), north: Float($0.y), up: Float($0.z),
                 nearness: Float(1 / drawn.distance(along: $0, blur: blur)))
         }
-        let still = parallax?.trials(at: pixels, cellSize: step, most: effort < 10_000 ? 24 : 40) ?? []
-        let cars = zip(rays, nodes).map {
-            Parallax.Trial(nearness: Double($1.nearness), velocity: camera.cameraFromWorld * drawn.velocity(along: $0))
+        let sweep = parallax.map { parallax in
+            let cars = zip(rays, nodes).map {
+                Parallax.Trial(
+                    nearness: Double($1.nearness), velocity: camera.cameraFromWorld * drawn.velocity(along: $0))
+            }
+            return parallax.sweep(at: pixels, drawn: cars, cellSize: step, most: effort < 10_000 ? 24 : 40)
         }
-        let moving = parallax?.realCarTrials(at: pixels, drawn: cars, cellSize: step) ?? []
-        let trials = still.map { Array(repeating: Parallax.Trial(nearness: $0), count: pixels.count) } + moving
         let walls = walls.map {
             UprightWall(
                 from_east: Float($0.from.x), from_north: Float($0.from.y), to_east: Float($0.to.x),
@@ -74,15 +75,13 @@ package struct Occluders: Equatable, Sendable {
         func lend(_ image: GreyImage?) -> Grey {
             Grey(image?.size ?? reduced.size, bytes: image.map { lend($0.bytes) })
         }
-        let neighbours = (parallax?.neighbours ?? []).map {
-            Neighbour(
-                picture: lend($0.picture), warps: lend(parallax?.warps(of: pixels, into: $0, trials: trials) ?? []),
-                is_later: $0.delay > 0)
+        let neighbours = zip(parallax?.neighbours ?? [], sweep?.warps ?? []).map {
+            Neighbour(picture: lend($0.picture), warps: lend($1), is_later: $0.delay > 0)
         }
         let evidence = HidingEvidence(
             lattice: lattice, nodes: lend(nodes), picture: lend(pictures?.reduced), neighbours: lend(neighbours),
             neighbour_count: neighbours.count,
-            trials: lend(still.map(Float.init) + moving.map { _ in 0 }), trial_count: trials.count,
+            trials: lend(sweep?.nearnesses ?? []), trial_count: sweep?.nearnesses.count ?? 0,
             depth: lend(depth?.image),
             nearness_of_value: lend(depth?.nearnesses ?? []),
             walls: lend(walls), wall_count: walls.count)

@@ -36,9 +36,22 @@ package struct Parallax: Equatable, Sendable {
     /// Whether the camera has moved too little to show any.
     package var isEmpty: Bool { neighbours.isEmpty }
 
-    /// The nearnesses to try at these pixels: enough that a neighbour moves by a cell or two from one to the next.
-    func trials(at pixels: [Vector2], cellSize: Double, most: Int) -> [Double] {
+    /// What to try at these pixels, where `drawn` lies: each trial's nearness, and each neighbour's warps. A real car's
+    /// trials have a nearness of zero, so that it hides nothing.
+    func sweep(at pixels: [Vector2], drawn: [Trial], cellSize: Double, most: Int)
+        -> (nearnesses: [Float], warps: [[Float]])
+    {
         let rays = pixels.map(lens.ray(through:))
+        let still = stillTrials(along: rays, cellSize: cellSize, most: most)
+        let moving = realCarTrials(along: rays, drawn: drawn, cellSize: cellSize)
+        let trials = still.map { Array(repeating: Trial(nearness: $0), count: rays.count) } + moving
+        return (
+            still.map(Float.init) + moving.map { _ in 0 }, neighbours.map { warps(of: rays, into: $0, trials: trials) }
+        )
+    }
+
+    /// The nearnesses of still things: enough that a neighbour moves by a cell or two from one to the next.
+    private func stillTrials(along rays: [Vector3], cellSize: Double, most: Int) -> [Double] {
         let sweep = neighbours.flatMap { neighbour in rays.map { $0.cross(neighbour.position).length } }.max() ?? 0
         let count =
             8 * (sweep * lens.focal.x / Self.nearest / cellSize / 12).rounded(.up).integer(in: 2...max(most / 8, 2))
@@ -52,8 +65,7 @@ package struct Parallax: Equatable, Sendable {
     /// A real car that crosses the view or comes on moves in the picture as something nearer would, and would hide its
     /// own model. So each pixel is also tried as a part of the car that is `drawn` there. There are no such trials where
     /// the car's own motion is too small to see.
-    func realCarTrials(at pixels: [Vector2], drawn: [Trial], cellSize: Double) -> [[Trial]] {
-        let rays = pixels.map(lens.ray(through:))
+    private func realCarTrials(along rays: [Vector3], drawn: [Trial], cellSize: Double) -> [[Trial]] {
         let radiansASecond = zip(rays, drawn).map { $0.cross($1.velocity).length * $1.nearness }.max() ?? 0
         let delay = neighbours.map { abs($0.delay) }.max() ?? 0
         guard radiansASecond * delay * lens.focal.x > 2 * cellSize else { return [] }
@@ -68,10 +80,9 @@ package struct Parallax: Equatable, Sendable {
     }
 
     /// Where a neighbour shows each pixel in each trial, in the order that a `CScenery.Neighbour` takes.
-    func warps(of pixels: [Vector2], into neighbour: Neighbour, trials: [[Trial]]) -> [Float] {
-        var warps = [Float](repeating: -1e5, count: 2 * pixels.count * trials.count)
-        for (node, pixel) in pixels.enumerated() {
-            let ray = lens.ray(through: pixel)
+    private func warps(of rays: [Vector3], into neighbour: Neighbour, trials: [[Trial]]) -> [Float] {
+        var warps = [Float](repeating: -1e5, count: 2 * rays.count * trials.count)
+        for (node, ray) in rays.enumerated() {
             for trial in trials.indices {
                 let thing = trials[trial][node]
                 let moved = ray + (thing.velocity * neighbour.delay - neighbour.position) * thing.nearness
