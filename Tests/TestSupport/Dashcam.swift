@@ -40,6 +40,39 @@ package enum Dashcam {
         return block
     }
 
+    /// A packet of a Vantrue N2S, at 32 miles an hour.
+    package static func vantrue(_ second: Int) -> [UInt8] {
+        var packet = [UInt8](repeating: 0, count: 162)
+        func put(_ bytes: [UInt8], at offset: Int) {
+            packet.replaceSubrange(offset..<offset + bytes.count, with: bytes)
+        }
+        put(Array("FMAS".utf8), at: 0)
+        put(Array("SAMM".utf8), at: 80)
+        put(little(UInt16(2024)) + [5, 18, 12, 0, UInt8(second)], at: 96)
+        // Each 0.0001° is 36 hundredths of a second.
+        let hundredths = little(UInt16(36 * second))
+        put(Array("AWS".utf8) + [70, 36, 0] + hundredths, at: 120)
+        put([33, 54] + hundredths + [32, 0, 220, 0], at: 128)
+        return packet
+    }
+
+    /// A packet of a Wolfbox G900, at 28 knots.
+    package static func wolfbox(_ second: Int) -> [UInt8] {
+        var packet = [UInt8](repeating: 0, count: 252)
+        func put(_ bytes: [UInt8], at offset: Int) {
+            packet.replaceSubrange(offset..<offset + bytes.count, with: bytes)
+        }
+        let (south, west) = (-minutes(latitude(second)), -minutes(longitude(second)))
+        for (offset, value) in [(72, 28), (88, 220), (176, south), (192, west), (232, 500)] {
+            put(little(Int64((value * 1e5).rounded())) + little(Int64(100_000)), at: offset)
+        }
+        for (offset, parts) in [(16, [8, 0, second]), (104, [18, 5, 2024]), (160, [12, 0, second])] {
+            put(parts.flatMap { little(UInt32($0)) }, at: offset)
+        }
+        put(Array("0000000000000000HYTH".utf8), at: 136)
+        return packet
+    }
+
     /// A full GPS record of 60 bytes. `time` is its own field for that.
     package static func camm(_ second: Int, time: Double) -> [UInt8] {
         let place = [latitude(second), longitude(second)].flatMap { little($0.bitPattern) }

@@ -22,16 +22,18 @@ package struct LoggedCameraTrack: CameraTrack {
     package var method: Camera.Method
     /// The camera's turn within the rider's own axes.
     package var mounting: Attitude
+    /// The lens of the first frame.
     package var lens: Lens
+    package var zoom: Zoom
     package var size: PixelSize
     package var foundMounting: Attitude? { nil }
 
     package init(
         rider: any Trajectory, attitude: any AttitudeSource, method: Camera.Method,
-        mounting: Attitude = Attitude(heading: .zero), lens: Lens, size: PixelSize
+        mounting: Attitude = Attitude(heading: .zero), lens: Lens, zoom: Zoom = Zoom(), size: PixelSize
     ) {
         (self.rider, self.attitude, self.method, self.mounting) = (rider, attitude, method, mounting)
-        (self.lens, self.size) = (lens, size)
+        (self.lens, self.zoom, self.size) = (lens, zoom, size)
     }
 
     package func camera(at time: Instant) -> Camera {
@@ -40,7 +42,8 @@ package struct LoggedCameraTrack: CameraTrack {
         }
         let worldFromBody = attitude.attitude(at: time).worldFromBody * mounting.parentFromBody
         return Camera(
-            position: position, attitude: Attitude(worldFromBody: worldFromBody), lens: lens, size: size, method: method
+            position: position, attitude: Attitude(worldFromBody: worldFromBody),
+            lens: zoom.applied(to: lens, at: time), size: size, method: method
         )
     }
 }

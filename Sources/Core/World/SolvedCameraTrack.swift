@@ -32,7 +32,9 @@ package struct SolvedCameraTrack: CameraTrack {
     private let frames: [Frame]
     /// The index in `frames` of each of the video's. The others carry the path through its pauses.
     private let filmed: [Int]
-    package let lens: Lens
+    /// The lens of the first frame.
+    private let lens: Lens
+    private var zoom = Zoom()
     /// It tells when there is a fix at all, and the altitude in its log's datum.
     private let rider: any Trajectory
 
@@ -54,7 +56,19 @@ package struct SolvedCameraTrack: CameraTrack {
                 Camera.Position(coordinate: coordinate, altitude: $0.altitude)
             },
             attitude: Attitude(worldFromBody: worldFromLocal * frame.localFromCamera * Attitude.bodyFromCamera.inverse),
-            lens: lens, size: size, method: frame.method)
+            lens: zoom.applied(to: lens, at: time), size: size, method: frame.method)
+    }
+
+    /// The same camera, with a lens that changes through the clip.
+    package func zoomed(by zoom: Zoom) -> SolvedCameraTrack {
+        var track = self
+        track.zoom = zoom
+        return track
+    }
+
+    /// The lens of one of the video's frames.
+    package func lens(ofFrame index: Int) -> Lens {
+        filmed.indices.contains(index) ? zoom.applied(to: lens, at: frames[filmed[index]].time) : lens
     }
 
     /// The move between two of the video's frames. Nil unless the picture showed all of the way.

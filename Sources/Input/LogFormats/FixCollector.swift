@@ -15,10 +15,13 @@ final class FixCollector {
     var videoStart: Instant?
     var videoPace: [ClockPiece] = []
     var groundAltitude: Double?
+    /// A format sets these for the whole log. Otherwise the first reading that states one does.
+    var datum: HeightDatum?
+    var geoidHeight: Double?
     /// What the file says besides positions. `Telemetry` keeps these even when there is no fix.
     var motion: MotionLog?
     var receiverClock: [ClockPiece] = []
-    var camera: GoProCamera?
+    var camera: CameraRecord?
     /// The numbers beside the positions, and what a lap timer says of its laps.
     var channels: ChannelCollector
     var timerNotes = TimerNotes()
@@ -62,6 +65,8 @@ final class FixCollector {
             return
         }
         guard fixes.count + untimed.count < LogLimits.samples else { throw LogLimits.tooMany }
+        if datum == nil { datum = reading.datum }
+        if geoidHeight == nil { geoidHeight = reading.geoidHeight }
         if reading.time != nil {
             fixes.append(fix)
         } else if fixes.isEmpty {
@@ -122,7 +127,8 @@ final class FixCollector {
             format: format, fixes: fixes, clock: isVideoTime ? .video : isDated ? .utc : .own,
             origin: origin, assumesUTC: times.assumedUTC, recordings: recordings,
             notes: warnings + times.notes + notes, videoStart: videoStart, videoPace: videoPace,
-            groundAltitude: groundAltitude, dropped: dropped, remarks: remarks,
+            groundAltitude: groundAltitude, datum: datum, geoidHeight: geoidHeight.flatMap { abs($0) < 120 ? $0 : nil },
+            dropped: dropped, remarks: [camera?.summary].compactMap(\.self) + remarks,
             channels: kept, timerMarks: timerMarks)
     }
 

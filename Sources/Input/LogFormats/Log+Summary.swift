@@ -35,8 +35,10 @@ extension Log {
     }
 
     private var fieldNames: [String] {
+        let surface = datum.map { $0 == .seaLevel ? " over sea level" : " over the ellipsoid" } ?? ""
         let fields: [(name: String, isPresent: (Fix) -> Bool)] = [
-            ("altitude", { $0.altitude != nil }), ("speed", { $0.speed != nil }), ("course", { $0.course != nil }),
+            ("altitude" + surface, { $0.altitude != nil }), ("speed", { $0.speed != nil }),
+            ("course", { $0.course != nil }),
             ("heading", { $0.heading != nil }), ("magnetic heading", { $0.magneticHeading != nil }),
             ("pitch", { $0.pitch != nil }), ("roll", { $0.roll != nil }), ("accuracy", { $0.accuracy != nil }),
         ]

@@ -32,6 +32,10 @@ package struct Log: Sendable {
     package let videoPace: [ClockPiece]
     /// Where a drone took off, in the terms of its fixes' altitudes. Nil unless it logs its height over that place.
     package let groundAltitude: Double?
+    /// What the fixes' altitudes count from. Nil when the log does not say.
+    package let datum: HeightDatum?
+    /// The metres from the ellipsoid up to sea level where the log begins, by the receiver's own model.
+    package let geoidHeight: Double?
     let dropped: DropTally
     /// More lines for `summary`, from the format.
     var remarks: [String]

@@ -40,7 +40,8 @@ enum LogFormats {
         [
             FITFormat.self, GPMFFormat.self, GPXFormat.self, KMLFormat.self, TCXFormat.self, VBOFormat.self,
             RTKLIBFormat.self, TimelineFormat.self, GeoJSONFormat.self, JSONLinesFormat.self, CAMMFormat.self,
-            BlackVueFormat.self, NovatekFormat.self, SRTFormat.self, NMEAFormat.self, CSVFormat.self,
+            BlackVueFormat.self, NovatekFormat.self, SRTFormat.self, BorrowedTagFormat.self, NMEAFormat.self,
+            CSVFormat.self,
         ]
     }
 

@@ -126,6 +126,10 @@ package struct NMEAReader {
             let isVoid = kind == .gga ? field(6).digits ?? 0 == 0 : field(6).buffer.allSatisfy { $0 == noFix }
             if let flaw = takePosition(at: 2, time: 1, isVoid: isVoid, finished: &finished) { return flaw }
             set(.altitude, field(9).number)
+            // GGA follows the altitude with its unit, and GNS does not.
+            let separation = field(kind == .gga ? 11 : 10).number
+            epoch?.reading.datum = .seaLevel
+            epoch?.reading.geoidHeight = separation
         case .gll:
             // The oldest receivers send it with no time.
             if field(5).isEmpty { return nil }

@@ -9,8 +9,8 @@ package struct Telemetry: Sendable {
     package internal(set) var motion: MotionLog?
     /// The pieces of the video's clock, by the camera's receiver. The first is at zero. Empty when it tells nothing.
     package internal(set) var receiverClock: [ClockPiece] = []
-    /// The tags on the lens. Only a GoPro writes them.
-    package internal(set) var camera: GoProCamera?
+    /// What the file says of its camera.
+    package internal(set) var camera: CameraRecord?
 
     /// The first frame's instant, by the clock that `clockName` names.
     package var start: Instant? { receiverClock.first?.instant ?? (try? log.get())?.videoStart }

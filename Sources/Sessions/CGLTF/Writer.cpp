@@ -163,11 +163,30 @@ void gltfAnimate(GLTFWriter *writer, int node, GLTFPath path, const float *value
     if (!scales) (turns ? rest.rotation : rest.translation).assign(values, values + (turns ? 4 : 3));
 }
 
+void gltfAnimateFieldOfView(GLTFWriter *writer, int node, const float *values) {
+    tinygltf::Model &model = writer->model;
+    const std::string extension = "KHR_animation_pointer";
+    const std::string pointer = "/cameras/" + std::to_string(model.nodes[node].camera) + "/perspective/yfov";
+    tinygltf::AnimationSampler sampler;
+    sampler.input = writer->times;
+    sampler.output = addFloats(model, values, model.accessors[writer->times].count, TINYGLTF_TYPE_SCALAR);
+    tinygltf::AnimationChannel channel;
+    channel.sampler = append(model.animations[0].samplers, sampler);
+    channel.target_path = "pointer";
+    channel.target_extensions[extension] = tinygltf::Value(tinygltf::Value::Object{{"pointer", tinygltf::Value(pointer)}});
+    model.animations[0].channels.push_back(channel);
+    model.extensionsUsed.push_back(extension);
+}
+
 const uint8_t *gltfEncode(GLTFWriter *writer, size_t *count) {
     try {
         std::ostringstream stream;
         if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&writer->model, stream, false, true)) return nullptr;
         writer->file = stream.str();
+        // A channel with a pointer must name no node, and older releases of tinygltf write one anyway. Spaces keep the length.
+        const std::string noNode = "\"node\":-1,";
+        const size_t place = writer->model.extensionsUsed.empty() ? std::string::npos : writer->file.find(noNode);
+        if (place != std::string::npos) writer->file.replace(place, noNode.size(), noNode.size(), ' ');
     } catch (...) {
         return nullptr;
     }

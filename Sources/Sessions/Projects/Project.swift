@@ -1,5 +1,6 @@
 import Alignment
 import Geometry
+import LogFormats
 import Models
 import Planning
 import Settings
@@ -26,11 +27,11 @@ package struct Project: Sendable {
     init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?) {
         let (settings, solve) = (sources.settings, solved.solve)
         let track: any CameraTrack =
-            solve?.track
+            solve?.track.zoomed(by: sources.zoom)
             ?? LoggedCameraTrack(
                 rider: sources.rider.trajectory, attitude: prior.source, method: prior.kind,
                 mounting: settings.camera.mounting,
-                lens: sources.lens, size: sources.video.size)
+                lens: sources.lens, zoom: sources.zoom, size: sources.video.size)
         var scene = Scene(
             settings: settings, clock: sources.clock, cameraTrack: track,
             road: settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude),
@@ -52,7 +53,8 @@ package struct Project: Sendable {
         notes += scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
         (self.scene, self.prior, self.solve, self.sources) = (scene, prior, solve, sources)
         parallaxTrack =
-            scene.occlusionStyle == .off || sources.depth != nil ? nil : solve?.track ?? solved.parallaxTrack
+            scene.occlusionStyle == .off || sources.depth != nil
+            ? nil : (solve?.track ?? solved.parallaxTrack)?.zoomed(by: sources.zoom)
         (self.notes, inputFiles) = ((notes + solved.notes).withoutRepeats, sources.files.withoutRepeats)
     }
 
@@ -74,8 +76,11 @@ struct SceneSources: Sendable {
     let settings: SceneSettings
     let video: VideoSource
     let clock: VideoClock
-    /// As the scene or the video's tags state it, or else assumed.
+    /// What the video, or the subtitles beside it, say of the camera.
+    let cameraRecord: CameraRecord?
+    /// The first frame's lens, as the scene or the video's tags state it, or else assumed.
     let lens: Lens
+    let zoom: Zoom
     let soughtLens: CameraMotion.SoughtLens
     let rider: Rider
     let drivers: [Driver]

@@ -56,8 +56,11 @@ package final class ProjectLoader: Sendable {
     {
         let video = try video(settings)
         let embedded = try embeddedTrack(in: video, settings: settings)
+        try video.requireOnePicture(settings, record: embedded.value?.camera)
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
-        var driverLogs = try settings.drivers.map { try log(of: $0, in: settings) }
+        var driverLogs = try settings.drivers.map {
+            try levelled(log(of: $0, in: settings), with: riderLog, in: settings)
+        }
 
         let timing = try Timing(settings, video: video, embedded: embedded.value, rider: riderLog, drivers: driverLogs)
         riderLog = try riderLog.map { try paced($0, by: timing.clock, in: settings) }
@@ -84,7 +87,8 @@ package final class ProjectLoader: Sendable {
                 settings: settings.drivers[$0], trajectory: trajectories[$0].trajectory, shape: models[$0].shape,
                 gaps: trajectories[$0].gaps)
         }
-        let (lens, sought) = try lens(settings, video: video, embedded: embedded.value, notes: &notes)
+        let record = cameraRecord(settings, video: video, embedded: embedded.value)
+        let (lens, sought) = try lens(settings, video: video, record: record, notes: &notes)
         let isMaskSought = settings.camera.mask == CameraSettings.automaticMask
         let mask = try isMaskSought ? attachedMask(in: video, rider: rider, clock: timing.clock) : mask(settings)
         if isMaskSought, mask == nil {
@@ -98,8 +102,8 @@ package final class ProjectLoader: Sendable {
             riderLog?.path,
         ]
         return SceneSources(
-            settings: settings, video: video, clock: timing.clock, lens: lens, soughtLens: sought, rider: rider,
-            drivers: drivers,
+            settings: settings, video: video, clock: timing.clock, cameraRecord: record, lens: lens,
+            zoom: Zoom(record, on: timing.clock), soughtLens: sought, rider: rider, drivers: drivers,
             driverLogs: driverLogs, models: Dictionary(zip(drivers.map(\.name), models)) { first, _ in first },
             mask: mask, depth: depth, matte: matte, map: try map(settings, duration: video.duration, monitor: monitor),
             marks: try Mark.all(in: settings, frameCount: video.frameTimes.count),

@@ -10,6 +10,10 @@ package enum BuiltIn {
         curbside_models.all.first { $0.title == name }?.contents
     }
 
+    /// The EGM96 geoid's height in metres at each whole degree: 181 rows from the south pole, each of 360 columns from
+    /// 180° west.
+    package static var geoid: [Int8] { curbside_geoid.contents.map(Int8.init(bitPattern:)) }
+
     package static let demoSceneName = "scene.toml"
 
     package enum Demo: String, CaseIterable, Sendable { case taxi, circuit }

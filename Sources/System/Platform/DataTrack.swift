@@ -24,7 +24,8 @@ package struct DataTrack: Sendable {
     /// The container's four letters for it, such as `gpmd`.
     package let tag: String
     package let packets: [Packet]
-    /// What the camera wrote once for the whole file: the contents of the `udta/GPMF` box. It may be empty.
+    /// What the camera wrote once for the whole file: a GoPro's `udta/GPMF` box, or the version of a Novatek
+    /// dashcam's firmware. It may be empty.
     package let header: [UInt8]
     /// The video times at which another file, or another part of an edit list, begins.
     package let cuts: [TimeSpan]

@@ -15,7 +15,10 @@ extension VideoSource {
             let file = DataTrack.Packet(bytes: Array(Self.subRip(packets).utf8), start: .zero, duration: duration)
             return DataTrack(tag: tag, packets: [file], cuts: cuts)
         }
-        let header = try Box(FileInput(chapters[0].file)).boxes(at: "moov", "udta", "GPMF").first?.bytes()
+        let file = try Box(FileInput(chapters[0].file))
+        let boxes =
+            try tag == DataTrack.novatekTag ? file.boxes(at: "frea", "ver ") : file.boxes(at: "moov", "udta", "GPMF")
+        let header = try boxes.first?.bytes()
         return DataTrack(tag: tag, packets: packets, header: header ?? [], cuts: cuts, creationTime: tags.creationTime)
     }
 

@@ -42,6 +42,27 @@ struct EmbeddedTrackTests {
         try expectExifToolsTrack(in: "clip.mp4", format: "novatek")
     }
 
+    @Test func vantrue() throws {
+        try road.video("clip.mov", created: nil, withTrack: "gpmd", packets: (0..<6).flatMap(Dashcam.vantrue))
+        try expectExifToolsTrack(in: "clip.mov", format: "dashcam")
+    }
+
+    @Test func cubeFacesAndSeparateFisheyesAreRefused() throws {
+        let packet = GPMF.list("DEVC", [GPMF.item("PRJT", "F", size: 4, Array("EACO".utf8))]) + [0]
+        try road.video("renamed.mov", created: nil, withTrack: "gpmd", packets: (0..<6).flatMap { _ in packet })
+        try road.video("strip.360", created: Roadside.iso(0), "-vf", "scale=192:64,setsar=1", "-f", "mp4")
+        try road.video("pair.insv", created: Roadside.iso(0), "-f", "mp4")
+        try road.car()
+        for (name, cause) in [("renamed.mov", "cube faces"), ("strip.360", "cube faces"), ("pair.insv", "Insta360")] {
+            let trace = try road.trace(name)
+            #expect(trace.errors.contains(cause))
+            #expect(trace["distance"].isEmpty)
+        }
+        let withLens = Roadside.standing + ["camera.lens=equirectangular"]
+        #expect(try road.trace("strip.360", set: withLens).errors.contains("cube faces"))
+        #expect(try road.trace("pair.insv", set: withLens).clock == [0, 1, 2, 3, 4, 5])
+    }
+
     @Test func camm() throws {
         let packets = (0..<6).flatMap { Dashcam.camm($0, time: Dashcam.noon + Double($0)) }
         try road.video("clip.mov", created: Roadside.iso(0), withTrack: "camm", packets: packets)

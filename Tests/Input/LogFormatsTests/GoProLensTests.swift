@@ -14,7 +14,8 @@ struct GoProLensTests {
     private func lens(_ tags: [[UInt8]], width: Int = 1920, height: Int = 1080) -> Lens? {
         let header = GPMF.list("DEVC", [GPMF.floats("POLY", Self.curve), GPMF.floats("ZMPL", [Self.zoom])] + tags)
         let track = DataTrack(tag: "gpmd", packets: [], header: header)
-        return Telemetry(track, name: "clip")?.camera?.lens(for: PixelSize(width: width, height: height))
+        let stated = Telemetry(track, name: "clip")?.camera?.lens(for: PixelSize(width: width, height: height))
+        return stated?.basis == .shape ? stated?.lens : nil
     }
 
     private func stretch(from aspect: Double, across: [Double], down: [Double]) -> [[UInt8]] {

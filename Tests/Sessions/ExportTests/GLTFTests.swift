@@ -113,6 +113,24 @@ struct GLTFTests {
         #expect((wheel[31] * wheel[30].inverse * Vector3.unitY).z > 0.1)
     }
 
+    @Test func aZoomAnimatesTheCamerasFieldOfView() throws {
+        try studio.scratch.write(
+            "video.SRT",
+            "1\n00:00:00,000 --> 00:00:01,001\n[focal_len: 24.00]\n\n2\n00:00:01,001 --> 00:00:02,000\n[focal_len: 48.00]\n\n"
+        )
+        let file = try export()
+        #expect(file.json["extensionsUsed"] as? [String] == ["KHR_animation_pointer"])
+        let animation = file.list("animations")[0]
+        let channel = try #require(
+            file.list("channels", in: animation).first { ($0["target"] as? [String: Any])?["node"] == nil })
+        let extensions = (channel["target"] as? [String: Any])?["extensions"] as? [String: [String: String]]
+        #expect(extensions == ["KHR_animation_pointer": ["pointer": "/cameras/0/perspective/yfov"]])
+        let fields = file.elements(file.list("samplers", in: animation)[channel["sampler"] as! Int]["output"])
+        for (frame, factor) in [(0, 1.0), (15, 1.5), (44, 2)] {
+            #expect(abs(tan(fields[frame][0] / 2) * factor - tan(.pi / 6) * 90 / 160) < 1e-6)
+        }
+    }
+
     @Test func theRoadFacesUpAndLiesUnderBoth() throws {
         let file = try export { $0.from = .seconds(1) }
         let times = try file.keys("camera", "translation", part: "input")

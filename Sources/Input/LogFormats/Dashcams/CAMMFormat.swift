@@ -32,6 +32,7 @@ enum CAMMFormat: TrackFormat {
                     reading.time = time(record.double(at: 0), near: track.creationTime)
                     reading.isVoid = record.integer(at: 8, size: 4, bigEndian: false) == 0
                     reading.set(.altitude, place.float(at: 16))
+                    reading.datum = .ellipsoid
                     reading.set(.accuracy, place.float(at: 20))
                     reading.setVelocity(east: place.float(at: 28), north: place.float(at: 32))
                     if let time = reading.time {

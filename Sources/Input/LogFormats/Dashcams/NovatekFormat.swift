@@ -8,9 +8,13 @@ enum NovatekFormat: TrackFormat {
     static let trackTag: String? = DataTrack.novatekTag
 
     static func read(_ track: DataTrack, into collector: FixCollector) throws {
+        try collect(readings(in: track), of: track, into: collector)
+    }
+
+    /// Adds the reading of each of a dashcam's packets, or nil for one with no fix, and ties their clock to the video's.
+    static func collect(_ readings: [Reading?], of track: DataTrack, into collector: FixCollector) throws {
         var (ties, unread) = (ClockTies(jitter: 1.1), 0)
-        for packet in track.packets {
-            let found = packet.bytes.withBytes { packed($0) ?? padded($0) ?? masked($0) ?? $0.rmcReading }
+        for (packet, found) in zip(track.packets, readings) {
             guard let reading = found else {
                 unread += 1
                 continue
@@ -27,8 +31,12 @@ enum NovatekFormat: TrackFormat {
         collector.receiverClock = ties.pieces(cuts: track.cuts)
     }
 
+    static func reading(in block: Bytes, scaling: Scaling) -> Reading? {
+        packed(block, scaling: scaling) ?? padded(block) ?? masked(record: block.from(18)) ?? block.rmcReading
+    }
+
     /// The time and date as six numbers, three letters such as `ANE`, and then the position, speed and course.
-    private static func packed(_ block: Bytes) -> Reading? {
+    private static func packed(_ block: Bytes, scaling: Scaling) -> Reading? {
         for mark in 36..<132 where block[mark] == UInt8(ascii: "A") {
             guard let time = time(in: block, clock: mark - 24, date: mark - 12),
                 var reading = reading(
@@ -44,9 +52,23 @@ enum NovatekFormat: TrackFormat {
                 reading.set(.speed, whole(12) / 100)
                 return reading
             }
+            // E-ACE writes each coordinate as text of 20 bytes, which some of its models encipher.
+            let texts = [mark + 4, mark + 24].map { block.slice($0, $0 + 20).trimmed }
+            func isText(_ byte: UInt8) -> Bool { byte.isLetter || byte.isDigit || ".+/=".utf8.contains(byte) }
+            if texts.allSatisfy({ $0.count >= 7 && $0.buffer.allSatisfy(isText) }) {
+                guard let north = texts[0].number, let east = texts[1].number else { return nil }
+                return Self.reading(at: time, (north, block[mark + 1]), (east, block[mark + 2]))
+            }
             // Makers who scramble the position leave its usual place empty.
             guard block.float(at: mark + 4) != 0 else { return nil }
-            reading.set(.speed, block.float(at: mark + 12) * Measure.knot)
+            var speedUnit = Measure.knot
+            if let (latitude, longitude) = scaling.degrees(block.float(at: mark + 4), block.float(at: mark + 8)) {
+                reading.latitude = latitude * (block[mark + 1].hemisphereSign ?? 1)
+                reading.longitude = longitude * (block[mark + 2].hemisphereSign ?? 1)
+                // Transcend's body cameras, which write plain degrees, also write km/h.
+                if scaling == .plain { speedUnit = Measure.kilometrePerHour }
+            }
+            reading.set(.speed, block.float(at: mark + 12) * speedUnit)
             reading.set(.course, block.float(at: mark + 16))
             return reading
         }
@@ -77,9 +99,10 @@ enum NovatekFormat: TrackFormat {
     }
 
     /// Digits with every other bit flipped: `yyyymmddhhmmss`, a label, `N47120000` and `E014450000`.
-    private static func masked(_ block: Bytes) -> Reading? {
-        block.slice(18, 80).buffer.map { $0 ^ 0xAA }.withBytes { text in
-            guard text.starts(with: "\0\0XKZD"), let stamp = WrittenTime(text.slice(8, 22)), let date = stamp.midnight,
+    static func masked(record: Bytes) -> Reading? {
+        record.prefix(62).buffer.map { $0 ^ 0xAA }.withBytes { text in
+            guard text.from(2).starts(with: "XKZD"), let stamp = WrittenTime(text.slice(8, 22)),
+                let date = stamp.midnight,
                 let clock = stamp.clock, let north = text.slice(39, 47).digits, let east = text.slice(48, 57).digits
             else { return nil }
             return reading(at: date + clock, (Double(north) / 1e4, text[38]), (Double(east) / 1e4, text[47]))
@@ -102,9 +125,12 @@ enum NovatekFormat: TrackFormat {
 
     /// Hour, minute and second at one offset, and year, month and day at the other.
     private static func time(in block: Bytes, clock: Int, date: Int) -> Instant? {
-        let parts = [clock, clock + 4, clock + 8, date, date + 4, date + 8].map {
-            Int(block.integer(at: $0, size: 4, bigEndian: false))
-        }
+        let offsets = [clock, clock + 4, clock + 8, date, date + 4, date + 8]
+        return time(of: offsets.map { Int(block.integer(at: $0, size: 4, bigEndian: false)) })
+    }
+
+    /// `parts` are the hour, minute, second, year, month and day.
+    static func time(of parts: [Int]) -> Instant? {
         guard parts[0] < 24, parts[1] < 60, parts[2] < 61, parts[3] < 2200 else { return nil }
         let seconds: Int = parts[0] * 3600 + parts[1] * 60 + parts[2]
         let year = parts[3] < 100 ? parts[3] + 2000 : parts[3]

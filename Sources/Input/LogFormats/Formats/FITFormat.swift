@@ -7,6 +7,7 @@ enum FITFormat: LogFormat {
     static func matches(_ head: Bytes) -> Bool { head.slice(8, 12) == ".FIT" && head[0] >= 12 && head[0] < 32 }
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
+        collector.datum = .seaLevel
         try input.whole().withBytes { bytes in
             var rest = bytes
             // Files can be chained.

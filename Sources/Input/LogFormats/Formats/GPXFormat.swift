@@ -42,6 +42,7 @@ enum GPXFormat: LogFormat {
                 try point.finish(into: collector)
             case "time": point.take(time: text)
             case "ele": point.reading.set(.altitude, text.number)
+            case "geoidheight": (point.reading.datum, point.reading.geoidHeight) = (.seaLevel, text.number)
             default:
                 if !text.isEmpty, let meaning = names.meaning(of: name), meaning.field.measure != .position {
                     point.reading.set(meaning, text: text)

@@ -10,6 +10,8 @@ struct JSONRecord {
     private(set) var isDamaged = false
     /// The rank of the key that each field came from.
     private var ranks: [LogField: Int] = [:]
+    /// The altitudes whose keys name their datum.
+    private var heights: (seaLevel: Double?, ellipsoid: Double?) = (nil, nil)
 
     /// The time as written, and its unit when it is a number.
     var time: (text: [UInt8], unit: Double)? {
@@ -22,7 +24,16 @@ struct JSONRecord {
 
     var hasPositionKeys: Bool { ranks[.latitude] != nil || ranks[.longitude] != nil }
 
-    init(_ object: JSON, names: inout FieldNames) throws { try gather(object, names: &names, depth: 0) }
+    init(_ object: JSON, names: inout FieldNames) throws {
+        try gather(object, names: &names, depth: 0)
+        // Sensor Logger's plain `altitude` is over the ellipsoid.
+        if reading.datum == nil, ranks[.altitude] != nil, object["seconds_elapsed"] != nil {
+            (reading.datum, heights.ellipsoid) = (.ellipsoid, object["altitude"]?.scalar.number)
+        }
+        if let upper = heights.ellipsoid, let lower = heights.seaLevel, lower != 0 {
+            reading.geoidHeight = upper - lower
+        }
+    }
 
     /// Whether the event is Pusher's own, and no position.
     static func isProtocolEvent(_ object: JSON) -> Bool {
@@ -60,6 +71,8 @@ struct JSONRecord {
     }
 
     private mutating func take(_ value: JSON, as meaning: FieldName.Meaning, depth: Int) {
+        if meaning.datum == .seaLevel { heights.seaLevel = value.scalar.number }
+        if meaning.datum == .ellipsoid { heights.ellipsoid = value.scalar.number }
         // The innermost time is the sender's own, and the outer one that of its arrival. Otherwise outer keys lead.
         let rank = meaning.rank < 0 ? .min : meaning.rank + (meaning.field == .time ? -1000 : 1000) * depth
         guard !value.scalar.isEmpty, rank < ranks[meaning.field] ?? .max else { return }

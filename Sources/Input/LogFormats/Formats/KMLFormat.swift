@@ -80,6 +80,7 @@ enum KMLFormat: LogFormat {
                 let (time, slot) = (try collector.times.instant(text), try slot(counts.times))
                 slots[slot].time = time
                 counts.times += 1
+            case "altitudeMode": if text.trimmed == "absolute" { collector.datum = .seaLevel }
             case "coord":
                 let slot = try slot(counts.positions)
                 Self.position(text, into: &slots[slot], parts: &numbers)

@@ -14,7 +14,10 @@ enum RTKLIBFormat: LogFormat {
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         var header: Header?
+        collector.datum = .ellipsoid
         try input.forEachLine { line in
+            // A comment gives the heights as `WGS84/ellipsoidal`, or as `WGS84/geodetic` when they are over the geoid.
+            if header == nil, line.text.contains("/geodetic") { collector.datum = .seaLevel }
             if let later = Header(line.text) { header = later }
             guard let header, case let words = words(of: line.text, partedByCommas: header.hasCommas),
                 let first = words.first, !first.starts(with: "%"), !first.starts(with: "#"), !(first == "\u{1A}")

@@ -14,6 +14,7 @@ extension SRTFormat {
         /// The take-off point's altitude, by the first cue that gives a height over it.
         private var groundAltitude: Double?
         private var names = FieldNames()
+        private var lens = LensCues()
 
         var isDashcam: Bool { !receiverStarts.isEmpty }
 
@@ -31,6 +32,7 @@ extension SRTFormat {
                 reading = received
             }
             gimbalAngles(in: text, into: &reading)
+            lens.add(text, at: start)
             if let height = height(in: text) {
                 // The height is the barometer's. The altitude beside it can jump as the receiver settles.
                 if groundAltitude == nil { groundAltitude = (altitude ?? height) - height }
@@ -48,6 +50,7 @@ extension SRTFormat {
         }
 
         func handOver(to collector: FixCollector) throws {
+            collector.camera = lens.record
             var readings = readings
             // Latitudes beyond 90° show that the pair stands in the other order.
             if readings.contains(where: { abs($0.latitude) > 90 }), readings.allSatisfy({ !(abs($0.longitude) > 90) }) {

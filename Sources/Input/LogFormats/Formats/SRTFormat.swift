@@ -8,7 +8,7 @@ enum SRTFormat: LogFormat {
 
     /// Subtitles with none of these words are speech.
     static func matches(_ track: DataTrack) -> Bool {
-        let words: [StaticString] = ["GPS", "RTK", "atitude", "RMC,"]
+        let words: [StaticString] = ["GPS", "RTK", "atitude", "RMC,", "focal_len"]
         return track.packets.contains { $0.bytes.withBytes { words.contains(where: $0.contains) } }
     }
 

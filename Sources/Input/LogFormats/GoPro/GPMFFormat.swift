@@ -11,6 +11,11 @@ enum GPMFFormat: LogFormat {
 
     static func matches(_ head: Bytes) -> Bool { head.starts(with: "DEVC\0") }
 
+    /// Dashcams borrow the tag for layouts of their own.
+    static func matches(_ track: DataTrack) -> Bool {
+        track.packets.isEmpty || ([track.header] + track.packets.map(\.bytes)).contains { $0.withBytes(matches) }
+    }
+
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         var streams = GoProStreams()
         if let track = collector.file.track {
@@ -28,7 +33,7 @@ enum GPMFFormat: LogFormat {
         var receiver = streams.receiver
         receiver.learnLeapSeconds()
         collector.receiverClock = receiver.clock(cuts: collector.file.track?.cuts ?? [])
-        collector.camera = streams.camera
+        collector.camera = streams.camera.record
         try streams.handOver(receiver.readings(on: collector.receiverClock), to: collector)
     }
 
@@ -61,8 +66,8 @@ private struct GoProStreams {
     var receiver: GoProReceiver { newer.count > 0 ? newer : older }
 
     mutating func add(_ devices: [GPMFItem], start: Double, duration: Double) {
-        guard older.count + newer.count + accelerometer.vectors.count + gyroscope.vectors.count < 4 * LogLimits.samples
-        else { return }
+        let sensorCount = accelerometer.vectors.count + gyroscope.vectors.count + camera.sampleCount
+        guard older.count + newer.count + sensorCount < 4 * LogLimits.samples else { return }
         for device in devices where device.key == "DEVC" {
             let items = device.children
             if camera.model == nil { camera.take(items) }
@@ -81,6 +86,7 @@ private struct GoProStreams {
                 let start = start + (lead ?? 0)
                 older.addGPS5(stream, start: start, duration: duration)
                 newer.addGPS9(stream, start: start, duration: duration)
+                camera.add(stream, start: start, duration: duration, isStamped: lead != nil)
                 accelerometer.add(
                     stream, key: "ACCL", order: order, start: start, duration: duration, isStamped: lead != nil)
                 gyroscope.add(
@@ -106,7 +112,6 @@ private struct GoProStreams {
             collector.notes.append(
                 .warning("the GoPro had no GPS lock for \(collector.dropped[.void]) of its \(readings.count) readings"))
         }
-        if let summary = camera.summary { collector.remarks.append(summary) }
         let sensors = [("accelerometer", accelerometer), ("gyroscope", gyroscope)].filter { !$1.vectors.isEmpty }
         if !sensors.isEmpty {
             collector.remarks.append(
@@ -116,7 +121,7 @@ private struct GoProStreams {
 
     /// One sample for each of the accelerometer's, with the mean of the gyroscope's that lie around it.
     var motion: [MotionSample] {
-        let (times, turnTimes) = (accelerometer.times, gyroscope.times)
+        let (times, turnTimes) = (accelerometer.times.seconds, gyroscope.times.seconds)
         let upright = uprighting
         var samples: [MotionSample] = []
         var first = 0

@@ -1,62 +1,117 @@
 import Geometry
 import Support
 
-/// What a GoPro says of its lens and of what it did to the picture.
-package struct GoProCamera: Equatable, Sendable {
-    /// `HERO11 Black`.
-    package private(set) var model: String?
-    /// The lens mode: `Wide`, `Linear`, `SuperView`, `HyperView`, `Max SuperView`, `Narrow` or `Medium`.
-    package private(set) var lensMode: String?
-    /// Across the picture's diagonal.
-    package private(set) var diagonalFieldOfView: Angle?
-    /// The picture does not move as the camera's body does. Nil when the file does not say.
-    package private(set) var isStabilised: Bool?
+/// Gathers what a GoPro says of itself, from the file's header and from its packets.
+struct GoProCamera {
     /// `U` when the picture was stored as the camera stands upright; `D`, `L` or `R` when it was turned.
     private(set) var orientation: String?
-    /// Whether the video's creation time is in UTC, as it is on cameras that name their zone.
-    package private(set) var keepsUTC = false
-    private var description = GoProLens()
+    private var facts = CameraRecord(keepsUTC: false)
+    private var lens = GoProLens()
+    /// The narrowest view to which AutoBoost crops the picture.
+    private var boostedLens = GoProLens()
+    private var deviceNames: [String] = []
+    private var sensorTurns = FrameSamples()
+    private var pictureTurns = FrameSamples()
+    private var boostScores = FrameSamples()
 
-    /// Whether the file describes its lens's curve, as newer cameras do.
-    package var describesLens: Bool { description.isDescribed }
-
-    /// The lens that the file describes, for upright pictures of this size. Nil when it describes none that is sound.
-    package func lens(for size: PixelSize) -> Lens? { description.lens(for: size) }
+    var model: String? { facts.model }
+    var sampleCount: Int { sensorTurns.values.count + pictureTurns.values.count + boostScores.values.count }
 
     /// Takes the tags among `items`, at any depth.
     mutating func take(_ items: [GPMFItem], depth: Int = 0) {
+        // The device `FOVS` repeats the tags of the lens `FOVL`, with the values of the narrowest view.
+        guard !items.contains(where: { $0.key == "DVID" && $0.payload == "FOVS" }) else {
+            for item in items.flatMap({ $0.isList ? $0.children : [$0] }) { boostedLens.take(item) }
+            return
+        }
         for item in items {
             switch item.key {
             case "DEVC", "STRM": if depth < 2 { take(item.children, depth: depth + 1) }
-            case "MINF": model = item.text.printable
+            case "MINF": facts.model = item.text.printable
             case "DVNM":
-                if model == nil, ["hero", "max", "fusion", "gopro"].contains(where: item.text.lowercased().contains) {
-                    model = item.text.printable
-                }
-            case "VFOV": lensMode = Self.lensModes[item.text]
-            case "ZFOV": diagonalFieldOfView = item.numbers().first.flatMap { $0 > 10 && $0 < 200 ? .degrees($0) : nil }
+                if deviceNames.count < 10, !deviceNames.contains(item.text) { deviceNames.append(item.text) }
+                if model == nil, Self.namesGoPro(item.text) { facts.model = item.text.printable }
             case "OREN": orientation = item.text
-            case "EISE": isStabilised = isStabilised ?? (item.text == "Y")
+            case "PRJT": facts.holdsCubeFaces = facts.holdsCubeFaces || item.text == "EACO"
+            case "SROT": take(readoutTime: item.numbers().first)
+            case "EISE": facts.isStabilised = facts.isStabilised ?? (item.text == "Y")
             // What was applied outranks what was enabled.
-            case "EISA": isStabilised = !["N", "N/A", ""].contains(item.text)
-            case "TZON": keepsUTC = true
-            default: description.take(item)
+            case "EISA": facts.isStabilised = !["N", "N/A", ""].contains(item.text)
+            case "TZON": facts.keepsUTC = true
+            default: lens.take(item)
             }
         }
     }
 
-    /// One line for people, or nil when the file says nothing.
-    package var summary: String? {
-        let parts = [
-            model, lensMode.map { $0 + " lens" },
-            diagonalFieldOfView.map { $0.degrees.trimmed(places: 1) + "° across the diagonal" },
-            isStabilised.map { $0 ? "stabilised" : "not stabilised" },
-        ].compactMap(\.self)
-        return parts.isEmpty ? nil : "Camera: " + parts.joined(separator: ", ")
+    /// Takes the samples of a stream that has one for each frame. `start` and `duration` are seconds of video.
+    mutating func add(_ stream: GPMFStream, start: Double, duration: Double, isStamped: Bool) {
+        let batch = SampleTimes.Batch(start: start, duration: duration, isStamped: isStamped)
+        sensorTurns.add(stream, key: "CORI", width: 4, batch: batch)
+        pictureTurns.add(stream, key: "IORI", width: 4, batch: batch)
+        boostScores.add(stream, key: "ABSC", width: 1, batch: batch)
+        if facts.readoutTime == nil, stream["SROT"] != nil {
+            take(readoutTime: stream.samples("SROT", width: 1).first?.first)
+        }
     }
 
-    private static let lensModes = [
-        "W": "Wide", "L": "Linear", "S": "SuperView", "H": "HyperView", "X": "Max SuperView", "N": "Narrow",
-        "M": "Medium",
-    ]
+    var record: CameraRecord {
+        var record = facts
+        // Other makers write this format too. A HERO5 calls itself only "Camera".
+        if !lens.isBlank || deviceNames.isEmpty || model.map(Self.namesGoPro) ?? deviceNames.contains("Camera") {
+            record.optics = .goPro(lens)
+        } else {
+            (record.model, record.keepsUTC) = (model ?? deviceNames.first?.printable, nil)
+        }
+        record.sensorFromStart = sensorTurns.rotations
+        record.pictureFromSensor = pictureTurns.rotations
+        // A score of 0 is the whole lens, and 1 the narrowest view. The header's one score says nothing of any frame.
+        if let narrowing = boostedLens.angularScale(relativeTo: lens) {
+            record.zoom = boostScores.timed.map { time, score in
+                CameraRecord.Magnification(
+                    time: time, factor: 1 / 1.0.mixed(with: narrowing, score[0].clamped(to: 0...1)))
+            }
+        }
+        return record
+    }
+
+    /// The header gives milliseconds. A value too small for those is in seconds, as the streams' other times are.
+    private mutating func take(readoutTime value: Double?) {
+        guard let value, value > 0, value < 200 else { return }
+        facts.readoutTime = value < 0.2 ? value : value / 1000
+    }
+
+    private static func namesGoPro(_ name: String) -> Bool {
+        let name = name.lowercased()
+        return ["hero", "fusion", "gopro"].contains(where: name.contains) || name.hasPrefix("max")
+    }
+}
+
+/// The samples of one stream, each of a few numbers, with their times.
+private struct FrameSamples {
+    private(set) var values: [[Double]] = []
+    private var times = SampleTimes()
+
+    mutating func add(_ stream: GPMFStream, key: StaticString, width: Int, batch: SampleTimes.Batch) {
+        guard stream[key] != nil, case let samples = stream.samples(key, width: width), !samples.isEmpty else { return }
+        values += samples
+        times.add(batch, count: samples.count)
+    }
+
+    /// Without the samples that are damaged or out of order.
+    var timed: [(time: TimeSpan, value: [Double])] {
+        zip(times.seconds, values).reduce(into: []) { kept, sample in
+            let time = TimeSpan.seconds(sample.0)
+            if !sample.1.contains(where: \.isNaN), kept.last.map({ time > $0.time }) ?? true {
+                kept.append((time, sample.1))
+            }
+        }
+    }
+
+    /// A sample is a quaternion with its real part first, in camera axes.
+    var rotations: [CameraRecord.TimedRotation] {
+        timed.map { time, parts in
+            CameraRecord.TimedRotation(
+                time: time, rotation: Rotation(real: parts[0], imaginary: Vector3(parts[1], parts[2], parts[3])))
+        }
+    }
 }

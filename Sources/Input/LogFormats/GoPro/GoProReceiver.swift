@@ -13,25 +13,29 @@ struct GoProReceiver {
 
     /// A fix can be flagged as locked and still be useless. Good clips reach a dilution of precision of 6.
     private static let worstDilution = 10.0
+    /// A consumer receiver's usual error in metres at a dilution of 1. The product is a fix's accuracy, and so its weight.
+    private static let metresPerDilution = 2.0
 
     private var batches: [Batch] = []
     private(set) var count = 0
 
     /// GPS5 has one time and one lock for the whole packet.
     mutating func addGPS5(_ stream: GPMFStream, start: Double, duration: Double) {
-        let isVoid = stream.number("GPSF") ?? 3 < 2 || stream.number("GPSP") ?? 0 > 100 * Self.worstDilution
+        let (lock, dilution) = (stream.number("GPSF") ?? 3, (stream.number("GPSP") ?? 0) / 100)
         let utc = stream["GPSU"].flatMap { item -> Instant? in
             guard let midnight = WrittenTime(item.payload.prefix(6), order: .ymd)?.midnight else { return nil }
             return TimeSpan(packedClock: item.payload.from(6).trimmed).map { midnight + $0 }
         }
-        let readings = stream.samples("GPS5", width: 5).map { Self.reading($0, isVoid: isVoid) }
+        let readings = stream.samples("GPS5", width: 5).map {
+            Self.reading($0, of: stream, lock: lock, dilution: dilution)
+        }
         add(Batch(start: start, duration: duration, utc: utc, readings: readings))
     }
 
     /// GPS9 has them for each sample: days since 2000, seconds since midnight, dilution and lock.
     mutating func addGPS9(_ stream: GPMFStream, start: Double, duration: Double) {
         let readings = stream.samples("GPS9", width: 9).map { sample in
-            var reading = Self.reading(sample, isVoid: !(sample[8] >= 2) || sample[7] > Self.worstDilution)
+            var reading = Self.reading(sample, of: stream, lock: sample[8], dilution: sample[7])
             if (0..<40000).contains(sample[5]), (0..<86401).contains(sample[6]) {
                 reading.time = Instant(unixSeconds: 946_684_800 + sample[5] * 86400) + .seconds(sample[6])
             }
@@ -95,12 +99,16 @@ struct GoProReceiver {
         count += batch.readings.count
     }
 
-    private static func reading(_ sample: [Double], isVoid: Bool) -> Reading {
+    /// `lock` is 2 or 3 for a fix in so many dimensions. A `dilution` of 0 is unknown.
+    private static func reading(_ sample: [Double], of stream: GPMFStream, lock: Double, dilution: Double) -> Reading {
         var reading = Reading()
         for (field, value) in zip([LogField.latitude, .longitude, .altitude, .speed], sample) {
             reading.set(field, value)
         }
-        reading.isVoid = isVoid
+        reading.isVoid = !(lock >= 2) || dilution > worstDilution
+        reading.set(.accuracy, max(dilution, 0) * metresPerDilution)
+        // Cameras that do not write this tag give heights over the ellipsoid.
+        reading.datum = stream["GPSA"]?.payload.starts(with: "MSLV") == true ? .seaLevel : .ellipsoid
         return reading
     }
 }

@@ -37,6 +37,7 @@ struct CSVLayout {
         collector.mayHoldRatesOfTurn =
             table[.heading].map { $0.name.stem == "yaw" && $0.meaning.factor == nil && $0.meaning.rank >= 0 } ?? false
         collector.groundAltitude = table.groundAltitude(decimalMark: decimalMark)
+        (collector.datum, collector.geoidHeight) = table.heights(decimalMark: decimalMark)
 
         let positions: [LogField] =
             table[.latitude] != nil && table[.longitude] != nil

@@ -8,6 +8,8 @@ struct FieldName {
         let rank: Int
         /// What turns its values into the field's own unit, when the name gives a unit.
         let factor: Double?
+        /// What an altitude counts from, when the name says.
+        var datum: HeightDatum?
     }
 
     let written: String
@@ -74,7 +76,8 @@ struct FieldName {
                 return Meaning(
                     field: field, rank: 4 * rank + penalty + (isSecondHand ? 2 : 0),
                     factor: factor(for: field) ?? suffixFactor
-                        ?? (field == .speed ? field.measure.factor(of: stem) : nil))
+                        ?? (field == .speed ? field.measure.factor(of: stem) : nil),
+                    datum: field == .altitude ? HeightDatum(self) : nil)
             }
         }
         return nil

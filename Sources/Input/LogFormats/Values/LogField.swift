@@ -55,7 +55,8 @@ enum LogField: String, CaseIterable {
         case .altitude:
             return """
                 altitude altmsl althae alt elevation ele absalt altitudeabovesealevel altitudeabovemeansealevel altitudemsl \
-                enhancedaltitude altitudewgs84 hmsl height elev hohe hoehe altitud relalt heightabovetakeoff
+                enhancedaltitude altitudewgs84 hmsl heightmsl altitudeellipsoid altellipsoid ellipsoidalaltitude \
+                ellipsoidalheight ellipsoidheight height elev hohe hoehe altitud relalt heightabovetakeoff
                 """
         case .heading: return "gimbalheading gimbalyaw gbyaw heading trueheading compassheading compass yaw hdg"
         case .course: return "course bearing cog courseoverground direction gpsheading track dir richtung kurs"

@@ -9,6 +9,10 @@ struct Reading {
     var longitude = Double.nan
     /// The receiver says that it has no fix.
     var isVoid = false
+    /// What its altitude counts from, where the log says.
+    var datum: HeightDatum?
+    /// The metres from the ellipsoid up to sea level at this place, where the log says.
+    @CompactNumber var geoidHeight: Double?
     /// Holds the optional fields. Its time and place mean nothing.
     private var details = Self.blank
 
@@ -48,6 +52,7 @@ struct Reading {
 
     /// Takes a value whose field is known from its name.
     mutating func set(_ meaning: FieldName.Meaning, text: Bytes) {
+        if meaning.field == .altitude { datum = meaning.datum }
         switch meaning.field {
         case .status: isVoid = isVoid || text.saysNoFix
         case .latitude, .longitude: set(meaning.field, text.degrees.map { $0 * (meaning.factor ?? 1) })

@@ -46,6 +46,9 @@ void gltfSetCamera(GLTFWriter *writer, int node, double fieldOfView, double rati
 /// `values` has three floats for each key, or a rotation's x, y, z and w. At rest, a node stands as in the first.
 void gltfAnimate(GLTFWriter *writer, int node, GLTFPath path, const float *values);
 
+/// Gives the camera of a node a field of view for each key, through the extension KHR_animation_pointer.
+void gltfAnimateFieldOfView(GLTFWriter *writer, int node, const float *values);
+
 /// The file's bytes, which the writer owns. Null on failure.
 const uint8_t *gltfEncode(GLTFWriter *writer, size_t *count);
 

@@ -36,12 +36,14 @@ extension Export {
         monitor.requireOrderlyStop()
         let output = try PendingFile(options.output, guardedBy: outputGuard)
 
+        var lenses: [Lens] = []
         var road = RoadMesh(scene.road, on: stage)
         var (cameraKeys, carKeys) = ([Key?](), [[Key?]](repeating: [], count: scene.drivers.count))
         for (index, time) in times.enumerated() {
             try monitor.checkCancelled()
             monitor.progress("Exporting", Double(index) / Double(times.count))
             let placement = scene.placement(at: time)
+            lenses.append(placement.camera.lens)
             let footing = stage.footing(of: placement)
             if let footing { road.add(placement, at: footing) }
             cameraKeys.append(footing.map { Self.key(of: placement.camera, at: $0) })
@@ -52,7 +54,7 @@ extension Export {
 
         // It starts at zero, as a plate of the same frames does.
         let file = GLTFFile(times: times.map { $0 - times[0] })
-        addCamera(to: file, keys: Self.filled(cameraKeys))
+        addCamera(to: file, keys: Self.filled(cameraKeys), lenses: lenses)
         for (driver, keys) in zip(scene.drivers, carKeys) { try add(driver, to: file, keys: Self.filled(keys)) }
         let asphalt = GLTFMaterial(
             red: 0.08, green: 0.08, blue: 0.08, opacity: 1, metallic: 0, roughness: 0.9, glow: 0,
@@ -99,10 +101,12 @@ extension Export {
         }
     }
 
-    private func addCamera(to file: GLTFFile, keys: [Key]) {
+    /// There is a key and a lens for each frame, and at least one frame.
+    private func addCamera(to file: GLTFFile, keys: [Key], lenses: [Lens]) {
         let (node, size) = (file.addNode("camera"), project.scene.size)
-        let focal = project.scene.lens.plain(for: size).focal.y
-        file.setCamera(node, verticalField: .radians(2 * atan(Double(size.height) / 2 / focal)), size: size)
+        let fields = lenses.map { Angle.radians(2 * atan(Double(size.height) / 2 / $0.plain(for: size).focal.y)) }
+        file.setCamera(node, verticalField: fields[0], size: size)
+        if fields.contains(where: { $0 != fields[0] }) { file.animate(node, verticalFields: fields) }
         file.animate(node, places: keys.map(\.place))
         file.animate(node, turns: keys.map(\.turn))
     }

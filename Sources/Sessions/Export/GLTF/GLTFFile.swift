@@ -52,6 +52,10 @@ final class GLTFFile {
         gltfSetCamera(writer, node, verticalField.radians, Double(size.width) / Double(size.height))
     }
 
+    func animate(_ node: Number, verticalFields: [Angle]) {
+        gltfAnimateFieldOfView(writer, node, verticalFields.map { Float($0.radians) })
+    }
+
     func animate(_ node: Number, places: [Vector3]) {
         gltfAnimate(writer, node, GLTFTranslation, places.flatMap(\.floats))
     }

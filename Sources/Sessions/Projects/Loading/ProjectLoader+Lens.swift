@@ -2,6 +2,7 @@ import Alignment
 import Geometry
 import LogFormats
 import Planning
+import Platform
 import Settings
 import Support
 import Video
@@ -16,41 +17,82 @@ extension ProjectLoader {
         return fitted.lens
     }
 
-    /// The lens by the scene, and by the video's tags where the scene is silent. `sought` is what neither says.
-    func lens(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, notes: inout [Note]) throws
+    /// What is said of the camera by the video's own track, or else by the subtitles that go with the video. Those
+    /// count even where the rider's positions come from another log.
+    func cameraRecord(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?) -> CameraRecord? {
+        if let record = embedded?.camera { return record }
+        let paths = [settings.rider.source.log, Telemetry.companion(of: video)].compactMap(\.self)
+        return paths.lazy.filter { $0.lowercased().contains(".srt") }.compactMap {
+            self.cache.result(of: CameraReading(file: FileVersion($0)), slot: $0).value
+        }.first
+    }
+
+    /// The first frame's lens: by the scene, and by the footage where the scene is silent. `sought` is what neither says.
+    func lens(_ settings: SceneSettings, video: VideoSource, record: CameraRecord?, notes: inout [Note]) throws
         -> (lens: Lens, sought: CameraMotion.SoughtLens)
     {
-        guard settings.camera.profile == nil else {
-            return (try lens(settings, size: video.size, notes: &notes), .nothing)
-        }
-        if let described = video.describedLens(settings, embedded: embedded, notes: &notes) {
-            return (described, .nothing)
-        }
         var camera = settings.camera
+        let (size, namesModel) = (video.size, settings.given.contains("camera.lens"))
+        guard camera.profile == nil, camera.lens != .equirectangular else {
+            return (try lens(settings, size: size, notes: &notes), .nothing)
+        }
+        if video.sphere?.isEquirectangular == true, !namesModel {
+            (camera.lens, camera.fov) = (.equirectangular, nil)
+            notes.append(.note("camera.lens is \"equirectangular\", by the video's tags"))
+            return (camera.lens(for: size), .nothing)
+        }
+
+        let isSceneSilent = !namesModel && !camera.hasFocalLength
+        let firstZoom = record?.firstZoom ?? 1
         var tagged = video.tags.fieldOfView
-        if let lens = embedded?.lens(for: video.size) {
-            tagged = lens.fieldOfView(width: video.size.width)
-            if lens.model != .pinhole, !settings.given.contains("camera.lens") {
+        if let stated = record?.lens(for: size), isSceneSilent || stated.basis != .assumption {
+            var lens = stated.lens
+            lens.focal = lens.focal * firstZoom
+            let angle = lens.fieldOfView(width: size.width)
+            if isSceneSilent, let warning = stated.warning { notes.append(.warning(warning)) }
+            if isSceneSilent, stated.basis != .angle {
+                lens.centre = Vector2(camera.cx ?? lens.centre.x, camera.cy ?? lens.centre.y)
+                if stated.basis == .shape {
+                    notes.append(.note("the lens is as the camera describes it, \(angle.degrees.fixed(0))° across"))
+                }
+                return (lens, .nothing)
+            }
+            tagged = angle
+            if stated.isFisheye, !namesModel {
                 camera.lens = .fisheye
                 notes.append(.note("camera.lens is \"fisheye\", by the video's tags"))
             }
-        } else if embedded?.isGoPro == true, !camera.hasFocalLength, !settings.given.contains("camera.lens"),
-            let wide = embedded?.lens(for: video.size, assuming: "Wide")
-        {
-            // Wide is how a GoPro leaves the factory, and far likelier than a phone's lens.
-            (camera.lens, camera.fov) = (.fisheye, wide.fieldOfView(width: video.size.width))
-            let lens = "a fisheye of \(wide.fieldOfView(width: video.size.width).degrees.fixed(0))°"
-            let advice = "for another, set camera.fov and camera.lens, or camera.profile"
-            notes.append(.warning("this GoPro names no lens mode, so Wide is assumed, \(lens); \(advice)"))
+        }
+        guard camera.hasFocalLength || tagged != nil else {
+            var assumed = camera.lens(for: size)
+            assumed.focal = assumed.focal * firstZoom
+            return (assumed, namesModel ? .focalLength : .everything)
         }
         if !camera.hasFocalLength, let tagged {
             notes.append(.note("camera.fov is \(tagged.degrees.trimmed(places: 1))°, by the video's tags"))
         }
-        let isStated = camera.hasFocalLength || tagged != nil
-        return (
-            camera.lens(for: video.size, fieldOfView: tagged),
-            isStated ? .nothing : settings.given.contains("camera.lens") ? .focalLength : .everything
-        )
+        return (camera.lens(for: size, fieldOfView: tagged), .nothing)
+    }
+}
+
+private struct CameraReading: LoadingStep {
+    let file: FileVersion
+
+    /// A file that cannot be read is reported where it is used as a log.
+    func make() -> CameraRecord? { try? Telemetry.read(file.path).camera }
+}
+
+extension CameraRecord {
+    /// How many times larger the first frame's picture is than through the stated lens.
+    fileprivate var firstZoom: Double { (zoom.last { $0.time <= .zero } ?? zoom.first)?.factor ?? 1 }
+}
+
+extension Zoom {
+    /// The zoom that a file states, relative to its first frame.
+    init(_ record: CameraRecord?, on clock: VideoClock) {
+        let first = record?.firstZoom ?? 1
+        let samples = (record?.zoom ?? []).map { (time: clock.instant(at: $0.time), factor: $0.factor / first) }
+        self.init(samples.inOrder(by: \.time))
     }
 }
 

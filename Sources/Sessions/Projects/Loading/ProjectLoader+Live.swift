@@ -11,7 +11,9 @@ extension ProjectLoader {
     {
         guard let footage else { return try lens(settings, size: size, notes: &notes) }
         let embedded = try embeddedTrack(in: footage, settings: settings).value
-        let (lens, sought) = try lens(settings, video: footage, embedded: embedded, notes: &notes)
+        try footage.requireOnePicture(settings, record: embedded?.camera)
+        let record = cameraRecord(settings, video: footage, embedded: embedded)
+        let (lens, sought) = try lens(settings, video: footage, record: record, notes: &notes)
         if sought != .nothing { notes.append(CameraSettings.assumedLensNote) }
         return lens
     }

@@ -87,15 +87,28 @@ extension ProjectLoader {
         return try filtered(log.read, from: log.path, role: log.role, pace: pace, in: settings)
     }
 
+    /// A driver's log with its altitudes counted as the rider's are, where the scene sets one against the other and
+    /// both state their datum. `rider` is nil for a rider with no log, whose altitude is the video's, over the sea.
+    func levelled(_ log: PlacedLog, with rider: PlacedLog?, in settings: SceneSettings) throws -> PlacedLog {
+        guard settings.placement.ground == .logged,
+            let change = DatumChange(from: log.log, to: rider?.log)
+        else { return log }
+        return try filtered(log.read, from: log.path, role: log.role, datumChange: change, in: settings)
+    }
+
     private func filtered(
         _ log: Cached<Log>, from path: String, role: LogOptions.Role, pace: VideoClock? = nil,
+        datumChange: DatumChange? = nil,
         in settings: SceneSettings
     ) throws -> PlacedLog {
         // Subtitles keep the video's time, which in a time-lapse is not the world's.
         let rate = role == .rider && log.value.clock == .video ? settings.video.rate : 1
         do {
-            let step = Filtering(log: log, pace: pace ?? VideoClock(start: .epoch, rate: rate), filter: settings.filter)
-            let track = try cache.result(of: step, slot: "\(role)\(pace == nil ? "" : " paced")")
+            let step = Filtering(
+                log: log, pace: pace ?? VideoClock(start: .epoch, rate: rate), datumChange: datumChange,
+                filter: settings.filter)
+            let track = try cache.result(
+                of: step, slot: "\(role)\(pace == nil && datumChange == nil ? "" : " adjusted")")
             return PlacedLog(path: path, role: role, read: log, filtered: track)
         } catch {
             throw Failure(path, error.message)
@@ -138,6 +151,7 @@ private struct EmbeddedLog: LoadingStep {
 private struct Filtering: LoadingStep {
     let log: Cached<Log>
     let pace: VideoClock
+    let datumChange: DatumChange?
     let filter: FilterSettings
 
     func make() throws(Failure) -> Track {
@@ -145,6 +159,13 @@ private struct Filtering: LoadingStep {
         if pace != VideoClock(start: .epoch) {
             for index in fixes.indices { fixes[index].time = pace.instant(at: fixes[index].time.sinceEpoch) }
             fixes = fixes.inOrder(by: \.time)
+        }
+        if let datumChange {
+            for index in fixes.indices {
+                fixes[index].altitude = fixes[index].altitude.map {
+                    $0 + datumChange.metres(at: fixes[index].coordinate)
+                }
+            }
         }
         return try Track(fixes, filter: filter)
     }

@@ -20,12 +20,14 @@ extension Project {
         -> Parallax?
     {
         guard let track = parallaxTrack, let size = parallaxSize else { return nil }
+        let lens = track.lens(ofFrame: index)
         var chosen: [(frame: Int, move: SolvedCameraTrack.Move)] = []
         for direction in [-1, 1] {
             let all = (1...min(reach ?? .max, parallaxReach)).map { index + direction * $0 }.compactMap { frame in
                 track.move(fromFrame: index, to: frame).map { (frame: frame, move: $0) }
             }
-            var rest = all.filter { $0.move.position.length > 0.1 }[...]
+            // Frames are compared through one lens, so a frame at another zoom is no neighbour.
+            var rest = all.filter { $0.move.position.length > 0.1 && track.lens(ofFrame: $0.frame) == lens }[...]
             for baseline in Self.baselines {
                 guard let pick = rest.firstIndex(where: { $0.move.position.length >= baseline }) ?? rest.indices.last
                 else { break }
@@ -39,6 +41,6 @@ extension Project {
                     picture: $0, neighbourFromCamera: move.turn, position: move.position, delay: move.delay)
             }
         }
-        return Parallax(lens: track.lens.resized(from: track.size, to: size), neighbours: neighbours)
+        return Parallax(lens: lens.resized(from: track.size, to: size), neighbours: neighbours)
     }
 }

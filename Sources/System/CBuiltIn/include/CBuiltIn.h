@@ -17,3 +17,4 @@ typedef struct {
 extern const CurbsideFileList curbside_models;
 extern const CurbsideFileList curbside_demo;
 extern const CurbsideFileList curbside_circuit;
+extern const CurbsideFile curbside_geoid;

@@ -1,0 +1,39 @@
+import Geometry
+import Support
+
+/// How a lens's focal length changes through a clip, as a factor of the one that it has in the first frame.
+package struct Zoom: Hashable, Sendable {
+    /// Subtitles round a frame's time to the millisecond. A sample this near to a frame is that frame's own, so that a
+    /// switch between two lenses stays a step.
+    private static let sameFrame = TimeSpan.seconds(0.002)
+
+    private var times: [Instant] = []
+    private var factors: [Double] = []
+
+    /// A lens that never changes.
+    package init() {}
+
+    /// `samples` are in order of time, on the logs' clock.
+    package init(_ samples: [(time: Instant, factor: Double)]) {
+        guard samples.contains(where: { $0.factor != 1 }) else { return }
+        (times, factors) = (samples.map(\.time), samples.map(\.factor))
+    }
+
+    package var isConstant: Bool { times.isEmpty }
+
+    /// It runs straight between samples, and is held before the first and after the last.
+    package func factor(at time: Instant) -> Double {
+        let next = times.partitionPoint { $0 > time + Self.sameFrame }
+        guard next > 0 else { return factors.first ?? 1 }
+        guard next < times.count, time - times[next - 1] > Self.sameFrame else { return factors[next - 1] }
+        let share = (time - times[next - 1]).seconds / (times[next] - times[next - 1]).seconds
+        return factors[next - 1].mixed(with: factors[next], share)
+    }
+
+    /// The lens at a time, given the lens of the first frame.
+    package func applied(to lens: Lens, at time: Instant) -> Lens {
+        var lens = lens
+        lens.focal = lens.focal * factor(at: time)
+        return lens
+    }
+}
