@@ -70,6 +70,16 @@ const int32_t *cff_display_matrix(const AVStream *stream) {
     return size >= 9 * sizeof(int32_t) ? (const int32_t *)data : NULL;
 }
 
+const AVRational *cff_frame_rates(const AVCodec *encoder) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+    const void *rates = NULL;
+    avcodec_get_supported_config(NULL, encoder, AV_CODEC_CONFIG_FRAME_RATE, 0, &rates, NULL);
+    return rates;
+#else
+    return encoder->supported_framerates;
+#endif
+}
+
 const enum AVPixelFormat *cff_pixel_formats(const AVCodec *encoder) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
     const void *formats = NULL;

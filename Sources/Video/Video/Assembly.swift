@@ -40,11 +40,16 @@ package struct Assembly: Sendable {
         (metadata["comment"], metadata["creation_time"]) = (comment, creationTime?.description)
         metadata["timecode"] = timecode
         if let sphere { muxer.tag(stream, as: sphere) }
-        if sphere != nil, container == .mov {
-            monitor.note(Note.warning("a .mov file loses the tags of a 360° video; write .mp4 or .mkv").about(name))
+        // FFmpeg writes no such tags into a .mov. They are added afterwards, which needs the header at the file's end.
+        let addsSphere = container == .mov && sphere?.isEquirectangular == true
+        if let sphere, container == .mov, !addsSphere {
+            let loss = "a .mov file has no tags for a 360° video that is \(sphere.spoken)"
+            monitor.note(Note.warning("\(loss); write .mp4 or .mkv").about(name))
         }
         // An edit list in milliseconds, the default, can round the last frame away and put the audio out of step.
-        try muxer.start(metadata: metadata, options: ["movflags": "+faststart", "movie_timescale": "240000"])
+        var options = ["movie_timescale": "240000"]
+        options["movflags"] = addsSphere ? nil : "+faststart"
+        try muxer.start(metadata: metadata, options: options)
 
         // Packets come from several runs of an encoder, so decoding times are made afresh: the times of showing,
         // in order, held back by as many frames as any packet is out of place.
@@ -66,5 +71,6 @@ package struct Assembly: Sendable {
         }
         for carrier in carriers { try carrier.finish() }
         try muxer.finish()
+        if addsSphere { try sphere?.tag(movieAt: path, name: name) }
     }
 }

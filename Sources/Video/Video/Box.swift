@@ -6,8 +6,9 @@ struct Box {
     private static let mostChildren = 10_000
 
     private let file: FileInput
-    private let start: Int64
-    private let end: Int64
+    /// Where its contents lie in the file, after its length and name.
+    let start: Int64
+    let end: Int64
 
     /// The whole file.
     init(_ file: FileInput) { self.init(file: file, start: 0, end: file.size) }

@@ -39,6 +39,10 @@ struct Chapter: Sendable {
         // Damage at the start must not move the clock, but frames that were never decodable are not the start.
         let startsWithKeyframe = index.keyframes.first?.shown == index.stamps[0]
         if !startsWithKeyframe, !index.isCounted { index.start(at: picture.pointer.pointee.pts) }
+        if index.isCounted {
+            let reader = try ChapterReader(file, index: index, pace: .latency, quality: .draft)
+            index.start(at: index.stamps[min(try reader.undecodableCount(), index.stamps.count - 1)])
+        }
         self.index = index
         shape = PictureShape(of: picture, in: stream)
         withExtendedLifetime(demuxer) {}
@@ -62,6 +66,10 @@ struct Chapter: Sendable {
             let more = index.breaks.count > 1 ? ", and in \((index.breaks.count - 1).counted("more place"))" : ""
             let time = time(of: first, in: index.timeBase).seconds.trimmed(places: 2)
             texts.append("the file is damaged near \(time) s\(more); frames may be missing there")
+        }
+        // The two fields of an interlaced frame may be stored apart, under one time.
+        if index.repeatedCount > 0, shape.fieldOrder == nil {
+            texts.append("it repeats a frame's time, so \(index.repeatedCount.counted("frame")) cannot be shown")
         }
         if index.hasClockJump { texts.append("its clock runs backwards, so its frames are taken as evenly spaced") }
         return texts.map { Note.warning($0).about(path) }

@@ -32,8 +32,9 @@ final class ChapterReader {
         }
     }
 
-    /// Whether any packet failed since the last seek. A frame can also be absent by design, as a second field is.
-    var hasMetErrors: Bool { decoder.errorCount > 0 }
+    /// Whether any packet failed since the last seek, or counted frames ran out too soon. A frame can also be absent by
+    /// design, as a second field is.
+    var hasMetErrors: Bool { decoder.errorCount > 0 || (index.isCounted && isDrained) }
 
     /// Leaves out every frame that no other depends on.
     var hurries = false
@@ -91,6 +92,28 @@ final class ChapterReader {
             }
             decoder.send(packet)
         }
+    }
+
+    /// How many of the file's first frames give no picture, because they depend on frames from before it was cut.
+    /// They are those before the first keyframe, and those just after it that are shown before it.
+    /// Use a new reader for this, and for nothing else.
+    func undecodableCount() throws(Failure) -> Int {
+        // More pictures than any codec reorders, so that none of the first is still held back.
+        let enough = 20
+        var (decoded, number) = (Set<Int64>(), Int64(0))
+        while decoded.count < enough, !isDrained {
+            let packet = try demuxer.read()
+            isDrained = packet == nil
+            if let packet {
+                guard !packet.bytes.isEmpty else { continue }
+                packet.pointer.pointee.pts = number
+                number += 1
+            }
+            decoder.send(packet)
+            while let picture = decoder.receive() { decoded.insert(picture.pointer.pointee.pts) }
+        }
+        let numbers = decoded.filter((0..<number).contains).sorted()
+        return Int(numbers.count > 1 ? numbers[1] - 1 : numbers.first ?? 0)
     }
 
     /// Formats differ in where a seek lands, so this looks for the keyframe itself, from ever further back.

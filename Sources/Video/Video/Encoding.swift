@@ -36,6 +36,23 @@ package struct Encoding: Hashable, Sendable {
         withExtendedLifetime(scratch) {}
     }
 
+    /// A warning for each value that is given, and that the encoder has no use for.
+    package func warnings(for container: Container) -> [Note] {
+        guard let encoder = try? encoder(for: container) else { return [] }
+        let (name, scratch) = (String(cString: encoder.pointee.name), CodecContext(encoder))
+        defer { withExtendedLifetime(scratch) {} }
+        let options = (try? options(for: name, context: scratch.pointer)) ?? [:]
+        let traits = avcodec_descriptor_get(encoder.pointee.id)?.pointee.props ?? 0
+        let hasQuality =
+            traits & AV_CODEC_PROP_LOSSY != 0 && ![AV_CODEC_ID_DNXHD, AV_CODEC_ID_DVVIDEO].contains(encoder.pointee.id)
+        let hasPresets =
+            options["cpu-used"] != nil || av_opt_find(scratch.pointer, "preset", nil, 0, AV_OPT_SEARCH_CHILDREN) != nil
+        return [
+            crf != nil && !hasQuality ? "--crf is ignored, because \(name) has only one quality" : nil,
+            preset != nil && !hasPresets ? "--preset is ignored, because \(name) has no presets" : nil,
+        ].compactMap { $0.map(Note.warning) }
+    }
+
     func encoder(for container: Container) throws(Failure) -> UnsafePointer<AVCodec> {
         let usual = container == .webm ? "libvpx-vp9" : keepsAlpha ? "prores_ks" : "libx264"
         let name = codec == "h265" ? "hevc" : codec ?? usual

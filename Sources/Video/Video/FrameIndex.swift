@@ -8,6 +8,9 @@ struct FrameIndex: Sendable {
         let decoded: Int64
     }
 
+    /// Frames a second, for a file that states neither times nor a rate.
+    private static let assumedRate = 25.0
+
     let timeBase: AVRational
     /// When each frame is shown, in the stream's ticks, rising.
     private(set) var stamps: [Int64] = []
@@ -16,6 +19,8 @@ struct FrameIndex: Sendable {
     private(set) var lastLength: Int64 = 1
     /// Whether the packets' stamps do not tell which frame is which, so that frames are counted from the start.
     private(set) var isCounted = false
+    /// How many frames have the same time as another, and so are never shown.
+    private(set) var repeatedCount = 0
     /// Stamps near which the container is damaged.
     private(set) var breaks: [Int64] = []
     private(set) var isCutShort = false
@@ -31,7 +36,10 @@ struct FrameIndex: Sendable {
         demuxer.keepOnly([stream])
         let listed = Int(avformat_index_get_entries_count(stream))
         if demuxer.isQuickTime, stream.pointee.nb_frames > 0 { demuxer.readTimesOnly() }
-        var (wholePackets, shownPackets, last) = (0, 0, Int64.min)
+        var (wholePackets, last) = (0, Int64.min)
+        // Each shown packet's time of decoding, in the file's order. Nil where the file does not give it.
+        var decodingTimes: [Int64?] = []
+        var (lacksShowingTimes, isDelayed) = (false, false)
         var lengthOfLatest: (stamp: Int64, length: Int64) = (.min, 0)
         var runs: [(firstFrame: Int, firstStamp: Int64)] = [(0, .max)]
         FFmpeg.prepare()
@@ -40,17 +48,17 @@ struct FrameIndex: Sendable {
             if packet.isCorrupt, demuxer.isQuickTime { continue }
             wholePackets += 1
             guard !packet.bytes.isEmpty else { continue }
-            if !packet.isHidden { shownPackets += 1 }
-            if packet.shown == nil, stream.parameters.video_delay > 0 { isCounted = true }
+            if !packet.isHidden { decodingTimes.append(packet.decoded ?? packet.shown) }
+            if packet.shown == nil, stream.parameters.video_delay > 0 { lacksShowingTimes = true }
             guard let stamp = packet.shown ?? packet.decoded else { continue }
             if packet.isKey { keyframes.append(Keyframe(shown: stamp, decoded: packet.decoded ?? stamp)) }
             guard !packet.isHidden else { continue }
             // A clock that starts again, as in files that were glued together, says nothing of the order.
             if let decoded = packet.decoded {
                 if decoded < last, timeBase.span(last - decoded) > GluedClock.leastJump, !demuxer.isQuickTime {
-                    runs.append((shownPackets - 1, stamp))
+                    runs.append((decodingTimes.count - 1, stamp))
                 }
-                last = decoded
+                (last, isDelayed) = (decoded, isDelayed || stamp > decoded)
             }
             runs[runs.count - 1].firstStamp = min(runs[runs.count - 1].firstStamp, stamp)
             stamps.append(stamp)
@@ -58,25 +66,69 @@ struct FrameIndex: Sendable {
         }
         isCutShort =
             try demuxer.endsEarly() || (demuxer.isQuickTime ? wholePackets < listed : FFmpeg.loggedError() != nil)
+        let stampedCount = stamps.count
         stamps.sort()
+        stamps = zip(stamps, [nil] + stamps).compactMap { $0 == $1 ? nil : $0 }
         keyframes.sort { $0.shown < $1.shown }
-        if stamps.count < shownPackets || runs.count > 1 {
+
+        // A program stream stamps its own packets and not the frames, so a frame can get its neighbour's stamp.
+        let isProgramStream = demuxer.formatName == "mpeg"
+        let isMisstamped = isProgramStream && stamps.count < stampedCount
+        isCounted = lacksShowingTimes || isMisstamped || stampedCount < decodingTimes.count || runs.count > 1
+        if isCounted {
             let rate = av_guess_frame_rate(demuxer.context, stream, nil)
-            spaceEvenly(count: shownPackets, from: runs.count > 1 ? 0 : stamps.first ?? 0, rate: rate)
+            let interval = 1 / (rate.isPositive ? av_q2d(rate) : Self.assumedRate) / av_q2d(timeBase)
+            // A decoder shows its first frame only when it has taken in as many more as it may have to reorder.
+            let delay = isDelayed && runs.count == 1 ? Int(stream.parameters.video_delay).clamped(to: 0...16) : 0
+            var known = runs.count > 1 ? decodingTimes.map { _ in nil } : decodingTimes
+            if isProgramStream { known = Self.withoutSlips(known, interval: interval) }
+            stamps = Array(
+                Self.filled(known + Array(repeating: nil, count: delay), interval: interval).dropFirst(delay))
+        } else {
+            repeatedCount = stampedCount - stamps.count
         }
         if runs.count > 1 {
             clockShifts = runs.map { timeBase.span(stamps[$0.firstFrame]) - timeBase.span($0.firstStamp) }
         }
-        stamps = zip(stamps, [nil] + stamps).compactMap { $0 == $1 ? nil : $0 }
         let usual = zip(stamps.dropFirst(), stamps).suffix(99).map(-).median
         let isStated = (1..<1 << 40).contains(lengthOfLatest.length)
-        lastLength = isStated ? lengthOfLatest.length : usual ?? max(1, timeBase.ticks(.seconds(0.04)))
+        lastLength = isStated ? lengthOfLatest.length : usual ?? max(1, timeBase.ticks(.seconds(1 / Self.assumedRate)))
     }
 
-    private mutating func spaceEvenly(count: Int, from first: Int64, rate: AVRational) {
-        let interval = rate.isPositive ? av_inv_q(rate) : AVRational(num: 1, den: 25)
-        stamps = (0..<count).map { first + timeBase.ticks(interval.span(Int64($0))).clamped(to: 0...1 << 60) }
-        isCounted = true
+    /// Puts back the stamps that are one frame early or late for a steady `interval`. Longer gaps stay, and so does the
+    /// cadence of telecined film, which is at most half a frame off.
+    private static func withoutSlips(_ known: [Int64?], interval: Double) -> [Int64?] {
+        var last: (number: Int, stamp: Int64)?
+        var slip = 0.0
+        return known.enumerated().map { number, stamp in
+            guard let stamp else { return nil }
+            if let last {
+                let extraFrames = Double(stamp - last.stamp) / interval - Double(number - last.number)
+                if abs(extraFrames - extraFrames.rounded()) < 0.25 { slip += extraFrames.rounded() }
+                if abs(slip) > 1 { slip = 0 }
+            }
+            last = (number, stamp)
+            return stamp - Int64((slip * interval).integer(in: -(1 << 59)...1 << 59))
+        }
+    }
+
+    /// Gives every frame a stamp, each later than the last. A frame without one follows the one before it by `interval`
+    /// ticks, or sooner if the next known stamp leaves less room. A known stamp that leaves no room is passed over.
+    private static func filled(_ known: [Int64?], interval: Double) -> [Int64] {
+        func ticks(_ frames: Int, each step: Double) -> Int64 {
+            Int64((Double(frames) * max(step, 1)).integer(in: 0...1 << 59))
+        }
+        let first = known.firstIndex { $0 != nil }
+        let start = first.flatMap { number in known[number].map { $0 - ticks(number, each: interval) } } ?? 0
+        var (stamps, anchor) = ([Int64](), start)
+        for (number, stamp) in known.enumerated() {
+            let count = number - stamps.count
+            guard let stamp, count > 0, stamp - anchor >= count else { continue }
+            let step = min(interval, Double(stamp - anchor) / Double(count))
+            stamps += (0..<count).map { anchor + ticks($0, each: step) }
+            anchor = stamp
+        }
+        return stamps + (0..<known.count - stamps.count).map { anchor + ticks($0, each: interval) }
     }
 
     /// Forgets frames before the first that can be decoded, as when a recording starts between keyframes.

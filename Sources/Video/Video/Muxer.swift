@@ -28,14 +28,17 @@ final class Muxer {
         avformat_free_context(context)
     }
 
-    /// Adds a stream for an encoder's packets, and returns its number.
+    /// Adds a stream for an encoder's packets, and returns its number. The ticks and the rate are the encoder's own
+    /// unless they are given.
     @discardableResult
-    func addStream(from encoder: UnsafeMutablePointer<AVCodecContext>) throws(Failure) -> Int {
+    func addStream(
+        from encoder: UnsafeMutablePointer<AVCodecContext>, timeBase: AVRational? = nil, frameRate: AVRational? = nil
+    ) throws(Failure) -> Int {
         let stream: Stream = avformat_new_stream(context, nil)
         try check(avcodec_parameters_from_context(stream.pointee.codecpar, encoder))
         stream.pointee.sample_aspect_ratio = encoder.pointee.sample_aspect_ratio
-        stream.pointee.avg_frame_rate = encoder.pointee.framerate
-        return settle(stream, timeBase: encoder.pointee.time_base)
+        stream.pointee.avg_frame_rate = frameRate ?? encoder.pointee.framerate
+        return settle(stream, timeBase: timeBase ?? encoder.pointee.time_base)
     }
 
     /// Adds a stream for packets that are copied from `source`, and returns its number.

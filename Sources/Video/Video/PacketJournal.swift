@@ -70,7 +70,7 @@ package final class PacketJournal: @unchecked Sendable {
         var offset = firstRecord
         let pictures = Assembly.Pictures(
             timeBase: encoder.timeBase, stamps: stamps.map { $0 - origin }, end: encoder.timeBase.ticks(end) - origin,
-            addStream: { try $0.addStream(from: self.encoder.context) }, nextPacket: { self.packet(at: &offset) })
+            addStream: encoder.addStream, nextPacket: { self.packet(at: &offset) })
         try assembly.write(
             pictures, audio: audio?.source.chapters ?? [], audioSpan: audio?.span ?? .zero..<(.zero), monitor: monitor)
     }

@@ -14,6 +14,7 @@ package struct PictureFormat: Sendable {
     let layout: AVPixelFormat
     /// Nil unless the source is interlaced, and its fields come through as they are.
     private(set) var fieldOrder: AVFieldOrder?
+    package var keepsFields: Bool { fieldOrder != nil }
     /// What the file will say. Untagged footage stays so, and thus looks the same as its source in any player.
     private(set) var tags: ColorTags
     /// `tags`, with the matrix always stated.
@@ -63,7 +64,7 @@ package struct PictureFormat: Sendable {
     private mutating func keepFields(of source: PictureShape, keepsRows: Bool, encoder: String) {
         let obstacle: String
         if !keepsRows || source.orientation != .upright || grid.height != source.storedSize.height {
-            obstacle = "turning or scaling it mixes its fields"
+            obstacle = "turning or scaling it would mix its fields"
         } else if !["libx264", "mpeg2video", "mpeg4", "prores", "prores_ks", "ffv1"].contains(encoder) {
             obstacle = "\(encoder) writes only whole frames"
         } else if !grid.height.isMultiple(of: 4) {
@@ -72,8 +73,7 @@ package struct PictureFormat: Sendable {
             fieldOrder = source.fieldOrder
             return
         }
-        let advice = "deinterlace it first, as with `ffmpeg -vf bwdif`"
-        notes.append(.warning("the footage is interlaced, and \(obstacle), so motion will look combed; \(advice)"))
+        notes.append(.note("the footage is deinterlaced, because \(obstacle)"))
     }
 
     private static func layout(nearest wanted: AVPixelFormat, for encoder: UnsafePointer<AVCodec>) -> AVPixelFormat {

@@ -30,10 +30,9 @@ package struct Sphere: Equatable, Sendable {
         return projection + (isStereo == true ? ", in stereo" : "")
     }
 
-    private var projection: String {
-        let kind = mapping.withUnsafeBytes { $0.loadUnaligned(as: AVSphericalMapping.self).projection }
-        return String(cString: av_spherical_projection_name(kind))
-    }
+    var fields: AVSphericalMapping { mapping.withUnsafeBytes { $0.loadUnaligned(as: AVSphericalMapping.self) } }
+
+    private var projection: String { String(cString: av_spherical_projection_name(fields.projection)) }
 
     func tag(_ stream: Stream) {
         cff_set_side_data(stream, AV_PKT_DATA_SPHERICAL, mapping, mapping.count)

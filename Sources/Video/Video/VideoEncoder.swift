@@ -13,7 +13,11 @@ package final class VideoEncoder: @unchecked Sendable {
     package let name: String
     private let owner: CodecContext
     var context: UnsafeMutablePointer<AVCodecContext> { owner.pointer }
-    var timeBase: AVRational { context.pointee.time_base }
+    /// The ticks in which its packets are stamped.
+    let timeBase: AVRational
+    /// The footage's own, which need not be what the encoder was told.
+    private let frameRate: AVRational
+    private var counter: FrameCounter?
 
     /// For footage from `source`, whose frames keep their own times. `size` is the output's, when it differs.
     /// Unless it `keepsRows`, the footage's rows are moved within the picture, which mixes interlaced fields.
@@ -39,15 +43,14 @@ package final class VideoEncoder: @unchecked Sendable {
         (self.container, name, owner) = (container, String(cString: codec.pointee.name), CodecContext(codec))
         format = try PictureFormat(
             source: shape, size: size, keepsRows: keepsRows, encoder: codec, keepsAlpha: encoding.keepsAlpha)
+        self.frameRate = av_d2q(frameRate, 60000)
+        (self.timeBase, counter) = (timeBase, FrameCounter(for: codec, frameRate: frameRate))
         (context.pointee.width, context.pointee.height) = (Int32(format.grid.width), Int32(format.grid.height))
         (context.pointee.pix_fmt, context.pointee.sample_aspect_ratio) = (format.encoderLayout, format.pixelAspect)
         (context.pointee.colorspace, context.pointee.color_range) = (format.tags.matrix, format.tags.range)
         (context.pointee.color_primaries, context.pointee.color_trc) = (format.tags.primaries, format.tags.transfer)
-        (context.pointee.time_base, context.pointee.framerate) = (timeBase, av_d2q(frameRate, 60000))
-        // MPEG-4 Part 2 counts a second's ticks in 16 bits.
-        if codec.pointee.id == AV_CODEC_ID_MPEG4, timeBase.den > 65535 {
-            context.pointee.time_base = Self.commonTimeBase
-        }
+        (context.pointee.time_base, context.pointee.framerate) = (timeBase, self.frameRate)
+        if let rate = counter?.rate { (context.pointee.time_base, context.pointee.framerate) = (av_inv_q(rate), rate) }
         context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | Int32(bitPattern: AV_CODEC_FLAG_CLOSED_GOP)
         if let order = format.fieldOrder {
             context.pointee.field_order = order
@@ -59,7 +62,8 @@ package final class VideoEncoder: @unchecked Sendable {
         // SVT-AV1 prints a banner of its own unless this is set.
         if name == "libsvtav1" { setenv("SVT_LOG", "1", 0) }
 
-        let options = try encoding.options(for: name, context: context).merging(extraOptions) { $1 }
+        var options = try encoding.options(for: name, context: context).merging(extraOptions) { $1 }
+        if counter != nil { options["bf"] = "0" }
         try require(FFmpeg.withOptions(options) { avcodec_open2(context, codec, &$0) })
     }
 
@@ -75,9 +79,18 @@ package final class VideoEncoder: @unchecked Sendable {
             frame?.pointer.pointee.format = format.encoderLayout.rawValue
         }
         if let frame, let order = format.fieldOrder { cff_set_field_order(frame.pointer, order) }
-        frame?.pointer.pointee.pts = timeBase.ticks(time)
+        let stamp = timeBase.ticks(time)
+        if let frame { frame.pointer.pointee.pts = counter?.number(forFrameAt: stamp) ?? stamp }
         frame?.pointer.pointee.quality = context.pointee.global_quality
-        return try owner.encode(frame, name: name)
+        let packets = try owner.encode(frame, name: name)
+        for packet in packets { counter?.restamp(packet) }
+        return packets
+    }
+
+    /// Adds a stream for its packets, and returns the stream's number.
+    @discardableResult
+    func addStream(to muxer: Muxer) throws(Failure) -> Int {
+        try muxer.addStream(from: context, timeBase: timeBase, frameRate: frameRate)
     }
 
     /// VA-API alone takes no frames from main memory.

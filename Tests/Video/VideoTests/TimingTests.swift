@@ -28,6 +28,36 @@ struct TimingTests {
         #expect(video.notes.isEmpty)
     }
 
+    /// These formats give only some frames a time of showing, or none.
+    @Test(arguments: [
+        ("a.mpg", "mpeg2video -bf 2"), ("a.vob", "mpeg2video -bf 0"), ("first.mpg", "mpeg1video -bf 2"),
+        ("avc.mpg", "libx264 -crf 4"), ("a.m2v", "mpeg2video -bf 2"), ("a.ts", "mpeg2video -bf 2"),
+        ("a.avi", "mpeg4 -bf 2"), ("second.avi", "mpeg2video -bf 2"), ("a.asf", "libx264 -crf 4"),
+    ])
+    func framesWithNoTimeAreAllShownInTheirTurn(name: String, codec: String) throws {
+        let graph = countingGraph + ",settb=1/25,setpts=N"
+        let video = try VideoSource(files: [scratch.clip(name, graph, "-r 25 -q:v 1 -g 12 -c:v " + codec)])
+        #expect(video.frameTimes == (0..<60).map { .seconds(Double($0) / 25) })
+        #expect(try video.allFrames().map(\.count) == Array(0..<60))
+        let reader = video.reader()
+        for number in [59, 23, 24, 11] { #expect(try reader.frame(at: number).count == number) }
+        #expect(reader.notes.isEmpty && video.notes.isEmpty)
+    }
+
+    @Test func aStreamThatStartsBetweenKeyframesShowsEachDecodableFrameOnce() throws {
+        let whole = try scratch.clip("whole.m2v", countingGraph, "-q:v 1 -g 12 -bf 2")
+        let cut = scratch.path("cut.mpg")
+        try ffmpeg("-fflags", "+genpts", "-i", whole, "-c:v", "copy", "-bsf:v", "noise=drop=lt(n\\,4)", cut)
+        let video = try VideoSource(files: [cut])
+        #expect(try video.allFrames().map(\.count) == Array(12..<60))
+    }
+
+    @Test func aFrameThatSharesAnothersTimeIsReported() throws {
+        let graph = countingGraph + ",settb=1/1000,setpts=50*(N-eq(N\\,30))"
+        let path = try scratch.clip("a.mkv", graph, "-fps_mode passthrough -enc_time_base 1:1000 -c:v ffv1")
+        #expect(try VideoSource(files: [path]).notes.contains { $0.text.contains("1 frame cannot be shown") })
+    }
+
     @Test func unevenFramesKeepTheirOwnTimes() throws {
         let graph = countingGraph + ",settb=1/1000,setpts=7000+50*N+N*N"
         let video = try VideoSource(files: [scratch.clip("a.mkv", graph, "-fps_mode passthrough -enc_time_base 1:1000")]

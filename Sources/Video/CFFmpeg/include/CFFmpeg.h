@@ -46,5 +46,8 @@ void cff_set_field_order(AVFrame *frame, enum AVFieldOrder order);
 /// The stream's 3x3 display matrix, or NULL.
 const int32_t *cff_display_matrix(const AVStream *stream);
 
+/// The only frame rates that an encoder takes, ended by 0/0, or NULL when it takes any.
+const AVRational *cff_frame_rates(const AVCodec *encoder);
+
 /// The layouts that an encoder takes, ended by `AV_PIX_FMT_NONE`, or NULL when it does not say.
 const enum AVPixelFormat *cff_pixel_formats(const AVCodec *encoder);

@@ -69,6 +69,10 @@ uint8_t *pix_encode_jpeg(const uint8_t *rgba, int width, int height, int quality
 void pix_warp(const uint8_t *source, int source_stride, uint8_t *target, int target_stride, int width, int height,
               int channels, bool is_deep, const float *places);
 
+/// Replaces each sample of every other row, from `first_row` on, by the median of itself and the samples above and below
+/// it. `count` is the samples in a row, which have 8 bits or, if `is_deep`, 16.
+void pix_deinterlace(uint8_t *plane, int stride, int count, int height, int first_row, bool is_deep);
+
 /// A picture's EXIF tags. An absent number is NaN, and an absent text is empty.
 typedef struct {
     int orientation;

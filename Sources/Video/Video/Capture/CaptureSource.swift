@@ -45,6 +45,7 @@ package enum CaptureSource: Sendable {
         }
     }
 
+    package var isCamera: Bool { if case .camera = self { true } else { false } }
     package var footage: VideoSource? { if case .footage(let video) = self { video } else { nil } }
 
     /// Whether it names a stream or a camera, plugged in or not.

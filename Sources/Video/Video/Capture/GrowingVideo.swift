@@ -29,7 +29,7 @@ package final class GrowingVideo {
             shape: shape, size: size == shape.size ? nil : size, container: container, encoding: encoding,
             timeBase: Self.millisecond, frameRate: 30, extraOptions: options)
         muxer = try Muxer(path: path, container: container)
-        try muxer.addStream(from: encoder.context)
+        try encoder.addStream(to: muxer)
         try muxer.start(
             metadata: ["creation_time": start.description],
             options: [

@@ -1,0 +1,47 @@
+import CFFmpeg
+import Support
+
+/// Lets an encoder that knows only a steady frame rate, as MPEG-2's does, take frames at any times.
+///
+/// The encoder is told that the frames come at a rate that it knows, and is given their numbers for their times. Each
+/// packet then gets its frame's true time back. Players go by that time, which the container keeps.
+struct FrameCounter {
+    /// The codecs whose streams count frames at a fixed rate, or whose clocks are too coarse for a container's ticks.
+    private static let codecs = [
+        AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_MPEG4, AV_CODEC_ID_H261, AV_CODEC_ID_H263,
+        AV_CODEC_ID_H263P, AV_CODEC_ID_THEORA, AV_CODEC_ID_DVVIDEO,
+    ]
+    /// The largest numerator or denominator of a rate. MPEG-4 Part 2 counts a second's ticks in 16 bits.
+    private static let largestTerm: Int32 = 60000
+    /// Frames a second. MPEG-1 has no standard rate below that of film, though FFmpeg lists some.
+    private static let slowestMPEG1Rate = 23.9
+
+    /// What the encoder is told, in frames a second.
+    let rate: AVRational
+    private var count: Int64 = 0
+    /// The true stamp of each frame that is still in the encoder, by its number.
+    private var stamps: [Int64: Int64] = [:]
+
+    /// Nil for an encoder that takes any times.
+    init?(for encoder: UnsafePointer<AVCodec>, frameRate: Double) {
+        guard Self.codecs.contains(encoder.pointee.id) else { return nil }
+        let known = FFmpeg.list(cff_frame_rates(encoder)) { $0.den == 0 }.filter {
+            encoder.pointee.id != AV_CODEC_ID_MPEG1VIDEO || av_q2d($0) > Self.slowestMPEG1Rate
+        }
+        let nearest = known.min { abs(av_q2d($0) - frameRate) < abs(av_q2d($1) - frameRate) }
+        rate = nearest ?? av_d2q(max(frameRate, 1), Self.largestTerm)
+    }
+
+    /// The number to give the encoder for the next frame.
+    mutating func number(forFrameAt stamp: Int64) -> Int64 {
+        stamps[count] = stamp
+        count += 1
+        return count - 1
+    }
+
+    /// Gives a packet its true time. The encoder must make no B-frames, so that a frame is decoded when it is shown.
+    mutating func restamp(_ packet: Packet) {
+        guard let stamp = stamps.removeValue(forKey: packet.pointer.pointee.pts) else { return }
+        (packet.pointer.pointee.pts, packet.pointer.pointee.dts) = (stamp, stamp)
+    }
+}
