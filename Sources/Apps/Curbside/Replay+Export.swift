@@ -11,11 +11,25 @@ extension Replay {
         public let rgba: [UInt8]
     }
 
+    /// How the footage comes to a size of another shape.
+    public enum Fit: String, Sendable {
+        /// The whole footage, between black bars.
+        case pad
+        /// The middle of the footage.
+        case crop
+        /// A crop that moves to keep the car in view.
+        case follow
+        /// The whole footage, distorted to fill the picture.
+        case stretch
+    }
+
     /// How to export. Each property does what the flag of `curbside export` with its name does.
     public struct ExportSettings: Sendable {
         public var from: Double?
         public var to: Double?
         public var size: (width: Int, height: Int)?
+        public var fit: Fit?
+        public var geotag = false
         public var overlayOnly = false
         public var codec: String?
         public var crf: Double?
@@ -72,6 +86,7 @@ extension ExportOptions {
         self.init(output: path)
         (from, to) = (settings.from.map(TimeSpan.seconds), settings.to.map(TimeSpan.seconds))
         size = settings.size.map { PixelSize(width: $0.width, height: $0.height) }
+        (fit, isGeotagged) = (settings.fit.flatMap { Framing.Fit(rawValue: $0.rawValue) }, settings.geotag)
         encoding = Encoding(codec: settings.codec, crf: settings.crf, preset: settings.preset)
         (isOverlayOnly, resumes, replaces) = (settings.overlayOnly, settings.resume, settings.force)
     }

@@ -18,6 +18,13 @@ extension Flag {
     static let scene: [Flag] = [.video, .rider, .driver, .set]
 }
 
+extension SettingKey {
+    /// The keys, and tables of keys, that say how the rider's or a driver's log is read.
+    static let logReading: [SettingKey] = ["timezone", "date_order", "interval", "columns"].flatMap {
+        [SettingKey(parts: ["rider", $0]), .driver(anyName, $0)]
+    }
+}
+
 extension Arguments {
     /// The scene that the operand and `Flag.scene` give, with any `changes` made last.
     func sceneDocument(changes: [Assignment] = []) throws -> SceneDocument {
@@ -45,6 +52,33 @@ extension Arguments {
             assignments.append(Assignment(.driver(name, "log"), .text(log)))
         }
         return try assignments + self.assignments(.set)
+    }
+
+    /// The settings for a command that reads one file in place of a scene. It takes `--set` alone, and warns of each key
+    /// that is not among `keys`, or in a table among them.
+    func settings(for file: String, using keys: [SettingKey]) throws(Failure) -> SceneSettings {
+        let assignments = try assignments(.set)
+        let settings = try SceneSettings(assignments)
+        warnOfKeys(in: assignments, outside: keys, because: "it does not apply to \(file) alone")
+        return settings
+    }
+
+    /// Warns of each assignment whose key is not among `keys`, or in a table among them.
+    func warnOfKeys(in assignments: [Assignment], outside keys: [SettingKey], because reason: String) {
+        for key in assignments.map(\.key) {
+            let parts = key.forDriver(SettingKey.anyName).parts
+            guard !keys.contains(where: { parts.starts(with: $0.parts) }) else { continue }
+            Terminal.show(.warning("--set \(key) is ignored, because \(reason)"))
+        }
+    }
+
+    /// A note for each value of `Flag.scene` that a later one on the command line overrules.
+    var overruledNotes: [Note] {
+        let all = (try? overrides()) ?? []
+        let kept = SceneSettings.inForce(all)
+        return all.filter { !kept.contains($0) }.map {
+            .note("one value of \($0.key) is ignored, because another flag overrules it")
+        }
     }
 
     /// The values of a flag that takes `KEY=VALUE`.

@@ -14,6 +14,16 @@ extension Arguments {
         return PixelSize(width: sides[0], height: sides[1])
     }
 
+    /// One of some ways to fit footage to a size. Nil when the flag is absent.
+    func fit(_ flag: Flag, from fits: [Framing.Fit]) throws(UsageError) -> Framing.Fit? {
+        guard let text = value(flag) else { return nil }
+        guard let fit = fits.first(where: { $0.rawValue == text.lowercased() }) else {
+            let names = fits.map(\.rawValue).joined(separator: ", ")
+            throw UsageError("\(flag.name) takes one of \(names), not \(text.quoted)")
+        }
+        return fit
+    }
+
     /// A time, typed as seconds, or with minutes and hours before them as a player shows: `90`, `1:30`, `1:02:03.5`.
     func time(_ flag: Flag) throws(UsageError) -> TimeSpan? {
         guard let text = value(flag) else { return nil }

@@ -1,10 +1,14 @@
 import Support
 
 /// A command line, checked against its command's flags.
+///
+/// It remembers which flags the command asks for, and the program warns of any other that was given. So a command must
+/// ask for a flag only where it will use it.
 struct Arguments: Sendable {
     private(set) var operands: [String] = []
     /// In the order given. A switch has an empty value.
-    private(set) var given: [(flag: Flag, value: String)] = []
+    private var given: [(flag: Flag, value: String)] = []
+    private let asked = Locked(Set<Flag>())
 
     init(_ words: [String], for command: Command) throws(UsageError) {
         let flags = command.flags + [.help]
@@ -26,11 +30,22 @@ struct Arguments: Sendable {
             try take(flag, attached: pieces.dropFirst().first, from: &rest)
         }
         if !has(.help) { try check(against: command) }
+        asked.withLock { $0 = [] }
     }
 
     func has(_ flag: Flag) -> Bool { value(flag) != nil }
     func value(_ flag: Flag) -> String? { values(flag).last }
-    func values(_ flag: Flag) -> [String] { given.filter { $0.flag == flag }.map(\.value) }
+
+    func values(_ flag: Flag) -> [String] {
+        asked.withLock { _ = $0.insert(flag) }
+        return given.filter { $0.flag == flag }.map(\.value)
+    }
+
+    /// The flags that were given, and that the command has not asked for.
+    var ignoredFlags: [Flag] {
+        var seen = asked.withLock { $0 }
+        return given.map(\.flag).filter { seen.insert($0).inserted }
+    }
 
     func required(_ flag: Flag) throws(UsageError) -> String {
         guard let value = value(flag) else { throw UsageError("\(flag.usage) is needed") }

@@ -36,9 +36,11 @@ extension Command {
         }
 
         var options = ExportOptions(output: arguments.value(demoOutput) ?? demoName + ".mp4")
-        options.replaces = arguments.has(.force)
         let plays = Window.hasDisplay && !arguments.has(demoOutput)
-        if !plays { try options.check() }
+        if !plays {
+            options.replaces = arguments.has(.force)
+            try options.check()
+        }
 
         // From here Ctrl+C unwinds, so the folder is removed.
         let monitor = Terminal.monitor

@@ -10,14 +10,19 @@ extension Command {
     private static let at = Flag("--at", value: "S", help: "Write the one frame that shows at this time, in seconds.")
     static let from = Flag("--from", value: "S", help: "Start at this time.")
     static let to = Flag("--to", value: "S", help: "Stop before this time.")
-    private static let lap = Flag("--lap", value: "N", help: "Write one of the rider's laps, by its number or `best`.")
+    private static let lap = Flag(
+        "--lap", value: "N", help: "Write one of the rider's laps, by its number, or the `best` that was filmed.")
     static let size = Flag("--size", value: "WxH", help: "The picture's size, if not the video's own.")
     private static let fit = Flag(
         "--fit", value: "HOW",
-        help: "For a --size of another shape: crop, pad, follow (a crop that keeps the car in view), or stretch.")
+        help:
+            "For a --size of another shape: pad (the default), crop, follow (a crop that keeps the car in view), or stretch."
+    )
     private static let compare = Flag(
         "--compare", value: "KEY=VALUE", isRepeatable: true,
         help: "Show the scene twice, side by side, with this change on the right.")
+    private static let geotag = Flag(
+        "--geotag", help: "Put the camera's position and heading in a JPEG's tags, and its position in an .eml draft.")
     private static let plate = Flag(
         "--plate", help: "Write the footage alone, undistorted and centred, as the camera of a .glb sees it.")
     private static let overlayOnly = Flag(
@@ -46,7 +51,8 @@ extension Command {
         operands: .scene,
         flags: [output] + Flag.scene
             + [
-                at, from, to, lap, size, fit, compare, overlayOnly, plate, codec, crf, preset, shard, resume, mailTo,
+                at, from, to, lap, size, fit, compare, overlayOnly, plate, geotag, codec, crf, preset, shard, resume,
+                mailTo,
                 .force,
             ],
         examples: [
@@ -97,14 +103,9 @@ extension Command {
         var options = ExportOptions(output: try arguments.required(output))
         (options.at, options.from, options.to) = try (arguments.time(at), arguments.time(from), arguments.time(to))
         options.size = try arguments.size(size)
-        options.fit = try arguments.value(fit).map { text in
-            guard let fit = Framing.Fit(rawValue: text) else {
-                throw UsageError("--fit takes crop, pad, follow or stretch, not \(text.quoted)")
-            }
-            return fit
-        }
+        options.fit = try arguments.fit(fit, from: Framing.Fit.allCases)
         options.changes = SceneSettings.inForce(try arguments.assignments(compare))
-        options.isPlate = arguments.has(plate)
+        (options.isPlate, options.isGeotagged) = (arguments.has(plate), arguments.has(geotag))
         options.encoding = Encoding(
             codec: arguments.value(codec), crf: try arguments.number(crf, in: 0...63), preset: arguments.value(preset))
         options.shard = try arguments.value(shard).map { text in

@@ -56,8 +56,8 @@ extension Command {
             keys = [Assignment("driver.ghost.log", .text(log)), Assignment("driver.ghost.label", .text(label))]
             // It is the rider's log, so it is read in the same way.
             for own in given where own.key.parts[0] == "rider" {
+                guard SettingKey.logReading.contains(where: { own.key.parts.starts(with: $0.parts) }) else { continue }
                 let field = own.key.parts.dropFirst()
-                guard ["timezone", "date_order", "interval", "columns"].contains(field.first) else { continue }
                 keys.append(Assignment(SettingKey(parts: ["driver", "ghost"] + field), own.value))
             }
         }

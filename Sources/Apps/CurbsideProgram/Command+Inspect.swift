@@ -31,7 +31,7 @@ extension Command {
 extension Inspection {
     fileprivate init(of arguments: Arguments) throws {
         guard let path = arguments.operands.first, FileKind(of: path) != .scene else {
-            guard !arguments.operands.isEmpty || !arguments.given.filter({ $0.flag != .json }).isEmpty else {
+            guard !arguments.operands.isEmpty || Flag.scene.contains(where: arguments.has) else {
                 throw UsageError("inspect needs a FILE")
             }
             let settings = try arguments.sceneDocument().settings()
@@ -43,10 +43,13 @@ extension Inspection {
                 isSolved: solves, loader: loader)
             return
         }
-        let settings = try SceneSettings(arguments.overrides())
+        let kind = FileKind(of: path)
+        let modelKeys = ["node", "forward", "up", "length"].map { SettingKey.driver(SettingKey.anyName, $0) }
+        let settings = try arguments.settings(
+            for: path, using: kind == .model ? modelKeys : SettingKey.logReading + ["filter", "laps"])
         var options = LogOptions(settings.drivers.first?.source ?? settings.rider.source, role: .any)
         options.keepsChannels = true
-        switch FileKind(of: path) {
+        switch kind {
         case .model:
             var driver = settings.drivers.first ?? DriverSettings(name: SettingKey.anyName)
             driver.model = path

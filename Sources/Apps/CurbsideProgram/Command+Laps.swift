@@ -22,7 +22,7 @@ extension Command {
         operands: Operands(name: "[LOG|SCENE]", count: 0...1),
         flags: Flag.scene + [.json, lapPlot, plottedLap, .force],
         examples: [
-            "curbside laps day.vbo", "curbside laps day.toml --json", "curbside laps day.vbo --plot lap7.png --lap 7",
+            "curbside laps day.vbo", "curbside laps day.toml --json", "curbside laps day.vbo --plot lap3.png --lap 3",
         ]
     ) { arguments in
         let (plotPath, choice) = try (arguments.picturePath(lapPlot), arguments.lap(plottedLap))

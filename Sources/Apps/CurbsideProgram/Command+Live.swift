@@ -19,6 +19,8 @@ extension Command {
     private static let cameraSize = Flag(
         "--capture", value: "WxH",
         help: "The size to ask a camera for. The default is \(CaptureSource.usualCameraSize).")
+    private static let liveFit = Flag(
+        "--fit", value: "HOW", help: "For a --size of another shape: pad (the default), crop or stretch.")
     private static let effort = Flag(
         "--preset", value: "NAME", help: "The encoder's effort, from ultrafast up. The default is superfast.")
 
@@ -31,7 +33,9 @@ extension Command {
             "Cameras, streams and receivers may come and go. Ctrl+C finishes every file.",
         ],
         operands: .scene,
-        flags: [record, headless, duration, kept] + Flag.scene + [cameraSize, size, codec, crf, effort, .force],
+        flags: [record, headless, duration, kept] + Flag.scene + [
+            cameraSize, size, liveFit, codec, crf, effort, .force,
+        ],
         examples: [
             "curbside live pickup.toml",
             "curbside live pickup.toml --headless --record drive.jsonl -o out.mp4",
@@ -57,10 +61,14 @@ extension Command {
         (options.size, options.cameraSize) = (try arguments.size(size), try arguments.size(cameraSize))
         options.encoding = Encoding(
             codec: arguments.value(codec), crf: try arguments.number(crf, in: 0...63), preset: arguments.value(effort))
-        options.replaces = arguments.has(.force)
+        options.fit = try arguments.fit(liveFit, from: [.pad, .crop, .stretch]) ?? options.fit
+        options.replaces = options.output != nil && arguments.has(.force)
         options.secret = ProcessInfo.processInfo.environment[PusherAccount.secretVariable]
-        if options.output == nil, let flag = [size, codec, crf, effort].first(where: arguments.has) {
+        if options.output == nil, let flag = [size, liveFit, codec, crf, effort].first(where: arguments.has) {
             throw UsageError("\(flag.name) applies to the video that -o keeps; add -o OUT, or leave it out")
+        }
+        if options.size == nil, arguments.has(liveFit) {
+            throw UsageError("--fit needs a size to fit the picture to, such as --size 1080x1920")
         }
         if let output = options.output, Container(path: output) == nil {
             throw UsageError("-o takes a name that ends with .mp4, .mov, .mkv or .webm, not \(output.quoted)")

@@ -33,6 +33,9 @@ extension Command {
             try arguments.value(account).map { try SceneDocument(path: $0, overrides: overrides) }
             ?? SceneDocument(overrides: overrides)
         let settings = try document.settings()
+        arguments.warnOfKeys(
+            in: overrides, outside: SettingKey.logReading + ["pusher"], because: "publish only reads a log and sends it"
+        )
         let subject = arguments.value(sender).map { $0 == "rider" ? Subject.rider : .driver($0) }
         let secret = ProcessInfo.processInfo.environment[PusherAccount.secretVariable]
         let publisher = try Publisher(PusherAccount(settings.pusher, secret: secret), speed: pace, as: subject)

@@ -33,7 +33,8 @@ extension Command {
             return extra
         }
         let (start, end) = try (arguments.time(from), arguments.time(to))
-        let (output, replaces) = (arguments.value(traceOutput).flatMap { $0 == "-" ? nil : $0 }, arguments.has(.force))
+        let output = arguments.value(traceOutput).flatMap { $0 == "-" ? nil : $0 }
+        let replaces = output != nil && arguments.has(.force)
         if let output, output.hasSuffix("/") {
             throw UsageError("trace writes one file, and \(output.quoted) names a folder")
         }

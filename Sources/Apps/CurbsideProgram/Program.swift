@@ -42,12 +42,21 @@ enum Program {
             throw UsageError("name a command")
         }
         switch first {
-        case "--help", "-h": try Terminal.output(Help.overview)
-        case "--version": try Terminal.output("curbside \(curbsideVersion)")
+        case "--help", "-h": try run([Command.help.name] + words.dropFirst())
+        case "--version":
+            if words.count > 1 { throw UsageError("--version does not expect \(words[1].withoutSecrets.quoted)") }
+            try Terminal.output("curbside \(curbsideVersion)")
         default:
             let command = try Command.named(first)
             let arguments = try Arguments(Array(words.dropFirst()), for: command)
-            if arguments.has(.help) { try Terminal.output(Help.page(for: command)) } else { try command.run(arguments) }
+            guard !arguments.has(.help) else { return try Terminal.output(Help.page(for: command)) }
+            try command.run(arguments)
+            for flag in arguments.ignoredFlags {
+                let advice = "see `curbside \(command.name) --help`"
+                Terminal.show(
+                    .warning("\(flag.name) is ignored, because it does nothing with these arguments; \(advice)"))
+            }
+            Terminal.show(arguments.overruledNotes)
         }
     }
 }

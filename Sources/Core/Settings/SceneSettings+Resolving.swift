@@ -19,7 +19,9 @@ extension SceneSettings {
         for name in assignments.compactMap(\.key.driverName) { self[driver: name] = DriverSettings(name: name) }
         for assignment in Self.inForce(assignments) {
             do {
-                try Setting.named(assignment.key).apply(assignment, to: &self)
+                let setting = try Setting.named(assignment.key)
+                if setting.isUnset(by: assignment.value) { continue }
+                try setting.apply(assignment, to: &self)
             } catch {
                 throw assignment.origin.map { Failure($0, error.message) } ?? error
             }
@@ -35,7 +37,10 @@ extension SceneSettings {
         var kept: [Assignment] = []
         for assignment in assignments.reversed() where ended.insert(assignment.key).inserted {
             kept.append(assignment)
-            ended.formUnion((try? Setting.named(assignment.key))?.supersedes ?? [])
+            guard let setting = try? Setting.named(assignment.key), !setting.isUnset(by: assignment.value) else {
+                continue
+            }
+            ended.formUnion(setting.supersedes)
         }
         return kept.reversed()
     }
@@ -59,6 +64,11 @@ extension SceneSettings {
 
     /// Warnings for keys that are given and have no effect.
     package var unusedKeyNotes: [Note] {
+        unusedKeys.filter { given.contains($0.key) }.map { .warning("\($0.key) is ignored, because \($0.reason)") }
+    }
+
+    /// The keys that have no effect beside the other settings, whether or not they are given.
+    var unusedKeys: [(key: SettingKey, reason: String)] {
         var unused: [(key: SettingKey, reason: String)] = []
         let rule = "scale.rule is \(scale.rule.rawValue.quoted); set it to "
         if scale.rule != .distance { unused += Self.distanceConstants.map { ($0, rule + "\"distance\"") } }
@@ -69,7 +79,7 @@ extension SceneSettings {
             unused.append(("camera.distortion", "camera.lens is \(lens); set it to \"brown\" or \"fisheye\""))
         }
         if !video.sync.isEmpty { unused.append(("video.start", "video.sync sets the clock")) }
-        return unused.filter { given.contains($0.key) }.map { .warning("\($0.key) is ignored, because \($0.reason)") }
+        return unused
     }
 
     private func checkTogether() throws(Failure) {

@@ -80,6 +80,11 @@ package struct CameraSettings: Hashable, Sendable {
 
     /// The `mask` that is found in the footage.
     package static let automaticMask = "auto"
+    /// The `mask` that hides nothing.
+    package static let noMask = "none"
+
+    /// The image that `mask` names. Nil when it is unset, or one of the two words.
+    package var maskFile: String? { [Self.automaticMask, Self.noMask].contains(mask) ? nil : mask }
 }
 
 /// Where the rider's or a driver's fixes come from, and how to read them.

@@ -89,7 +89,7 @@ extension Setting {
         Setting(
             "camera.mask", \.camera.mask, .pathOrWord(CameraSettings.automaticMask),
             "An image that is white where the bonnet or cockpit hides the road. No car is drawn there. "
-                + "Auto finds whatever rides along with the camera."),
+                + "Auto finds whatever rides along with the camera, and none turns the mask off."),
     ]
 
     private static let feedHelp =

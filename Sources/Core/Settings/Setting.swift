@@ -45,6 +45,17 @@ package struct Setting: Sendable {
     /// Nil when the setting is unset by default.
     package var defaultValue: SettingValue? { read(SceneSettings(), SettingKey.anyName) }
 
+    /// Whether the value is a "none" that leaves this setting unset, so that the command line can take back what a
+    /// scene file says. It is an ordinary word where there is a default, a fixed choice or free text such as a label.
+    func isUnset(by value: SettingValue) -> Bool {
+        guard value.isNone, defaultValue == nil else { return false }
+        return switch kind {
+        case .choice, .paths, .pathOrWord: false
+        case .text: !key.parts.contains("columns") && !["label", "node", "credit"].contains(key.parts.last)
+        default: true
+        }
+    }
+
     /// The value in force, given or not.
     package func value(in settings: SceneSettings, driver: String? = nil) -> SettingValue? {
         read(settings, driver ?? SettingKey.anyName)

@@ -31,7 +31,7 @@ package enum SettingKind: Sendable {
     /// A date and time, or a number of seconds.
     case instantOrSeconds
     case path
-    /// A path, or one word with a meaning of its own.
+    /// A path, "none", or one other word with a meaning of its own.
     case pathOrWord(String)
     /// One path, or a list of them.
     case paths
@@ -62,12 +62,13 @@ package enum SettingKind: Sendable {
         case .choice(let words): return "one of " + words.map(\.quoted).joined(separator: ", ")
         case .text: return "text"
         case .names: return "a list of up to \(Self.mostNames) names"
-        case .color: return "a colour such as \"#FFC400\" or \"red\""
+        case .color:
+            return "a colour such as \"#FFC400\", or one of " + Color.names.keys.sorted().joined(separator: ", ")
         case .coordinate: return "[latitude, longitude] in degrees"
         case .instantOrWord(let word): return "a time such as 2024-05-01T12:00:00Z, or \(word.quoted)"
         case .instantOrSeconds: return "a time such as 2024-05-01T12:00:00Z, or a number of seconds"
         case .path: return "a file's path"
-        case .pathOrWord(let word): return "a file's path, or \(word.quoted)"
+        case .pathOrWord(let word): return "a file's path, \(word.quoted) or \"none\""
         case .paths: return "a file's path, or a list of them"
         case .nameOrPath: return "a built-in name or a file's path"
         }
@@ -121,6 +122,7 @@ package enum SettingKind: Sendable {
         return switch self {
         case .flag: Bool(text.lowercased()).map(SettingValue.flag) ?? value
         case .number, .numberOrWord, .instantOrSeconds: Double(text).map(SettingValue.number) ?? value
+        case .pathOrWord(let word) where value.isNone || text.lowercased() == word: .text(text.lowercased())
         case .nameOrPath where !text.contains(where: "./".contains): .text(text.lowercased())
         default: value
         }
@@ -130,8 +132,9 @@ package enum SettingKind: Sendable {
     package func mappingPaths(in value: SettingValue, _ rewrite: (String) -> String) -> SettingValue {
         switch (self, value) {
         case (.paths, .list(let values)): .list(values.map { mappingPaths(in: $0, rewrite) })
+        case (.path, _) where value.isNone, (.pathOrWord, _) where value.isNone: value
         case (.path, .text(let path)), (.paths, .text(let path)): path.contains("://") ? value : .text(rewrite(path))
-        case (.pathOrWord(let word), .text(let path)) where path != word: .text(rewrite(path))
+        case (.pathOrWord(let word), .text(let path)) where path.lowercased() != word: .text(rewrite(path))
         case (.nameOrPath, .text(let path)) where path.contains(where: "./".contains): .text(rewrite(path))
         default: value
         }

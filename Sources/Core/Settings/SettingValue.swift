@@ -13,6 +13,9 @@ package enum SettingValue: Hashable, Sendable, CustomStringConvertible {
     package var text: String? { if case .text(let value) = self { value } else { nil } }
     package var list: [SettingValue]? { if case .list(let values) = self { values } else { nil } }
 
+    /// Whether this is the word "none", which turns a setting off. A list may hold it as its only item.
+    package var isNone: Bool { (list?.count == 1 ? list?.first : self)?.text?.lowercased() == "none" }
+
     /// Nil unless this is a list of numbers alone.
     package var numbers: [Double]? {
         guard let list, list.allSatisfy({ $0.number != nil }) else { return nil }

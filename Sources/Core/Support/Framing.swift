@@ -23,7 +23,10 @@ package struct Framing: Equatable, Sendable {
         let scale = fit == .pad ? min(across, down) : max(across, down)
         func scaled(_ side: Int) -> Int { (Double(side) * scale).integer(in: 1...1 << 30) }
         self.size = size
-        footage = fit == .stretch ? size : PixelSize(width: scaled(source.width), height: scaled(source.height))
+        let fitted = PixelSize(width: scaled(source.width), height: scaled(source.height))
+        // A size such as 854x480 is the footage's own shape, rounded to even sides. It needs no bar of one pixel.
+        let isSameShape = abs(fitted.width - size.width) <= 1 && abs(fitted.height - size.height) <= 1
+        footage = fit == .stretch || isSameShape ? size : fitted
         (left, top) = ((size.width - footage.width) / 2, (size.height - footage.height) / 2)
     }
 

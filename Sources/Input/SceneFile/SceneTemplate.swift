@@ -1,22 +1,26 @@
 import Settings
 import Support
 
-/// A new scene file: the given values, and the keys that people most often need as comments to switch on.
+/// A new scene file: the given values, and the keys that people most often need as comments.
+///
+/// A line such as `#offset = 0` always holds the value that is in force, so removing its `#` changes nothing. A key
+/// with no such value gets an example in its explanation instead.
 package enum SceneTemplate {
-    private static let suggestions: [(key: SettingKey, example: SettingValue?)] = [
-        ("video.start", .text("first-fix")), ("video.offset", nil),
-        ("camera.fov", .number(65)), ("camera.height", nil), ("camera.yaw", nil), ("camera.pitch", nil),
-        ("camera.attitude", nil),
-        ("driver.NAME.model", nil), ("driver.NAME.color", .text("red")), ("driver.NAME.opacity", nil),
-        ("driver.NAME.offset", nil),
-        ("scale.rule", .text("distance")), ("scale.reference", nil), ("scale.min", nil), ("scale.max", nil),
-        ("placement.ground", .text("flat")), ("hud.map", .flag(true)), ("hud.units", nil),
-        ("hud.gauges", .list([.text("speed"), .text("g")])),
+    private static let suggestions: [SettingKey] = [
+        "video.offset", "camera.attitude", "driver.NAME.model", "driver.NAME.opacity",
+        "driver.NAME.offset", "scale.rule", "scale.pixels", "hud.map", "hud.units",
+    ]
+    private static let examples: [SettingKey: SettingValue] = [
+        "video.start": .text("first-fix"), "camera.fov": .number(90), "camera.height": .number(1.2),
+        "camera.yaw": .number(5), "camera.pitch": .number(-3),
+        "driver.NAME.color": .text("red"), "scale.reference": .number(300), "placement.ground": .text("flat"),
+        "hud.gauges": .list([.text("speed"), .text("g")]),
     ]
 
     /// `path` is where the file will be, since its own paths are relative to that. `remarks` go in its first comment.
     package static func text(for assignments: [Assignment], at path: String, remarks: [String]) -> String {
         let given = SceneSettings.inForce(assignments).filter { $0.key != "format" }
+        let settings = (try? SceneSettings(assignments)) ?? SceneSettings()
         var drivers: [String] = []
         for name in assignments.compactMap(\.key.driverName) where !drivers.contains(name) { drivers.append(name) }
 
@@ -38,16 +42,17 @@ package enum SceneTemplate {
                 let checked = setting.kind.checked(assignment.value) ?? assignment.value
                 return setting.kind.mappingPaths(in: checked) { SceneDocument.written($0, in: path) }
             }
-            let example = suggestions.first { $0.key == setting.key }.flatMap { $0.example ?? setting.defaultValue }
-            guard let shown = value ?? example else { continue }
+            let standard = suggestions.contains(setting.key) ? settings.effectiveValue(of: key) : nil
+            guard let shown = value ?? standard ?? examples[setting.key] else { continue }
             let depth = driver == nil ? 1 : 2
             if table != Array(key.parts[..<depth]) {
                 table = Array(key.parts[..<depth])
                 lines += ["", "[\(SettingKey(parts: table))]"]
             }
             let choices = if case .choice = setting.kind { " It is \(setting.kind.expectation)." } else { "" }
+            let line = "\(SettingKey(parts: Array(key.parts[depth...]))) = \(shown)"
             lines += comment(setting.help + choices)
-            lines.append((value == nil ? "#" : "") + "\(SettingKey(parts: Array(key.parts[depth...]))) = \(shown)")
+            lines.append((value != nil ? "" : standard != nil ? "#" : "# For example: ") + line)
         }
         return lines.joined(separator: "\n") + "\n"
     }

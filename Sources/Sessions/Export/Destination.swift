@@ -29,16 +29,20 @@ package enum Destination: Equatable, Sendable {
             "--crf": options.encoding.crf != nil, "--preset": options.encoding.preset != nil,
             "--mail-to": options.mailTo != nil, "--size": options.size != nil, "--fit": options.fit != nil,
             "--compare": !options.changes.isEmpty, "--overlay-only": options.isOverlayOnly,
-            "--plate": options.isPlate,
+            "--plate": options.isPlate, "--geotag": options.isGeotagged,
         ]
         if let flag = flags.filter(\.value).keys.sorted().first(where: unsuitedFlags.contains) {
             let advice = [
                 "--at": "name one .png or .jpg file, or use --from and --to", "--mail-to": "name an .eml file",
+                "--geotag": "only a .jpg or an .eml file can hold the position",
             ]
             throw Failure(name, "\(flag) does not apply to \(spoken); \(advice[flag] ?? "leave it out")")
         }
-        if options.isPlate, let flag = ["--compare", "--fit", "--overlay-only"].first(where: { flags[$0] == true }) {
+        if options.isPlate, let flag = ["--compare", "--overlay-only"].first(where: { flags[$0] == true }) {
             throw Failure("--plate", "it is the whole footage and nothing else; leave \(flag) out")
+        }
+        if options.isPlate, options.fit == .follow {
+            throw Failure("--plate", "a crop that moves would not match the 3D scene's camera; use another --fit")
         }
         if options.fit != nil, options.size == nil {
             throw Failure("--fit", "it needs a size to fit the footage to, such as --size 1080x1920")
@@ -81,21 +85,21 @@ package enum Destination: Equatable, Sendable {
     private var unsuitedFlags: [String] {
         let (ofRange, ofEncoder) = (["--from", "--to", "--shard", "--resume"], ["--codec", "--crf", "--preset"])
         return switch self {
-        case .video: ["--at", "--mail-to"]
-        case .frames: ["--at", "--mail-to"] + ofEncoder
-        case .still: ["--mail-to"] + ofRange + ofEncoder
+        case .video: ["--at", "--mail-to", "--geotag"]
+        case .frames(_, let kind): ["--at", "--mail-to"] + ofEncoder + (kind == .png ? ["--geotag"] : [])
+        case .still(let kind): ["--mail-to"] + ofRange + ofEncoder + (kind == .png ? ["--geotag"] : [])
         case .mail: ofRange + ofEncoder
         case .gltf:
             ["--at", "--mail-to", "--shard", "--resume", "--size", "--fit", "--compare", "--overlay-only", "--plate"]
-                + ofEncoder
+                + ["--geotag"] + ofEncoder
         }
     }
 
     private var spoken: String {
         switch self {
         case .video: "a video"
-        case .frames: "a sequence of frames"
-        case .still: "one picture"
+        case .frames(_, let kind): "a sequence of \(kind == .png ? "PNG" : "JPEG") frames"
+        case .still(let kind): "one \(kind == .png ? "PNG" : "JPEG") picture"
         case .mail: "an e-mail"
         case .gltf: "a 3D scene"
         }

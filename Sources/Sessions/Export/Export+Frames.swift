@@ -29,7 +29,7 @@ extension Export {
         }
         do {
             let writers = ProcessInfo.processInfo.activeProcessorCount.clamped(to: 1...8)
-            try pipeline.run(missing, writers: writers, monitor: monitor) { frame in
+            try pipeline().run(missing, writers: writers, monitor: monitor) { frame in
                 let bytes = try encode(frame, as: kind)
                 let file = try PendingFile(pattern.path(frame.index), guardedBy: outputGuard)
                 try file.write(bytes)

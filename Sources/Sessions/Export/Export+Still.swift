@@ -14,7 +14,7 @@ extension Export {
     func writeMail(monitor: Monitor) throws -> Outcome {
         let recipients = try Mailbox.list(options.mailTo ?? "")
         return try writeFrame(monitor: monitor) { frame in
-            let sighting = FrameSummary(in: project.scene, at: frame.time)
+            let sighting = FrameSummary(in: project.scene, at: frame.time, locatesCamera: options.isGeotagged)
             return MailDraft(
                 recipients: recipients, subject: sighting.subject, text: sighting.text, date: .now,
                 jpeg: try encode(frame, as: .jpeg)
@@ -26,7 +26,7 @@ extension Export {
         monitor.requireOrderlyStop()
         let file = try PendingFile(options.output, guardedBy: outputGuard)
         let time = project.video.frameTimes[frames.lowerBound]
-        let drawn = try pipeline.frame(frames.lowerBound, monitor: monitor)
+        let drawn = try pipeline().frame(frames.lowerBound, monitor: monitor)
         try file.write(contents(drawn))
         try outputGuard.requireVacancy(options.output)
         try file.commit()
@@ -44,11 +44,12 @@ extension Export {
         }
     }
 
-    /// When and where the camera was, and which way it faced.
+    /// When the frame was filmed. Where the camera was and which way it faced are told only on request.
     private func tags(at time: TimeSpan) -> VideoTags {
         let placement = project.scene.placement(at: time)
         var tags = VideoTags()
         tags.creationTime = project.scene.clock.isDated ? placement.instant : nil
+        guard options.isGeotagged else { return tags }
         tags.position = placement.camera.position?.coordinate
         tags.heading = placement.camera.attitude.heading
         return tags

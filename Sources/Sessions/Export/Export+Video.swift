@@ -22,7 +22,7 @@ extension Export {
             return Outcome(frameCount: frames.count, summary: "\(options.output) is already whole.")
         }
         try outputGuard.requireVacancy(options.output)
-        encoder.format.notes.forEach(monitor.note)
+        (encoder.format.notes + options.videoEncoding.warnings(for: container)).forEach(monitor.note)
 
         let journal = try PacketJournal(
             path: file.journalPath, name: options.output, encoder: encoder,
@@ -30,6 +30,7 @@ extension Export {
             resumes: options.resumes)
         if options.resumes { monitor.note(.resuming(options.output, kept: journal.frameCount, of: frames.count)) }
         do {
+            let pipeline = pipeline(keepsFields: encoder.format.keepsFields)
             try pipeline.run(frames.dropFirst(journal.frameCount), monitor: monitor) { frame in
                 try journal.add(frame.composed(as: encoder.format), at: frame.time)
             }

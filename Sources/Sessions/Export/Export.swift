@@ -2,6 +2,7 @@ import Planning
 import Platform
 import Projects
 import Renderer
+import Settings
 import Support
 import Video
 
@@ -68,11 +69,7 @@ package struct Export: Sendable {
     @discardableResult
     package func run(monitor: Monitor = Monitor()) throws -> Outcome {
         try checkOutput()
-        let (wanted, own) = (paneSize, project.video.size)
-        if options.fit == nil, abs(Double(wanted.width * own.height) / Double(wanted.height * own.width) - 1) > 0.02 {
-            let shape = "--size \(wanted) has another shape than the video's \(own)"
-            monitor.note(.warning("\(shape), so the picture is stretched" + (options.isPlate ? "" : "; see --fit")))
-        }
+        warnings.forEach(monitor.note)
         Fonts.notes(for: project.scene).forEach(monitor.note)
         let outcome =
             switch destination {
@@ -97,18 +94,44 @@ package struct Export: Sendable {
     var paneSize: PixelSize { options.size ?? project.video.size }
     var size: PixelSize { PixelSize(width: paneSize.width * projects.count, height: paneSize.height) }
     /// How the footage lies in one scene's picture, before any crop moves.
-    var framing: Framing { Framing(project.video.size, in: paneSize, fit: options.fit ?? .stretch) }
+    var framing: Framing { Framing(project.video.size, in: paneSize, fit: fit) }
 
-    var pipeline: Pipeline {
-        let captions = [
-            options.changes.map { Pane.caption($0.key, project.settings[$0.key]) },
-            options.changes.map { Pane.caption($0.key, $0.value) },
-        ]
+    var fit: Framing.Fit {
+        // A player wraps a 360° video round its sphere whatever its size, so there it is bars that would distort it.
+        let staysSphere = project.video.sphere != nil && compared == nil && !options.isPlate
+        if case .video = destination, staysSphere { return options.fit ?? .stretch }
+        return options.fit ?? .pad
+    }
+
+    /// The lines under each scene's picture. They are empty unless two are compared.
+    var captions: [[String]] {
+        guard let other = compared?.settings else { return [[]] }
+        return [project.settings.caption(against: other), other.caption(against: project.settings)]
+    }
+
+    /// With `keepsFields`, interlaced footage is passed on as it is. Otherwise it is deinterlaced.
+    func pipeline(keepsFields: Bool = false) -> Pipeline {
         let panes = zip(projects, captions).map {
-            Pane($0, framing: framing, follows: options.fit == .follow, caption: $1, frames: frames)
+            Pane($0, framing: framing, follows: fit == .follow, caption: $1, frames: frames)
         }
         let contents: Pipeline.Contents = options.isPlate ? .plate : options.isOverlayOnly ? .overlay : .everything
-        return Pipeline(panes: panes, size: paneSize, contents: contents)
+        return Pipeline(panes: panes, size: paneSize, contents: contents, keepsFields: keepsFields)
+    }
+
+    /// For options that will have no effect on this scene.
+    private var warnings: [Note] {
+        var texts: [String] = []
+        if compared != nil, captions.allSatisfy(\.isEmpty) {
+            texts.append("--compare changes nothing in this scene, so both halves are the same")
+        }
+        if options.isGeotagged,
+            !project.video.frameTimes[allFrames].contains(where: {
+                project.scene.placement(at: $0).camera.position != nil
+            })
+        {
+            texts.append("--geotag has no position to write, because the rider has no fix at this time")
+        }
+        return texts.map(Note.warning)
     }
 }
 

@@ -13,13 +13,15 @@ package struct ExportOptions: Sendable {
     package var from: TimeSpan?
     package var to: TimeSpan?
     package var size: PixelSize?
-    /// How footage of another shape comes to `size`.
+    /// How footage of another shape comes to `size`. Nil is `pad`, except for a 360° video.
     package var fit: Framing.Fit?
     /// How the scene on the right differs, when two are compared.
     package var changes: [Assignment] = []
     package var isOverlayOnly = false
     /// Whether to write the footage alone, as the camera of a 3D scene sees it.
     package var isPlate = false
+    /// Whether a JPEG, or an e-mail draft, tells where the camera was and which way it faced.
+    package var isGeotagged = false
     package var encoding = Encoding()
     package var shard: Shard?
     package var resumes = false

@@ -22,8 +22,7 @@ enum Fingerprint {
         var hash = StableHash()
         let options = export.options
         let flags = (
-            options.size, options.fit ?? .stretch, options.changes.map { Pane.caption($0.key, $0.value) },
-            options.isOverlayOnly, options.isPlate
+            options.size, export.fit, export.captions, options.isOverlayOnly, options.isPlate, options.isGeotagged
         )
         let scenes = export.projects.map(\.settings)
         for text in [curbsideVersion, details, spell(flags, [:]), spell(scenes, contents)] { hash.add(text) }

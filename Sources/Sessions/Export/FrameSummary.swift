@@ -9,7 +9,8 @@ struct FrameSummary {
     let subject: String
     let text: String
 
-    init(in scene: Scene, at time: TimeSpan) {
+    /// With `locatesCamera`, the text also gives the camera's own position.
+    init(in scene: Scene, at time: TimeSpan, locatesCamera: Bool) {
         let placement = scene.placement(at: time)
         let drivers = placement.drivers.filter(\.settings.isShown)
         let seen = drivers.compactMap { driver in driver.whereabouts.pose.map { (driver.label, $0.coordinate) } }
@@ -25,7 +26,7 @@ struct FrameSummary {
             }
             paragraphs.append([driver.label] + Self.lines(driver.whereabouts, in: scene) + [distance].compactMap { $0 })
         }
-        paragraphs.append(["Camera"] + Self.lines(placement.rider, in: scene))
+        if locatesCamera { paragraphs.append(["Camera"] + Self.lines(placement.rider, in: scene)) }
         text = paragraphs.map { $0.map { $0.printable + "\n" }.joined() }.joined(separator: "\n")
     }
 

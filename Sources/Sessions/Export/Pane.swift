@@ -1,7 +1,5 @@
 import Planning
-import Platform
 import Projects
-import Settings
 import Support
 import Video
 
@@ -9,7 +7,8 @@ import Video
 struct Pane: Sendable {
     let project: Project
     let caption: [String]
-    private let centred: Framing
+    /// How the footage lies in the pane when the crop does not move.
+    let centred: Framing
     private let frames: Range<Int>
     /// One for each of `frames`, where the crop moves.
     private let followed: [Framing]?
@@ -20,11 +19,4 @@ struct Pane: Sendable {
     }
 
     func framing(ofFrame index: Int) -> Framing { followed?[index - frames.lowerBound] ?? centred }
-
-    /// A setting as a person would type it, with no folders before a file's name.
-    static func caption(_ key: SettingKey, _ value: SettingValue?) -> String {
-        guard let value else { return "\(key) unset" }
-        let shown = (try? Setting.named(key))?.kind.mappingPaths(in: value, Paths.name(of:)) ?? value
-        return "\(key) = \(shown.text ?? shown.description)"
-    }
 }

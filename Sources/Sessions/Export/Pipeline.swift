@@ -37,6 +37,8 @@ struct Pipeline: Sendable {
     /// Each pane's size.
     let size: PixelSize
     let contents: Contents
+    /// Whether interlaced footage goes to an encoder that keeps its fields. If not, it is deinterlaced.
+    var keepsFields = false
 
     private var video: VideoSource { panes[0].project.video }
 
@@ -89,14 +91,17 @@ struct Pipeline: Sendable {
     private func plan(_ frames: some Collection<Int>, into queue: BoundedQueue<Planned>, monitor: Monitor) throws {
         let footages = panes.map { ObservedFootage($0.project.video) }
         defer { footages[0].notes.forEach(monitor.note) }
-        let plate = contents == .plate ? panes[0].project.scene.plateSources(size: size) : nil
+        func picture(at index: Int) throws -> VideoFrame {
+            let frame = try footages[0].frame(at: index)
+            return keepsFields ? frame : video.deinterlaced(frame)
+        }
+        let centred = panes[0].centred
+        let plate = contents == .plate ? panes[0].project.scene.plateSources(size: centred.footage) : nil
         for index in frames {
             try monitor.checkCancelled()
             if let plate {
-                guard queue.push((index, try footages[0].frame(at: index).warped(size: size, sources: plate), []))
-                else {
-                    return
-                }
+                let undistorted = try picture(at: index).warped(size: centred.footage, sources: plate)
+                guard queue.push((index, undistorted.framed(by: [centred]), [])) else { return }
                 continue
             }
             let plans = try zip(panes, footages).map { pane, footage in
@@ -106,7 +111,7 @@ struct Pipeline: Sendable {
                 scene.map.tiles?.fetch(scene.tiles(at: time, framing: framing))
                 return scene.plan(at: time, framing: framing, caption: pane.caption, observations: seen)
             }
-            guard queue.push((index, contents == .overlay ? nil : try footages[0].frame(at: index), plans)) else {
+            guard queue.push((index, contents == .overlay ? nil : try picture(at: index), plans)) else {
                 return
             }
         }

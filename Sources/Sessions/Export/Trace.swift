@@ -43,7 +43,11 @@ package struct Trace {
     private let project: Project
     private let extras: [Extra]
 
-    package init(_ project: Project, extras: [Extra]) { (self.project, self.extras) = (project, extras) }
+    /// An extra that is asked for twice is written once.
+    package init(_ project: Project, extras: [Extra]) {
+        self.project = project
+        self.extras = extras.enumerated().filter { extras.firstIndex(of: $1) == $0 }.map(\.element)
+    }
 
     /// Hands the header and the rows to `output`, some lines at a time.
     package func write(_ frames: Range<Int>, monitor: Monitor, to output: ([String]) throws -> Void) throws {

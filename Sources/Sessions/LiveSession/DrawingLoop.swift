@@ -101,13 +101,17 @@ final class DrawingLoop: @unchecked Sendable {
         var view = Session.View(scene: scene, loss: picture.loss)
         if let renderer {
             let windowSize = shared.withLock { $0.windowSize }
-            let size = outputs.rendered == nil ? windowSize ?? frame.size : options.size ?? frame.size
+            let framing =
+                outputs.rendered == nil
+                ? Framing(windowSize ?? frame.size)
+                : Framing(frame.size, in: options.size ?? frame.size, fit: options.fit)
             var seen = observer.observations(at: time, until: time, mask: project.mask) { _ in frame.sample }
             seen.thumbnail = frame.thumbnail
-            let plan = scene.plan(at: time, size: size, observations: seen)
+            let plan = scene.plan(at: time, framing: framing, observations: seen)
             let patches = try renderer.patches(for: plan, quality: .playback)
-            outputs.rendered?.offer(frame, under: patches, at: isNew ? picture.arrival : now, start: start)
-            if windowSize != nil { view.picture = frame.rgba(size: size, under: patches) }
+            let footage = frame.framed(by: [framing])
+            outputs.rendered?.offer(footage, under: patches, at: isNew ? picture.arrival : now, start: start)
+            if windowSize != nil { view.picture = footage.rgba(size: framing.size, under: patches) }
             view.placement = plan.placement
             let finished = clock.now
             for arrival in snapshot.arrivals where arrival >= start { latencies.add(finished - arrival) }

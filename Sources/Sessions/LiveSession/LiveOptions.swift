@@ -10,6 +10,8 @@ package struct LiveOptions: Sendable {
     package var output: String?
     /// The rendered video's, when it is not the picture's own.
     package var size: PixelSize?
+    /// How a picture of another shape comes to `size`. It cannot be `follow`, which looks ahead.
+    package var fit = Framing.Fit.pad
     package var encoding = Encoding()
     package var replaces = false
     /// What a camera is asked for.

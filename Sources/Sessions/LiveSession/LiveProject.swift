@@ -47,7 +47,7 @@ struct LiveProject: Sendable {
         {
             notes.append(.note("live, only a camera.mask image and the buildings of map.osm can hide a car"))
         }
-        let named = [document.path, settings.camera.mask, settings.camera.profile, settings.map.osm]
+        let named = [document.path, settings.camera.maskFile, settings.camera.profile, settings.map.osm]
         inputFiles = (named + settings.subjects.map(\.source.log)).compactMap { $0 } + models.values.flatMap(\.files)
         inputFiles += source.footage?.files ?? []
 
@@ -91,7 +91,9 @@ struct LiveProject: Sendable {
         filmed = project
         parts[.rider] = .filmed(project.scene.rider)
         for driver in project.scene.drivers { parts[.driver(driver.name)] = .filmed(driver.trajectory) }
-        notes += project.notes.filter { isAttitudeFilmed || !project.prior.notes.contains($0) }
+        // A live picture is never analysed, so its lens is not sought.
+        let moot = [CameraSettings.soughtLensNote] + (isAttitudeFilmed ? [] : project.prior.notes)
+        notes += project.notes.filter { !moot.contains($0) }
         inputFiles += project.inputFiles
     }
 

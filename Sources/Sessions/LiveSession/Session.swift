@@ -59,6 +59,12 @@ package final class Session: Sendable {
         let (clock, latest) = (LiveClock(), LatestFrame())
         var said = Set<Note>()
         for note in project.notes where said.insert(note).inserted { monitor.note(note) }
+        if let container = options.output.flatMap(Container.init(path:)) {
+            options.encoding.warnings(for: container).forEach(monitor.note)
+        }
+        if options.cameraSize != nil, !source.isCamera {
+            monitor.note(.warning("--capture is ignored, because \(source.name) is not a camera"))
+        }
         if plan.subjects.isEmpty { monitor.note(.warning("nobody has a feed; set driver.NAME.feed or rider.feed")) }
         feeds = LiveFeeds(plan, clock: clock, recorder: outputs.recorder, note: monitor.note)
         capture = Capture(source) { [name = source.name, clean = outputs.clean] event in

@@ -45,7 +45,10 @@ package struct Project: Sendable {
         scene.dashboard = sources.dashboard
         var notes = sources.notes + prior.notes + scene.correctDrivers(from: sources, solve: solve)
         if settings.hud.map { scene.settleMap() }
-        if sources.soughtLens != .nothing, solve?.foundLens == nil { notes.append(CameraSettings.assumedLensNote) }
+        if sources.soughtLens != .nothing, solve?.foundLens == nil {
+            let isStillToFind = solved.isPending && prior.yieldsToPicture(under: settings.camera.attitude)
+            notes.append(isStillToFind ? CameraSettings.soughtLensNote : CameraSettings.assumedLensNote)
+        }
         if settings.placement.ground == .road, solve?.road == nil, !solved.isPending {
             notes.append(
                 .warning("placement.ground is \"road\", but no road was solved from the picture, so it is flat"))

@@ -97,7 +97,7 @@ package final class ProjectLoader: Sendable {
         let depth = try companion("occlusion.depth", at: settings.occlusion.depth, of: video)
         let matte = try companion("occlusion.matte", at: settings.occlusion.matte, of: video)
         let named = [
-            isMaskSought ? nil : settings.camera.mask, settings.camera.profile, settings.map.osm, settings.marksFile,
+            settings.camera.maskFile, settings.camera.profile, settings.map.osm, settings.marksFile,
             rider.motion?.path,
             riderLog?.path,
         ]

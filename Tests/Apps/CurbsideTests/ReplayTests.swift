@@ -39,6 +39,20 @@ struct ReplayTests {
         #expect(try replay.picture(at: 2, overlayOnly: true).rgba[3] == 0)
     }
 
+    @Test func aFrameIsPaddedAndUntaggedUnlessAskedOtherwise() throws {
+        let (replay, path) = (try Replay(sceneFile: scene), scratch.path("frame.jpg"))
+        var settings = Replay.ExportSettings()
+        (settings.size, settings.force) = ((160, 160), true)
+        func export() throws -> (isCornerBlack: Bool, latitude: String) {
+            try replay.exportFrame(at: 2, to: path, settings: settings)
+            let corner = try ffmpeg("-i", path, "-f", "rawvideo", "-pix_fmt", "gray", "-")[0]
+            return (corner < 5, try run(["exiftool", "-n", "-T", "-GPSLatitude", path]).output)
+        }
+        #expect(try export() == (true, "-\n"))
+        (settings.fit, settings.geotag) = (.stretch, true)
+        #expect(try export() == (false, "50\n"))
+    }
+
     @Test func exportsARangeAndReplacesOnlyWhenForced() throws {
         let replay = try Replay(sceneFile: scene)
         let path = scratch.path("out.mp4")

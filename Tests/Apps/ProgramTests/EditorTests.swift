@@ -39,7 +39,23 @@ struct EditorTests {
         #expect(try !export("in.mp4", to: "out.mp4").contains("interlaced"))
         let report = try probe("out.mp4", "-show_frames")
         #expect(report.ranges(of: "interlaced_frame=1\ntop_field_first=" + isTopFirst).count == 10)
-        #expect(try export("in.mp4", to: "small.mp4", "--size", "80x48").contains("warning: the footage is interlaced"))
+    }
+
+    /// The earlier field is light and the later one dark, so a mix of the two is mid-grey.
+    @Test(arguments: [("tff", 0), ("bff", 1)]) func fieldsThatCannotBeKeptAreNotMixed(mode: String, firstRow: Int)
+        throws
+    {
+        let graph =
+            "color=s=160x96:r=25:d=0.08,format=yuv420p,geq=lum='if(eq(mod(Y,2),\(firstRow)),200,40)':cb=128:cr=128"
+        try film("in.mp4", "-vf setfield=\(mode) -flags +ildct+ilme -crf 4", graph: graph)
+        #expect(try export("in.mp4", to: "small.mp4", "--size", "80x48").contains("deinterlaced"))
+        try export("in.mp4", to: "still.png", "--at", "0")
+        for name in ["small.mp4", "still.png"] {
+            let corner = try ffmpeg(
+                "-i", road.scratch.path(name), "-vf", "format=yuv420p,crop=8:8:0:0,extractplanes=y", "-frames:v", "1",
+                "-f", "rawvideo", "-")
+            #expect(largestDifference(corner.map(Int.init), Array(repeating: 200, count: 64)) <= 3, "\(name)")
+        }
     }
 
     @Test(arguments: ["mp4", "mkv"]) func theFilmIsChosenOverALargerStill(suffix: String) throws {
@@ -59,7 +75,14 @@ struct EditorTests {
         #expect(abs(try #require(trace.numbers("u").first) - 24.5) < 0.01)
         #expect(abs(try #require(trace.numbers("v").first) - 93.79) < 0.01)
         for shard in 1...2 { try export("in.mp4", to: "\(shard).mp4", "--shard", "\(shard)/2") }
-        _ = try road.call(["join", "1.mp4", "2.mp4", "-o", "out.mkv"])
-        #expect(try probe("out.mkv").contains("projection=equirectangular"))
+        for name in ["out.mkv", "out.mov"] {
+            _ = try road.call(["join", "1.mp4", "2.mp4", "-o", name])
+            #expect(try probe(name).contains("projection=equirectangular"))
+        }
+        // A sphere of any size is still the whole sphere.
+        try export("in.mp4", to: "wide.mov", "--size", "320x180")
+        #expect(
+            try run(["exiftool", "-T", "-ProjectionType", road.scratch.path("wide.mov")]).output == "equirectangular\n")
+        #expect(try frameTimes(of: road.scratch.path("wide.mov")).count == 5)
     }
 }

@@ -53,7 +53,7 @@ struct FirstStepsTests {
         #expect(made.errors.contains("the video starts at"), "\(made.errors)")
         let text = try scratch.text("scenes/new.toml")
         #expect(text.contains("file = \"../video.mp4\""))
-        #expect(text.contains("\n#fov = 65"))
+        #expect(text.contains("\n#rule = \"legible\""))
         let trace = try inScratch("trace", "scenes/new.toml").output
         #expect(trace.split(separator: "\n").count == 81)
         #expect(try trace == curbside(["trace"] + flags, folder: scratch.folder).output)
@@ -61,6 +61,16 @@ struct FirstStepsTests {
         #expect(try curbside(["init", "-o", "scenes/new.toml"] + flags, folder: scratch.folder).status == 1)
         #expect(try curbside(["init", "-o", "red.csv", "--force"] + flags, folder: scratch.folder).status == 1)
         #expect(try scratch.text("red.csv") == KerbScene.log(metresNorth: 30))
+    }
+
+    @Test func noLensIsSaidToBeAssumedWhileThePictureMayStillTellIt() throws {
+        _ = try KerbScene.write(in: scratch)
+        try scratch.write("me.csv", KerbScene.log(metresNorth: 0))
+        let flags = ["--video", "video.mp4", "--rider", "me.csv", "--driver", "red.csv"]
+        for command in [["init", "-o", "new.toml"], ["sync"]] {
+            let errors = try curbside(command + flags, folder: scratch.folder).errors
+            #expect(errors.contains("the lens is sought in the picture") && !errors.contains("65°"), "\(errors)")
+        }
     }
 
     @Test func traceKeepsItsColumnsAndNamesStayText() throws {

@@ -179,6 +179,16 @@ struct LiveCommandTests {
         #expect(!run.scratch.exists("out.mp4"))
     }
 
+    @Test func aSizeOfAnotherShapeIsPadded() throws {
+        try run.start(["--duration", "0.2", "--size", "96x160", "-o", "tall.mp4"])
+        let outcome = try run.end(by: nil)
+        try #require(outcome.status == 0, "\(outcome.errors)")
+        let pixels = try ffmpeg(
+            "-i", run.scratch.path("tall.mp4"), "-frames:v", "1", "-f", "rawvideo", "-pix_fmt", "gray", "-")
+        try #require(pixels.count == 96 * 160)
+        #expect(pixels[120 * 96] < 5 && pixels[90 * 96] > 60)
+    }
+
     @Test func aWrongSecretStopsItWithTheReason() throws {
         let server = try PusherServer()
         let keys = ["driver.car.feed=pusher", "pusher.url=\(server.url)", "pusher.key=\(PusherServer.key)"]

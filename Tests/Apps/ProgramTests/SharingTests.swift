@@ -21,7 +21,8 @@ struct SharingTests {
         let (scene, draft, picture) = (try KerbScene.write(in: scratch), scratch.path("a.eml"), scratch.path("a.jpg"))
         let label = "Такси 出租车 with a name too long for one line"
         let outcome = try curbside([
-            "export", scene, "--at", "2.5", "-o", draft, "--mail-to", "a@example.org, \"Désk, Night\" <b@example.org>",
+            "export", scene, "--at", "2.5", "-o", draft, "--geotag", "--mail-to",
+            "a@example.org, \"Désk, Night\" <b@example.org>",
             "--set", "driver.red.label=\"\(label)\\r\\nBcc: c@example.org\"",
         ])
         try #require(outcome.status == 0, "\(outcome.errors)")
@@ -36,10 +37,19 @@ struct SharingTests {
         }
         #expect(try scratch.bytes("a.eml").split(separator: 10).allSatisfy { $0.count <= 79 && $0.last == 13 })
 
+        #expect(found["text"]?.contains("Position: 50.000000, 8.000000") == true)
         let tags = ["-SubSecDateTimeOriginal", "-GPSLatitude", "-GPSLongitude", "-GPSImgDirection", "-ImageWidth"]
         #expect(
             try run(["exiftool", "-n", "-T"] + tags + [picture]).output
                 == "2024:05:01 12:00:02.500+00:00\t50\t8\t0\t160\n")
+    }
+
+    @Test func aDraftDoesNotLocateTheCameraUnlessAsked() throws {
+        let (scene, draft, picture) = (try KerbScene.write(in: scratch), scratch.path("a.eml"), scratch.path("a.jpg"))
+        _ = try curbside(["export", scene, "--at", "0", "-o", draft, "--mail-to", "a@example.org"])
+        let found = try run(["python3", "-c", reader, draft, picture]).output
+        #expect(found.contains("50.000270") && !found.contains("50.000000"))
+        #expect(try !run(["exiftool", picture]).output.contains("GPS"))
     }
 
     @Test(arguments: ["a@example.org\nBcc: b@example.org", "A\r\nBcc: b <a@example.org>", "nobody", "a b@example.org"])

@@ -18,7 +18,8 @@ struct TraceTests {
     }
 
     @Test func aRangeHasTheWorldAndTheLens() throws {
-        let trace = try trace("--from", "2", "--to", "0:04", "--with", "world,lens", set: ["camera.fov=90"])
+        let trace = try trace(
+            "--from", "2", "--to", "0:04", "--with", "world,lens,world", "--with", "lens", set: ["camera.fov=90"])
         let header = trace.outcome.output.prefix { $0 != "\n" }
         #expect(header.hasSuffix("camera_roll,latitude,longitude,speed,camera_latitude,camera_longitude,fx,fy,cx,cy"))
         #expect(trace["frame"] == ["2", "3"])
@@ -28,6 +29,11 @@ struct TraceTests {
             trace.numbers($0)[0]
         }
         #expect(exact == [-0.12, 51.5, -0.12, 80, 80, 79.5, 44.5])
+    }
+
+    @Test func aMaskCanBeTurnedOff() throws {
+        #expect(try trace(set: ["camera.mask=gone.png"]).outcome.status == 1)
+        #expect(try trace(set: ["camera.mask=gone.png", "camera.mask=none"]).outcome.output == trace().outcome.output)
     }
 
     @Test func aFileIsWhatWouldBePrintedAndHarmsNothing() throws {

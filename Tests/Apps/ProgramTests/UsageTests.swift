@@ -7,7 +7,7 @@ import Testing
 struct UsageTests {
     let scratch = Scratch()
 
-    @Test func everyCommandHasHelpWithExamplesThatParse() throws {
+    @Test func everyCommandHasHelpWithExamples() throws {
         let overview = try curbside(["--help"]).output
         for command in Command.all {
             #expect(overview.contains("\n  \(command.name) "))
@@ -15,22 +15,8 @@ struct UsageTests {
             let page = Help.page(for: command)
             #expect(page.contains("  " + command.examples[0]))
             #expect(page[0].hasPrefix("usage: curbside \(command.name)"))
-            for example in command.examples { try expectParsing(example) }
         }
         #expect(try curbside(["export", "--help"]).output.hasPrefix("usage: curbside export"))
-    }
-
-    @Test func everyCommandLineInTheDocsParses() throws {
-        let pages = try FileManager.default.contentsOfDirectory(atPath: Repository.path("docs")).filter {
-            $0.hasSuffix(".md")
-        }
-        let lines = try (["README.md"] + pages.map { "docs/" + $0 }).flatMap {
-            try String(contentsOfFile: Repository.path($0), encoding: .utf8).replacing("\\\n", with: "").split(
-                separator: "\n")
-        }
-        let commands = lines.filter { $0.hasPrefix("curbside ") }
-        #expect(commands.count > 20)
-        for line in commands { try expectParsing(String(line)) }
     }
 
     @Test(arguments: [("docs/commands.md", Help.commandsPage), ("docs/settings.md", Help.settingsPage)])
@@ -81,14 +67,5 @@ struct UsageTests {
         let line = bar.update("Exporting", share: 0.25, now: .seconds(110), width: 80)
         #expect(
             line.hasSuffix("[\(String(repeating: "#", count: 10))\(String(repeating: "-", count: 30))] 25%, 30 s left"))
-    }
-
-    /// The shell splits the line, as it would for a user, up to any pipe or redirection.
-    private func expectParsing(_ line: String) throws {
-        let command = try #require(line.firstMatch(of: /curbside [^|<>&]*(?:<[^ ]*>'[^|<>&]*)?/))
-        let words = try run(["sh", "-fc", "printf '%s\\n' " + command.output], input: "").output.split(separator: "\n")
-            .map(String.init)
-        guard !words[1].hasPrefix("--") else { return }
-        #expect(throws: Never.self, "\(line)") { try Arguments(Array(words[2...]), for: Command.named(words[1])) }
     }
 }

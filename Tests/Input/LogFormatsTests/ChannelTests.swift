@@ -21,6 +21,13 @@ import Tracks
         }
     }
 
+    @Test func aQuoteInAQuotedNameIsSingle() throws {
+        let header = #"time,latitude,longitude,"Front 17"" tyre""# + "\n"
+        let log = try read(header + "0,50.0001,7.0,31\n" + header + "1,50.0002,7.0,33\n")
+        #expect(log.channels.map(\.name) == [#"Front 17" tyre"#])
+        #expect(try value(#"Front 17" tyre"#, in: log, after: 1) == 33)
+    }
+
     @Test(arguments: [(",", "."), (";", ",")]) func aTablesChannelsFollowTheirRows(separator: String, mark: String)
         throws
     {

@@ -86,17 +86,58 @@ struct ReadingTests {
         #expect(try Assignment(parsing: text).value == value)
     }
 
-    @Test func everySuggestionInANewSceneWorksOnceSwitchedOn() throws {
+    @Test func switchingOnANewScenesCommentedKeysChangesNothing() throws {
         let path = scratch.path("scene.toml")
         let given = try ["video.file=\(scratch.path("v.mp4"))", "driver.a b.log=\(scratch.path("a.gpx"))"].map(
             Assignment.init(parsing:))
         let text = SceneTemplate.text(for: given, at: path, remarks: ["two\nlines"])
         try scratch.write("scene.toml", text)
-        #expect(try SceneDocument(path: path).settings().given == Set(given.map(\.key) + ["format"]))
+        let plain = try SceneDocument(path: path).settings()
+        #expect(plain.given == Set(given.map(\.key) + ["format"]))
 
         try scratch.write("scene.toml", text.replacing(/\n#(?=[a-z])/, with: "\n"))
         let settings = try SceneDocument(path: path).settings()
-        #expect(settings.given.count > 15)
+        #expect(settings.given.count > 10)
         #expect(settings.unusedKeyNotes.isEmpty)
+        #expect(settings.caption(against: plain).isEmpty)
+
+        try scratch.write("scene.toml", text.replacing("# For example: ", with: ""))
+        #expect(try SceneDocument(path: path).settings().placement.ground == .flat)
+    }
+
+    @Test(arguments: [
+        "camera.profile", "map.osm", "map.tiles", "occlusion.depth", "occlusion.matte", "marks.file", "rider.motion",
+        "laps.line", "driver.van.lap", "driver.van.color", "hud.gauges", "camera.fov", "video.start", "video.sync",
+    ])
+    func noneTakesBackWhatTheFileSays(key: String) throws {
+        let text = """
+            camera.profile = "lens.json"
+            camera.fov = 70
+            map = { osm = "town.osm", tiles = "https://example.org/{z}/{x}/{y}.png" }
+            occlusion = { depth = "depth.mp4", matte = "matte.mp4" }
+            marks.file = "marks.csv"
+            rider.motion = "motion.csv"
+            laps.line = [50, 8]
+            driver.van = { lap = 2, color = "red" }
+            hud.gauges = ["speed"]
+            video = { start = "first-fix", sync = [[0, 0]] }
+            """
+        let path = try scratch.write("scene.toml", text)
+        let before = try SceneDocument(path: path).settings()
+        let after = try SceneDocument(path: path, overrides: [Assignment(parsing: key + "=none")]).settings()
+        #expect(before[SettingKey(key)] != nil && after[SettingKey(key)] == nil)
+        #expect(before.given.subtracting(after.given) == [SettingKey(key)])
+    }
+
+    @Test func noneIsNoMaskAndAnOrdinaryLabel() throws {
+        let path = try scratch.write("scene.toml", "camera.mask = 'None'\ndriver.van.label = 'none'")
+        let settings = try SceneDocument(path: path).settings()
+        #expect(settings.camera.mask == "none" && settings.camera.maskFile == nil)
+        #expect(settings.drivers[0].label == "none")
+    }
+
+    @Test func anUnknownColourIsRefusedWithTheNames() throws {
+        let message = try message("arrow.color = 'teal'")
+        #expect(["cyan", "orange", "silver", "#FFC400"].allSatisfy(message.contains), "\(message)")
     }
 }

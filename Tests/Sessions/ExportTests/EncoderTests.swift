@@ -1,4 +1,5 @@
 import Export
+import Support
 import TestSupport
 import Testing
 import Video
@@ -18,6 +19,28 @@ struct EncoderTests {
             $0.encoding = Encoding(codec: codec, crf: 8, preset: "ultrafast")
         }
         #expect(try studio.frames(in: output) == [0, 1, 2, 3])
+    }
+
+    /// MPEG-1 and MPEG-2 know neither this rate nor uneven times.
+    @Test(arguments: [
+        ("mpeg2video", "mov"), ("mpeg2video", "mp4"), ("mpeg2video", "mkv"), ("mpeg1video", "mkv"), ("mpeg4", "mp4"),
+    ])
+    func anEncoderWithFixedRatesKeepsEachFramesTime(codec: String, suffix: String) throws {
+        let studio = try Studio(frames: 5, filter: "settb=1/1000,setpts=130*N+4*N*N")
+        try studio.export("out." + suffix) { $0.encoding = Encoding(codec: codec, crf: 8) }
+        #expect(try studio.frames(in: "out." + suffix) == [0, 1, 2, 3, 4])
+        let times = try frameTimes(of: studio.scratch.path("out." + suffix))
+        #expect(times.map { ($0 * 1000).rounded() } == [0, 134, 276, 426, 584])
+    }
+
+    @Test(arguments: [
+        ("libx264", []), ("libvpx-vp9", []), ("libsvtav1", []), ("mpeg2video", ["--preset"]),
+        ("ffv1", ["--crf", "--preset"]),
+        ("dnxhd", ["--crf", "--preset"]),
+    ])
+    func aValueThatAnEncoderCannotUseGetsAWarning(codec: String, flags: [String]) {
+        let warnings = Encoding(codec: codec, crf: 8, preset: "fast").warnings(for: .mkv)
+        #expect(warnings.map { String($0.text.prefix { $0 != " " }) } == flags)
     }
 
     @Test func aContainerIsAdvisedOnlyIfItHoldsTheCodec() throws {

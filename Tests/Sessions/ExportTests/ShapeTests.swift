@@ -28,11 +28,10 @@ struct ShapeTests {
             if suffix == "png" { options.at = .zero } else { options.encoding.codec = "png" }
         }
         try studio.export("plain." + suffix, frame)
-        let notes = try studio.export("fitted." + suffix) {
+        try studio.export("fitted." + suffix) {
             frame(&$0)
             ($0.size, $0.fit) = (PixelSize(width: shape.width, height: shape.height), shape.fit)
         }
-        #expect(!notes.contains("stretched"))
         let expected = try studio.pixels(of: "plain." + suffix, shape.filter)
         #expect(largestDifference(try studio.pixels(of: "fitted." + suffix), expected) <= 4)
     }
@@ -44,10 +43,26 @@ struct ShapeTests {
         try run(["ffmpeg", "-v", "error", "-i", studio.scratch.path("video.mp4")] + words.dropLast() + [other])
         try studio.export("plain.png", settings: ["video.file=" + other]) { $0.at = .zero }
         try studio.export("padded.png", settings: ["video.file=" + other]) {
-            ($0.at, $0.size, $0.fit) = (.zero, PixelSize(width: 160, height: 160), .pad)
+            ($0.at, $0.size) = (.zero, PixelSize(width: 160, height: 160))
         }
         let expected = try studio.pixels(of: "plain.png", "pad=160:160:0:35")
         #expect(largestDifference(try studio.pixels(of: "padded.png"), expected) <= 4)
+    }
+
+    @Test func aPlateOfAnotherShapeIsPaddedToo() throws {
+        let studio = try studio()
+        try studio.export("plain.png") { ($0.at, $0.isPlate) = (.zero, true) }
+        try studio.export("tall.png") {
+            ($0.at, $0.isPlate, $0.size) = (.zero, true, PixelSize(width: 160, height: 160))
+        }
+        let expected = try studio.pixels(of: "plain.png", "pad=160:160:0:35")
+        #expect(largestDifference(try studio.pixels(of: "tall.png"), expected) <= 4)
+    }
+
+    @Test func aSizeThatIsOnlyRoundedGetsNoBar() {
+        let source = PixelSize(width: 1920, height: 1080)
+        #expect(Framing(source, in: PixelSize(width: 854, height: 480), fit: .pad).isWhole)
+        #expect(Framing(source, in: PixelSize(width: 860, height: 480), fit: .pad).footage.width == 853)
     }
 
     @Test func aFollowingCropIsAlikeInAStillAShardAndOneRun() throws {

@@ -26,6 +26,13 @@ struct MarkReadingTests {
         #expect(try Mark.read(path, drivers: ["Jörg"]) == expected)
     }
 
+    @Test func aNamesCaseCountsOnlyWhereItTellsDriversApart() throws {
+        let path = try scratch.write("marks.csv", "frame,driver,u,v\n1,VAN,2,3\n")
+        #expect(try Mark.read(path, drivers: ["car", "van"]).map(\.driver) == ["van"])
+        #expect(try Mark.read(path, drivers: ["van", "VAN"]).map(\.driver) == ["VAN"])
+        #expect(refusal { try Mark.read(path, drivers: ["van", "Van"]) }.contains(#"could be "van" or "Van""#))
+    }
+
     @Test func severalDriversNeedTheirColumn() throws {
         let path = try scratch.write("marks.csv", "frame,u,v\n1,2,3\n")
         #expect(refusal { try Mark.read(path, drivers: ["van", "car"]) }.contains("needs a column driver"))

@@ -120,7 +120,7 @@ package final class LiveWindow {
             let panel = LivePanel(ui: ui, session: session, view: view, editor: editor, perform: perform)
             page = panel.draw(page, in: stage.cutRight(Self.sideWidth))
         }
-        let fit = view.scene.map { stage.letterbox($0.size, density: ui.density) }
+        let fit = view.scene.map { stage.letterbox(session.options.size ?? $0.size, density: ui.density) }
         fittedSize = fit?.pixels
         ui.letterboxed(picture, at: fit?.area ?? stage, on: stage)
         ui.touch("picture", fit?.area ?? stage)

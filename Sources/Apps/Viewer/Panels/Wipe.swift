@@ -24,11 +24,12 @@ struct Wipe: Panel {
         let x = place(of: player.comparison?.share ?? comparison.share)
         var right = area
         let left = right.cutLeft(x - area.x)
+        let (a, b) = (comparison.editor.settings, player.editor.settings)
         ui.clipped(to: left) {
             held.draw(in: area)
-            caption(comparison.isSettled ? "A" : "A, loading", of: comparison.editor, in: left, .right)
+            caption(comparison.isSettled ? "A" : "A, loading", a.caption(against: b), in: left, .right)
         }
-        ui.clipped(to: right) { caption("B", of: player.editor, in: right, .left) }
+        ui.clipped(to: right) { caption("B", b.caption(against: a), in: right, .left) }
         ui.clipped(to: area) { drawDivider(at: Vector2(x, area.centre.y), height: area.height, isLit: touch.isLit) }
         return right
     }
@@ -47,11 +48,10 @@ struct Wipe: Panel {
     }
 
     /// The side's letter, over the values that set it apart. It stands beside the grip, clear of the status panel.
-    private func caption(_ title: String, of editor: SceneEditor, in side: Rect, _ edge: Interface.Justification) {
-        let keys = player.differences
-        let listed = keys.count > Self.mostDifferences ? keys.prefix(Self.mostDifferences - 1) : keys[...]
-        var lines = listed.map { "\($0) = \(editor.settings[$0]?.description ?? "unset")".printable }
-        if listed.count < keys.count { lines.append("and \(keys.count - listed.count) more") }
+    private func caption(_ title: String, _ values: [String], in side: Rect, _ edge: Interface.Justification) {
+        let listed = values.count > Self.mostDifferences ? values.prefix(Self.mostDifferences - 1) : values[...]
+        var lines = listed.map(\.printable)
+        if listed.count < values.count { lines.append("and \(values.count - listed.count) more") }
 
         let widest = lines.map { ui.size(of: $0, .small).x }.reduce(ui.size(of: title, .strong).x, max)
         let width = min(widest, 220) + 16

@@ -98,7 +98,7 @@ struct CSVLayout {
     func owner(of cells: [Bytes]) -> TrackPicker.Owner? {
         guard let last = sources.last, last.field == .role || last.field == .driver else { return nil }
         func text(_ field: LogField) -> String? {
-            sources.first { $0.field == field }.map { cells[cell: $0.index].string }
+            sources.first { $0.field == field }.map { cells[cell: $0.index].cellText }
         }
         let owner = TrackPicker.Owner(role: text(.role), driver: text(.driver))
         // A lap timer may name the driver whoever holds the camera, so only a role sets a row apart from the rider.
@@ -107,7 +107,7 @@ struct CSVLayout {
 
     /// Some apps write their header again at each start, perhaps with other columns. False for any other line.
     mutating func follow(header line: LogInput.Line) -> Bool {
-        let later = splitter.cells(of: line.text).map(\.string)
+        let later = splitter.cells(of: line.text).map(\.cellText)
         if later == names { return true }
         let names = names
         func place(_ index: Int) -> Int? { later.firstIndex(of: names[index]) }

@@ -39,7 +39,7 @@ package struct PlainTable {
                 for (name, cell) in zip(names, cells) where numeric.contains(name) {
                     commasOverPoints += (cell.contains(",") ? 1 : 0) - (cell.contains(".") ? 1 : 0)
                 }
-                rows.append(Row(line: line.number, cells: cells.map { $0.string.replacing("\"\"", with: "\"") }))
+                rows.append(Row(line: line.number, cells: cells.map(\.cellText)))
             }
             guard splitter != nil else {
                 throw Failure("a line at its top must name the columns \(numeric.joined(separator: ", "))")

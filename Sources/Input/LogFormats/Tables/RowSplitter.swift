@@ -52,6 +52,11 @@ struct RowSplitter {
     }
 }
 
+extension Bytes {
+    /// A cell's text. A table writes a quotation mark within a cell twice.
+    var cellText: String { index(of: .quote) == nil ? string : string.replacing("\"\"", with: "\"") }
+}
+
 extension [Bytes] {
     /// Empty where the row is too short.
     subscript(cell index: Int) -> Bytes { index < count ? self[index] : .empty }

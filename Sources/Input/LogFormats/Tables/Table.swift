@@ -73,7 +73,7 @@ struct Table {
         self.splitter = splitter
         let cells = splitter.cells(of: header.starts(with: "# ") ? header.from(2) : header).prefix(2000)
         names = cells.map { cell in
-            var name = FieldName(cell.string)
+            var name = FieldName(cell.cellText)
             // RaceCapture follows each name with its unit and limits: "Yaw"|"Deg/Sec"|-120|120|25.
             let rest = cell.isEmpty ? .empty : header.from(cell.base - header.base + cell.count)
             if splitter.separator != UInt8(ascii: "|"), rest.starts(with: "\"|\""),
@@ -171,7 +171,7 @@ struct Table {
                         && row[cell: self[key]?.index ?? 0].coordinatePair == nil
                         && (row.count > 1 || row[0].isEmpty)
             else { break }
-            for (index, cell) in zip(names.indices, row) { names[index].add(unit: cell.prefix(40).string) }
+            for (index, cell) in zip(names.indices, row) { names[index].add(unit: cell.prefix(40).cellText) }
             rows.removeFirst()
             firstLine += 1
         }

@@ -46,13 +46,15 @@ extension Laps {
 }
 
 extension Project {
-    /// When one of the rider's laps begins and ends in the video. The loader must have sought the laps.
+    /// When one of the rider's laps begins and ends in the video. `best` is the best of those that were filmed.
+    /// The loader must have sought the laps.
     package func videoTimes(of choice: DriverSettings.Lap) throws(Failure) -> (from: TimeSpan, to: TimeSpan, note: Note)
     {
         guard let log = rider.log else { throw Failure("the rider has no log, and so no laps; give one with --rider") }
-        guard let laps = scene.dashboard.laps, let lap = laps.lap(choice) else {
+        guard let laps = scene.dashboard.laps, let named = laps.lap(choice) else {
             throw Failure(Laps.offer(scene.dashboard.laps, in: log, settings: settings))
         }
+        let lap = choice == .best ? laps.best(where: isFilmed) ?? named : named
         let (from, to) = (scene.clock.videoTime(at: lap.start), scene.clock.videoTime(at: lap.end))
         guard isFilmed(lap) else {
             let filmed = laps.whole.filter(isFilmed)
@@ -66,8 +68,9 @@ extension Project {
                 ?? "runs from \(from.seconds.fixed(1)) to \(to.seconds.fixed(1)) s of its \(video.duration.seconds.fixed(1)) s"
             throw Failure("the video does not cover lap \(lap.number), which \(place); it covers \(held)")
         }
-        let note =
+        var note =
             "lap \(lap.number), of \(lap.duration.lapTime), starts \(max(from, .zero).seconds.fixed(2)) s into the video"
+        if lap != named { note += "; it is the best that was filmed, and lap \(named.number) is the log's best" }
         return (max(from, .zero), min(to, video.duration), .note(note))
     }
 

@@ -22,6 +22,7 @@ package enum FileKind: Sendable {
     private static let footageSuffixes: Set = [
         "mp4", "m4v", "mov", "mkv", "webm", "avi", "ts", "mts", "m2ts", "mpg", "mpeg", "flv", "wmv", "ogv", "3gp",
         "lrv",
+        "vob", "m1v", "m2v", "h264", "264", "hevc", "h265", "mxf", "asf", "dv", "mjpg", "mjpeg",
         "y4m", "gif", "jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp",
     ]
 }

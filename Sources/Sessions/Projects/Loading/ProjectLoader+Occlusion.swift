@@ -8,9 +8,9 @@ import Video
 import World
 
 extension ProjectLoader {
-    /// The image that `camera.mask` names. Nil for "auto", which needs the footage.
+    /// The image that `camera.mask` names. Nil for "none", and for "auto", which needs the footage.
     package func mask(_ settings: SceneSettings) throws -> RGBAImage? {
-        guard let path = settings.camera.mask, path != CameraSettings.automaticMask else { return nil }
+        guard let path = settings.camera.maskFile else { return nil }
         return try cache.result(of: ImageReading(file: FileVersion(path))).value
     }
 

@@ -59,11 +59,26 @@ extension Mark {
                 throw Failure(place, "u and v must be numbers of pixels, not \(u.quoted) and \(v.quoted)")
             }
             let written = namesDrivers ? table.text("driver", in: row) : drivers[0]
-            // `trace` guards a name that a spreadsheet would take for a formula.
-            let driver = drivers.first { $0 == written } ?? drivers.first { "'" + $0 == written } ?? written
+            let driver = try driver(writtenAs: written, among: drivers, at: place)
             marks.append(Mark(frame: number, driver: driver, pixel: Vector2(pixel[0], pixel[1])))
         }
         guard !marks.isEmpty else { throw Failure(path, "it holds no mark; add a row of frame, driver, u and v") }
         return marks
+    }
+
+    /// The driver that a table means. Letter case counts only where it tells two drivers apart.
+    /// A name that is nobody's is returned as it is.
+    private static func driver(writtenAs written: String, among drivers: [String], at place: String) throws(Failure)
+        -> String
+    {
+        // `trace` puts an apostrophe before a name that a spreadsheet would take for a formula.
+        let spellings = [written] + (written.hasPrefix("'") ? [String(written.dropFirst())] : [])
+        if let exact = spellings.first(where: drivers.contains) { return exact }
+        let alike = drivers.filter { driver in spellings.contains { $0.lowercased() == driver.lowercased() } }
+        guard alike.count < 2 else {
+            let names = alike.map(\.quoted).joined(separator: " or ")
+            throw Failure(place, "the driver \(written.quoted) could be \(names); write it as the scene does")
+        }
+        return alike.first ?? written
     }
 }
