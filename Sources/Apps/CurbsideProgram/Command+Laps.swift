@@ -1,7 +1,5 @@
-import LogFormats
 import Platform
 import Projects
-import SceneFile
 import Settings
 import Support
 import Tracks
@@ -9,20 +7,25 @@ import Tracks
 extension Command {
     private static let lapPlot = Flag(
         "--plot", value: "FILE", help: "Draw where a lap gains and loses time on the best, as a PNG or JPEG.")
-    private static let plottedLap = Flag("--lap", value: "N", help: "The lap to plot. The default is the second best.")
+    private static let plottedLap = Flag(
+        "--lap", value: "N", help: "The rider's lap to plot. The default is the second best, or with --driver the best."
+    )
 
     static let laps = Command(
         name: "laps", summary: "Lists the laps of a log, or of a scene's rider, with their sectors and top speeds.",
         details: [
             "The laps come from laps.line, else the timer's own marks, else the line in its file, else the log's own "
-                + "loops. A lap that starts or ends in the pit lane is never the best. Sectors end at the file's splits, "
-                + "or at each third of the way, and the ideal lap joins the best of each.",
-            "For a log, --set takes the rider's keys, laps.line, laps.finish and hud.units.",
+                + "path. A lap through the pits, by a short cut or the other way round is never the best. Sectors end at "
+                + "the file's splits, or at each third of the way, and the ideal lap joins the best of each. Driving that "
+                + "is in no lap is listed with the reason.",
+            "Each --driver's laps are listed too, timed at the rider's lines, and the plot is then against the first "
+                + "driver's best lap.",
         ],
         operands: Operands(name: "[LOG|SCENE]", count: 0...1),
         flags: Flag.scene + [.json, lapPlot, plottedLap, .force],
         examples: [
             "curbside laps day.vbo", "curbside laps day.toml --json", "curbside laps day.vbo --plot lap3.png --lap 3",
+            "curbside laps day.vbo --driver friend.vbo",
         ]
     ) { arguments in
         let (plotPath, choice) = try (arguments.picturePath(lapPlot), arguments.lap(plottedLap))
@@ -30,53 +33,67 @@ extension Command {
             throw UsageError("--lap picks the lap for --plot, which is not given")
         }
         let source = try LapSource(arguments)
-        let (log, settings) = (source.log, source.settings)
+        let (log, settings, units) = (source.log, source.settings, source.settings.hud.units)
         if let plotPath { try OutputGuard(inputs: source.files, replaces: arguments.has(.force)).check([plotPath]) }
         Terminal.show(source.notes)
 
-        guard let laps = source.laps, let sheet = LapSheet(laps, of: log.track, settings: settings) else {
+        guard let sheet = source.laps.flatMap({ LapSheet($0, of: log.track, settings: settings) }) else {
             throw Failure(Laps.offer(source.laps, in: log, settings: settings))
         }
-        let second = sheet.rows.filter { $0.lap != sheet.reference.lap }
-            .min { ($0.lap.isThroughPits ? 1 : 0, $0.lap.duration) < ($1.lap.isThroughPits ? 1 : 0, $1.lap.duration) }
-        let wanted = choice.map(laps.lap) ?? second?.lap ?? sheet.reference.lap
-        guard let plotted = sheet.rows.first(where: { $0.lap == wanted }) else {
-            throw Failure(Laps.offer(laps, in: log, settings: settings))
+        let rivals: [Rival] = try source.drivers.map { driver, log, laps in
+            guard let sheet = laps.flatMap({ LapSheet($0, of: log.track, settings: settings) }),
+                let row = driver.lap.map(sheet.row) ?? sheet.reference
+            else { throw Failure(Laps.offer(laps, in: log, settings: settings, isShared: true)) }
+            return Rival(name: driver.name, table: LapTable(sheet: sheet, units: units, offset: log.offset), row: row)
         }
-        let table = LapTable(sheet: sheet, units: settings.hud.units, offset: log.offset, project: source.project)
-        try Terminal.output(arguments.has(.json) ? [table.json] : table.lines)
+        let usual = rivals.isEmpty ? sheet.runnerUp ?? sheet.reference : sheet.reference
+        guard let plotted = choice.map(sheet.row) ?? usual else {
+            throw Failure(Laps.offer(sheet.laps, in: log, settings: settings))
+        }
+        let reference = rivals.first?.row ?? sheet.reference(for: plotted.lap) ?? plotted
+        guard plotPath == nil || reference.lap.isReversed == plotted.lap.isReversed else {
+            throw Failure(
+                "lap \(plotted.lap.number) and the driver's lap \(reference.lap.number) run opposite ways round, so they cannot be compared"
+            )
+        }
+
+        let table = LapTable(sheet: sheet, units: units, offset: log.offset, project: source.project)
+        Terminal.show(table.notes)
+        if arguments.has(.json) {
+            let drivers = rivals.map { Inspection.object([("name", $0.name.quoted)] + $0.table.fields) }
+            try Terminal.output(
+                Inspection.object(table.fields + (rivals.isEmpty ? [] : [("drivers", Inspection.list(drivers))])))
+        } else {
+            try Terminal.output(table.lines + rivals.flatMap { $0.lines(against: sheet.reference.lap) })
+        }
         guard let plotPath else { return }
-        let plot = LapPlot(sheet: sheet, row: plotted, units: settings.hud.units)
+        let plot = LapPlot(
+            plotted.trace, against: reference.trace, of: rivals.first?.name,
+            comparison: sheet.comparison(of: plotted.lap, with: reference.trace), units: units)
         try Plot.save(plot.shapes, size: LapPlot.size, to: plotPath)
     }
 }
 
-/// The log whose laps are asked for, and those laps on its own clock.
-private struct LapSource {
-    let settings: SceneSettings
-    let log: PlacedLog
-    let laps: Laps?
-    /// Nil for a log alone.
-    let project: Project?
-    let notes: [Note]
-    let files: [String]
+/// A driver whose laps are listed after the rider's.
+private struct Rival {
+    let name: String
+    let table: LapTable
+    /// The lap that its `lap` key picks, or else its best.
+    let row: LapSheet.Row
 
-    init(_ arguments: Arguments) throws {
-        let (loader, operand) = (ProjectLoader(alwaysFindsLaps: true), arguments.operands.first)
-        let isScene = operand.map { FileKind(of: $0) == .scene } ?? arguments.has(.video)
-        guard isScene else {
-            guard let path = operand ?? arguments.value(.rider) else { throw UsageError("laps needs a LOG or a SCENE") }
-            settings = try SceneSettings(arguments.overrides())
-            log = try loader.log(at: path, source: settings.rider.source, role: .any, in: settings)
-            (laps, project) = (loader.laps(of: log, in: settings), nil)
-            (notes, files) = (log.log.notes + log.track.notes, [path])
-            return
-        }
-        settings = try arguments.sceneDocument().settings()
-        let loaded = try loader.loadFromLogs(settings, overlap: .optional, monitor: Terminal.monitor)
-        guard let own = loaded.rider.log else { throw Failure("the rider has no log, and so no laps; set rider.log") }
-        (log, laps, project) = (own, loaded.scene.dashboard.laps?.moved(by: .zero - own.offset), loaded)
-        (notes, files) = (loaded.notes.filter { $0.level == .warning }, loaded.inputFiles + arguments.operands)
+    func lines(against own: Laps.Lap) -> [String] {
+        let (lines, gap) = (table.lines, (own.duration - row.lap.duration).signed(places: 3))
+        let verdict = "The rider's lap \(own.number) against \(name)'s lap \(row.lap.number): \(gap) s"
+        return ["", "\(name): \(lines[0])"] + lines.dropFirst()
+            + (own.isReversed == row.lap.isReversed ? ["", verdict] : [])
+    }
+}
+
+extension LapSheet {
+    /// Nil when there is no such whole lap.
+    fileprivate func row(_ choice: DriverSettings.Lap) -> Row? {
+        let wanted = laps.lap(choice)
+        return rows.first { $0.lap == wanted }
     }
 }
 

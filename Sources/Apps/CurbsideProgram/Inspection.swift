@@ -135,10 +135,12 @@ extension Inspection {
             let line = laps == nil || laps?.source == .stated ? "laps.line" : "the start line"
             return ["No whole lap: \(line) is crossed \((laps?.crossings.count ?? 0).counted("time"))"]
         }
-        let best = laps.best
+        let best = [false, true].map(laps.best(isReversed:))
         return laps.whole.map { lap in
-            let gap = best.map { lap == $0 ? "best" : (lap.duration - $0.duration).signed(places: 3) }
-            return "Lap \(lap.number): \(lap.duration.lapTime) (\(lap.isThroughPits ? "pits" : gap ?? ""))"
+            let own = lap.isClean ? best[lap.isReversed ? 1 : 0] : nil
+            let gap = own.map { lap == best[0] ? "best" : (lap.duration - $0.duration).signed(places: 3) }
+            let remarks = ([gap].compactMap { $0 } + lap.remarks).joined(separator: ", ")
+            return "Lap \(lap.number): \(lap.duration.lapTime) (\(remarks))"
         }
     }
 

@@ -4,11 +4,11 @@ import Settings
 import Support
 import Tracks
 
-/// One lap against the best: speed and time lost by distance, beside the circuit coloured by gain and loss.
+/// One lap against another: speed and time lost by distance, beside the circuit coloured by gain and loss.
 struct LapPlot {
     private struct Point {
-        /// The best lap at the same place.
-        let best: LapTrace.Sample
+        /// The other lap at the same place.
+        let other: LapTrace.Sample
         /// Metres a second.
         let speed: Double
         /// Seconds.
@@ -22,28 +22,37 @@ struct LapPlot {
     private static let loss = Color(hex: 0xE02D2D)
     private static let level = Color(hex: 0xC3C8CF)
 
-    private let sheet: LapSheet
     private let lap: Laps.Lap
+    private let reference: LapTrace
+    /// The driver of the reference. Nil for the rider.
+    private let driver: String?
     private let units: HUDSettings.Units
     private let points: [Point]
 
-    init(sheet: LapSheet, row: LapSheet.Row, units: HUDSettings.Units) {
-        (self.sheet, lap, self.units) = (sheet, row.lap, units)
+    init(
+        _ trace: LapTrace, against reference: LapTrace, of driver: String?, comparison: LapComparison,
+        units: HUDSettings.Units
+    ) {
+        (lap, self.reference, self.driver, self.units) = (trace.lap, reference, driver, units)
         points = (0...600).compactMap { step in
-            let elapsed = row.lap.duration.seconds * Double(step) / 600
-            return row.comparison.gap(after: elapsed).map {
-                Point(
-                    best: sheet.reference.sample(after: elapsed - $0), speed: row.trace.sample(after: elapsed).speed,
-                    lost: $0)
+            let elapsed = trace.lap.duration.seconds * Double(step) / 600
+            return comparison.gap(after: elapsed).map {
+                Point(other: reference.sample(after: elapsed - $0), speed: trace.sample(after: elapsed).speed, lost: $0)
             }
         }
     }
 
+    /// The seconds into the reference at which its sectors begin, up to any split that it misses.
+    private var sectorStarts: [Double] {
+        let known = reference.lap.sectors.dropLast().prefix { $0 != nil }.compactMap { $0?.seconds }
+        return known.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1) }
+    }
+
     func shapes(size: PixelSize) -> [FlatShape] {
-        let best = sheet.reference.lap
+        let (other, owner) = (reference.lap, driver.map { "\($0)'s " } ?? "")
         let (top, bottom) = (Rect(x: 70, y: 100, width: 930, height: 340), Rect(x: 70, y: 510, width: 930, height: 225))
         let title =
-            "Lap \(lap.number) against lap \(best.number): \((lap.duration - best.duration).signed(places: 3)) s"
+            "Lap \(lap.number) against \(owner)lap \(other.number): \((lap.duration - other.duration).signed(places: 3)) s"
         var shapes: [FlatShape] = [
             .box(Rect(size), fill: .white),
             .text(FlatText(title, at: Vector2(top.x, 36), size: 24, color: Plot.ink, isBold: true)),
@@ -51,13 +60,13 @@ struct LapPlot {
                 units == .metric ? "Metres from the line" : "Feet from the line",
                 Vector2(bottom.centre.x, bottom.bottom + 44), .centre),
         ]
-        for (index, (lap, color)) in [(lap, Self.own), (best, Self.rival)].enumerated() {
+        for (index, (lap, color)) in [(lap, Self.own), (other, Self.rival)].enumerated() {
             shapes += key(
                 "Lap \(lap.number), \(lap.duration.lapTime)", color,
                 at: Vector2(top.right - 370 + 190 * Double(index), top.y - 18))
         }
         let speeds = [
-            (points.map { units.speedFigure($0.best.speed) }, Self.rival),
+            (points.map { units.speedFigure($0.other.speed) }, Self.rival),
             (points.map { units.speedFigure($0.speed) }, Self.own),
         ]
         shapes += chart("Speed, in \(units.speedUnit)", speeds, leastSpan: 10, in: top)
@@ -71,7 +80,7 @@ struct LapPlot {
         let all = curves.flatMap(\.values)
         let (least, most) = (all.min() ?? 0, all.max() ?? 0)
         let margin = max(0.06 * (most - least), (leastSpan - (most - least)) / 2)
-        let (low, high, length) = (least - margin, most + margin, max(sheet.reference.length, 1))
+        let (low, high, length) = (least - margin, most + margin, max(reference.length, 1))
         func place(_ metres: Double, _ value: Double) -> Vector2 {
             Vector2(frame.x + frame.width * metres / length, frame.bottom - frame.height * (value - low) / (high - low))
         }
@@ -87,20 +96,20 @@ struct LapPlot {
                 .lines([[place(0, tick), place(length, tick)]], Stroke(Plot.faint, width: tick == 0 ? 2.5 : 1)))
             shapes.append(label(tick.trimmed(), place(0, tick) - Vector2(10, 0), .right))
         }
-        for (number, split) in zip(2..., sheet.splits) {
-            let metres = sheet.reference.sample(after: split).distance
+        for (number, split) in zip(2..., sectorStarts.dropFirst()) {
+            let metres = reference.sample(after: split).distance
             shapes.append(.lines([[place(metres, low), place(metres, high)]], Stroke(Self.level, width: 2)))
             shapes.append(label("S\(number)", place(metres, high) + Vector2(6, 12), .left))
         }
         return shapes
             + curves.map { values, color in
-                .lines([zip(points, values).map { place($0.best.distance, $1) }], Stroke(color, width: 2.5))
+                .lines([zip(points, values).map { place($0.other.distance, $1) }], Stroke(color, width: 2.5))
             }
     }
 
     /// North is up.
     private func circuit(in frame: Rect) -> [FlatShape] {
-        let flat = points.map { Vector2($0.best.place.x, -$0.best.place.y) }
+        let flat = points.map { Vector2($0.other.place.x, -$0.other.place.y) }
         guard let extent = Rect(around: flat), points.count > 20 else { return [] }
         let scale = min(frame.width / max(extent.width, 1), (frame.height - 40) / max(extent.height, 1))
         func place(_ sample: LapTrace.Sample) -> Vector2 {
@@ -110,7 +119,7 @@ struct LapPlot {
             points[min($0 + 8, points.count - 1)].lost - points[max($0 - 8, 0)].lost
         }
         let strong = max(rates.map { abs($0) }.sorted()[rates.count * 9 / 10], 0.005)
-        var shapes: [FlatShape] = [.lines([points.map { place($0.best) }], Stroke(Plot.ink, width: 14))]
+        var shapes: [FlatShape] = [.lines([points.map { place($0.other) }], Stroke(Plot.ink, width: 14))]
         for index in points.indices.dropFirst() {
             let (full, share) = (rates[index] > 0 ? Self.loss : Self.gain, min(abs(rates[index]) / strong, 1))
             let color = Color(
@@ -118,12 +127,12 @@ struct LapPlot {
                 green: Self.level.green.mixed(with: full.green, share),
                 blue: Self.level.blue.mixed(with: full.blue, share))
             shapes.append(
-                .lines([[place(points[index - 1].best), place(points[index].best)]], Stroke(color, width: 11)))
+                .lines([[place(points[index - 1].other), place(points[index].other)]], Stroke(color, width: 11)))
         }
-        for (number, elapsed) in zip(1..., [0] + sheet.splits) {
-            let here = sheet.reference.sample(after: elapsed)
+        for (number, elapsed) in zip(1..., sectorStarts) {
+            let here = reference.sample(after: elapsed)
             let (spot, ahead) = (
-                place(here), (place(sheet.reference.sample(atDistance: here.distance + 3)) - place(here)).normalized
+                place(here), (place(reference.sample(atDistance: here.distance + 3)) - place(here)).normalized
             )
             let aside = Vector2(ahead.y, -ahead.x)
             let arrow = [spot + aside * 18, spot + aside * 25 + ahead * 30, spot + aside * 32]

@@ -6,79 +6,121 @@ import Support
 import Tracks
 import World
 
-/// A timing sheet in words, for people and as JSON.
+/// One log's timing sheet in words, for people and as JSON.
 struct LapTable {
+    /// A lap that is this many times as long as the best is remarked on, since it has left the circuit or missed the line.
+    private static let unusualLength = 1.15
+
     let sheet: LapSheet
     let units: HUDSettings.Units
     /// Added to the log's own times.
     let offset: TimeSpan
-    /// With a scene, each lap says where it is in the video.
-    let project: Project?
+    /// With a video, each of the rider's laps says where it is in it.
+    var project: Project?
 
+    private var laps: Laps { sheet.laps }
     private var ideal: TimeSpan? { sheet.idealSectors.isEmpty ? nil : sheet.idealSectors.reduce(.zero, +) }
 
     var lines: [String] {
-        let (best, quickest) = (sheet.reference.lap, sheet.idealSectors)
-        func cells(_ sectors: [TimeSpan]) -> [String] { sectors.map { $0.seconds.fixed(3) } }
-        var rows: [[String]] = [
-            ["Lap", "Time", "Gap"] + (0...sheet.splits.count).map { "Sector \($0 + 1)" } + ["Top " + units.speedUnit]
+        func cells(_ sectors: [TimeSpan?]) -> [String] { sectors.map { $0?.seconds.fixed(3) ?? "-" } }
+        let sectors: [String] = (0...laps.splits.count).map { "Sector \($0 + 1)" }
+        var rows: [(cells: [String], remarks: [String])] = [
+            (["Lap", "Time", "Gap"] + sectors + ["Top " + units.speedUnit], [])
         ]
-        var remarks = [""]
         for row in sheet.rows {
-            let (lap, isBest) = (row.lap, row.lap == sheet.laps.best)
-            let gap = isBest ? "best" : (lap.duration - best.duration).signed(places: 3)
-            rows.append(
-                ["\(lap.number)", lap.duration.lapTime, gap] + cells(row.sectors) + [
-                    units.speedFigure(row.topSpeed).fixed(1)
-                ])
-            let filmed = videoTime(of: lap).map { "at \($0.seconds.fixed(1)) s of the video" }
-            remarks.append(
-                [lap.isThroughPits ? "through the pits" : nil, filmed].compactMap { $0 }.joined(separator: ", "))
+            let lap = row.lap
+            let times = [
+                "\(lap.number)", lap.duration.lapTime, lap == laps.best ? "best" : gap(of: lap).signed(places: 3),
+            ]
+            rows.append((times + cells(lap.sectors) + [units.speedFigure(row.topSpeed).fixed(1)], remarks(on: row)))
         }
         if let ideal {
-            rows.append(["Ideal", ideal.lapTime, (ideal - best.duration).signed(places: 3)] + cells(quickest))
-            remarks.append("")
+            let gap = (ideal - sheet.reference.lap.duration).signed(places: 3)
+            rows.append((["Ideal", ideal.lapTime, gap] + cells(sheet.idealSectors), []))
         }
-        let widths = rows[0].indices.map { column in rows.map { column < $0.count ? $0[column].count : 0 }.max() ?? 0 }
-        let table: [String] = zip(rows, remarks).map { row, remark in
-            let padded: [String] = zip(row, widths).map { String(repeating: " ", count: $1 - $0.count) + $0 }
-            return (padded + (remark.isEmpty ? [] : [remark])).joined(separator: "  ")
+        let widths: [Int] = rows[0].cells.indices.map { column in
+            rows.map { $0.cells.dropFirst(column).first?.count ?? 0 }.max() ?? 0
         }
-        let line = sheet.laps.line.place
-        let heading = "\(sheet.rows.count.counted("lap")) of \(units.distance(sheet.reference.length)), by \(source)"
-        return ["\(heading) at \(line.latitude.fixed(6)), \(line.longitude.fixed(6))", ""] + table
+        let table: [String] = rows.map { cells, remarks in
+            let padded: [String] = zip(cells, widths).map { String(repeating: " ", count: $1 - $0.count) + $0 }
+            return (padded + (remarks.isEmpty ? [] : [remarks.joined(separator: ", ")])).joined(separator: "  ")
+        }
+        let omitted: [String] = laps.omissions.map { "  \(units.distance($0.length)) \(laps.spoken($0))" }
+        return [heading, ""] + table + (omitted.isEmpty ? [] : ["", "Not timed:"] + omitted)
     }
 
-    var json: String {
+    /// The fields of the JSON object.
+    var fields: [(String, String)] {
         func seconds(_ span: TimeSpan?) -> String { span?.seconds.trimmed(places: 3) ?? "null" }
+        func instant(_ time: Instant) -> String { "\"\(time + offset)\"" }
         func place(_ line: TimingLine?) -> String {
             line.map { Inspection.list([$0.place.latitude.fixed(8), $0.place.longitude.fixed(8)]) } ?? "null"
         }
-        let laps: [String] = sheet.rows.map { row in
+        let listed: [String] = sheet.rows.map { row in
             let lap = row.lap
             let fields: [(String, String)] = [
-                ("number", "\(lap.number)"), ("start", "\"\(lap.start + offset)\""), ("seconds", seconds(lap.duration)),
-                ("gap", seconds(lap.duration - sheet.reference.lap.duration)),
-                ("sectors", Inspection.list(row.sectors.map(seconds))), ("top_speed", row.topSpeed.trimmed(places: 2)),
-                ("length", row.trace.length.fixed(1)), ("pits", "\(lap.isThroughPits)"),
+                ("number", "\(lap.number)"), ("start", instant(lap.start)), ("seconds", seconds(lap.duration)),
+                ("gap", seconds(gap(of: lap))), ("sectors", Inspection.list(lap.sectors.map(seconds))),
+                ("top_speed", row.topSpeed.trimmed(places: 2)), ("length", row.trace.length.fixed(1)),
+                ("pits", "\(lap.isThroughPits)"), ("short_cut", "\(lap.isShortCut)"), ("reversed", "\(lap.isReversed)"),
+                ("standing_start", "\(lap.isStandingStart)"), ("stood", lap.stood.seconds.trimmed(places: 1)),
             ]
             return Inspection.object(fields + (project == nil ? [] : [("video_time", seconds(videoTime(of: lap)))]))
         }
-        return Inspection.object([
-            ("laps", Inspection.list(laps)), ("best", sheet.laps.best.map { "\($0.number)" } ?? "null"),
-            ("ideal", seconds(ideal)), ("source", sheet.laps.source.rawValue.quoted), ("line", place(sheet.laps.line)),
-            ("finish", place(sheet.laps.finish)),
-        ])
+        let omitted: [String] = laps.omissions.map {
+            Inspection.object([
+                ("start", instant($0.span.lowerBound)), ("end", instant($0.span.upperBound)),
+                ("length", $0.length.fixed(1)), ("reason", $0.reason.rawValue.quoted),
+            ])
+        }
+        return [
+            ("laps", Inspection.list(listed)), ("best", laps.best.map { "\($0.number)" } ?? "null"),
+            ("ideal", seconds(ideal)), ("source", laps.source.rawValue.quoted), ("line", place(laps.line)),
+            ("finish", place(laps.finish)), ("not_timed", Inspection.list(omitted)),
+        ]
     }
 
-    private var source: String {
-        switch sheet.laps.source {
-        case .stated: "laps.line"
-        case .timer: "the timer's own marks"
-        case .file: "the file's start line"
-        case .found: "a line found from the log's loops"
-        case .shared: "the ghost's start line"
+    /// What the reader should know of how these laps were timed.
+    var notes: [Note] {
+        let advice = "for the official times of a hill climb or an autocross, set laps.line and laps.finish"
+        if laps.finish != nil {
+            guard laps.source == .found else { return [] }
+            return [
+                .note("the car waits between runs, so each is timed from its launch to where it slows down; \(advice)")
+            ]
         }
+        guard laps.whole.allSatisfy({ $0.hasWait || $0.isStandingStart }) else { return [] }
+        return [.note("the car waits on every way round, so these may be runs and not laps; \(advice)")]
+    }
+
+    private var heading: String {
+        func spoken(_ line: TimingLine) -> String {
+            "\(line.place.latitude.fixed(6)), \(line.place.longitude.fixed(6))"
+        }
+        let source =
+            switch laps.source {
+            case .stated: "laps.line"
+            case .timer: "the timer's own marks"
+            case .file: "the file's start line"
+            case .found: laps.finish == nil ? "a line found from the log's loops" : "a start found from the log's waits"
+            case .shared: "the other log's start line"
+            }
+        let count = sheet.rows.count.counted(laps.finish == nil ? "lap" : "run")
+        let finish = laps.finish.map { ", to a finish at \(spoken($0))" } ?? ""
+        return
+            "\(count) of \(units.distance(sheet.reference.trace.length)), by \(source) at \(spoken(laps.line))\(finish)"
+    }
+
+    /// To the best lap in the same direction.
+    private func gap(of lap: Laps.Lap) -> TimeSpan { lap.duration - (sheet.reference(for: lap)?.lap ?? lap).duration }
+
+    private func remarks(on row: LapSheet.Row) -> [String] {
+        let isLong = row.lap.length > Self.unusualLength * sheet.reference.lap.length
+        let others: [String?] = [
+            isLong ? "\(units.distance(row.lap.length)) long" : nil,
+            videoTime(of: row.lap).map { "at \($0.seconds.fixed(1)) s of the video" },
+        ]
+        return row.lap.remarks + others.compactMap { $0 }
     }
 
     /// Nil unless the video holds the whole lap.

@@ -85,9 +85,12 @@ struct LiveSceneBuilder {
             if case .lap(_, _, let line) = project.parts[.driver($0.name)] { line } else { nil }
         }
         guard let line = lines.first,
-            let pose = rider.whereabouts(at: time).pose, pose.coordinate.distance(to: line.place) < 150,
-            // A receiver's jitter on the line is no lap.
-            lapStart.map({ time - $0 > .seconds(10) }) ?? true,
+            let pose = rider.whereabouts(at: time).pose, pose.coordinate.distance(to: line.place) < 150
+        else { return }
+        // A lap from a standing start begins at the launch, so the ghost is held for as long as the rider waits.
+        if line.isWaiting(pose) { lapStart = time }
+        // A receiver's jitter on the line is no lap.
+        guard lapStart.map({ time - $0 > .seconds(10) }) ?? true,
             let since = rider.timeSincePassing(line.place, course: line.course, at: time),
             (0..<3).contains(since.seconds)
         else { return }

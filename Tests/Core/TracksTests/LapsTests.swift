@@ -78,7 +78,9 @@ struct LapsTests {
 
     @Test func standingOnTheLineIsNoLap() throws {
         let parked = try trajectory(Drive.parked.fixes(seconds(0...120), noise: 2))
-        #expect(Crossings(parked, line: Drive.origin).times.count < 2)
+        var settings = SceneSettings()
+        settings.lapLine = Drive.origin
+        #expect(LapFinder(parked.track, settings: settings).laps()?.crossings.count ?? 0 < 2)
         #expect(LapFinder(parked.track, settings: SceneSettings()).laps() == nil)
     }
 

@@ -45,11 +45,14 @@ struct LongLogTests {
     func anItineraryHasNoSeams(partSize: Int) throws {
         let drive = Self.circuit
         let track = try Track(drive.fixes(seconds(-120...385) + seconds(445...910)))
-        let itinerary = Itinerary(track, settings: SceneSettings(), line: Drive.origin, partSize: partSize)
+        let itinerary = Itinerary(track, settings: SceneSettings(), partSize: partSize)
         #expect(
             itinerary.coverage == [drive.instant(-120)...drive.instant(385), drive.instant(445)...drive.instant(910)])
         #expect(abs(itinerary.length / (970.0 / 60 * 400 * .pi) - 1) < 0.002)
-        let times = try #require(itinerary.crossings).times.map { ($0 - drive.start).seconds }.filter { $0 > -100 }
+        var settings = SceneSettings()
+        settings.lapLine = Drive.origin
+        let laps = try #require(LapFinder(track, settings: settings, partSize: partSize).laps())
+        let times = laps.crossings.map { ($0 - drive.start).seconds }.filter { $0 > -100 }
         #expect(times.map { ($0 / 60).rounded() } == seconds(-1...6) + seconds(8...15))
         #expect(times.allSatisfy { abs($0.remainder(dividingBy: 60)) < 0.01 })
     }

@@ -112,6 +112,22 @@ struct LiveSceneBuilderTests {
         #expect(try #require(ghosts[70].pose).coordinate.distance(to: origin.moved(by: circuit(0.1))) < 2)
     }
 
+    @Test func aLapGhostWaitsForTheRidersLaunch() throws {
+        try writeGhost()
+        let project = try project(
+            "rider.feed = '-'\nlaps.line = [49, 8]\ndriver.ghost = { log = 'ghost.csv', lap = 1 }\n")
+        // The rider stands 2 m past the line until 5 s, and then accelerates at 4 m/s².
+        var builder = LiveSceneBuilder(start: start)
+        func place(_ time: Double) -> Vector2 { Vector2(0, 2 + 2 * max(time - 5, 0) * max(time - 5, 0)) }
+        let ghosts = (0...80).map { step in
+            let rider = track(project, (0...step).map { (Double($0) / 10, place(Double($0) / 10)) })
+            return placement(&builder, project, [.rider: rider], at: Double(step) / 10).drivers[0].whereabouts
+        }
+        #expect(try #require(ghosts[45].pose).coordinate.distance(to: origin) < 1)
+        // The ghost does 21 m a second, and a live track shows the launch up to a second late.
+        #expect((42...63).contains(try #require(ghosts[80].pose).coordinate.distance(to: origin)))
+    }
+
     @Test func theReplaySceneKeepsTheLookAndNothingSecret() throws {
         let project = try project(
             """

@@ -87,18 +87,18 @@ struct Timeline: Panel {
         }
     }
 
-    /// Each lap has its number, and its time where there is room. The best stands out, and those through the pits are dim.
+    /// Each lap has its number, and its time where there is room. The best stands out, and those that are not clean are dim.
     private func drawLaps(in row: Rect) {
         let best = player.project.scene.dashboard.laps?.best
         for (lap, span) in player.lapsInVideo {
             let (from, to) = (x(at: span.lowerBound, on: row), x(at: span.upperBound, on: row))
             let cell = Rect(x: from, y: row.y, width: max(to - from - 1.5, 1), height: row.height)
             ui.fill(
-                cell, lap == best ? Theme.good.withAlpha(0.3) : lap.isThroughPits ? Theme.field : Theme.track, radius: 2
+                cell, lap == best ? Theme.good.withAlpha(0.3) : lap.isClean ? Theme.track : Theme.field, radius: 2
             )
             let titles = ["\(lap.number)   \(lap.duration.lapTime)", "\(lap.number)"]
             guard let title = titles.first(where: { ui.size(of: $0, .small).x + 4 <= cell.width }) else { continue }
-            ui.text(title, in: cell, lap.isThroughPits ? Theme.faint : Theme.text, font: .small, .centre)
+            ui.text(title, in: cell, lap.isClean ? Theme.text : Theme.faint, font: .small, .centre)
         }
     }
 

@@ -18,6 +18,8 @@ package struct LapComparison: Sendable {
     private static let reach = 35.0
     /// Samples on either side that each gap is averaged with.
     private static let blur = 6
+    /// Metres a second. Smoothing gives a car that is just launching some speed, but less than this.
+    private static let launchSpeed = 3.0
 
     /// Seconds between `gaps`.
     private let step: Double
@@ -34,14 +36,18 @@ package struct LapComparison: Sendable {
         let step = duration / Double(count)
         self.step = step
         let poses = (0...count).map { trajectory.whereabouts(at: span.lowerBound + .seconds(Double($0) * step)).pose }
+        // Just after a launch, a metre is most of a second. So two standing starts are taken to be at the same place.
+        let rest = reference.lap.isStandingStart ? poses[0].flatMap { $0.speed < Self.launchSpeed ? $0 : nil } : nil
+        let shift = rest.map { reference.frame.offset(to: $0.coordinate) } ?? shift
         var matches = Self.follow(poses, step: step, along: reference, shift: shift)
-        if isWhole {
+        if isWhole, rest == nil {
             matches = Self.follow(poses, step: step, along: reference, shift: shift + Self.bias(of: matches))
         }
         guard let last = matches.last else { return }
 
         var known: [(index: Int, elapsed: Double)] = matches.map { ($0.index, $0.sample.elapsed) }
         if known[0].index > 0 { known.insert((0, 0), at: 0) }
+        if reference.lap.isStandingStart { known[0].elapsed = 0 }
         if isWhole, last.index < count { known.append((count, reference.lap.duration.seconds)) }
         // A timer's marks and a receiver's error put the two lines a little apart. That is spread over the lap.
         let opening = known[0].elapsed
@@ -63,14 +69,6 @@ package struct LapComparison: Sendable {
         guard gaps.count > 1, place >= 0, place <= Double(gaps.count - 1) + 0.01 else { return nil }
         let index = min(Int(place), gaps.count - 2)
         return gaps[index].mixed(with: gaps[index + 1], place - Double(index))
-    }
-
-    /// The seconds that this lap takes to where the reference is after `elapsed`.
-    func time(toMatch elapsed: Double) -> Double? {
-        func reached(_ index: Int) -> Double { Double(index) * step - gaps[index] }
-        guard let next = gaps.indices.dropFirst().first(where: { reached($0) >= elapsed }) else { return nil }
-        let share = (elapsed - reached(next - 1)) / max(reached(next) - reached(next - 1), 1e-9)
-        return (Double(next - 1) + share.clamped(to: 0...1)) * step
     }
 
     private static func follow(_ poses: [VehicleState?], step: Double, along reference: LapTrace, shift: Vector2)

@@ -18,6 +18,7 @@ package struct LapGaps: Sendable {
         let known = rider.coverage
         for (start, next) in zip(crossings, crossings.dropFirst() + [rider.track.range.upperBound]) {
             let whole = laps.lap(at: start)
+            if let whole, whole.isReversed != lap.isReversed { continue }
             // A lap that is never finished is followed for as long as a slow way back to the pits takes.
             let end = whole?.end ?? min(next, start + lap.duration * 3 + .seconds(60))
             guard end > start, known.contains(where: (start...end).overlaps) else { continue }
@@ -29,7 +30,7 @@ package struct LapGaps: Sendable {
     /// Whether the rider has crossed the line by then.
     package func hasBegun(at time: Instant) -> Bool { crossings.first.map { $0 <= time - offset } ?? false }
 
-    /// Positive when the rider is behind. Nil while the rider is on no lap.
+    /// Positive when the rider is behind. Nil while the rider is on no lap, or on one in the other direction.
     package func gap(at instant: Instant) -> TimeSpan? {
         let time = instant - offset
         guard let start = crossings[..<crossings.partitionPoint { $0 > time }].last else { return nil }

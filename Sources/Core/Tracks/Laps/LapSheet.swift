@@ -1,57 +1,76 @@
 import Settings
 import Support
 
-/// A timing sheet: each whole lap with its sectors and top speed, measured against the best.
+/// A timing sheet: each whole lap with its path and top speed, and the lap that it is measured against.
 package struct LapSheet: Sendable {
     package struct Row: Sendable {
         package let trace: LapTrace
-        package let comparison: LapComparison
-        /// They add up to the lap's time.
-        package let sectors: [TimeSpan]
         /// Metres a second.
         package let topSpeed: Double
 
         package var lap: Laps.Lap { trace.lap }
     }
 
+    /// How much of the log on either side of a lap is smoothed with it, for the smoothing to settle.
+    private static let margin = TimeSpan.seconds(20)
+
     package let laps: Laps
-    /// The best lap, or the quickest where all go through the pits.
-    package let reference: LapTrace
-    /// The seconds into `reference` at which each sector but the last ends: at the file's splits, else at each third.
-    package let splits: [Double]
-    package let rows: [Row]
+    /// There is at least one.
+    package private(set) var rows: [Row] = []
+    private let track: Track
+    private let settings: SceneSettings
+    /// The index of the reference's row, by whether the direction is reversed.
+    private var references: [Bool: Int] = [:]
 
     /// Nil for a log with no whole lap.
     package init?(_ laps: Laps, of track: Track, settings: SceneSettings) {
-        func motion(_ lap: Laps.Lap) -> LoggedTrajectory {
-            let near = track.fixes.indices(within: .seconds(20), of: lap.start...lap.end, by: \.time)
-            return LoggedTrajectory(
-                track.keeping(RangeSet(near)), placement: settings.placement, filter: settings.filter)
-        }
-        guard let best = laps.best ?? laps.whole.min(by: { $0.duration < $1.duration }),
-            let reference = LapTrace(best, of: motion(best))
-        else { return nil }
-        let named = laps.splits.compactMap { reference.sample(nearest: $0)?.elapsed }.sorted()
-            .filter { $0 > 0.5 && $0 < best.duration.seconds - 0.5 }
-        let thirds = [1.0, 2].map { reference.sample(atDistance: reference.length * $0 / 3).elapsed }
-        let splits = named.isEmpty ? thirds : named
-        (self.laps, self.reference, self.splits) = (laps, reference, splits)
-        rows = laps.whole.compactMap { lap in
-            let own = motion(lap)
+        (self.laps, self.track, self.settings) = (laps, track, settings)
+        let rows: [Row] = laps.whole.compactMap { lap in
+            let own = motion(during: lap)
             guard let trace = LapTrace(lap, of: own) else { return nil }
-            let comparison = LapComparison(own, during: lap.start...lap.end, isWhole: true, with: reference)
-            let passed = splits.map { comparison.time(toMatch: $0).map(TimeSpan.seconds) ?? lap.duration }
             let logged = own.track.fixes.filter { (lap.start...lap.end).contains($0.time) }.compactMap(\.speed)
             let smoothed = trace.samples.filter { (0...lap.duration.seconds).contains($0.elapsed) }.map(\.speed)
-            return Row(
-                trace: trace, comparison: comparison, sectors: zip(passed + [lap.duration], [.zero] + passed).map(-),
-                topSpeed: logged.max() ?? smoothed.max() ?? 0)
+            // Some loggers write zero for a speed that they do not measure.
+            return Row(trace: trace, topSpeed: logged.filter { $0 > 0 }.max() ?? smoothed.max() ?? 0)
+        }
+        guard !rows.isEmpty else { return nil }
+        self.rows = rows
+        for index in rows.indices.sorted(by: { Self.ranks(rows[$0].lap, before: rows[$1].lap) }).reversed() {
+            references[rows[index].lap.isReversed] = index
         }
     }
 
-    /// The quickest time in each sector, outside laps through the pits. Empty when every lap is one.
+    /// The best lap, or the quickest where none is clean.
+    package var reference: Row { rows[references[false] ?? references[true] ?? 0] }
+
+    /// The same, among the laps in a lap's own direction. Nil when there is none.
+    package func reference(for lap: Laps.Lap) -> Row? { references[lap.isReversed].map { rows[$0] } }
+
+    /// The lap that comes after the reference in rank, in the same direction.
+    package var runnerUp: Row? {
+        let best = reference.lap
+        return rows.filter { $0.lap != best && $0.lap.isReversed == best.isReversed }
+            .min { Self.ranks($0.lap, before: $1.lap) }
+    }
+
+    /// The quickest time in each sector, among the clean laps in the usual direction. Empty when there are none.
     package var idealSectors: [TimeSpan] {
-        let clean = rows.filter { !$0.lap.isThroughPits }
-        return (0...splits.count).compactMap { sector in clean.map { $0.sectors[sector] }.min() }
+        let clean = rows.map(\.lap).filter { $0.isClean && !$0.isReversed }
+        let quickest = (0...laps.splits.count).compactMap { sector in clean.compactMap { $0.sectors[sector] }.min() }
+        return quickest.count > laps.splits.count ? quickest : []
+    }
+
+    /// One of this sheet's laps against any other, which may be from another log.
+    package func comparison(of lap: Laps.Lap, with other: LapTrace) -> LapComparison {
+        LapComparison(motion(during: lap), during: lap.start...lap.end, isWhole: true, with: other)
+    }
+
+    private static func ranks(_ lap: Laps.Lap, before other: Laps.Lap) -> Bool {
+        lap.isClean == other.isClean ? lap.duration < other.duration : lap.isClean
+    }
+
+    private func motion(during lap: Laps.Lap) -> LoggedTrajectory {
+        let near = track.fixes.indices(within: Self.margin, of: lap.start...lap.end, by: \.time)
+        return LoggedTrajectory(track.keeping(RangeSet(near)), placement: settings.placement, filter: settings.filter)
     }
 }

@@ -53,12 +53,6 @@ package struct LapTrace: Sendable {
     /// Where the car is some metres into the lap.
     package func sample(atDistance distance: Double) -> Sample { sample(where: \.distance, is: distance) }
 
-    /// Where the lap comes nearest to a place.
-    func sample(nearest place: Coordinate) -> Sample? {
-        let point = frame.offset(to: place)
-        return match(point, heading: nil, within: 0...max(length, 0), reach: Gate.halfWidth)?.sample
-    }
-
     /// The nearest point of the stretch between two distances, and the unit direction there. With a `heading`, the
     /// parts that run another way are taken as farther, and those that run against it do not count.
     func match(_ point: Vector2, heading: Vector2?, within stretch: ClosedRange<Double>, reach: Double)

@@ -5,24 +5,24 @@ import Support
 extension Route {
     /// How many places are tried for a start line.
     private static let trials = 60
-    /// Metres to either side: a track's width and a receiver's error, but not the pit lane.
-    static let trackReach = 10.0
+    /// Passes whose directions have at least this cosine are on one road. It is 20°, which is less than at most crossovers.
+    private static let sameCourse = 0.94
 
     /// A line on the route's own loop: where it gives the most laps, no other road comes near, and the car is fastest.
     var foundLine: TimingLine? {
-        guard let total = points.last?.odometer, total > 2 * Crossings.shortestLap else { return nil }
+        guard length > Laps.shortestLap else { return nil }
         var best: (line: TimingLine, score: (laps: Int, clearance: Int, speed: Double))?
         for trial in 1...Self.trials {
             // Steps of the golden ratio never fall into step with the laps.
-            let wanted = total * (Double(trial) * 0.618_034).truncatingRemainder(dividingBy: 1)
-            let index = min(points.partitionPoint { $0.odometer >= wanted }, points.count - 1)
-            let course = Angle.bearing(of: direction(at: index))
-            let line = TimingLine(place: frame.coordinate(at: points[index].place), course: course)
+            let wanted = length * (Double(trial) * 0.618_034).truncatingRemainder(dividingBy: 1)
+            let tried = point(atOdometer: wanted)
+            let course = Angle.bearing(of: direction(at: tried))
+            let line = TimingLine(place: frame.coordinate(at: tried.place), course: course)
             let all = passes(by: line.place, course: course, reach: Gate.halfWidth)
             let own = all.filter { abs($0.aside) < Self.trackReach && $0.velocity.dot(course.direction) > 2 }
             let lengths: [Double] = zip(own, own.dropFirst()).compactMap {
                 let lap = summary(of: $0.time...$1.time)
-                let isLap = lap.isUnbroken && lap.stood < Laps.longestStop && lap.length > Crossings.shortestLap
+                let isLap = lap.isUnbroken && lap.stood < Laps.longestStop && lap.length > Laps.shortestLap
                 return isLap ? lap.length : nil
             }
             guard let usual = Laps.usual(lengths) else { continue }
@@ -36,16 +36,12 @@ extension Route {
     /// The line that a timer's two points stand for. The route tells whether they lie along the track or across it.
     func line(of segment: TimerMarks.Segment) -> TimingLine? {
         let step = segment.second.offset(to: segment.first)
-        guard step.length > 0.1 else {
-            let nearest = passes(by: segment.first, course: nil, reach: Gate.halfWidth).min {
-                abs($0.aside) < abs($1.aside)
-            }
-            return nearest.map { TimingLine(place: segment.first, course: .bearing(of: $0.velocity)) }
-        }
+        guard step.length > 0.1 else { return line(at: segment.first) }
         let (along, middle) = (Angle.bearing(of: step), segment.second.moved(by: step / 2))
         let width = max(step.length / 2, Self.trackReach / 2)
         let readings = [
             (TimingLine(place: segment.first, course: along), Self.trackReach),
+            (TimingLine(place: segment.first, course: along).reversed, Self.trackReach),
             (TimingLine(place: middle, course: (along + .degrees(90)).positive), width),
             (TimingLine(place: middle, course: (along - .degrees(90)).positive), width),
         ]
@@ -59,28 +55,50 @@ extension Route {
         return readings[index].0
     }
 
-    /// The ways that a start and a separate finish are driven. Cars come back down a hill by the same road, so it is
-    /// the quickest passage from the one to the other that tells.
-    func courses(from start: Coordinate, to finish: Coordinate) -> (start: Angle, finish: Angle)? {
-        let starts = passes(by: start, course: nil, reach: Gate.halfWidth)
-        let ends = passes(by: finish, course: nil, reach: Gate.halfWidth)
-        let runs: [(from: Pass, to: Pass)] = ends.compactMap { end in
-            starts.last { end.odometer - $0.odometer > Crossings.shortestLap }.map { ($0, end) }
+    /// The line through a point, square to the road that passes it most closely and most often. Nil if none comes near.
+    func line(at place: Coordinate) -> TimingLine? {
+        let all = approaches(to: place)
+        /// The sum of the directions that are like one pass's. A pass 3 m from the point weighs a quarter.
+        func support(_ pass: Pass) -> Vector2 {
+            all.filter { $0.velocity.normalized.dot(pass.velocity.normalized) > Self.sameCourse }.reduce(.zero) {
+                let distance = 1 + abs($1.aside) / 3
+                return $0 + $1.velocity.normalized / (distance * distance)
+            }
         }
-        // A course may wind past a line before it comes to it.
-        let closest = runs.map { abs($0.from.aside) + abs($0.to.aside) }.min() ?? 0
-        let direct = runs.filter { abs($0.from.aside) + abs($0.to.aside) <= closest + Self.trackReach }
-        return direct.min { $0.to.time - $0.from.time < $1.to.time - $1.from.time }
-            .map { (.bearing(of: $0.from.velocity), .bearing(of: $0.to.velocity)) }
+        let closest = all.sorted { abs($0.aside) < abs($1.aside) }.prefix(Self.trials)
+        return closest.map(support).max { $0.length < $1.length }.map {
+            TimingLine(place: place, course: .bearing(of: $0))
+        }
+    }
+
+    /// Each time that the car comes nearest to a place, or sets off from a stop beside it, in order of time. The velocities are
+    /// taken over several metres, so that they have the road's direction even at a crawl.
+    func approaches(to place: Coordinate) -> [Pass] {
+        let centre = frame.offset(to: place)
+        let passing = passes(by: place, course: nil, reach: Gate.halfWidth).map {
+            Pass(
+                time: $0.time, odometer: $0.odometer, aside: $0.aside,
+                velocity: direction(at: point(at: $0.time)) * $0.velocity.length)
+        }
+        let leaving: [Pass] = stops.filter { ($0.place - centre).length < Gate.halfWidth }.compactMap { stop in
+            let (move, offset) = (departure(from: stop), stop.place - centre)
+            guard move.length > Self.launchLength / 2, TimingLine.waitingZone.contains(offset.dot(move.normalized))
+            else { return nil }
+            return Pass(
+                time: stop.end, odometer: stop.odometer, aside: offset.cross(move.normalized), velocity: move.normalized
+            )
+        }
+        return (passing + leaving).sorted { $0.time < $1.time }
     }
 
     /// The line on which a timer set its marks. Those in the pit lane are slow, so the faster half counts.
     func line(through times: [Instant]) -> TimingLine? {
-        let all = times.compactMap(motion).sorted { $0.velocity.length > $1.velocity.length }
-        let fast = all.prefix((all.count + 1) / 2)
-        let places = fast.map { frame.offset(to: $0.place) }
-        guard let east = places.map(\.x).median, let north = places.map(\.y).median else { return nil }
-        let heading = fast.reduce(Vector2.zero) { $0 + $1.velocity }
+        let all = times.compactMap { time in motion(at: time).map { (time: time, speed: $0.velocity.length) } }
+        let fast = all.sorted { $0.speed > $1.speed }.prefix((all.count + 1) / 2).map { point(at: $0.time) }
+        guard let east = fast.map(\.place.x).median, let north = fast.map(\.place.y).median else { return nil }
+        // Some laps may run the other way round, so each direction is turned to agree with the first.
+        let directions = fast.map(direction(at:))
+        let heading = directions.reduce(Vector2.zero) { $0 + ($1.dot(directions[0]) < 0 ? -$1 : $1) }
         return TimingLine(place: frame.coordinate(at: Vector2(east, north)), course: .bearing(of: heading))
     }
 }

@@ -1,13 +1,14 @@
 import Geometry
+import Settings
 import Support
 
-/// A whole log's way as it was logged, thinned to a point every few metres. It is cheap, and good enough to tell where
-/// lines lie and what kind of lap was driven. Times of crossings come from the smoothed motion.
+/// A whole log's smoothed path, as a point every few metres, and the places where the car stands. Laps are found and timed on it.
 struct Route {
     struct Point {
         let time: Instant
         /// Metres east and north, in `frame`.
         let place: Vector2
+        /// Metres driven so far. It does not count a standing receiver's wander, or a move across a gap in the log.
         let odometer: Double
         /// Seconds spent standing so far.
         let stood: Double
@@ -21,100 +22,199 @@ struct Route {
         let odometer: Double
         /// Metres to the right of the place.
         let aside: Double
+        /// Metres a second.
         let velocity: Vector2
     }
 
-    /// Metres between points: more than a receiver's jitter.
-    private static let spacing = 5.0
-    /// Metres: a shorter move across a gap is taken for standing with the logger asleep.
-    private static let standingReach = 20.0
+    /// A time for which the car stands.
+    struct Stop {
+        let start: Instant
+        var end: Instant
+        /// Where it stands at the end, in `frame`.
+        var place: Vector2
+        let odometer: Double
+    }
+
+    /// Metres to either side of a line: a track's width and a receiver's error, but not the pit lane.
+    static let trackReach = 10.0
+    /// Metres between points. Between points this close, linear interpolation is right to about a millisecond.
+    private static let spacing = 2.0
+    /// Seconds. Fixes farther apart than this get points between them, which follow the smoothed curve.
+    private static let longestStep = 0.2
+    /// Metres a second under which the car stands. A receiver's wander is slower, and a walk is faster.
+    static let standingSpeed = 0.8
+    /// Metres a second. Many loggers record only while the car moves, so a log that begins or ends slower than this is taken
+    /// to begin or end at a stop.
+    private static let edgeSpeed = (first: 2.0, last: 4.0)
+    /// A shorter stop is only a dip in the speed, as in a tight turn.
+    private static let shortestStop = TimeSpan.seconds(0.8)
 
     let track: Track
     let frame: LocalFrame
+    /// In order of time, and never empty.
     private(set) var points: [Point] = []
+    /// In order of time.
+    private(set) var stops: [Stop] = []
 
-    init(_ track: Track) {
+    init(_ track: Track, settings: SceneSettings, partSize: Int) {
         self.track = track
         frame = LocalFrame(origin: track.fixes[track.fixes.count / 2].coordinate)
-        for stretch in track.stretches {
-            for index in stretch {
-                let (time, place) = (track.fixes[index].time, frame.offset(to: track.fixes[index].coordinate))
-                let last = points.last ?? Point(time: time, place: place, odometer: 0, stood: 0, losses: 0)
-                let (step, wait) = ((place - last.place).length, (time - last.time).seconds)
-                let isFirst = index == stretch.lowerBound
-                guard step >= Self.spacing || isFirst || index == stretch.upperBound - 1 else { continue }
-                let isLost = isFirst && step >= Self.standingReach
-                points.append(
-                    Point(
-                        time: time, place: place, odometer: last.odometer + (isLost ? 0 : step),
-                        stood: last.stood + (step < wait / 2 ? wait : 0), losses: last.losses + (isLost ? 1 : 0)))
+        var (stop, latest): (Stop?, Instant?)
+        track.forEachSmoothedPart(settings: settings, partSize: partSize) { span, smoothed in
+            let knots = smoothed.knots
+            for (index, knot) in knots.enumerated() where span.contains(knot.time) {
+                if let latest, knot.time <= latest { continue }
+                latest = knot.time
+                let isFirst = knot.approach == .unknown
+                let isLast = index + 1 == knots.count || knots[index + 1].approach == .unknown
+                if isFirst {
+                    close(&stop, isAtEdge: true)
+                } else {
+                    let (from, interval) = (knots[index - 1].time, knot.time - knots[index - 1].time)
+                    let steps = (interval.seconds / Self.longestStep).rounded().integer(in: 1...20)
+                    for time in (1..<steps).map({ from + interval * (Double($0) / Double(steps)) }) {
+                        guard let pose = smoothed.untweened(at: time).pose else { continue }
+                        add(pose.coordinate, at: time, isStanding: pose.speed < Self.standingSpeed, stop: &stop)
+                    }
+                }
+                let limit = isFirst ? Self.edgeSpeed.first : isLast ? Self.edgeSpeed.last : Self.standingSpeed
+                add(
+                    Coordinate(earthCentred: knot.state.x), at: knot.time, isStanding: knot.state.y.length < limit,
+                    isFirst: isFirst, isLast: isLast, stop: &stop)
             }
         }
+        close(&stop, isAtEdge: true)
+    }
+
+    /// Adds the next sample of the motion. `isFirst` and `isLast` mark the ends of an unbroken piece of the log.
+    private mutating func add(
+        _ coordinate: Coordinate, at time: Instant, isStanding: Bool, isFirst: Bool = false, isLast: Bool = false,
+        stop: inout Stop?
+    ) {
+        let place = frame.offset(to: coordinate)
+        func append(_ place: Vector2, at time: Instant, hasStood: Bool) {
+            let last = points.last ?? Point(time: time, place: place, odometer: 0, stood: 0, losses: -1)
+            guard isFirst || time > last.time else { return }
+            points.append(
+                Point(
+                    time: time, place: place,
+                    odometer: last.odometer + (isFirst || hasStood ? 0 : (place - last.place).length),
+                    stood: last.stood + (hasStood ? (time - last.time).seconds : 0),
+                    losses: last.losses + (isFirst ? 1 : 0)))
+        }
+        if let ended = stop, !isStanding {
+            append(ended.place, at: ended.end, hasStood: true)
+            let first = points.partitionPoint { $0.time >= ended.start }
+            close(&stop, isAtEdge: first == 0 || points[first - 1].losses != points[first].losses)
+        }
+        if stop != nil {
+            stop?.end = time
+            stop?.place = place
+            if isLast { append(place, at: time, hasStood: true) }
+        } else if isStanding || isFirst || isLast || (place - (points.last?.place ?? place)).length >= Self.spacing {
+            append(place, at: time, hasStood: false)
+            if isStanding { stop = Stop(start: time, end: time, place: place, odometer: points.last?.odometer ?? 0) }
+        }
+    }
+
+    private mutating func close(_ stop: inout Stop?, isAtEdge: Bool) {
+        if let stop, isAtEdge || stop.end - stop.start >= Self.shortestStop { stops.append(stop) }
+        stop = nil
+    }
+}
+
+// Asking where the car is.
+extension Route {
+    /// Metres driven in all.
+    var length: Double { points[points.count - 1].odometer }
+
+    func point(at time: Instant) -> Point {
+        let next = points.partitionPoint { $0.time > time }
+        let (from, to) = (points[max(next - 1, 0)], points[min(next, points.count - 1)])
+        return Self.mixed(
+            from, to, to.time > from.time ? (time - from.time).seconds / (to.time - from.time).seconds : 0)
+    }
+
+    /// Where the car stands, or the log has a gap, this is the point from which it drives on.
+    func point(atOdometer odometer: Double) -> Point {
+        let next = points.partitionPoint { $0.odometer > odometer }
+        let (from, to) = (points[max(next - 1, 0)], points[min(next, points.count - 1)])
+        let step = to.odometer - from.odometer
+        return Self.mixed(from, to, step > 0 ? (odometer - from.odometer) / step : 0)
+    }
+
+    /// The move from `behind` metres of driving before a point to `ahead` metres after it, without crossing a gap in the log.
+    func chord(at point: Point, behind: Double, ahead: Double) -> Vector2 {
+        let known = unbroken(around: point)
+        func place(_ odometer: Double) -> Vector2 {
+            odometer < known.last.odometer
+                ? self.point(atOdometer: max(odometer, known.first.odometer)).place : known.last.place
+        }
+        return (ahead > 0 ? place(point.odometer + ahead) : point.place)
+            - (behind > 0 ? place(point.odometer - behind) : point.place)
+    }
+
+    /// The way that the car drives at a point, as a unit vector. It is known even where the car stands.
+    func direction(at point: Point) -> Vector2 {
+        chord(at: point, behind: Self.trackReach / 2, ahead: Self.trackReach / 2).normalized
+    }
+
+    /// The ends of the unbroken piece of the log that holds a point.
+    func unbroken(around point: Point) -> (first: Point, last: Point) {
+        let first = points.partitionPoint { $0.losses >= point.losses }
+        return (points[first], points[points.partitionPoint { $0.losses > point.losses } - 1])
     }
 
     /// The metres driven in a span of time, the seconds stood, and whether the log knows the way throughout.
     func summary(of span: ClosedRange<Instant>) -> (length: Double, stood: Double, isUnbroken: Bool) {
-        func tally(at time: Instant) -> (odometer: Double, stood: Double) {
-            let next = points.partitionPoint { $0.time > time }
-            let (from, to) = (points[max(next - 1, 0)], points[min(next, points.count - 1)])
-            let share = to.time > from.time ? (time - from.time).seconds / (to.time - from.time).seconds : 0
-            return (from.odometer.mixed(with: to.odometer, share), from.stood.mixed(with: to.stood, share))
-        }
-        let (start, end) = (tally(at: span.lowerBound), tally(at: span.upperBound))
-        let first = max(points.partitionPoint { $0.time > span.lowerBound } - 1, 0)
+        let (start, end) = (point(at: span.lowerBound), point(at: span.upperBound))
         let last = min(points.partitionPoint { $0.time >= span.upperBound }, points.count - 1)
-        return (end.odometer - start.odometer, end.stood - start.stood, points[first].losses == points[last].losses)
+        return (end.odometer - start.odometer, end.stood - start.stood, start.losses == points[last].losses)
     }
 
-    /// The logged place at an instant, and the velocity over the second around it. Nil where there are no fixes.
+    /// The place at an instant, and the velocity over the second around it. Nil in a gap, or outside the log.
     func motion(at time: Instant) -> (place: Coordinate, velocity: Vector2)? {
-        let (fixes, slack) = (track.fixes, TimeSpan.seconds(0.1))
-        let found = track.stretches.partitionPoint { fixes[$0.upperBound - 1].time + slack >= time }
-        guard found < track.stretches.count else { return nil }
-        let own = fixes[track.stretches[found]]
-        let known = own[own.startIndex].time...own[own.endIndex - 1].time
-        guard own.count > 1, time >= known.lowerBound - slack else { return nil }
-        func place(_ time: Instant) -> Vector2 {
-            let next = own.partitionPoint { $0.time > time }.clamped(to: own.startIndex + 1...own.endIndex - 1)
-            let (from, to) = (own[next - 1], own[next])
-            let share = (time - from.time).seconds / (to.time - from.time).seconds
-            return frame.offset(to: from.coordinate).mixed(with: frame.offset(to: to.coordinate), share)
+        // A timer's mark may fall just outside its own fixes.
+        let slack = TimeSpan.seconds(0.1)
+        let (first, last) = unbroken(around: point(at: time + slack))
+        guard first.time < last.time, (first.time - slack...last.time + slack).contains(time) else { return nil }
+        func place(_ time: Instant) -> (time: Instant, place: Vector2) {
+            let known = time.clamped(to: first.time...last.time)
+            return (known, point(at: known).place)
         }
-        let (early, late) = ((time - .seconds(0.5)).clamped(to: known), (time + .seconds(0.5)).clamped(to: known))
-        return (frame.coordinate(at: place(time)), (place(late) - place(early)) / max((late - early).seconds, 1e-3))
+        let (early, late) = (place(time - .seconds(0.5)), place(time + .seconds(0.5)))
+        let velocity = (late.place - early.place) / max((late.time - early.time).seconds, 1e-3)
+        return (frame.coordinate(at: place(time).place), velocity)
     }
 
     /// Each time that the route goes through a line at `place`, within `reach` metres of it. With no `course`, it is
     /// each time that the route comes nearest to the place, whichever way it runs.
     func passes(by place: Coordinate, course: Angle?, reach: Double) -> [Pass] {
         let (centre, given) = (frame.offset(to: place), course?.direction)
+        // Each point has one direction for the steps on both sides of it, so that no pass falls between two.
+        func ahead(_ point: Point) -> Double { (point.place - centre).dot(given ?? direction(at: point)) }
         var found: [Pass] = []
         for index in points.indices.dropFirst() {
             let (from, to) = (points[index - 1], points[index])
             let step = to.odometer - from.odometer
             guard step > 0, abs(from.place.x - centre.x) < reach + step, abs(from.place.y - centre.y) < reach + step
             else { continue }
-            // Each point has one direction for the steps on both sides of it, so that no pass falls between two.
-            let (before, after) = (ahead(of: centre, at: index - 1, given), ahead(of: centre, at: index, given))
+            let (before, after) = (ahead(from), ahead(to))
             guard before < 0, after >= 0 else { continue }
-            let share = before / (before - after)
-            let (miss, chord) = (from.place.mixed(with: to.place, share) - centre, to.place - from.place)
-            guard miss.length < reach else { continue }
-            let wait = to.time - from.time
+            let (on, chord) = (Self.mixed(from, to, before / (before - after)), to.place - from.place)
+            guard (on.place - centre).length < reach else { continue }
             found.append(
                 Pass(
-                    time: from.time + wait * share, odometer: from.odometer + step * share,
-                    aside: miss.cross(given ?? chord.normalized), velocity: chord / wait.seconds))
+                    time: on.time, odometer: on.odometer, aside: (on.place - centre).cross(given ?? chord.normalized),
+                    velocity: chord / (to.time - from.time).seconds))
         }
         return found
     }
 
-    /// The way that the route runs at a point, as a unit vector.
-    func direction(at index: Int) -> Vector2 {
-        (points[min(index + 1, points.count - 1)].place - points[max(index - 1, 0)].place).normalized
-    }
-
-    private func ahead(of centre: Vector2, at index: Int, _ given: Vector2?) -> Double {
-        (points[index].place - centre).dot(given ?? direction(at: index))
+    private static func mixed(_ from: Point, _ to: Point, _ share: Double) -> Point {
+        Point(
+            time: from.time + (to.time - from.time) * share, place: from.place.mixed(with: to.place, share),
+            odometer: from.odometer.mixed(with: to.odometer, share), stood: from.stood.mixed(with: to.stood, share),
+            losses: from.losses)
     }
 }

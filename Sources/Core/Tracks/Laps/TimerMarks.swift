@@ -36,8 +36,14 @@ package struct TimerMarks: Equatable, Sendable {
 
 /// A line across the track, and the way that it is driven.
 package struct TimingLine: Equatable, Sendable {
+    /// Metres. Two lines that are closer than a receiver's error are one.
+    static let tolerance = 5.0
+
     package let place: Coordinate
     package let course: Angle
+
+    /// The same line, driven the other way.
+    var reversed: TimingLine { TimingLine(place: place, course: (course + .degrees(180)).positive) }
 
     /// Metres to the right of the line's middle, and metres past the line.
     func offset(to other: Coordinate) -> (aside: Double, ahead: Double) {
@@ -48,6 +54,6 @@ package struct TimingLine: Equatable, Sendable {
     /// Whether laps from the one and from the other start at the same moment, within a receiver's error.
     package func coincides(with other: TimingLine) -> Bool {
         let (aside, ahead) = offset(to: other.place)
-        return abs(ahead) < 5 && abs(aside) < Gate.halfWidth && (course - other.course).cosine > 0.7
+        return abs(ahead) < Self.tolerance && abs(aside) < Gate.halfWidth && (course - other.course).cosine > 0.7
     }
 }

@@ -14,11 +14,14 @@ struct LapGauge {
     init(_ laps: Laps?, at time: Instant) {
         guard let laps else { return }
         let done = laps.whole.prefix { $0.end <= time }
-        (last, best) = (done.last, done.filter { !$0.isThroughPits }.min { $0.duration < $1.duration })
+        let isReversed = (laps.lap(at: time) ?? done.last)?.isReversed
+        last = done.last
+        best = done.filter { $0.isClean && $0.isReversed == isReversed }.min { $0.duration < $1.duration }
         let start = laps.crossings[..<laps.crossings.partitionPoint { $0 > time }].last
         if let lap = laps.lap(at: time) {
             (title, running) = ("LAP \(lap.number)", time - lap.start)
-        } else if let last, laps.finish != nil, start == last.start {
+        } else if let last, start == last.start {
+            // After a finish, or while the car waits at the line, the last time stays on show.
             (title, running) = ("LAP \(last.number)", last.duration)
         } else if let start, time - start < (last?.duration ?? .longestGap) * 3 {
             // The log may end before this lap does, and then it has no number.

@@ -20,15 +20,24 @@ extension Laps {
             let count = laps.whole.count.counted("whole lap") + (settings.lapLine == nil ? "" : " " + stated)
             let advice =
                 laps.best == nil
-                ? "all go through the pits, so pick one by its number" : "pick one of those, or \"best\""
+                ? "each goes through the pits, by a short cut or the other way round, so pick one by its number"
+                : "pick one of those, or \"best\""
             return "\(path) has \(count): \(numbers(of: laps.whole)); \(advice)"
         }
-        let crossed = (laps?.crossings.count ?? 0).counted("time")
-        if settings.lapLine != nil {
-            let advice = laps == nil ? "check that it is [latitude, longitude]" : "its log crosses that line \(crossed)"
-            return "\(path) has 0 whole laps \(stated); \(advice)"
+        if let laps {
+            let crossed = laps.crossings.count.counted("time")
+            let longest = laps.omissions.filter { $0.reason != .beforeLine }.max { $0.length < $1.length }
+            let reason = longest.map { ", and then drives \($0.length.fixed(0)) m \(laps.spoken($0))" } ?? ""
+            if settings.lapLine == nil {
+                return "\(path) has no whole lap: it crosses the start line \(crossed)\(reason)"
+            }
+            let advice = laps.finish == nil ? "; for a hill climb or an autocross, set laps.finish too" : ""
+            return "\(path) has 0 whole laps \(stated); its log crosses laps.line \(crossed)\(reason)\(advice)"
         }
-        if laps != nil { return "\(path) has no whole lap: it crosses the start line \(crossed)" }
+        if settings.lapLine != nil {
+            return
+                "\(path) has 0 whole laps \(stated); it never crosses laps.line, so check that this is [latitude, longitude]"
+        }
         if isShared { return "\(path) never crosses the rider's start line; check that both logs are of one circuit" }
         return
             "\(path) has no whole lap: in its \((range.upperBound - range.lowerBound).spoken) it passes no timer's mark, "

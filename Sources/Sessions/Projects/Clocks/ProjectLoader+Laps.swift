@@ -93,12 +93,7 @@ private struct LapFinding: LoadingStep {
 
     func make() -> Laps? {
         let finder = LapFinder(track.value, marks: marks, settings: settings)
-        guard let other else { return finder.laps() }
-        // The log's own timer is the better judge of its times, where it has the same line.
-        if settings.lapLine == nil, !marks.isEmpty, let own = finder.laps(), own.line.coincides(with: other.line) {
-            return own
-        }
-        return finder.laps(sharing: other)
+        return other.map(finder.laps(sharing:)) ?? finder.laps()
     }
 }
 

@@ -19,7 +19,7 @@ extension ProjectLoader {
         return try filtered(cache.result(of: step, slot: "\(role)"), from: path, role: role, in: settings)
     }
 
-    func log(of driver: DriverSettings, in settings: SceneSettings) throws -> PlacedLog {
+    package func log(of driver: DriverSettings, in settings: SceneSettings) throws -> PlacedLog {
         guard let path = driver.source.log else {
             let key = SettingKey.driver(driver.name, "log")
             if driver.source.feed != nil { throw Failure("\(key) is not set, and a feed needs `curbside live`") }

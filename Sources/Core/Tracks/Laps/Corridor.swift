@@ -1,0 +1,78 @@
+import Geometry
+import Support
+
+/// The ground along one part of a route. It tells how closely another part follows the same road.
+struct Corridor {
+    /// A point of the other part that lies in the corridor, and runs the same way.
+    struct Match {
+        /// Metres from the start of the other part.
+        let driven: Double
+        /// Metres from the start of the corridor.
+        let progress: Double
+        /// Metres from the corridor's centre line.
+        let miss: Double
+    }
+
+    private typealias Sample = (distance: Double, place: Vector2, direction: Vector2)
+
+    /// Metres to either side: a track's width and a phone's usual error.
+    static let reach = 12.0
+    /// Metres between the samples of either part.
+    static let spacing = 6.0
+    /// Where two roads are in reach, a metre of surprise in the progress counts as this many metres of miss.
+    private static let continuity = 0.2
+
+    /// Metres.
+    let length: Double
+    private let route: Route
+    /// The samples in each square of the ground, whose side is `reach`.
+    private let cells: [SIMD2<Int>: [Sample]]
+
+    /// The part between two readings of the odometer. If `end` is the smaller, distances count backwards from `start`.
+    init(_ route: Route, from start: Double, to end: Double) {
+        (self.route, length) = (route, abs(end - start))
+        cells = Dictionary(grouping: Self.samples(of: route, from: start, to: end)) { Self.cell(of: $0.place) }
+    }
+
+    /// The points of another part of the same route that lie in the corridor, in order.
+    func matches(from start: Double, to end: Double) -> [Match] {
+        var found: [Match] = []
+        for (driven, place, direction) in Self.samples(of: route, from: start, to: end) {
+            let expected = driven + (found.last.map { $0.progress - $0.driven } ?? 0)
+            var best: (match: Match, cost: Double)?
+            let home = Self.cell(of: place)
+            for neighbour in 0..<9 {
+                for own in cells[SIMD2(home.x + neighbour % 3 - 1, home.y + neighbour / 3 - 1)] ?? [] {
+                    let (step, surprise) = (place - own.place, abs(own.distance - expected))
+                    // The end of a lap lies beside its start, so the limit on the surprise keeps those two apart.
+                    guard step.length < Self.reach, own.direction.dot(direction) > 0.5, surprise < length / 2 else {
+                        continue
+                    }
+                    let cost = step.length + Self.continuity * surprise
+                    guard cost < best?.cost ?? .infinity else { continue }
+                    let progress = own.distance + step.dot(own.direction)
+                    best = (Match(driven: driven, progress: progress, miss: abs(step.cross(own.direction))), cost)
+                }
+            }
+            if let best { found.append(best.match) }
+        }
+        return found
+    }
+
+    private static func samples(of route: Route, from start: Double, to end: Double) -> [Sample] {
+        let sign: Double = end < start ? -1 : 1
+        let places = stride(from: 0, to: abs(end - start), by: spacing).map {
+            route.point(atOdometer: start + sign * $0).place
+        }
+        return places.indices.map { index in
+            let chord = places[min(index + 1, places.count - 1)] - places[max(index - 1, 0)]
+            return (Double(index) * spacing, places[index], chord.normalized)
+        }
+    }
+
+    private static func cell(of place: Vector2) -> SIMD2<Int> {
+        let limits = -1 << 40...1 << 40
+        return SIMD2(
+            (place.x / reach).rounded(.down).integer(in: limits), (place.y / reach).rounded(.down).integer(in: limits))
+    }
+}

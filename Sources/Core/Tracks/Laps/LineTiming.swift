@@ -1,0 +1,43 @@
+import Support
+
+/// The driving from one crossing to the next. It may prove to be a lap, or not.
+struct Round {
+    var from: Crossing
+    var to: Crossing
+    let span: ClosedRange<Instant>
+
+    /// Nil unless the car leaves the first crossing before it comes to the second.
+    init?(_ from: Crossing, _ to: Crossing) {
+        guard let start = from.departure, start < to.arrival else { return nil }
+        (self.from, self.to, span) = (from, to, start...to.arrival)
+    }
+
+    var seconds: Double { (span.upperBound - span.lowerBound).seconds }
+}
+
+/// When a log crosses its lines, before anything is judged.
+struct LineTiming {
+    var line: TimingLine
+    /// Nil on a circuit.
+    let finish: TimingLine?
+    /// Those of the start line, in order of time.
+    var crossings: [Crossing]
+    /// In order of time.
+    var rounds: [Round]
+
+    /// The same, with the line turned to the usual direction. That is the one driven first, unless the other has more than twice
+    /// as many rounds.
+    var inUsualDirection: LineTiming {
+        guard let first = rounds.first?.from.isReversed else { return self }
+        let alike = rounds.count { $0.from.isReversed == first }
+        guard rounds.count - alike > 2 * alike ? !first : first else { return self }
+        var turned = self
+        turned.line = line.reversed
+        for index in crossings.indices { turned.crossings[index].isReversed.toggle() }
+        for index in rounds.indices {
+            turned.rounds[index].from.isReversed.toggle()
+            turned.rounds[index].to.isReversed.toggle()
+        }
+        return turned
+    }
+}
