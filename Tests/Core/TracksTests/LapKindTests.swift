@@ -28,7 +28,7 @@ struct LapKindTests {
         #expect(found.map(\.number) == Array(1..<found.count + 1))
     }
 
-    @Test(arguments: Receiver.all, [(1.0, 0.3, 0.7), (1, 0.03, 0.4), (1, 0.6, 0.97), (1, 0.15, 0.35), (6, 0.2, 0.28)])
+    @Test(arguments: Receiver.all, [(1.0, 0.3, 0.7), (1, 0.03, 0.4), (1, 0.6, 0.97), (1, 0.15, 0.35), (6, 0.17, 0.32)])
     func aShortCutIsNotTheBest(receiver: Receiver, cut: (size: Double, from: Double, to: Double)) throws {
         let oval = TrackDay.oval(cut.size)
         let short: TrackDay.Shape = {
@@ -71,7 +71,7 @@ struct LapKindTests {
     @Test(arguments: [0.4, 1, 4], 1...8 as ClosedRange<UInt64>)
     func wanderIsNoPitStopAndNoShortCut(size: Double, seed: UInt64) throws {
         let oval = TrackDay.oval(size)
-        let (day, _) = Self.session([16, 17, 16, 18, 17, 16, 8].map { (oval, $0) })
+        let (day, _) = Self.session([16.0, 17, 16, 18, 17, 16, 8].map { (oval, $0) })
         let poor = Receiver(testDescription: "", interval: 1, jitter: 1, wander: 4, logsSpeed: false, tolerance: 1)
         let laps = try day.laps(by: poor, seed: seed)
         #expect(laps.whole.map(\.isClean) == Array(repeating: true, count: 7))
@@ -104,7 +104,7 @@ struct LapKindTests {
         func sectors(_ laps: [(aside: Double, pace: Double)]) throws -> [[TimeSpan?]] {
             var day = TrackDay(at: Vector2(-100, laps[0].aside), speed: laps[0].pace)
             for (aside, pace) in laps {
-                let corners = [(-100, aside), (400, aside), (400, 100), (-150, 100), (-150, aside)]
+                let corners: [(Double, Double)] = [(-100, aside), (400, aside), (400, 100), (-150, 100), (-150, aside)]
                 for (x, y) in corners.dropFirst() + corners.prefix(1) { day.drive(to: Vector2(x, y), at: pace) }
             }
             day.drive(to: Vector2(100, laps[laps.count - 1].aside), at: laps[laps.count - 1].pace)

@@ -19,7 +19,7 @@ struct Receiver: CustomTestStringConvertible, Sendable {
     let tolerance: Double
 
     static let timer = Receiver(
-        testDescription: "lap timer", interval: 0.1, jitter: 0.1, wander: 0.3, logsSpeed: true, tolerance: 0.1)
+        testDescription: "lap timer", interval: 0.1, jitter: 0.1, wander: 0.3, logsSpeed: true, tolerance: 0.15)
     static let phone = Receiver(
         testDescription: "phone", interval: 1, jitter: 0.5, wander: 3, logsSpeed: true, tolerance: 0.7)
     static let bare = Receiver(

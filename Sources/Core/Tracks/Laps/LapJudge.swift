@@ -7,6 +7,9 @@ struct LapJudge {
     private static let shortestShare = 0.75
     /// Metres that a lap must save, off the usual way, to be a short cut. A tighter line or a receiver's error saves less.
     private static let shortestCut = 15.0
+    /// A wandering receiver can seem to save more than that, but only slowly. So the saving must also exceed this multiple of the
+    /// lap's median distance from the usual way, or else this share of the distance driven off it.
+    private static let cutDoubt = (scatters: 10.0, share: 0.1)
     /// A pass under this share of the usual speed at the line is slow enough for the pit lane.
     private static let pitPace = 0.7
     /// How far beside the fast passes the pit lane is, at the least: in metres, and as a multiple of the median distance between
@@ -91,8 +94,7 @@ struct LapJudge {
             }
             for crossing in own {
                 // A car on the grid is slow, and to one side of the track.
-                let isSlow =
-                    crossing.speed < Self.pitPace * usual.speed && !(crossing.isStanding && crossing.speed == 0)
+                let isSlow = crossing.speed < Self.pitPace * usual.speed && !crossing.isStanding
                 let least = isSlow ? Self.pitOffset.slow : Self.pitOffset.fast
                 if abs(crossing.aside - usual.aside) > max(least.metres, least.scatters * scatter) {
                     inPits.insert(crossing.end)
@@ -117,10 +119,15 @@ struct LapJudge {
             else { continue }
             let corridor = corridor(of: example.round)
             for (round, summary) in measured where summary.length < length - Self.shortestCut {
-                let leads =
-                    [0] + matches(of: round, in: corridor).map { $0.progress - $0.driven } + [length - summary.length]
-                if zip(leads, leads.dropFirst()).contains(where: { $1 - $0 > Self.shortestCut }) {
-                    cuts.insert(round.span.lowerBound)
+                let end = Corridor.Match(driven: summary.length, progress: length, miss: 0)
+                let path = [Corridor.Match(driven: 0, progress: 0, miss: 0)] + matches(of: round, in: corridor) + [end]
+                let scatter = path.map(\.miss).median ?? 0
+                for (from, to) in zip(path, path.dropFirst()) {
+                    let driven = to.driven - from.driven
+                    let doubt = min(Self.cutDoubt.scatters * scatter, Self.cutDoubt.share * driven)
+                    if to.progress - from.progress - driven > max(Self.shortestCut, doubt) {
+                        cuts.insert(round.span.lowerBound)
+                    }
                 }
             }
         }

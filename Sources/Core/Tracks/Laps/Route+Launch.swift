@@ -20,9 +20,9 @@ extension Route {
         let (fixes, known) = (track.fixes, unbroken(around: point(at: stop.end)))
         let away = min(point(atOdometer: stop.odometer + Self.launchLength).time, known.last.time)
         let earliest = max(stop.start, stop.end - Self.launchSlack)
-        // One more fix is taken at either end, because a phone logs only two or three during a launch.
+        // A few more fixes are taken at the ends, because a phone logs only two or three during a launch.
         let low = max(fixes.partitionPoint { $0.time > earliest } - 1, 0)
-        let high = min(fixes.partitionPoint { $0.time >= max(away, stop.end) } + 1, fixes.count)
+        let high = min(fixes.partitionPoint { $0.time >= max(away, stop.end) } + 2, fixes.count)
         let near = Array(fixes[low..<high])
         let found = Self.launch(bySpeedsOf: near) ?? launch(byPlacesOf: near, along: departure(from: stop).normalized)
         return max(found ?? stop.end, known.first.time)
