@@ -95,8 +95,12 @@ package struct Laps: Equatable, Sendable {
     /// The quickest clean lap in the usual direction.
     package var best: Lap? { best(isReversed: false) }
 
-    package func best(isReversed: Bool) -> Lap? {
-        whole.filter { $0.isClean && $0.isReversed == isReversed }.min { $0.duration < $1.duration }
+    package func best(isReversed: Bool) -> Lap? { best { $0.isReversed == isReversed } }
+
+    /// The quickest clean lap among some. It runs the other way round only if they all do.
+    package func best(where isIncluded: (Lap) -> Bool) -> Lap? {
+        whole.filter { $0.isClean && isIncluded($0) }
+            .min { $0.isReversed == $1.isReversed ? $0.duration < $1.duration : $1.isReversed }
     }
 
     /// The lap that is under way at an instant, if it is a whole one.
