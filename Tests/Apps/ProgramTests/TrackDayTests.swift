@@ -67,7 +67,7 @@ struct TrackDayTests {
     }
 
     @Test(arguments: [
-        ("export scene.toml --lap best -o a.mp4", "it covers laps 2 to 3"),
+        ("export scene.toml --lap 4 -o a.mp4", "it covers laps 2 to 3"),
         ("export scene.toml --lap 9 -o a.mp4", "has 5 whole laps: 1 to 5"),
         ("export scene.toml --lap 2 --from 3 -o a.mp4", "give one of them"),
         ("trace scene.toml --set hud.gauges=boost", "\"RPM\", \"gear\", \"throttle\", \"brake\""),
