@@ -61,6 +61,7 @@ extension Inspection {
             lines += pieces.prefix(20).map {
                 "From \($0.videoTime.spoken): \($0.instant), at \($0.rate.trimmed(places: 2)) s in each second of video"
             }
+            if pieces.count > 20 { lines.append("And \((pieces.count - 20).counted("more change")) of its clock") }
         } else if let rate = track?.rate, rate != 1 {
             lines.append("Pace: \(rate.trimmed(places: 4)) s in each second of video")
         }

@@ -95,7 +95,7 @@ extension Setting {
     private static let feedHelp =
         "For live: \"pusher\", \"gpsd://HOST:PORT\", \"nmea://HOST:PORT\", a serial device, or \"-\" for standard input."
     private static let timezoneHelp =
-        "The zone of the log's times that name none, such as \"Europe/Oslo\" or \"+02:00\"."
+        "The zone of times that name none, in the log or on the camera's clock, such as \"Europe/Oslo\" or \"+02:00\"."
     private static let dateOrderHelp = "How to read a date such as 03/04/2024: \"dmy\", \"mdy\" or \"ymd\"."
     private static let intervalHelp = "The time between the log's events when they carry none. Unset, 2."
     private static let interval = SettingKind.number(0.001...86400, usual: 0.1...10, "s")

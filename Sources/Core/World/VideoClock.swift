@@ -40,19 +40,15 @@ package struct VideoClock: Hashable, Sendable {
             }
     }
 
-    /// Whether some frame was filmed before one that it follows.
-    package var stepsBack: Bool {
-        let pieces = pieces
-        return zip(pieces, pieces.dropFirst()).contains { $0.instant(at: $1.videoTime) - $1.instant > .seconds(0.001) }
-    }
+    /// Where the clock jumps, forward or back, on the logs' clock.
+    package var steps: [ClockStep] { pieces.steps }
 
-    /// Where the camera was off for over a second: the video time that follows, and the instants that were not filmed.
+    /// Whether some frame was filmed before one that it follows.
+    package var stepsBack: Bool { steps.contains { $0.jump < .zero } }
+
+    /// The steps at which the camera was off: the video time that follows, and the instants that were not filmed.
     package var pauses: [(videoTime: TimeSpan, missed: Range<Instant>)] {
-        let pieces = pieces
-        return zip(pieces, pieces.dropFirst()).compactMap { before, after in
-            let end = before.instant(at: after.videoTime)
-            return after.instant - end > .seconds(1) ? (after.videoTime, end..<after.instant) : nil
-        }
+        steps.filter { $0.jump > .zero }.map { ($0.videoTime, $0.from..<$0.to) }
     }
 
     /// How long after the first frame this one was filmed.

@@ -18,6 +18,15 @@ package struct CameraRecord: Equatable, Sendable {
         package let factor: Double
     }
 
+    package enum Speed: Equatable, Sendable {
+        /// So many seconds pass in each second of video.
+        case times(Double)
+        /// So many seconds pass from each frame to the next.
+        case frameInterval(Double)
+        /// The camera chose the speed as it went, and does not say how.
+        case varying
+    }
+
     package struct TimedRotation: Equatable, Sendable {
         package let time: TimeSpan
         package let rotation: Rotation
@@ -34,8 +43,8 @@ package struct CameraRecord: Equatable, Sendable {
     package internal(set) var readoutTime: Double?
     /// Whether the picture is stabilised, and so does not move as the camera does.
     package internal(set) var isStabilised: Bool?
-    /// The seconds that pass in a second of video, where the camera states one speed for a time-lapse.
-    package internal(set) var speed: Double?
+    /// Nil unless the camera says that it filmed a time-lapse.
+    package internal(set) var speed: Speed?
     /// Whether the video's creation time is in UTC. If false, it is in local time.
     package internal(set) var keepsUTC: Bool?
     /// For each frame, the rotation from the sensor's axes at the start of the recording to its axes in that frame.
@@ -72,6 +81,12 @@ package struct CameraRecord: Equatable, Sendable {
         parts += [
             holdsCubeFaces ? "360° as cube faces" : nil, isStabilised.map { $0 ? "stabilised" : "not stabilised" },
         ]
+        switch speed {
+        case nil: break
+        case .times(let factor): parts.append("time-lapse at \(factor.trimmed()) times real speed")
+        case .frameInterval(let seconds): parts.append("time-lapse with a frame every \(seconds.trimmed(places: 3)) s")
+        case .varying: parts.append("time-lapse at a varying speed")
+        }
         let known = parts.compactMap(\.self)
         return known.isEmpty ? nil : "Camera: " + known.joined(separator: ", ")
     }

@@ -4,13 +4,6 @@ import Tracks
 
 // Making one track, in order of time, of the fixes as they came.
 extension FixCollector {
-    /// A stopwatch that starts again begins another track.
-    func findRestarts() {
-        let starts = [0] + fixes.indices.dropFirst().filter { fixes[$0 - 1].time - fixes[$0].time > .seconds(5) }
-        // Rows in no order go backward too, but often.
-        if zip(starts, starts.dropFirst() + [fixes.count]).allSatisfy({ $1 - $0 >= 10 }) { trackStarts = starts }
-    }
-
     /// Two tracks that run at the same time in different places are two vehicles, and only the first is kept.
     func dropRivalTracks() {
         guard trackStarts.count > 1, trackStarts.count <= 1000 else { return }

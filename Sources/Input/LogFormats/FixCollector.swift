@@ -14,6 +14,11 @@ final class FixCollector {
     var isVideoTime = false
     var videoStart: Instant?
     var videoPace: [ClockPiece] = []
+    /// `Log` says what these hold.
+    var wallStart: Instant?
+    var tiedTimes: [TimeSpan] = []
+    /// The clock in its subtitles is a receiver's.
+    var showsReceiverClock = false
     var groundAltitude: Double?
     /// A format sets these for the whole log. Otherwise the first reading that states one does.
     var datum: HeightDatum?
@@ -109,7 +114,10 @@ final class FixCollector {
     func finish(format: String) throws -> Log {
         try timeUntimed()
         guard !fixes.isEmpty else { throw emptiness }
-        if trackStarts.count <= 1, fixes[0].time < TimeReader.firstDate { findRestarts() }
+        if trackStarts.count <= 1, fixes[0].time < TimeReader.firstDate {
+            if !isVideoTime { joinLapClocks() }
+            findOtherTracks()
+        }
         dropRivalTracks()
         let zero = fixes[0].time < TimeReader.firstDate ? Instant.epoch : origin
         let timerMarks = timerNotes.marks(for: fixes, laps: channels.lapNumbers(of: fixes), zero: zero)
@@ -125,8 +133,11 @@ final class FixCollector {
         let warnings = damages.map { Note.warning($0 + "; what could be read is kept") } + dropped.warnings
         return Log(
             format: format, fixes: fixes, clock: isVideoTime ? .video : isDated ? .utc : .own,
-            origin: origin, assumesUTC: times.assumedUTC, recordings: recordings,
+            origin: origin, namesNoZone: times.lacksZone,
+            assumesUTC: times.assumedUTC || (wallStart != nil && !isVideoTime && options.timezone == nil),
+            recordings: recordings,
             notes: warnings + times.notes + notes, videoStart: videoStart, videoPace: videoPace,
+            wallStart: wallStart, mayKeepUTC: !receiverClock.isEmpty || showsReceiverClock, tiedTimes: tiedTimes,
             groundAltitude: groundAltitude, datum: datum, geoidHeight: geoidHeight.flatMap { abs($0) < 120 ? $0 : nil },
             dropped: dropped, remarks: [camera?.summary].compactMap(\.self) + remarks,
             channels: kept, timerMarks: timerMarks)

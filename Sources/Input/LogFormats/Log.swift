@@ -19,6 +19,8 @@ package struct Log: Sendable {
     package let clock: Clock
     /// Where a log with no date begins, on its own clock. That may be before the receiver had a lock.
     package let origin: Instant
+    /// Whether any of its written times names no zone, so that the `timezone` option bears on them.
+    package let namesNoZone: Bool
     /// Whether its times name no zone, and no `timezone` option does.
     package let assumesUTC: Bool
     /// When a drone's camera was filming.
@@ -30,6 +32,12 @@ package struct Log: Sendable {
     package internal(set) var videoStart: Instant?
     /// For such a log, the pieces of the clock that it shows. Only their rates and the steps between them count.
     package let videoPace: [ClockPiece]
+    /// What a drone's or a dashcam's clock read at the first frame, before any `timezone` option, as if it were UTC.
+    package let wallStart: Instant?
+    /// Whether that clock is a receiver's, which most cameras leave in UTC and some turn into local time.
+    package let mayKeepUTC: Bool
+    /// For each of the video's clips in which the camera's clock could be read, a video time within it.
+    package let tiedTimes: [TimeSpan]
     /// Where a drone took off, in the terms of its fixes' altitudes. Nil unless it logs its height over that place.
     package let groundAltitude: Double?
     /// What the fixes' altitudes count from. Nil when the log does not say.

@@ -7,6 +7,8 @@ protocol LogFormat {
     /// Whether the content starts as this format does.
     static func matches(_ head: Bytes) -> Bool
     static func read(_ input: LogInput, into collector: FixCollector) throws
+    /// Reads a log that goes on in `later` files.
+    static func read(_ input: LogInput, then later: [LogFile], into collector: FixCollector) throws
 
     /// The tag under which a video holds this format as a track, if any does.
     static var trackTag: String? { get }
@@ -17,6 +19,11 @@ protocol LogFormat {
 extension LogFormat {
     static var trackTag: String? { nil }
     static func matches(_ track: DataTrack) -> Bool { true }
+
+    static func read(_ input: LogInput, then later: [LogFile], into collector: FixCollector) throws {
+        try read(input, into: collector)
+        for file in later { try file.naming { try read(file.open(), into: collector) } }
+    }
 }
 
 /// A format that only a track inside a video has.
@@ -30,6 +37,7 @@ extension TrackFormat {
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         collector.adviceWhenEmpty = "give the rider a log or a position (rider.log or rider.position)"
         if let track = collector.file.track { try read(track, into: collector) }
+        try collector.applyTimezoneToDashcam()
     }
 }
 

@@ -32,7 +32,12 @@ package struct LogOptions: Hashable, Sendable {
     /// The instant at which a wall clock in `timezone` shows `wall`. Nil without a valid `timezone`.
     package func instant(onWallClock wall: Instant) -> Instant? {
         guard timezone != nil else { return nil }
-        return try? TimeReader(options: self).instant(WrittenTime(date: wall - wall.timeOfDay, clock: wall.timeOfDay))
+        return try? TimeReader(options: self).instant(onWallClock: wall)
+    }
+
+    /// Throws when `timezone` names no zone.
+    package func requireValidTimezone() throws(Failure) {
+        do { _ = try TimeReader(options: self) } catch { throw Failure("\(error)") }
     }
 
     /// A setting's name, for a message.

@@ -11,6 +11,21 @@ extension Telemetry {
         return telemetry
     }
 
+    /// Reads as one the files that a camera wrote beside each clip of a video. Each has its clip's span of video time.
+    /// Nil without any.
+    package static func read(clips: [(path: String, span: Range<TimeSpan>)], options: LogOptions) throws(Failure)
+        -> Telemetry?
+    {
+        var files: [LogFile] = []
+        for (path, span) in clips {
+            files.append(try LogFile(path))
+            files[files.count - 1].clip = span
+        }
+        guard var first = files.first else { return nil }
+        first.later = Array(files.dropFirst())
+        return read(first, options: options)
+    }
+
     /// The tags of the tracks inside a video that have a reader, the most telling first.
     package static var trackTags: [String] { LogFormats.all.compactMap { $0.trackTag } }
 
@@ -76,7 +91,7 @@ extension Telemetry {
             let collector = try FixCollector(options: options, file: file)
             if let order { collector.times.order = order }
             let log = Result {
-                try format.read(input, into: collector)
+                try format.read(input, then: file.later, into: collector)
                 if let damage = input.damage { collector.report(damage: damage) }
                 return try collector.finish(format: format.name)
             }

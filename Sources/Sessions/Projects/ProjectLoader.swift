@@ -62,7 +62,9 @@ package final class ProjectLoader: Sendable {
             try levelled(log(of: $0, in: settings), with: riderLog, in: settings)
         }
 
-        let timing = try Timing(settings, video: video, embedded: embedded.value, rider: riderLog, drivers: driverLogs)
+        let timing = try Timing(
+            settings, video: video, embedded: embedded.value, speeds: statedSpeeds(of: video, embedded: embedded.value),
+            rider: riderLog, drivers: driverLogs)
         riderLog = try riderLog.map { try paced($0, by: timing.clock, in: settings) }
         var notes = settings.unusedKeyNotes + video.notes + timing.notes
         if settings.video.duration != nil, video.kind != .photograph {
@@ -109,7 +111,7 @@ package final class ProjectLoader: Sendable {
             marks: try Mark.all(in: settings, frameCount: video.frameTimes.count),
             notes: notes + models.flatMap(\.notes),
             files: [video, depth, matte].flatMap { $0?.files ?? [] } + named.compactMap { $0 } + driverLogs.map(\.path)
-                + models.flatMap(\.files), dashboard: dashboard)
+                + (riderLog?.laterPaths ?? []) + models.flatMap(\.files), dashboard: dashboard)
     }
 
     package func model(for driver: DriverSettings) throws -> Model {

@@ -57,7 +57,7 @@ package struct VideoSource: Equatable, Sendable {
         (kind, files, frameTimes, self.chapters) = (.video, paths, times, chapters)
         versions = chapters.map(\.file)
         (shape, duration) = (chapters[0].shape, chapters[chapters.count - 1].end)
-        tags = VideoTags(metadata: chapters[0].metadata, size: shape.size)
+        tags = chapters[0].tags(size: shape.size)
         notes = chapters.flatMap(\.notes)
     }
 
@@ -104,7 +104,7 @@ package struct VideoSource: Equatable, Sendable {
 
     /// Where each of its files lies in the video, with that file's own tags. Empty for pictures.
     package var clips: [(span: Range<TimeSpan>, tags: VideoTags)] {
-        chapters.map { ($0.start..<max($0.start, $0.end), VideoTags(metadata: $0.metadata, size: size)) }
+        chapters.map { ($0.start..<max($0.start, $0.end), $0.tags(size: size)) }
     }
 
     package var hasAudio: Bool { chapters.first?.audioCodecNames.isEmpty == false }

@@ -9,7 +9,7 @@ package struct VideoTags: Equatable, Sendable {
     package enum Clock: Sendable {
         /// The first frame, in a stated zone.
         case start
-        /// The end of the recording in UTC, as Android writes it.
+        /// The end of the recording, as Android writes it in UTC.
         case end
         /// The first frame on the camera's own clock, with no zone. It is given as if it were UTC.
         case local
@@ -39,7 +39,10 @@ package struct VideoTags: Equatable, Sendable {
         if let start = metadata[apple + "creationdate"].flatMap(Instant.init(iso8601:)) {
             (creationTime, clock) = (start, .start)
         } else if let time = metadata["creation_time"].flatMap(Instant.init(iso8601:)), time.date.year > 1970 {
-            (creationTime, clock) = (time, metadata["com.android.version"] == nil ? .unknown : .end)
+            // Android's recorder names its video track so, whether or not the phone adds any tags.
+            let isAndroid =
+                metadata["handler_name"] == "VideoHandle" || metadata.keys.contains { $0.contains(".android.") }
+            (creationTime, clock) = (time, isAndroid ? .end : .unknown)
         }
         // ISO 6709, such as +51.5334-000.1255+026.756/
         let place = metadata[apple + "location.iso6709"] ?? metadata["location"] ?? ""

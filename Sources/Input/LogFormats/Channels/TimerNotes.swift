@@ -6,17 +6,23 @@ import Tracks
 struct TimerNotes {
     /// Seconds from the log's start.
     private var beacons: [Double] = []
+    /// The seconds from the log's start at which a lap's clock started again. They stand in for a beacon's.
+    var restarts: [Double] = []
     /// Each has a line's kind, and two points in minutes of arc.
     private var lines: [(kind: String, minutes: [Double])] = []
 
-    /// Takes AiM's `Beacon Markers`, if this row of a table's titles holds them.
+    /// Takes AiM's or MoTeC's `Beacon Markers`, if this row of a table's titles holds them. Each may have a cell of its
+    /// own, or they may share one, parted by spaces, semicolons or commas.
     mutating func read(title cells: [Bytes]) {
         guard cells.first?.prefix(40).string.simplified == "beaconmarkers" else { return }
-        var parts: [Bytes] = []
-        for cell in cells.dropFirst() {
-            // Older exports put them all in one cell.
-            if cell.index(of: .point) == nil { parts = [cell] } else { cell.split(at: .comma, into: &parts) }
-            beacons += parts.compactMap(\.trimmed.number).filter { (0..<1e7).contains($0) }
+        let words = cells.dropFirst().flatMap { $0.string.split { $0.isWhitespace || $0 == ";" } }
+        for word in words {
+            let parts = word.split(separator: ",")
+            // One comma between digits, with no point, is a decimal mark.
+            for part in parts.count == 2 && !word.contains(".") ? [word] : parts {
+                let seconds = String(part).withBytes { $0.number ?? WrittenTime($0)?.clock?.seconds }
+                if let seconds, (0..<1e7).contains(seconds) { beacons.append(seconds) }
+            }
         }
     }
 
@@ -33,7 +39,8 @@ struct TimerNotes {
     func marks(for fixes: [Fix], laps: [Float]?, zero: Instant) -> TimerMarks {
         var marks = TimerMarks()
         marks.spans =
-            beacons.isEmpty ? laps.map { Self.spans(of: fixes, laps: $0) } ?? [] : spans(of: fixes, zero: zero)
+            beacons.isEmpty && restarts.isEmpty
+            ? laps.map { Self.spans(of: fixes, laps: $0) } ?? [] : spans(of: fixes, zero: zero)
         for (kind, minutes) in lines {
             guard let segment = Self.segment(minutes, near: fixes[fixes.count / 2].coordinate) else { continue }
             if kind.hasPrefix("start") {
@@ -50,7 +57,7 @@ struct TimerNotes {
     private func spans(of fixes: [Fix], zero: Instant) -> [TimerMarks.Span] {
         let (first, last, slack) = (fixes[0].time, fixes[fixes.count - 1].time, TimeSpan.seconds(0.5))
         // The last marker is the session's end, wherever the car then is.
-        let inside = Set(beacons.map { zero + .seconds($0) }).sorted().filter {
+        let inside = Set((beacons.isEmpty ? restarts : beacons).map { zero + .seconds($0) }).sorted().filter {
             $0 > first + slack && $0 < last - slack
         }
         guard first < last, !inside.isEmpty else { return [] }
@@ -61,6 +68,11 @@ struct TimerNotes {
 
     /// One for each run of a lap's number. Timers write nothing, or 0, while no lap is being timed.
     private static func spans(of fixes: [Fix], laps: [Float]) -> [TimerMarks.Span] {
+        var laps = laps
+        // Some timers write a lap's number in its first row alone.
+        if !zip(laps, laps.dropFirst()).contains(where: { $0.isFinite && $1.isFinite }) {
+            for index in laps.indices.dropFirst() where !laps[index].isFinite { laps[index] = laps[index - 1] }
+        }
         var rows: [(time: Instant, lap: Float)] = zip(fixes, laps).map {
             ($0.time, $1.isFinite ? $1.rounded(.down) : -1)
         }

@@ -8,7 +8,7 @@ enum BlackVueFormat: TrackFormat {
 
     static func read(_ track: DataTrack, into collector: FixCollector) throws {
         collector.mergesRepeats = true
-        var ties = ClockTies(jitter: 1.1)
+        var ties = ClockTies(.dashcam)
         for packet in track.packets {
             var (reader, finished) = (NMEAReader(), [Reading]())
             // The camera's clock at the clip's first line, which need have no lock, and at the fix that is under way.
@@ -36,6 +36,6 @@ enum BlackVueFormat: TrackFormat {
             }
             if let last = reader.finishEpoch() { try add(last) }
         }
-        collector.receiverClock = ties.pieces(cuts: track.cuts)
+        collector.receiverClock = collector.fitClock(to: ties)
     }
 }

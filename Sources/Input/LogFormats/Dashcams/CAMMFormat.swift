@@ -16,7 +16,7 @@ enum CAMMFormat: TrackFormat {
     }
 
     static func read(_ track: DataTrack, into collector: FixCollector) throws {
-        var (bare, full, ties) = ([Reading](), [Reading](), ClockTies(jitter: 1.1))
+        var (bare, full, ties) = ([Reading](), [Reading](), ClockTies(.dashcam))
         for packet in track.packets {
             packet.bytes.withBytes { bytes in
                 for (type, record) in positions(in: bytes) {
@@ -46,7 +46,7 @@ enum CAMMFormat: TrackFormat {
             }
         }
         collector.isVideoTime = full.isEmpty
-        collector.receiverClock = ties.pieces(cuts: track.cuts)
+        collector.receiverClock = collector.fitClock(to: ties)
         for reading in full.isEmpty ? bare : full { try collector.add(reading) }
     }
 

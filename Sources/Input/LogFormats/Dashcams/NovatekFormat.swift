@@ -13,7 +13,7 @@ enum NovatekFormat: TrackFormat {
 
     /// Adds the reading of each of a dashcam's packets, or nil for one with no fix, and ties their clock to the video's.
     static func collect(_ readings: [Reading?], of track: DataTrack, into collector: FixCollector) throws {
-        var (ties, unread) = (ClockTies(jitter: 1.1), 0)
+        var (ties, unread) = (ClockTies(.dashcam), 0)
         for (packet, found) in zip(track.packets, readings) {
             guard let reading = found else {
                 unread += 1
@@ -28,7 +28,7 @@ enum NovatekFormat: TrackFormat {
                     + "export a GPX with its maker's player, and give that as rider.log")
         }
         collector.dropped.add(.void, count: unread)
-        collector.receiverClock = ties.pieces(cuts: track.cuts)
+        collector.receiverClock = collector.fitClock(to: ties)
     }
 
     static func reading(in block: Bytes, scaling: Scaling) -> Reading? {

@@ -41,7 +41,7 @@ enum CSVFormat: LogFormat {
                 {
                     return collector.dropped.add(.damaged, example: "line \(line.number): \(line.text.excerpt)")
                 }
-                if let clock = layout.clock, !cells[cell: clock.index].isMissing,
+                if let clock = layout.clock, !clock.isMissing(in: cells),
                     try !collector.setTime(of: &reading, { try clock.instant(in: cells, times: $0) })
                 {
                     return collector.dropped.add(.badTime, example: "line \(line.number): \(clock.excerpt(of: cells))")

@@ -2,6 +2,8 @@
 struct JSONRecord {
     private(set) var reading = Reading()
     private var clock: (text: [UInt8], unit: Double)?
+    /// Whether the key of `clock` names it as UTC or Unix time.
+    private var isClockUTC = false
     private var date: [UInt8]?
     private(set) var role: String?
     private(set) var driver: String?
@@ -65,9 +67,32 @@ struct JSONRecord {
                     try gather(JSON(text), names: &names, depth: depth + 1)
                 }
             } else if let meaning {
+                if meaning.field == .time, meaning.rank >= 0, preferDate(value, under: key, as: meaning) { continue }
                 take(value, as: meaning, depth: depth)
             }
         }
+    }
+
+    /// Settles two clocks that are years apart, such as the time since the device started and UTC, whatever their ranks.
+    /// The one that is named as UTC wins, or else the later. False when there is no such pair.
+    private mutating func preferDate(_ value: JSON, under key: Bytes, as meaning: FieldName.Meaning) -> Bool {
+        func year(_ text: Bytes, unit: Double) -> Int? {
+            let instant = text.number.map { TimeReader.instant(number: $0, unit: unit) } ?? WrittenTime(text)?.midnight
+            return instant?.date.year
+        }
+        let saysUTC = key.contains("utc") || key.contains("UTC") || key.contains("Utc") || key.contains("nix")
+        guard let clock, ranks[.time] != .min, let held = clock.text.withBytes({ year($0, unit: clock.unit) }),
+            let offered = year(value.scalar, unit: meaning.factor ?? 1), abs(held - offered) > 1
+        else {
+            if clock == nil { isClockUTC = saysUTC }
+            return false
+        }
+        // A receiver's UTC reads zero until it has a lock, and the other clock must not stand in for it then.
+        if saysUTC != isClockUTC ? saysUTC : offered > held && offered < 2100 || held >= 2100 {
+            self.clock = (value.withUnescaped { Array($0.buffer) }, meaning.factor ?? 1)
+            isClockUTC = saysUTC
+        }
+        return true
     }
 
     private mutating func take(_ value: JSON, as meaning: FieldName.Meaning, depth: Int) {

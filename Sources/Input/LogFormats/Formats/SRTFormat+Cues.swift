@@ -5,18 +5,14 @@ extension SRTFormat {
     /// What each cue says, in the spellings of many models.
     struct Cues {
         private(set) var readings: [Reading] = []
-        /// What the drone's own clock read at the first frame, as if it were UTC.
-        private var wallStart: Instant?
-        /// The first frame's instant by each of a dashcam's first sentences.
-        private var receiverStarts: [Instant] = []
+        /// Whether they hold a receiver's sentences, as a dashcam's do.
+        private(set) var isDashcam = false
         /// A receiver's clock or the drone's own, both of which may be in whole seconds.
-        private var ties = ClockTies(jitter: 1.1)
+        private var ties = ClockTies(.camera)
         /// The take-off point's altitude, by the first cue that gives a height over it.
         private var groundAltitude: Double?
         private var names = FieldNames()
         private var lens = LensCues()
-
-        var isDashcam: Bool { !receiverStarts.isEmpty }
 
         mutating func add(_ text: Bytes, at start: TimeSpan) throws {
             guard readings.count < LogLimits.samples else { throw LogLimits.tooMany }
@@ -25,8 +21,8 @@ extension SRTFormat {
             if reading.latitude.isNaN, let received = text.rmcReading, let time = received.time {
                 if time >= TimeReader.firstDate {
                     // What the camera's own clock showed before the lock is in another zone.
-                    if !isDashcam { ties = ClockTies(jitter: 1.1) }
-                    if receiverStarts.count < 60 { receiverStarts.append(time - start) }
+                    if !isDashcam { ties = ClockTies(.dashcam) }
+                    isDashcam = true
                     ties.add(time, at: start.seconds)
                 }
                 reading = received
@@ -41,12 +37,7 @@ extension SRTFormat {
             reading.set(.altitude, altitude)
             reading.time = Instant(sinceEpoch: start)
             readings.append(reading)
-            guard !isDashcam, let wall = wallClock(in: text) else { return }
-            ties.add(wall, at: start.seconds)
-            // A clock of whole seconds lags by up to one, so the latest start that the first cues give is the best.
-            if readings.count <= 40, wall - start < (wallStart ?? wall) + .seconds(1.5) {
-                wallStart = max(wallStart ?? wall - start, wall - start)
-            }
+            if !isDashcam, let wall = wallClock(in: text) { ties.add(wall, at: start.seconds) }
         }
 
         func handOver(to collector: FixCollector) throws {
@@ -71,13 +62,13 @@ extension SRTFormat {
             }
             for reading in readings { try collector.add(reading) }
             collector.groundAltitude = groundAltitude
-            let pace = ties.pieces(cuts: collector.file.track?.cuts ?? [])
-            collector.videoPace = pace
-            collector.videoStart = isDashcam && pace.count > 1 ? pace[0].instant : receiverStarts.median
-            guard !isDashcam, let wallStart else { return }
+            collector.videoPace = collector.fitClock(to: ties)
+            guard let wallStart = collector.videoPace.first?.instant else { return }
+            (collector.wallStart, collector.showsReceiverClock) = (wallStart, isDashcam)
+            collector.videoStart = collector.options.instant(onWallClock: wallStart) ?? (isDashcam ? wallStart : nil)
+            guard !isDashcam else { return }
             collector.remarks.append(
                 "Drone's clock at the first frame: \(wallStart.description.dropLast()), in no stated zone")
-            collector.videoStart = collector.options.instant(onWallClock: wallStart)
         }
 
         /// `G.PRY (-20.0°, 0.0°, 110.4°)` is the gimbal's pitch, roll and yaw. `F.PRY` is the body's.

@@ -19,15 +19,37 @@ enum SRTFormat: LogFormat {
     }
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
+        try read(input, then: [], into: collector)
+    }
+
+    static func read(_ input: LogInput, then later: [LogFile], into collector: FixCollector) throws {
         collector.isVideoTime = true
         collector.adviceWhenEmpty = "these subtitles hold no GPS position, so use another log"
+        var cues = Cues()
+        try read(input, of: collector.file.clip, into: &cues, collector)
+        for file in later { try file.naming { try read(file.open(), of: file.clip, into: &cues, collector) } }
+        try cues.handOver(to: collector)
+    }
+
+    /// `clip` is the span of video time that the file belongs to, where the video has several clips.
+    private static func read(
+        _ input: LogInput, of clip: Range<TimeSpan>?, into cues: inout Cues, _ collector: FixCollector
+    ) throws {
         var cue: (start: TimeSpan?, line: Int)?
         var text: [UInt8] = []
-        var cues = Cues()
+        // What turns the file's times into the video's.
+        var shift: TimeSpan?
         func finishCue() throws {
             defer { text.removeAll(keepingCapacity: true) }
             guard let cue else { return }
-            guard let start = cue.start else { return collector.dropped.add(.badTime, example: "line \(cue.line)") }
+            guard var start = cue.start else { return collector.dropped.add(.badTime, example: "line \(cue.line)") }
+            if let clip {
+                // Cues count from their own clip's start, to within a second, unless they go on from the clip before.
+                let goesOn = start > .seconds(1.5) && abs((start - clip.lowerBound).seconds) <= 1.5
+                shift = shift ?? (goesOn ? .zero : clip.lowerBound)
+                start += shift ?? .zero
+                guard start < clip.upperBound else { return }
+            }
             try text.withBytes { try cues.add($0, at: start) }
         }
         try input.forEachLine { line in
@@ -47,6 +69,5 @@ enum SRTFormat: LogFormat {
         {
             collector.reportCut(atLine: line)
         }
-        try cues.handOver(to: collector)
     }
 }

@@ -31,9 +31,16 @@ enum GPMFFormat: LogFormat {
         let motion = streams.motion
         collector.motion = motion.isEmpty ? nil : MotionLog(samples: motion, isDated: false, notes: [])
         var receiver = streams.receiver
-        receiver.learnLeapSeconds()
-        collector.receiverClock = receiver.clock(cuts: collector.file.track?.cuts ?? [])
+        receiver.learnLeapSeconds(cuts: collector.file.cuts)
+        collector.receiverClock = collector.fitClock(to: receiver.ties)
         collector.camera = streams.camera.record
+        if let track = collector.file.track {
+            let seconds = max(track.packets.reduce(0) { $0 + $1.duration.seconds }, 0.001)
+            let speed = track.header.withBytes {
+                CameraRecord.Speed(goProHeader: GPMFItem.items(in: $0), sensorRate: Double(motion.count) / seconds)
+            }
+            collector.camera?.speed = speed
+        }
         try streams.handOver(receiver.readings(on: collector.receiverClock), to: collector)
     }
 

@@ -16,6 +16,11 @@ struct GoProReceiver {
     /// A consumer receiver's usual error in metres at a dilution of 1. The product is a fix's accuracy, and so its weight.
     private static let metresPerDilution = 2.0
 
+    /// Seconds by which the first packet with a lock may be stamped later than its first sample. Less is mere jitter.
+    private static let lateStamps = 0.15...2.0
+    /// Seconds by which the clock may step when the receiver learns the leap seconds, of which there are 18.
+    private static let leapSteps = -18.5 ... -0.7
+
     private var batches: [Batch] = []
     private(set) var count = 0
 
@@ -46,44 +51,49 @@ struct GoProReceiver {
 
     /// `clock` is the video's, which tells how long a packet of a time-lapse lasted.
     func readings(on clock: [ClockPiece]) -> [Reading] {
-        let steps = zip(batches, batches.dropFirst()).map { batch, next -> Double? in
-            guard let start = batch.utc, let end = next.utc, end > start else { return nil }
-            return (end - start).seconds / Double(batch.readings.count)
+        let starts = batches.indices.map { index -> Instant? in
+            let (batch, time) = (batches[index], TimeSpan.seconds(batches[index].start))
+            guard index == 0 || batches[index - 1].utc == nil, let utc = batch.utc,
+                let fitted = clock.piece(at: time)?.instant(at: time), Self.lateStamps.contains((utc - fitted).seconds)
+            else { return batch.utc }
+            return fitted
         }
-        let usual = Set(clock.map(\.rate)).count > 1 ? nil : steps.compactMap(\.self).median
+        let steps = batches.indices.dropLast().map { index -> Double? in
+            guard let start = starts[index], let end = starts[index + 1], end > start else { return nil }
+            return (end - start).seconds / Double(batches[index].readings.count)
+        }
+        let isSteady = Set(clock.map(\.rate)).count <= 1
+        let usual = isSteady ? steps.compactMap(\.self).median : nil
         return batches.enumerated().flatMap { index, batch in
-            let next = clock.partitionPoint { $0.videoTime.seconds > batch.start + batch.duration / 2 }
-            let rate = next > 0 ? clock[next - 1].rate : 1
-            var step = usual ?? batch.duration * rate / Double(batch.readings.count)
-            if index < steps.count, let own = steps[index], own < 1.25 * step { step = own }
+            let share = batch.duration / Double(batch.readings.count)
+            var elapsed = 0.0
             return batch.readings.enumerated().map { sample, reading in
                 var reading = reading
-                reading.time = reading.time ?? batch.utc.map { $0 + .seconds(Double(sample) * step) }
+                reading.time = reading.time ?? starts[index].map { $0 + .seconds(elapsed) }
+                // Where the speed varies, the samples are spread evenly over the frames, and not over real time.
+                let middle = TimeSpan.seconds(batch.start + (Double(sample) + 0.5) * share)
+                var step = usual ?? share * (clock.piece(at: middle)?.rate ?? 1)
+                if isSteady, index < steps.count, let own = steps[index], own < 1.25 * step { step = own }
+                elapsed += step
                 return reading
             }
         }
     }
 
-    /// The pieces of the video's clock. Empty when the receiver never had a lock.
-    func clock(cuts: [TimeSpan]) -> [ClockPiece] {
-        var ties = ClockTies(jitter: 0.35)
+    /// The video time and the stamp of each packet that has a lock.
+    var ties: ClockTies {
+        var ties = ClockTies(.stampedReceiver)
         for batch in batches { if let utc = batch.utc { ties.add(utc, at: batch.start) } }
-        return ties.pieces(cuts: cuts)
+        return ties
     }
 
     /// Until the receiver learns the leap seconds its clock is whole seconds fast, and then it steps back once. This
-    /// sets the readings before that step right.
-    mutating func learnLeapSeconds() {
-        let leads: [(index: Int, seconds: Double)] = batches.indices.compactMap { index in
-            batches[index].utc.map { (index, $0.unixSeconds - batches[index].start) }
-        }
-        let steps = zip(leads, leads.dropFirst()).map { (index: $1.index, seconds: $1.seconds - $0.seconds) }
-        let backward = steps.indices.filter { steps[$0].seconds < -0.7 }
-        guard backward.count == 1, case let place = backward[0], steps[place].seconds > -18.5,
-            steps[max(place - 1, 0)..<place].allSatisfy({ $0.seconds < 0.7 })
-        else { return }
-        let shift = TimeSpan.seconds(steps[place].seconds.rounded())
-        for index in 0..<steps[place].index {
+    /// sets the readings before that step right. A step back at one of the `cuts` is that of clips out of order.
+    mutating func learnLeapSeconds(cuts: [TimeSpan]) {
+        let backward = ties.pieces(cuts: cuts).steps.filter { $0.jump < .zero && !cuts.contains($0.videoTime) }
+        guard backward.count == 1, let step = backward.first, Self.leapSteps.contains(step.jump.seconds) else { return }
+        let shift = TimeSpan.seconds(step.jump.seconds.rounded())
+        for index in batches.indices where batches[index].start < step.videoTime.seconds - 0.001 {
             batches[index].utc = batches[index].utc.map { $0 + shift }
             for sample in batches[index].readings.indices {
                 batches[index].readings[sample].time = batches[index].readings[sample].time.map { $0 + shift }

@@ -9,6 +9,12 @@ struct LogFile {
     let sibling: (String) -> LogInput?
     /// The video's track that the bytes are the packets of, if they are.
     private(set) var track: DataTrack?
+    /// For a log beside one of a video's clips, that clip's span of video time, and the logs beside the later clips.
+    var clip: Range<TimeSpan>?
+    var later: [LogFile] = []
+
+    /// The video times at which the camera may have been stopped.
+    var cuts: [TimeSpan] { track?.cuts ?? ([self] + later).compactMap(\.clip?.lowerBound).filter { $0 > .zero } }
 
     init(_ path: String) throws(Failure) {
         guard Files.isRegular(path) else {

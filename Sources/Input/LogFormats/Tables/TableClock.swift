@@ -29,14 +29,30 @@ struct TableClock {
     private var rivals: [Int] = []
     /// Its numbers may be `hhmmss` or seconds, which only the whole log can tell.
     private(set) var mayBePacked = false
+    /// The seconds in one count, where the column names no unit and its steps show that they are not seconds.
+    private var guessedUnit: Double?
+    /// Whether it holds dates, so that a zero means that the clock was not yet set.
+    private var isZeroUnset = false
 
     /// Nil when no column holds a time.
     init?(_ table: Table, decimalMark: UInt8, times: TimeReader) throws {
         self.decimalMark = decimalMark
-        var columns = ((table.candidates[.time] ?? []) + (table.candidates[.date] ?? [])).map {
-            (column: $0, kind: Kind(table.values(in: $0), $0, decimalMark))
+        func candidates(_ columns: [Table.Column]) -> [Candidate] {
+            columns.map { Candidate($0, in: table, decimalMark: decimalMark) }
         }
+        var columns = candidates((table.candidates[.time] ?? []) + (table.candidates[.date] ?? []))
         let chosen = columns.filter { $0.column.meaning.rank < 0 && $0.column.meaning.field == .time }
+        let others = chosen.isEmpty ? candidates(table.otherClocks).filter(\.rises) : []
+        if chosen.isEmpty {
+            columns = (columns + others.filter { $0.kind == .dated }).withoutFalseDates
+            // A known name outranks the others, if it holds a date at all.
+            let known = columns.filter { candidate in !others.contains { $0.column.index == candidate.column.index } }
+            let kinds = Set(known.map(\.kind))
+            if !kinds.isDisjoint(with: [.dated, .serialDays]) || kinds.isSuperset(of: [.date, .clock]) {
+                columns = known
+            }
+            if columns.allSatisfy(\.numbers.isEmpty) { columns += others }
+        }
         let clocks = columns.filter { [.dated, .clock].contains($0.kind) && $0.column.meaning.field == .time }
         if chosen.isEmpty, let gps = Self.gpsTime(in: table, decimalMark: decimalMark) {
             (source, index, leading) = (.gps(unit: gps.unit), gps.seconds, gps.week)
@@ -51,28 +67,43 @@ struct TableClock {
         {
             columns = received + columns.filter { !$0.column.name.saysReceiver && [.date, .counter].contains($0.kind) }
         }
-        func first(_ kinds: Kind...) -> Table.Column? {
-            (chosen.isEmpty ? columns : chosen).first { kinds.contains($0.kind) }?.column
+        func candidate(_ kinds: [Kind]) -> Candidate? {
+            (chosen.isEmpty ? columns : chosen).first { kinds.contains($0.kind) }
         }
+        func first(_ kinds: Kind...) -> Table.Column? { candidate(kinds)?.column }
         let date = columns.first { $0.column.meaning.field == .date && [.date, .dated].contains($0.kind) }?.column
         let counter = columns.first { $0.kind == .counter && $0.column.meaning.field == .time }?.column
+        // A count of milliseconds can look like `hhmmss`, so a time of day that is named as UTC comes first.
+        let timeOfDay =
+            chosen.isEmpty
+            ? (columns + others).first {
+                [.clock, .packedClock].contains($0.kind) && $0.column.name.saysUTC && $0.column.meaning.field == .time
+            }?.column
+            : nil
 
         let main: Table.Column
         if let dated = first(.dated), dated.meaning.field == .time || first(.clock) == nil {
-            let others = chosen.isEmpty ? (clocks + columns).filter { $0.kind == .dated }.map(\.column) : []
-            main = others.first { Self.column($0, givesZoneOf: dated, in: table) } ?? dated
+            let alike = chosen.isEmpty ? (clocks + columns + others).filter { $0.kind == .dated }.map(\.column) : []
+            main = alike.first { Self.column($0, givesZoneOf: dated, in: table) } ?? dated
+            isZeroUnset = true
             source = .column(unit: main.meaning.factor ?? 1)
         } else if chosen.isEmpty, let parts = Self.parts(in: table) {
             let meaning = FieldName.Meaning(field: .time, rank: 0, factor: nil)
             main = Table.Column(index: parts[5], name: table.names[parts[3]], meaning: meaning)
             (source, leading) = (.parts, Array(parts.prefix(5)))
-        } else if let date, let clock = first(.clock, .packedClock) {
+        } else if let date, let clock = timeOfDay ?? first(.clock, .packedClock) {
             (main, source, leading) = (clock, .dateAndClock, [date.index])
         } else if let days = first(.serialDays) {
             (main, source) = (days, .serialDays)
-        } else if let other = first(.clock) ?? first(.counter, .packedClock) ?? table[.time] ?? table[.date] {
+        } else if var stopwatch = candidate([.clock]) ?? candidate([.counter, .packedClock]) {
+            if chosen.isEmpty { stopwatch = Self.runningOn(beside: stopwatch, among: columns + others) ?? stopwatch }
+            main = stopwatch.column
+            let unit = main.meaning.factor ?? (stopwatch.kind == .clock ? 1 : table.unit(ofCounter: stopwatch))
+            source = unit < 1 && stopwatch.kind != .clock ? .counter(unit: unit, zero: .epoch) : .column(unit: unit)
+            mayBePacked = stopwatch.kind == .packedClock && unit == 1
+            if main.meaning.factor == nil, unit < 1 { guessedUnit = unit }
+        } else if let other = table[.time] ?? table[.date] {
             (main, source) = (other, .column(unit: other.meaning.factor ?? 1))
-            mayBePacked = columns.contains { $0.column.index == other.index && $0.kind == .packedClock }
         } else {
             return nil
         }
@@ -87,8 +118,15 @@ struct TableClock {
         }
     }
 
-    /// Says which column was taken, where the table has several clocks that differ.
+    /// Says which unit was taken where the column names none, or which column where several clocks differ.
     func choice(in table: Table, options: LogOptions) -> Note? {
+        if let guessedUnit {
+            let name = guessedUnit > 1e-4 ? "milli" : guessedUnit > 1e-7 ? "micro" : "nano"
+            let example = "\(table.names[index].title.prefix(60)) (s)".printable.quoted
+            return .note(
+                "its times name no unit, and their steps are those of \(name)seconds; "
+                    + "if that is wrong, name the unit in \(options.key("columns.time")), as in \(example)")
+        }
         guard let times = try? TimeReader(options: LogOptions()) else { return nil }
         let rivals = rivals.filter { rival in
             table.sample.suffix(20).contains { row in
@@ -115,6 +153,12 @@ struct TableClock {
         guard let moved = place(index), places.count == leading.count else { return false }
         (index, leading, fraction) = (moved, places, fraction.flatMap(place))
         return true
+    }
+
+    /// Whether the row has no time, which is not the same as one that cannot be read.
+    func isMissing(in row: [Bytes]) -> Bool {
+        let cell = row[cell: index]
+        return cell.isMissing || (isZeroUnset && cell[0] == UInt8(ascii: "0") && cell.number == 0)
     }
 
     func instant(in row: [Bytes], times: TimeReader) throws -> Instant? {
@@ -161,7 +205,26 @@ struct TableClock {
             else { return nil }
             return GPSTime.utc(week: weeks, seconds: count * unit)
         case .counter(let unit, let zero):
-            return row[cell: index].number.flatMap { abs($0 * unit) < 1e9 ? zero + .seconds($0 * unit) : nil }
+            let count = row[cell: index].wholeCount(decimalMark: decimalMark)
+            return count.flatMap { abs($0 * unit) < 1e9 ? zero + .seconds($0 * unit) : nil }
+        }
+    }
+
+    /// A column that runs on through the session, where `stopwatch` may start again with each lap. The first rows may
+    /// all be of the first lap, so a column that is named as the session's and agrees with it so far counts too.
+    private static func runningOn(beside stopwatch: Candidate, among all: [Candidate]) -> Candidate? {
+        let words = ["absolute", "session", "total", "elapsed", "running"]
+        return all.first { other in
+            guard other.column.index != stopwatch.column.index, [.counter, .packedClock, .clock].contains(other.kind),
+                other.numbers.count == stopwatch.numbers.count, !other.goesBack, let step = other.step,
+                let own = stopwatch.step
+            else { return false }
+            let ratio = step * (other.column.meaning.factor ?? 1) / (own * (stopwatch.column.meaning.factor ?? 1))
+            let stem = other.column.name.stem
+            let isNamed = words.contains(where: stem.contains) && !stem.contains("lap")
+            let startsAlike = abs(other.numbers[0] / step - stopwatch.numbers[0] / own) < 0.5
+            return abs(ratio - 1) < 0.1
+                && (stopwatch.startsAgain || (isNamed && startsAlike && stopwatch.kind != .clock))
         }
     }
 

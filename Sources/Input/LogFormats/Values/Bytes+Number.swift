@@ -65,6 +65,11 @@ extension Bytes {
         return ungrouped(decimalMark: decimalMark) ?? plain ?? ungrouped(decimalMark: otherMark)
     }
 
+    /// A count of small units, such as milliseconds. `1.531` is a thousand and more where decimals are marked by commas.
+    func wholeCount(decimalMark: UInt8) -> Double? {
+        ungrouped(decimalMark: decimalMark) ?? number(decimalMark: decimalMark)
+    }
+
     private func ungrouped(decimalMark: UInt8) -> Double? {
         let sign = self[0] == .minus || self[0] == .plus ? 1 : 0
         var index = skipping(from: sign) { $0.isDigit }

@@ -26,9 +26,9 @@ struct FieldName {
         self.written = written
         var (outside, inside, depth, bracketed) = ("", "", 0, [String]())
         for character in written.prefix(200) {
-            if "([{".contains(character) {
+            if "([{（".contains(character) {
                 depth += 1
-            } else if ")]}".contains(character), depth > 0 {
+            } else if ")]}）".contains(character), depth > 0 {
                 depth -= 1
                 bracketed.append(inside)
                 inside = ""

@@ -40,7 +40,7 @@ enum LogField: String, CaseIterable {
         case .time:
             return """
                 locationtimestampsince1970 gpstime fixtime time timestamp datetime utc utctime timeutc datetimeutc \
-                utcdatetime timestamputc isotime unixtime unixtimestamp epoch epochtime timelong tst recordedat when \
+                utcdatetime timestamputc utctimestamp timeunix isotime unixtime unixtimestamp epoch epochtime timelong tst recordedat when \
                 zeit uhrzeit zeitstempel heure hora tijd ora temps tiempo localtime timelocal datetimelocal devicetime \
                 updatetime accelerometertimestampsince1970 loggingtime createdat ts t secondselapsed elapsedtime \
                 elapsed seconds secs sec flytime

@@ -16,7 +16,8 @@ final class TimeReader {
     private let options: LogOptions
     private let zone: TimeZone?
     private var previous: Instant?
-    private(set) var assumedUTC = false
+    /// Whether some time has named no zone.
+    private(set) var lacksZone = false
     private var packedDate: Instant?
     private var sharedZone: String?
     private var cachedOffsets: (quarterHour: Int64, values: [TimeSpan]) = (.min, [])
@@ -73,6 +74,13 @@ final class TimeReader {
         return previous
     }
 
+    /// The instant at which a wall clock in the `timezone` option's zone shows `wall`.
+    func instant(onWallClock wall: Instant) throws -> Instant {
+        try instant(WrittenTime(date: wall - wall.timeOfDay, clock: wall.timeOfDay)) ?? wall
+    }
+
+    var assumedUTC: Bool { lacksZone && zone == nil }
+
     var notes: [Note] {
         var notes: [Note] = []
         let key = options.key("timezone")
@@ -120,10 +128,8 @@ final class TimeReader {
             if isGPSTime { return GPSTime.utc(of: wall) }
             if isUTC { return wall }
         }
-        guard let zone else {
-            assumedUTC = true
-            return wall
-        }
+        lacksZone = true
+        guard let zone else { return wall }
         // When the clocks go back an hour repeats: take the reading that follows on from the last.
         let readings = offsets(in: zone, at: wall).map { wall - $0 }
         guard let previous else { return readings[0] }

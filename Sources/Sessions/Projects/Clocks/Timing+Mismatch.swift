@@ -20,9 +20,15 @@ extension Timing {
         let isConfirmed =
             basis == .receiver || onOwnClock.contains { $0.log.isDated && !$0.track.isTimeless && overlaps($0) }
         let isAlone = onOwnClock.count { !overlaps($0) } == 1
+        // Unless another device agrees with the camera, the camera may be the one in another zone.
+        let wall =
+            onOwnClock.contains {
+                isIndependent($0) && $0.log.isDated && !$0.track.isTimeless && share(coveredBy: $0.range) > 0.5
+            } ? nil : wallStart
         func explanation(_ log: PlacedLog, of driver: DriverSettings?) -> String {
             let isLogOff = isConfirmed || !log.log.isDated || (isAlone && log.log.assumesUTC)
-            return ([facts(of: log)] + advice(for: log, of: driver, isLogOff: isLogOff)).joined(separator: "; ")
+            return ([facts(of: log)] + advice(for: log, of: driver, isLogOff: isLogOff, wall: wall)).joined(
+                separator: "; ")
         }
         func betterFit(_ log: PlacedLog, of driver: DriverSettings?) -> String? {
             let others = onOwnClock.filter { $0.role != log.role && $0.log.isDated && !$0.track.isTimeless }
@@ -32,7 +38,8 @@ extension Timing {
                 let reading = likeliestReading(for: log.range, mayBeEnd: !isLogOff && basis == .creationTime),
                 case let better = share(coveredBy: log.range.moved(by: .zero - reading.shift)), better > 2 * covered
             else { return nil }
-            return "it would cover \(better.percent) " + remedy(reading, for: log, of: driver, isLogOff: isLogOff)
+            return "it would cover \(better.percent) "
+                + remedy(reading, for: log, of: driver, isLogOff: isLogOff, wall: wall)
         }
 
         if let rider, !settings.rider.isFixed, !overlaps(rider) {
@@ -92,12 +99,12 @@ extension Timing {
             + "\(spoken(log.range)), \(between.spoken) \(log.range.lowerBound > range.upperBound ? "after" : "before") it"
     }
 
-    private func advice(for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool) -> [String] {
+    private func advice(for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool, wall: Instant?) -> [String] {
         let offsetKey = driver.map { SettingKey.driver($0.name, "offset") }
         guard log.log.isDated else { return ["check \(offsetKey.map { "\($0) and " } ?? "")video.offset"] }
         var advice: [String] = []
         if let reading = likeliestReading(for: log.range, mayBeEnd: !isLogOff && basis == .creationTime) {
-            advice.append("they would overlap " + remedy(reading, for: log, of: driver, isLogOff: isLogOff))
+            advice.append("they would overlap " + remedy(reading, for: log, of: driver, isLogOff: isLogOff, wall: wall))
         }
         if !isLogOff || driver == nil {
             advice.append("to start the video with the log, set video.start = \"first-fix\"")
@@ -105,12 +112,29 @@ extension Timing {
         return advice + (offsetKey.map { ["for a ghost from another day, set \($0) = \"start\""] } ?? [])
     }
 
-    /// `if the two clocks are 2 h apart: set video.start = ...`.
-    private func remedy(_ reading: Reading, for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool) -> String {
-        if isLogOff, log.log.assumesUTC, let zone = reading.zone {
+    /// The settings that would bring a reading about, the likelier first. `wall` is what the camera's clock read at the
+    /// first frame, if that clock may be in local time.
+    private func remedy(
+        _ reading: Reading, for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool, wall: Instant?
+    ) -> String {
+        var remedies: [String] = []
+        if isLogOff, log.log.assumesUTC, reading.isZone, let zone = reading.shift.zoneName {
             let key = driver.map { SettingKey.driver($0.name, "timezone") } ?? "rider.timezone"
-            return "if the log is in local time, \(reading.shift.magnitude.spoken) from UTC: set \(key) = \"\(zone)\""
+            remedies.append(
+                "if the log is in local time, \(reading.shift.magnitude.spoken) from UTC: set \(key) = \"\(zone)\"")
         }
+        let isLogLocal = !remedies.isEmpty
+        if reading.isZone, settings.video.sync.isEmpty,
+            let zone = wall.flatMap({ ($0 - clock.start - reading.shift).zoneName })
+        {
+            remedies.append("if the camera's clock is set to UTC\(zone): set rider.timezone = \"\(zone)\"")
+        }
+        if !isLogLocal { remedies.append(shift(by: reading, of: driver, isLogOff: isLogOff)) }
+        return remedies.joined(separator: "; or ")
+    }
+
+    /// `if the two clocks are 2 h apart: set video.start = ...`.
+    private func shift(by reading: Reading, of driver: DriverSettings?, isLogOff: Bool) -> String {
         if isLogOff, let driver, case .seconds(let current) = driver.offset {
             let value = (current - reading.shift.seconds).trimmed(places: 3)
             return "if \(reading.meaning): set \(SettingKey.driver(driver.name, "offset")) = \(value)"
@@ -127,8 +151,8 @@ extension Timing {
         /// What takes the video's clock to the log's.
         let shift: TimeSpan
         let meaning: String
-        /// `+02:00`, when the shift is that of a time zone and no more.
-        var zone: String?
+        /// Whether the shift is that of a time zone and no more.
+        var isZone = false
     }
 
     /// The one that makes most of the video overlap the log.
@@ -148,10 +172,9 @@ extension Timing {
         let (length, end) = (firstLength, "the creation time is the video's end")
         var readings = mayBeEnd ? [Reading(shift: .zero - length, meaning: end)] : []
         for hour in hours.flatMap({ [$0, -$0] }) {
-            let (shift, minutes) = (TimeSpan.seconds(hour * 3600), Int(abs(hour) * 60))
-            let zone = "\(hour < 0 ? "-" : "+")\((minutes / 60).padded(to: 2)):\((minutes % 60).padded(to: 2))"
+            let shift = TimeSpan.seconds(hour * 3600)
             let meaning = "the two clocks are \(shift.magnitude.spoken) apart, as time zones are"
-            readings.append(Reading(shift: shift, meaning: meaning, zone: zone))
+            readings.append(Reading(shift: shift, meaning: meaning, isZone: true))
             if mayBeEnd { readings.append(Reading(shift: shift - length, meaning: meaning + ", and " + end)) }
         }
         let others = [(1.0, "one date is a day off"), (1024 * 7.0, "an old receiver's count of weeks has rolled over")]
@@ -168,4 +191,13 @@ extension Double {
 
 extension TimeSpan {
     fileprivate var magnitude: TimeSpan { max(self, .zero - self) }
+
+    /// `+02:00`, for a span that is about that of a time zone from UTC.
+    fileprivate var zoneName: String? {
+        guard abs(seconds) < 15 * 3600, abs(seconds.remainder(dividingBy: Timing.zoneStep)) < Timing.zoneSlack else {
+            return nil
+        }
+        let minutes = Int((seconds / Timing.zoneStep).rounded() * Timing.zoneStep) / 60
+        return "\(minutes < 0 ? "-" : "+")\((abs(minutes) / 60).padded(to: 2)):\((abs(minutes) % 60).padded(to: 2))"
+    }
 }

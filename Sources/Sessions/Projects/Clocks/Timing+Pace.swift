@@ -7,74 +7,139 @@ import World
 // The pauses and changes of speed that the footage itself tells of.
 extension Timing {
     /// Seconds by which creation times may disagree with clips that run on: they are whole, and written late.
-    private static let creationSlack = 2.5
+    static let creationSlack = 2.5
+    /// Frames a second at which either ordinary video or slow motion may be filmed. Above them it is slow motion.
+    private static let doubtfulCaptureRates = 31.0..<100
 
-    mutating func findPace(video: VideoSource, embedded: Telemetry?, rider: PlacedLog?) {
-        let isRateGiven = settings.given.contains("video.rate")
-        let shown = [rider?.log, try? embedded?.log.get()].compactMap { $0?.videoPace }.first { !$0.isEmpty } ?? []
-        var (pieces, source) = (embedded?.receiverClock ?? [], "the video's GPS clock")
-        if pieces.isEmpty, shown.count > 1 { (pieces, source) = (shown, "the clock in its subtitles") }
-        if pieces.isEmpty, shown.isEmpty { (pieces, source) = (self.pieces(of: video), "the clips' creation times") }
-        if isRateGiven {
-            // One rate for all leaves the pauses, and says that there are no changes of speed.
-            let isEven = pieces.allSatisfy { abs($0.rate / pieces[0].rate - 1) < 0.05 }
-            pieces = pieces.prefix(isEven ? pieces.count : 0).map {
-                ClockPiece(videoTime: $0.videoTime, instant: $0.instant, rate: clock.rate)
+    /// `speeds` has the speed that each of the video's clips states in its track, if any.
+    mutating func findPace(video: VideoSource, embedded: Telemetry?, speeds: [CameraRecord.Speed?], rider: PlacedLog?) {
+        let (isRateGiven, givenRate) = (settings.given.contains("video.rate"), clock.rate)
+        let rates = zip(video.clips, speeds).map { clip, speed -> Double in
+            if isRateGiven { return givenRate }
+            switch speed {
+            case .times(let factor): return factor
+            case .frameInterval(let seconds): return seconds * video.frameRate
+            case .varying, nil: return Self.rate(of: clip, in: video) ?? givenRate
             }
         }
+        let byTags = rates.isEmpty ? clock.pieces : Self.pieces(of: video, rates: rates)
+
+        let own = try? embedded?.log.get()
+        var (pieces, source) = (embedded?.receiverClock ?? [], "the video's GPS clock")
+        var tiedTimes = own?.tiedTimes ?? []
+        if pieces.isEmpty, let shown = [rider?.log, own].compactMap(\.self).first(where: { !$0.videoPace.isEmpty }) {
+            (pieces, source, tiedTimes) = (shown.videoPace, "the clock in its subtitles", shown.tiedTimes)
+        }
+        if let measuredStart = pieces.first?.instant {
+            pieces = Self.placingUntiedClips(of: video, in: pieces, tiedTimes: tiedTimes, by: byTags)
+            startCorrection = pieces[0].instant - measuredStart
+        } else {
+            (pieces, source) = (byTags, byTags.steps.isEmpty ? "the video's tags" : "the clips' creation times")
+            if !isRateGiven, speeds.contains(.varying), settings.video.sync.count < 2 {
+                notes.append(
+                    .warning(
+                        "the video is a time-lapse whose speed varies, and it has no GPS clock to tell how; "
+                            + "give the times of some frames in video.sync"))
+            }
+        }
+        if isRateGiven {
+            // One rate for all keeps the steps, and says that there are no changes of speed.
+            let starts = [(TimeSpan.zero, pieces[0].instant)] + pieces.steps.map { ($0.videoTime, $0.to) }
+            pieces = starts.map { ClockPiece(videoTime: $0, instant: $1, rate: givenRate) }
+        }
         clock.takePace(of: pieces)
-        if pieces.count > 1 {
-            if settings.video.sync.count < 2 { notes.append(.note("by \(source), " + Self.changes(in: pieces))) }
+        guard settings.video.sync.count < 2 else { return }
+        if pieces.count > 1, let changes = Self.changes(in: pieces) {
+            notes.append(.note("by \(source), the video \(changes)"))
         } else if !isRateGiven, clock.rate != 1 {
             notes.append(.note("video.rate is \(clock.rate.trimmed(places: 4)), by \(source)"))
-        } else if !isRateGiven, let filmed = video.tags.captureRate, abs(video.frameRate / filmed - 1) > 0.3 {
-            let rate = (video.frameRate / filmed).trimmed(places: 4)
-            notes.append(
-                .warning("the video was filmed at \(filmed.trimmed()) frames a second; set video.rate = \(rate)"))
         }
     }
 
     /// How long the first recording lasted, up to any pause.
-    var firstLength: TimeSpan {
-        let pieces = clock.pieces
-        return (pieces.count > 1 ? pieces[1].videoTime : duration) * clock.rate
+    var firstLength: TimeSpan { (clock.steps.first?.from ?? clock.instant(at: duration)) - clock.instant(at: .zero) }
+
+    /// The rate of a phone's slow motion or time-lapse, from the frames a second at which its tags say that it was filmed.
+    private static func rate(of clip: (span: Range<TimeSpan>, tags: VideoTags), in video: VideoSource) -> Double? {
+        guard let filmed = clip.tags.captureRate else { return nil }
+        let times = video.frameTimes[video.frameIndex(at: clip.span.lowerBound)...].prefix { $0 < clip.span.upperBound }
+        guard let interval = zip(times, times.dropFirst()).map({ ($1 - $0).seconds }).median, interval > 0 else {
+            return nil
+        }
+        // Frames' times are rounded, and the rate at which they are played is a whole number.
+        let rate = max((1 / interval).rounded(), 1) / filmed
+        // Ordinary video may drop to half of its frames or fewer in poor light. It has sound, and slow motion has none.
+        let isSlow =
+            rate < 0.6 && filmed >= (video.hasAudio ? doubtfulCaptureRates.upperBound : doubtfulCaptureRates.lowerBound)
+        return isSlow || rate > 1.4 ? min(rate, 100_000) : nil
     }
 
-    /// A piece for each clip that did not follow straight on from the one before.
-    private func pieces(of video: VideoSource) -> [ClockPiece] {
-        var pieces = [ClockPiece(videoTime: .zero, instant: .epoch, rate: clock.rate)]
-        // The last clip that began a piece or had a stamp of its own, with its start on the pieces' clock.
+    /// A piece for each clip that has another rate than the one before, or did not follow straight on from it.
+    private static func pieces(of video: VideoSource, rates: [Double]) -> [ClockPiece] {
+        var pieces: [ClockPiece] = []
+        // The last clip that had a stamp of its own, with its start on the pieces' clock.
         var known: (created: Instant, length: TimeSpan, start: Instant)?
-        for (span, tags) in video.clips {
-            guard let created = tags.creationTime, created != known?.created else { continue }
-            let length = (span.upperBound - span.lowerBound) * clock.rate
-            var start = pieces[pieces.count - 1].instant(at: span.lowerBound)
-            if let known {
-                let byStart = known.start + (created - known.created)
-                let byEnd = byStart + known.length - length
-                let readings = tags.clock == .end ? [byEnd] : tags.clock == .unknown ? [byStart, byEnd] : [byStart]
-                let runsOn = readings.contains { abs(($0 - start).seconds) <= Self.creationSlack }
-                // Stamps that overlap are those of a program that cut one recording up, and not a camera's.
-                let isApart = readings[0] > start || readings[0] + length <= known.start
-                if !runsOn, isApart {
-                    start = readings[0]
-                    pieces.append(ClockPiece(videoTime: span.lowerBound, instant: start, rate: clock.rate))
+        for ((span, tags), rate) in zip(video.clips, rates) {
+            let expected = pieces.last?.instant(at: span.lowerBound) ?? .epoch
+            var start = expected
+            if let created = tags.creationTime, created != known?.created {
+                let length = (span.upperBound - span.lowerBound) * rate
+                if let known {
+                    let byStart = known.start + (created - known.created)
+                    let byEnd = byStart + known.length - length
+                    let readings = tags.clock == .end ? [byEnd] : tags.clock == .unknown ? [byStart, byEnd] : [byStart]
+                    let runsOn = readings.contains { abs(($0 - start).seconds) <= creationSlack }
+                    // Stamps that overlap are those of a program that cut one recording up, and not a camera's.
+                    let isApart = readings[0] > start || readings[0] + length <= known.start
+                    if !runsOn, isApart { start = readings[0] }
                 }
+                known = (created, length, start)
             }
-            known = (created, length, start)
+            if start != expected || rate != pieces.last?.rate {
+                pieces.append(ClockPiece(videoTime: span.lowerBound, instant: start, rate: rate))
+            }
         }
         return pieces
     }
 
-    private static func changes(in pieces: [ClockPiece]) -> String {
-        let changes = zip(pieces, pieces.dropFirst()).map { before, after -> String in
-            let (place, step) = (after.videoTime.spoken, after.instant - before.instant(at: after.videoTime))
-            if abs(after.rate / before.rate - 1) > 0.05, abs(step.seconds) < 1 {
-                return "runs at \(after.rate.trimmed(places: 2)) times real speed from \(place)"
-            }
-            return step > .zero ? "skips \(step.spoken) at \(place)" : "goes back \((.zero - step).spoken) at \(place)"
+    /// The `measured` pieces, with each clip that has no clock of its own, as before a receiver's lock, placed by the
+    /// difference between its creation time and that of the nearest clip that has one.
+    private static func placingUntiedClips(
+        of video: VideoSource, in measured: [ClockPiece], tiedTimes: [TimeSpan], by tags: [ClockPiece]
+    ) -> [ClockPiece] {
+        let spans = video.clips.map(\.span)
+        let tied = spans.filter { span in tiedTimes.contains { span.contains(max($0, .zero)) } }.map(\.lowerBound)
+        func restarted(_ pieces: [ClockPiece], at time: TimeSpan) -> ClockPiece? {
+            pieces.piece(at: time).map { ClockPiece(videoTime: time, instant: $0.instant(at: time), rate: $0.rate) }
         }
-        let more = changes.count > 4 ? ", and has \((changes.count - 4).counted("more change"))" : ""
-        return "the video " + changes.prefix(4).joined(separator: ", ") + more
+        guard tied.count < spans.count, !tags.steps.isEmpty, let firstTied = tied.first else { return measured }
+        return spans.flatMap { span -> [ClockPiece] in
+            let anchor = tied.last { $0 <= span.lowerBound } ?? firstTied
+            guard let known = restarted(measured, at: anchor) else { return [] }
+            if anchor == span.lowerBound {
+                return [known] + measured.filter { $0.videoTime > anchor && $0.videoTime < span.upperBound }
+            }
+            guard var piece = restarted(tags, at: span.lowerBound), let tagged = restarted(tags, at: anchor) else {
+                return []
+            }
+            piece.instant = known.instant + (piece.instant - tagged.instant)
+            return [piece]
+        }
+    }
+
+    /// `skips 22 s at 6 s, runs at 1 to 10 times real speed`. Nil for a video with no step and one speed.
+    private static func changes(in pieces: [ClockPiece]) -> String? {
+        let (steps, listed) = (pieces.steps, 4)
+        var changes = steps.prefix(listed).map {
+            ($0.jump > .zero ? "skips \($0.jump.spoken)" : "goes back \((.zero - $0.jump).spoken)")
+                + " at \($0.videoTime.spoken)"
+        }
+        if steps.count > listed { changes.append("has \((steps.count - listed).counted("more step"))") }
+        let speeds = [pieces.map(\.rate).min(), pieces.map(\.rate).max()].map { ($0 ?? 1).trimmed(places: 2) }
+        if speeds != ["1", "1"] {
+            changes.append(
+                "runs at \(speeds[0] == speeds[1] ? speeds[0] : speeds.joined(separator: " to ")) times real speed")
+        }
+        return changes.isEmpty ? nil : changes.joined(separator: ", ")
     }
 }

@@ -15,24 +15,45 @@ struct Timing {
         case creationTime
     }
 
+    /// Every time zone is a whole number of these seconds from UTC.
+    static let zoneStep = 900.0
+    /// Seconds by which a camera's clock may be off, and still show its zone.
+    static let zoneSlack = 300.0
+
     var clock: VideoClock
     var notes: [Note] = []
     var basis = Basis.log
     /// Where a log with no date begins. That is the video's start, until `video.sync` moves the video against it.
     var undatedStart = Instant.epoch
+    /// What the camera's clock read at the first frame, as if it were UTC. Nil unless `rider.timezone` can apply to it.
+    var wallStart: Instant?
+    /// Added to the start by the camera's recorded clock, where the first clip has none and a pause follows it.
+    var startCorrection = TimeSpan.zero
+    /// Added to the times of the camera's own track, where they prove to be UTC although `rider.timezone` is set.
+    var riderShift = TimeSpan.zero
 
     let settings: SceneSettings
+    private let videoPath: String
     let duration: TimeSpan
 
     init(
-        _ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, rider: PlacedLog?, drivers: [PlacedLog]
+        _ settings: SceneSettings, video: VideoSource, embedded: Telemetry?, speeds: [CameraRecord.Speed?],
+        rider: PlacedLog?, drivers: [PlacedLog]
     ) throws(Failure) {
-        (self.settings, duration) = (settings, video.duration)
+        (self.settings, duration, videoPath) = (settings, video.duration, video.files[0])
         clock = VideoClock(start: .epoch, offset: .seconds(settings.video.offset), rate: settings.video.rate)
-        if let rider, settings.rider.source.log == nil, rider.path != video.files[0] {
+        try LogOptions(timezone: settings.rider.source.timezone, role: .rider).requireValidTimezone()
+        if let rider, !rider.laterPaths.isEmpty {
+            let files = "\(rider.path) and \(rider.laterPaths.count.counted("more file"))"
+            notes.append(.note("the rider's log is joined from \(files), which lie beside the video's clips"))
+            if case let missing = video.files.count - 1 - rider.laterPaths.count, missing > 0 {
+                notes.append(
+                    .warning("no log lies beside \(missing.counted("clip")) of the video, so no car is drawn there"))
+            }
+        } else if let rider, settings.rider.source.log == nil, rider.path != video.files[0] {
             notes.append(.note("rider.log is not set, so it is \(rider.path), which lies beside the video"))
         }
-        findPace(video: video, embedded: embedded, rider: rider)
+        findPace(video: video, embedded: embedded, speeds: speeds, rider: rider)
         let notesOnPace = notes
         findStart(video: video, embedded: embedded, rider: rider, drivers: drivers)
         undatedStart = clock.start
@@ -48,7 +69,7 @@ struct Timing {
     func place(rider: inout PlacedLog?, drivers: inout [PlacedLog]) -> [Note] {
         var notes: [Note] = []
         if var log = rider {
-            log.offset = log.log.isDated ? .zero : offset(ofUndated: log.log)
+            log.offset = log.log.isDated ? riderShift : offset(ofUndated: log.log)
             if log.log.clock == .own { notes += undatedNote(log, of: nil) }
             rider = log
         }
@@ -73,69 +94,8 @@ struct Timing {
         log.clock == .video ? clock.start.sinceEpoch : undatedStart - log.origin
     }
 
-    private mutating func findStart(
-        video: VideoSource, embedded: Telemetry?, rider: PlacedLog?, drivers: [PlacedLog]
-    ) {
-        let ownClock = zip(drivers, settings.drivers).filter { $1.offset != .start && $1.lap == nil }.map(\.0)
-        let dated = ([rider].compactMap { $0 } + ownClock).filter(\.log.isDated)
-        let first = dated.first { !$0.track.isTimeless || settings.video.start == .firstFix } ?? dated.first
-        let firstFix = first.map { "the first fix of \(Paths.name(of: $0.path))" }
-
-        let source: String
-        if case .at(let start) = settings.video.start {
-            (clock.start, basis, source) = (start, .setting, "video.start")
-        } else if settings.video.start == .firstFix, let first, let firstFix {
-            (clock.start, source) = (first.firstTime, firstFix)
-        } else if let embedded, let start = embedded.start {
-            (clock.start, basis, source) = (
-                start, embedded.receiverClock.isEmpty ? .log : .receiver, embedded.clockName
-            )
-        } else if let rider, let start = rider.log.videoStart {
-            (clock.start, source) = (start, "the clock in \(Paths.name(of: rider.path))")
-        } else if let rider, let start = recordingStart(in: rider.log) {
-            (clock.start, source) = (start, "the recording of its length that \(Paths.name(of: rider.path)) marks")
-        } else if let created = video.tags.creationTime {
-            let isLocal = embedded?.camera?.keepsUTC == false
-            let length = (video.clips.first?.span.upperBound ?? duration) * clock.rate
-            (clock.start, source) = start(created: created, video.tags.clock, length: length, isLocal: isLocal)
-            basis = .creationTime
-        } else if let first, let firstFix {
-            (clock.start, source) = (first.firstTime, firstFix)
-            if !first.track.isTimeless {
-                let advice = "set video.start, or run `curbside sync`"
-                notes.append(.warning("the video has no clock, so it is taken to start with \(firstFix); \(advice)"))
-                return
-            }
-        } else {
-            clock.isDated = false
-            notes.append(.note("neither the video nor a log has a date, so each log starts with the video"))
-            return
-        }
-        notes.append(.note("the video starts at \(clock.start), by \(source)"))
-    }
-
-    /// `length` is how long the first file lasted.
-    private func start(created: Instant, _ meaning: VideoTags.Clock, length: TimeSpan, isLocal: Bool) -> (
-        Instant, source: String
-    ) {
-        switch meaning {
-        case .start: return (created, "its creation time")
-        case .end: return (created - length, "its creation time, which this camera writes at the end")
-        case .local, .unknown:
-            // An older GoPro writes its own wall clock where UTC belongs.
-            guard meaning == .local || isLocal,
-                let start = LogOptions(timezone: settings.rider.source.timezone).instant(onWallClock: created)
-            else { return (created, "its creation time, taken as its start in UTC") }
-            return (start, "its creation time in rider.timezone")
-        }
-    }
-
-    /// When a drone began to film, if its log marks just one recording that is as long as the video.
-    private func recordingStart(in log: Log) -> Instant? {
-        let length = firstLength
-        let alike = log.recordings.filter { abs(($0.upperBound - $0.lowerBound - length).seconds) < 2 }
-        return log.isDated && alike.count == 1 && length > .seconds(4) ? alike[0].lowerBound : nil
-    }
+    /// Whether a log's times come from another device than the camera.
+    func isIndependent(_ log: PlacedLog) -> Bool { log.path != videoPath && log.log.clock != .video }
 
     private func undatedNote(_ log: PlacedLog, of driver: DriverSettings?) -> [Note] {
         guard clock.isDated, settings.video.sync.isEmpty else { return [] }

@@ -15,6 +15,8 @@ package struct PlacedLog: Equatable, Sendable {
     let filtered: Cached<Track>
     /// Added to the log's own times.
     package var offset = TimeSpan.zero
+    /// The other files that it came from, where each of a video's clips has a log beside it.
+    var laterPaths: [String] = []
 
     package var log: Log { read.value }
     /// The fixes that the filters keep, on the log's own clock.

@@ -21,6 +21,11 @@ extension ProjectLoader {
     /// count even where the rider's positions come from another log.
     func cameraRecord(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?) -> CameraRecord? {
         if let record = embedded?.camera { return record }
+        if video.files.count > 1,
+            let record = (try? telemetry(joining: Telemetry.companions(of: video), in: settings))?.value?.camera
+        {
+            return record
+        }
         let paths = [settings.rider.source.log, Telemetry.companion(of: video)].compactMap(\.self)
         return paths.lazy.filter { $0.lowercased().contains(".srt") }.compactMap {
             self.cache.result(of: CameraReading(file: FileVersion($0)), slot: $0).value

@@ -32,20 +32,59 @@ extension ProjectLoader {
 
     /// Nil for a rider that has only a position, from the scene or the video's tags.
     func riderLog(_ settings: SceneSettings, video: VideoSource, embedded: Cached<Telemetry?>) throws -> PlacedLog? {
+        let companions = Telemetry.companions(of: video)
         if let path = settings.rider.source.log {
-            return try log(at: path, source: settings.rider.source, role: .rider, in: settings)
+            // A log that belongs to the first clip stands for those of all the clips.
+            guard companions.count > 1, Files.areSame(path, companions[0].path) else {
+                return try log(at: path, source: settings.rider.source, role: .rider, in: settings)
+            }
+            return try log(joining: companions, of: video, in: settings)
         }
         guard settings.rider.position == nil else { return nil }
         let hasTrack = (try? embedded.value?.log.get()) != nil
-        if !hasTrack, let path = Telemetry.companion(of: video),
+        if !hasTrack, let path = companions.first?.path,
             !settings.drivers.contains(where: { $0.source.log.map { Files.areSame($0, path) } ?? false }),
-            let log = try? log(at: path, source: settings.rider.source, role: .rider, in: settings)
+            let log = try? log(joining: companions, of: video, in: settings)
         {
             return log
         }
         guard embedded.value != nil, hasTrack || video.tags.position == nil else { return nil }
         let log = try cache.result(of: EmbeddedLog(telemetry: embedded))
         return try filtered(log, from: video.files[0], role: .rider, in: settings)
+    }
+
+    /// The rider's log from the files beside the video's clips, of which there is at least one.
+    private func log(
+        joining companions: [(path: String, span: Range<TimeSpan>)], of video: VideoSource, in settings: SceneSettings
+    ) throws -> PlacedLog {
+        let path = companions[0].path
+        guard video.files.count > 1 else {
+            return try log(at: path, source: settings.rider.source, role: .rider, in: settings)
+        }
+        let read = try cache.result(of: EmbeddedLog(telemetry: telemetry(joining: companions, in: settings)))
+        var log = try filtered(read, from: path, role: .rider, in: settings)
+        log.laterPaths = companions.dropFirst().map(\.path)
+        return log
+    }
+
+    /// What the files beside a video's clips say together. Its value is nil without any.
+    func telemetry(joining companions: [(path: String, span: Range<TimeSpan>)], in settings: SceneSettings) throws
+        -> Cached<Telemetry?>
+    {
+        try cache.result(
+            of: CompanionReading(
+                files: companions.map { FileVersion($0.path) }, spans: companions.map(\.span),
+                options: LogOptions(settings.rider.source, role: .rider)))
+    }
+
+    /// The speed that each of the video's files states. The joined track has only the first file's tags, so the others are
+    /// read on their own where no GPS clock measures the speed.
+    func statedSpeeds(of video: VideoSource, embedded: Telemetry?) throws -> [CameraRecord.Speed?] {
+        guard let camera = embedded?.camera, embedded?.receiverClock.isEmpty == true else {
+            return video.versions.map { _ in nil }
+        }
+        return try [camera.speed]
+            + video.versions.dropFirst().map { try cache.result(of: SpeedReading(file: $0), slot: $0.path).value }
     }
 
     func embeddedTrack(in video: VideoSource, settings: SceneSettings) throws -> Cached<Telemetry?> {
@@ -84,7 +123,9 @@ extension ProjectLoader {
     func paced(_ log: PlacedLog, by clock: VideoClock, in settings: SceneSettings) throws -> PlacedLog {
         let pace = VideoClock(pacedAs: clock)
         guard log.log.clock == .video, pace != VideoClock(start: .epoch, rate: settings.video.rate) else { return log }
-        return try filtered(log.read, from: log.path, role: log.role, pace: pace, in: settings)
+        var paced = try filtered(log.read, from: log.path, role: log.role, pace: pace, in: settings)
+        paced.laterPaths = log.laterPaths
+        return paced
     }
 
     /// A driver's log with its altitudes counted as the rider's are, where the scene sets one against the other and
@@ -130,6 +171,22 @@ private struct LogReading: LoadingStep {
         }
         return try embedded.log.get()
     }
+}
+
+private struct CompanionReading: LoadingStep {
+    let files: [FileVersion]
+    let spans: [Range<TimeSpan>]
+    let options: LogOptions
+
+    func make() throws -> Telemetry? {
+        try Telemetry.read(clips: zip(files, spans).map { (path: $0.path, span: $1) }, options: options)
+    }
+}
+
+private struct SpeedReading: LoadingStep {
+    let file: FileVersion
+
+    func make() throws -> CameraRecord.Speed? { try Telemetry(in: VideoSource(files: [file.path]))?.camera?.speed }
 }
 
 private struct TelemetryReading: LoadingStep {

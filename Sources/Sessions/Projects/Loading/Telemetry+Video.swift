@@ -23,11 +23,21 @@ extension Telemetry {
         self = unreadable
     }
 
-    /// The log that a drone or a dashcam has written beside a video, under the same name.
-    package static func companion(of video: VideoSource) -> String? {
-        guard video.files.count == 1, let path = video.files.first else { return nil }
-        let stem = Paths.joined(Paths.folder(of: path), Paths.stem(of: path))
-        return ["SRT", "srt", "NMEA", "nmea"].map { stem + "." + $0 }.first(where: Files.isRegular)
+    /// The first of the logs beside a video's clips.
+    package static func companion(of video: VideoSource) -> String? { companions(of: video).first?.path }
+
+    /// The logs that a drone or a dashcam has written beside a video's clips, under the same names, each with its clip's
+    /// span of video time. They are all of one format.
+    static func companions(of video: VideoSource) -> [(path: String, span: Range<TimeSpan>)] {
+        for suffix in ["srt", "nmea"] {
+            let found = zip(video.files, video.clips).compactMap { file, clip in
+                let stems = [Paths.joined(Paths.folder(of: file), Paths.stem(of: file)), file]
+                let names = stems.flatMap { stem in [suffix.uppercased(), suffix].map { stem + "." + $0 } }
+                return names.first(where: Files.isRegular).map { (path: $0, span: clip.span) }
+            }
+            if !found.isEmpty { return found }
+        }
+        return []
     }
 
     var isStabilised: Bool { camera?.isStabilised ?? false }

@@ -1,0 +1,216 @@
+import Support
+
+/// Fits the pieces of a video's clock to its ties. The ties are split into runs wherever the clock steps, stray stamps
+/// are dropped, runs that follow on from each other are joined, and each result gets a line or a chain of lines.
+struct ClockFit {
+    typealias Tie = ClockTies.Tie
+
+    /// The seconds of video and of real time between two ties.
+    struct Interval {
+        let video: Double
+        let real: Double
+
+        init(_ from: Tie, _ to: Tie) { (video, real) = (to.video - from.video, (to.clock - from.clock).seconds) }
+
+        var rate: Double { real / video }
+    }
+
+    /// Ties with no step between them. There is at least one.
+    private struct Run {
+        var ties: [Tie]
+        /// Whether its clip is a time-lapse or slow motion, at least in part.
+        var hasOtherSpeeds: Bool
+
+        var first: Tie { ties[0] }
+        var last: Tie { ties[ties.count - 1] }
+    }
+
+    /// No camera offers a speed in this range but real speed, so a measured rate within it is exactly 1.
+    private static let realRates = 0.7...1.4
+    /// A rate outside this range comes from damaged stamps.
+    private static let possibleRates = 0.01...10_000.0
+    /// Two intervals in a row show a speed that the clip keeps up when their rates differ by no more than this factor.
+    private static let likeRates = 1.5
+    /// A time-lapse may briefly go this many times faster or slower than any speed that it keeps up.
+    private static let briefSpeedFactor = 2.0
+    /// The share by which a time-lapse's speed may change between its last tie and the end of its clip.
+    private static let rateUncertainty = 0.15
+    /// The fewest ties that confirm each other. The first stamps after a lock can be seconds off.
+    private static let confirmingTies = 3
+
+    /// Seconds by which the interval between two ties may be off.
+    private let jitter: Double
+    /// Seconds by which the fitted clock may miss a tie where the speed varies.
+    private let tolerance: Double
+    private let mayBeSlow: Bool
+
+    /// A clock that `isFine` is right to a sample or two of a receiver. Any other is right to a second.
+    init(isFine: Bool, mayBeSlow: Bool) {
+        (jitter, tolerance) = isFine ? (0.35, 0.12) : (1.1, 1)
+        self.mayBeSlow = mayBeSlow
+    }
+
+    /// `clips` holds the ties between each two of the `cuts`.
+    func pieces(through clips: [[Tie]], cuts: [TimeSpan]) -> [ClockPiece] {
+        var pieces: [ClockPiece] = []
+        for (start, run) in joined(clips.flatMap(runs), cuts: cuts) {
+            var own = lines(through: run)
+            // An edit list can leave ties before the first frame.
+            let start = max(start, .zero)
+            pieces.removeLast(pieces.count - pieces.partitionPoint { $0.videoTime >= start })
+            own.removeFirst(max(own.partitionPoint { $0.videoTime > start } - 1, 0))
+            own[0] = ClockPiece(videoTime: start, instant: own[0].instant(at: start), rate: own[0].rate)
+            pieces += own
+        }
+        return pieces
+    }
+
+    private func runs(in clip: [Tie]) -> [Run] {
+        let rates = sustainedRates(in: clip)
+        func continues(_ run: Run, to tie: Tie) -> Bool {
+            let interval = Interval(run.last, tie)
+            let slowest = rates.lowerBound < 1 ? rates.lowerBound / Self.briefSpeedFactor : 1
+            let fastest = rates.upperBound > 1 ? rates.upperBound * Self.briefSpeedFactor : 1
+            return interval.real >= slowest * interval.video - jitter
+                && interval.real <= fastest * interval.video + jitter
+        }
+        func split(_ ties: [Tie]) -> [Run] {
+            ties.reduce(into: []) { runs, tie in
+                if runs.last.map({ continues($0, to: tie) }) == true {
+                    runs[runs.count - 1].ties.append(tie)
+                } else {
+                    runs.append(Run(ties: [tie], hasOtherSpeeds: rates != 1...1))
+                }
+            }
+        }
+        let all = split(clip)
+        let longest = all.map(\.ties.count).max() ?? 0
+        // Where no two stamps agree, the last is the likeliest to be right.
+        guard longest > 1 else { return all.suffix(1) }
+        return split(all.filter { $0.ties.count >= min(longest, Self.confirmingTies) }.flatMap(\.ties))
+    }
+
+    /// From the slowest to the fastest rate that a clip keeps up for two intervals in a row. It always holds 1.
+    private func sustainedRates(in clip: [Tie]) -> ClosedRange<Double> {
+        // Over a shorter interval, jitter would hide half speed and double speed.
+        let shortest = 2.5 * jitter
+        var (intervals, from) = ([Interval](), clip.first)
+        for tie in clip.dropFirst() {
+            guard let interval = from.map({ Interval($0, tie) }), max(interval.video, abs(interval.real)) >= shortest
+            else { continue }
+            intervals.append(interval)
+            from = tie
+        }
+        let rates = intervals.map { abs($0.real - $0.video) > jitter && isPossible($0.rate) ? $0.rate : 1 }
+        var sustained = zip(rates, rates.dropFirst()).filter { $0 != 1 && $1 != 1 }
+            .filter { max($0, $1) <= Self.likeRates * min($0, $1) }.flatMap { [$0, $1] }
+        // A clip with one interval has nothing to confirm it with. A late stamp would look like slow motion there.
+        if rates.count == 1, rates[0] > 1 { sustained = rates }
+        return sustained.reduce(1, min)...sustained.reduce(1, max)
+    }
+
+    private func isPossible(_ rate: Double) -> Bool {
+        Self.possibleRates.contains(rate) && !Self.realRates.contains(rate) && (mayBeSlow || rate > 1)
+    }
+
+    /// Joins each run to the one before it where their clocks meet. Each result begins at a cut, or else at its first tie.
+    private func joined(_ runs: [Run], cuts: [TimeSpan]) -> [(start: TimeSpan, run: Run)] {
+        var joined: [(start: TimeSpan, run: Run)] = []
+        // The line at the end of the previous run, and the line of the first run that it was joined to.
+        var earlier: (run: Run, line: ClockPiece, firstLine: ClockPiece)?
+        for run in runs {
+            let own = lines(through: run)
+            var firstLine = own[0]
+            defer { earlier = (run, own[own.count - 1], firstLine) }
+            guard let earlier else {
+                joined.append((.zero, run))
+                continue
+            }
+            let cut = cuts.last { $0.seconds > earlier.run.last.video && $0.seconds < run.first.video + 0.002 }
+            let start = cut ?? .seconds(run.first.video)
+            func miss(_ line: ClockPiece) -> Double {
+                abs((own[0].instant(at: start) - line.instant(at: start)).seconds)
+            }
+            // The lines of two whole clips are each the median of many stamps, so they jitter less than two stamps do.
+            let isSure = cut != nil && min(run.ties.count, earlier.run.ties.count) >= Self.confirmingTies
+            var slack = isSure ? jitter : 2 * jitter
+            for (line, tie) in [(earlier.line, earlier.run.last), (own[0], run.first)] where line.rate != 1 {
+                slack += Self.rateUncertainty * line.rate * abs(start.seconds - tie.video)
+            }
+            // Many clips that each overlap the last a little must not add up to a large error.
+            let isReal = [own[0], earlier.line, earlier.firstLine].allSatisfy { $0.rate == 1 }
+            if miss(earlier.line) <= slack, !isReal || miss(earlier.firstLine) <= 2 * jitter {
+                joined[joined.count - 1].run.ties += run.ties
+                if run.hasOtherSpeeds || own[0].rate != earlier.line.rate {
+                    joined[joined.count - 1].run.hasOtherSpeeds = true
+                }
+                if isReal, own.count == 1 { firstLine = earlier.firstLine }
+            } else {
+                joined.append((start, run))
+            }
+        }
+        return joined
+    }
+
+    /// One line where the speed is steady, or else a chain of them. There is at least one.
+    private func lines(through run: Run) -> [ClockPiece] {
+        // The Theil-Sen estimator, on pairs that are half the run apart, so that a few wrong stamps change nothing.
+        let slopes = zip(run.ties, run.ties.dropFirst((run.ties.count + 1) / 2)).map { Interval($0, $1).rate }
+        let whole = Interval(run.first, run.last)
+        var rate = slopes.median ?? 1
+        if !isPossible(rate) || abs(whole.real - whole.video) <= 2 * jitter { rate = 1 }
+        let starts = run.ties.map { $0.clock - .seconds($0.video * rate) }
+        let line = ClockPiece(videoTime: .zero, instant: starts.median ?? .epoch, rate: rate)
+        // A GoPro may stamp its first packet up to a second late.
+        let misses = starts.map { ($0 - line.instant).seconds }
+        let isStraight = (-tolerance...1).contains(misses[0]) && misses.dropFirst().allSatisfy { abs($0) <= tolerance }
+        guard run.hasOtherSpeeds || rate != 1, !isStraight else { return [line] }
+        let corners = corners(of: run.ties).map { (time: TimeSpan.seconds($0.video), clock: $0.clock) }
+        let chain = zip(corners, corners.dropFirst()).map {
+            ClockPiece(
+                videoTime: $0.time, instant: $0.clock, rate: ($1.clock - $0.clock).seconds / ($1.time - $0.time).seconds
+            )
+        }
+        return chain.isEmpty ? [line] : chain
+    }
+
+    /// The corners of a chain of lines that passes within `tolerance` of every tie, by the swinging door algorithm.
+    /// Their video times and their instants both rise.
+    private func corners(of all: [Tie]) -> [Tie] {
+        func rises(_ from: Tie, _ to: Tie) -> Bool { to.clock > from.clock && to.video - from.video > 0.001 }
+        let ties = all.reduce(into: [Tie]()) { kept, tie in
+            if kept.last.map({ rises($0, tie) }) ?? true { kept.append(tie) }
+        }
+        var (corners, least, most) = ([0], -Double.infinity, Double.infinity)
+        for index in ties.indices.dropFirst() {
+            var interval = Interval(ties[corners[corners.count - 1]], ties[index])
+            if interval.rate < least || interval.rate > most {
+                corners.append(index - 1)
+                (interval, least, most) = (Interval(ties[index - 1], ties[index]), -.infinity, .infinity)
+            }
+            least = max(least, (interval.real - tolerance) / interval.video)
+            most = min(most, (interval.real + tolerance) / interval.video)
+        }
+        if ties.count > 1 { corners.append(ties.count - 1) }
+
+        // A single interval between two longer lines holds a sudden change of speed, which is where those lines cross.
+        var result = [ties[0]]
+        for (place, (from, to)) in zip(corners, corners.dropFirst()).enumerated() {
+            if to == from + 1, place > 0, place + 2 < corners.count, from - corners[place - 1] > 1,
+                corners[place + 2] - to > 1
+            {
+                let before = Interval(ties[corners[place - 1]], ties[from]).rate
+                let after = Interval(ties[to], ties[corners[place + 2]]).rate
+                let between = Interval(ties[from], ties[to])
+                let lead = (between.real - after * between.video) / (before - after)
+                let crossing = Tie(video: ties[from].video + lead, clock: ties[from].clock + .seconds(lead * before))
+                if lead > 0, lead < between.video, rises(ties[from], crossing), rises(crossing, ties[to]) {
+                    result[result.count - 1] = crossing
+                    continue
+                }
+            }
+            result.append(ties[to])
+        }
+        return result
+    }
+}

@@ -1,0 +1,35 @@
+extension CameraRecord.Speed {
+    /// GoPro's numbers for ordinary video, looping video and slow motion, all of which are stored at real speed.
+    private static let realTimeModes: Set<Double> = [12, 15, 27]
+    /// A time-lapse has one sample of a motion sensor for each frame, and ordinary video has 200 a second.
+    private static let mostLapseSamples = 100.0
+
+    /// From a GoPro's `RATE` tag: `15X` or `AUTO` for a TimeWarp, and `2_1SEC` for 2 frames in each 1 s of a time-lapse.
+    /// Nil for real speed. An ordinary clip may keep the tag of the last time-lapse, so its mode, `CMOD`, is checked, or
+    /// failing that its `sensorRate`, in samples for each second of video.
+    init?(goProHeader header: [GPMFItem], sensorRate: Double) {
+        func find(_ key: StaticString, in items: [GPMFItem], depth: Int = 0) -> GPMFItem? {
+            items.first { $0.key == key }
+                ?? (depth < 2 ? items.lazy.compactMap { find(key, in: $0.children, depth: depth + 1) }.first : nil)
+        }
+        let mode = find("CMOD", in: header)?.numbers().first
+        guard let text = find("RATE", in: header)?.text.uppercased(), mode.map(Self.realTimeModes.contains) != true
+        else {
+            return nil
+        }
+        let numbers = text.split { !$0.isNumber && $0 != "." }.compactMap { Double($0) }.filter {
+            (0.1...3600).contains($0)
+        }
+        if text == "AUTO" {
+            self = .varying
+        } else if text.hasSuffix("X") || text.hasPrefix("X"), numbers.count == 1, numbers[0] > 1 {
+            self = .times(numbers[0])
+        } else if let unit = text.hasSuffix("SEC") ? 1.0 : text.hasSuffix("MIN") ? 60 : nil, let last = numbers.last,
+            mode != nil || sensorRate <= Self.mostLapseSamples
+        {
+            self = .frameInterval(last * unit / (numbers.count > 1 ? numbers[0] : 1))
+        } else {
+            return nil
+        }
+    }
+}
