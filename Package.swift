@@ -112,16 +112,17 @@ let package = Package(
 
         // The camera's motion in the picture.
         native(
-            "Analysis/COpenCV", headers: ["opencv4"],
+            "Analysis/CVision", headers: ["opencv4"],
             links: ["opencv_core", "opencv_imgproc", "opencv_video", "opencv_calib3d"]),
         // Eigen's assertions would slow the solve severalfold. Ceres has no file for pkg-config.
-        native("Analysis/CCeres", ["COpenCV"], packages: ["eigen3", "libglog"], links: ["ceres"], defines: ["NDEBUG"]),
+        native(
+            "Analysis/CSolver", ["CVision"], packages: ["eigen3", "libglog"], links: ["ceres"], defines: ["NDEBUG"]),
         module(
             "Analysis/Alignment",
-            ["Support", "Platform", "Geometry", "Tracks", "Settings", "World", "COpenCV", "CCeres"]),
+            ["Support", "Platform", "Geometry", "Tracks", "Settings", "World", "CVision", "CSolver"]),
         tests(
             "Analysis/Alignment",
-            ["Geometry", "Tracks", "Settings", "World", "Alignment", "Planning", "COpenCV", "CCeres"]),
+            ["Geometry", "Tracks", "Settings", "World", "Alignment", "Planning", "CVision", "CSolver"]),
 
         // What the footage shows around a car: depth, light and grain.
         native("Analysis/CScenery"),

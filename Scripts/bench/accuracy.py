@@ -1,193 +1,249 @@
 #!/usr/bin/env python3
-"""How far the car lands from the real one with one bare position a second, on harder versions of a surveyed drive.
-
-DRIVE holds video.mp4, survey.toml (a fix and a full attitude for each frame) and truth.csv (frame, driver, u, v).
-"""
+"""Prints every figure in docs/accuracy.md, from the real drives in the folder that CURBSIDE_TEST_DATA names."""
 
 import argparse
-import csv
-import io
+import cmath
 import json
 import math
 import os
-import random
+import shutil
 import statistics
 import subprocess
 import tempfile
-import tomllib
-import zlib
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from itertools import pairwise
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
-PROGRAM = os.environ.get("CURBSIDE", ".build/release/curbside")
-START = datetime(2024, 5, 1, 12, tzinfo=UTC)
-METRES_PER_DEGREE = 111_200
+import versions
+from surveyed import Drive, Errors, moved, pixel, run, summary, table, trace
 
-Row = dict[str, str]
-Pixels = dict[tuple[int, str], tuple[float, float]]
-
-
-@dataclass(frozen=True)
-class Version:
-    name: str
-    frames: tuple[float, float] = (0, 1)  # the shares of the drive at which it starts and ends
-    step: int = 1  # frames of the drive for each frame; negative plays it backward
-    picture: str = "null"  # an FFmpeg filter
-    phase: int = 0  # the frame of the first fix
-    fix_every: int = 10  # frames of the drive
-    wander: float = 0  # metres, shared by all the logs
+Figures = dict[str, float]
+# Seconds by which the ghost is ahead, and by which the clock is wrong before `sync`.
+LEAD, WRONG_CLOCK = 4, 1.7
 
 
-BONNET = (
-    "split[road][still];[still]trim=end_frame=1,crop=iw:ih/5:0:ih/3,vflip[bonnet];[road][bonnet]overlay=0:H-h,"
-    "drawtext=text='2024-05-01 %{pts\\:hms}':fontsize=36:fontcolor=white:borderw=2:x=20:y=20"
-)
-VERSIONS = [
-    Version("as filmed"),
-    Version("fixes 0.3 s later", phase=3),
-    Version("fixes 0.7 s later", phase=7),
-    Version("a fix every 2 s", fix_every=20),
-    Version("positions wander by 1 m", wander=1),
-    Version("first two thirds", frames=(0, 2 / 3)),
-    Version("last two thirds", frames=(1 / 3, 1)),
-    Version("first third", frames=(0, 1 / 3)),
-    Version("middle third", frames=(1 / 3, 2 / 3)),
-    Version("last third", frames=(2 / 3, 1)),
-    Version("backward", step=-1),
-    Version("twice as fast", step=2),
-    Version("three times as fast", step=3),
-    Version("four times as fast", step=4),
-    Version("bonnet and clock", picture=BONNET),
-    Version("dark and noisy", picture="eq=contrast=0.35:brightness=-0.3,noise=alls=8:allf=t"),
-    Version("black for 1 s", picture="drawbox=t=fill:c=black:enable='between(t,5,6)'"),
-    Version("black for 4 s", picture="drawbox=t=fill:c=black:enable='between(t,9,13)'"),
-    Version("cut away for 1 s", picture="hflip=enable='between(t,11,12)'"),
-]
+def van_by_default(drive: Drive, seeds: range) -> Figures:
+    runs = [
+        drive.van_errors(settings=[*drive.by_phone(seed), f"driver.van.log={drive.phone('van', 'van', seed)}"])
+        for seed in seeds
+    ]
+    return summary(runs)
 
 
-def table(path: Path) -> list[Row]:
-    return list(csv.DictReader(io.StringIO(path.read_text())))
+def van_with_marks(drive: Drive, seeds: range) -> Figures:
+    truth, marks = drive.truth(), drive.work / "marks.csv"
+    frames = sorted({*range(0, len(truth) - 10, 30), len(truth) - 1})
+    marks.write_text(
+        "frame,u,v\n" + "".join(f"{n},{float(truth[n]['u']):.0f},{float(truth[n]['v']):.0f}\n" for n in frames)
+    )
+    return summary(
+        drive.van_errors(
+            settings=[*drive.by_phone(seed), f"driver.van.log={drive.phone('van', 'van', seed)}", f"marks.file={marks}"]
+        )
+        for seed in seeds
+    )
 
 
-def pixels(rows: list[Row]) -> Pixels:
-    return {(int(row["frame"]), row["driver"]): (float(row["u"]), float(row["v"])) for row in rows if row["u"]}
+def ghost(drive: Drive, seeds: range, settings: list[str], scales: list[float]) -> Figures:
+    """A ghost from another phone drives the rider's own way. It is held against the laser-scanned road at its own
+    distance, since nothing can tell how far along the road it should be. Each run gets the best of `scales`."""
+    road = {(int(row["frame"]), int(row["distance"])): pixel(row) for row in table(drive.folder / "road.csv")}
+
+    def errors(drawn: list[tuple[int, float, complex]], scale: float) -> Errors:
+        found = {}
+        for frame, metres, place in drawn:
+            whole = int(metres * scale)
+            if metres > 8 and (frame, whole) in road and (frame, whole + 1) in road:
+                near, far = road[frame, whole], road[frame, whole + 1]
+                found[frame] = place - near - (far - near) * (metres * scale - whole)
+        return found
+
+    runs = []
+    for seed in seeds:
+        own = [f"driver.ghost.log={drive.phone('rider', 'ghost', seed)}", f"driver.ghost.offset={-LEAD}"]
+        rows = trace(settings=[*drive.by_phone(seed), *own, *settings])
+        last = len(rows) - round(LEAD * 10)
+        drawn = [
+            (n, float(row["distance"]), pixel(row)) for (_, n), row in rows.items() if row["distance"] and n < last
+        ]
+        trials = [errors(drawn, scale) for scale in scales]
+        runs.append(min(trials, key=lambda each: statistics.fmean(abs(error) ** 2 for error in each.values())))
+    return summary(runs)
 
 
-def run(*arguments: object) -> str:
-    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise SystemExit(done.stderr)
-    return done.stdout
+def parked(drive: Drive, seeds: range) -> Figures:
+    """Each car is first moved to where it fits its labels best, since the rider's constant error cannot be known."""
+    labels = table(drive.folder / "parked.csv")
+    cars = {row["car"]: row for row in labels}
+    nudges = {"": 0j, "east": 0.1 + 0j, "north": 0.1j}
+    runs: list[Errors] = []
+    for seed in seeds:
+        shifts = dict.fromkeys(cars, 0j)
+        for _ in range(5):
+            settings = drive.by_phone(seed)
+            for car, row in cars.items():
+                for name, nudge in nudges.items():
+                    log = drive.work / f"{car}{name}.csv"
+                    log.write_text(
+                        f"time,latitude,longitude\n{drive.start().isoformat()},{moved(row, shifts[car] + nudge)}\n"
+                    )
+                    settings.append(f"driver.{car}{name}.log={log}")
+            drawn = {key: pixel(row) for key, row in trace(settings=settings).items()}
+            errors: dict[str, Errors] = {car: {} for car in cars}
+            for car in cars:
+                # One step of Gauss-Newton, with the slopes from the two nudged copies.
+                rows = []
+                for label in (each for each in labels if each["car"] == car):
+                    here, east, north = (drawn[car + name, int(label["frame"])] for name in nudges)
+                    errors[car][int(label["frame"])] = here - pixel(label)
+                    if max(abs(here), abs(east), abs(north)) < 4000:
+                        rows.append(((east - here) / 0.1, (north - here) / 0.1, pixel(label) - here))
+                ee, en, nn, ey, ny = (
+                    sum((row[i] * row[j].conjugate()).real for row in rows)
+                    for i, j in ((0, 0), (0, 1), (1, 1), (0, 2), (1, 2))
+                )
+                shifts[car] += complex(nn * ey - en * ny, ee * ny - en * ey) / (ee * nn - en * en or 1)
+        runs += errors.values()
+    return {name: value for name, value in summary(runs).items() if name != "sliding px"}
 
 
-class Drive:
-    def __init__(self, folder: Path, work: Path) -> None:
-        self.folder, self.work = folder, work
-        scene = tomllib.loads((folder / "survey.toml").read_text())
-        self.camera = [f"camera.{key}={value}" for key, value in scene["camera"].items()]
-        self.rider = table(folder / scene["rider"]["log"])
-        times = [datetime.fromisoformat(row["time"]) for row in self.rider]
-        self.interval = (times[-1] - times[0]).total_seconds() / (len(times) - 1)
-        frame_at = {row["time"]: frame for frame, row in enumerate(self.rider)}
-        self.logs = {
-            name: {frame_at[row["time"]]: row for row in table(folder / driver["log"])}
-            for name, driver in scene["driver"].items()
-        }
-        self.truth = pixels(table(folder / "truth.csv"))
+def lens(drive: Drive) -> Figures:
+    scene = drive.work / "empty.toml"
+    scene.write_text("format = 1\n")
+    camera = json.loads(run("inspect", scene, "--json", settings=drive.by_phone(1)))["camera"]
+    return {"found °": camera["fov"], "margin °": camera["fov_margin"] or math.inf}
 
-    def frames(self, version: Version) -> range:
-        first, end = (round(share * len(self.rider)) for share in version.frames)
-        return range(first, end)[:: version.step]
 
-    def film(self, version: Version) -> Path:
-        frames = self.frames(version)
-        path = self.work / f"{frames.start}-{frames.stop}-{frames.step}-{zlib.crc32(version.picture.encode())}.mp4"
-        if not path.exists():
-            low, high, step = min(frames), max(frames), abs(version.step)
-            choose = f"select='between(n,{low},{high})*not(mod(n-{low},{step}))'" + ",reverse" * (version.step < 0)
-            filters = f"{choose},settb=1/100000,setpts=N*{self.interval}/TB,{version.picture}"
-            encode = ["-fps_mode", "passthrough", "-enc_time_base", "1/100000", "-preset", "veryfast", "-crf", "18"]
-            source = ["-i", str(self.folder / "video.mp4")]
-            subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *source, "-vf", filters, *encode, path], check=True)
-        return path
+def sync(drive: Drive, seeds: range) -> Figures:
+    wrong = f"video.start={(drive.start() + timedelta(seconds=WRONG_CLOCK)).isoformat()}"
+    answers = [json.loads(run("sync", "--json", settings=[*drive.by_phone(seed), wrong])) for seed in seeds]
+    misses = [abs(answer["offset"] + WRONG_CLOCK) for answer in answers if answer["confident"]]
+    survey = json.loads(run("sync", drive.folder / "survey.toml", "--json", settings=[wrong]))
+    return {
+        "phones": len(answers),
+        "sure of": len(misses),
+        "worst of those s": max(misses, default=0),
+        "attitude log s": abs(survey["offset"] + WRONG_CLOCK),
+    }
 
-    def write_log(self, name: str, rows: dict[int, Row], version: Version) -> Path:
-        frames = self.frames(version)
-        held = [frame for frame in range(min(frames), max(frames) + 1) if frame in rows]
-        dice = random.Random(1)
-        errors = [(0.0, 0.0)]
-        kept = math.exp(-self.interval / 30)  # a receiver's error is remembered for half a minute
-        for _ in self.rider:
-            east, north = (
-                kept * error + dice.gauss(0, version.wander * math.sqrt(1 - kept**2)) for error in errors[-1]
+
+def calibrate(drive: Drive) -> Figures:
+    """From a camera that is 4° and 17% of its focal length off, and a mark on every 15th frame."""
+    copy = shutil.copytree(drive.folder, drive.work / "bent", copy_function=shutil.copyfile, dirs_exist_ok=True)
+    copy.chmod(0o755)
+    scene, marks = copy / "survey.toml", copy / "marks.csv"
+    lines = [line for line in scene.read_text().splitlines() if not line.startswith(("fx", "fy"))]
+    scene.write_text("\n".join(lines).replace("[camera]", "[camera]\nfx = 600\nfy = 600\nyaw = 4\npitch = -2") + "\n")
+    marks.write_text(
+        "frame,u,v\n" + "".join(f"{n},{r['u']},{r['v']}\n" for n, r in drive.truth().items() if n % 15 == 0)
+    )
+    run("calibrate", scene, "--marks", marks, "--write")
+    return {"95% px": summary([drive.van_errors(scene)])["95% px"]}
+
+
+def occlusion(drive: Drive) -> Figures:
+    """Five vans keep 28 m ahead of the camera. Laser points under 19 m away must hide them, and those over 31 m not."""
+    settings = [*drive.by_phone(1), *drive.lens(), *drive.height(), "scale.rule=life"]
+    settings += ["hud.show=false", "arrow.show=false", "light.shadow=0"]
+    rider = table(drive.folder / "rider.csv")
+    for turn in range(-26, 27, 13):
+        lines = ["time,latitude,longitude,heading"]
+        for row in rider:
+            bearing = float(row["heading"]) + turn
+            lines.append(
+                f"{row['time']},{moved(row, cmath.rect(28, math.radians(90 - bearing)))},{(bearing + 60) % 360}"
             )
-            errors.append((east, north))
-        lines = []
-        for frame in held:
-            if frame % version.fix_every == version.phase or frame in (held[0], held[-1]):
-                time = START + timedelta(seconds=(frame - frames.start) / version.step * self.interval)
-                latitude = float(rows[frame]["latitude"])
-                east, north = (error / METRES_PER_DEGREE for error in errors[frame])
-                longitude = float(rows[frame]["longitude"]) + east / math.cos(math.radians(latitude))
-                lines.append(f"{time.isoformat(timespec='microseconds')},{latitude + north:.9f},{longitude:.9f}")
-        path = self.work / "logs" / f"{name}.csv"
-        path.parent.mkdir(exist_ok=True)
-        path.write_text("\n".join(["time,latitude,longitude", *sorted(lines)]) + "\n")
-        return path
+        log = drive.work / f"van{turn + 26}.csv"
+        log.write_text("\n".join(lines) + "\n")
+        settings += [f"driver.{log.stem}.log={log}", f"driver.{log.stem}.model=van"]
 
-    def scene(self, version: Version, settings: list[str]) -> list[object]:
-        """As arguments."""
-        names = [name for name, rows in self.logs.items() if any(frame in rows for frame in self.frames(version))]
-        drivers = [self.write_log(name, self.logs[name], version) for name in names]
-        rider = self.write_log("rider", dict(enumerate(self.rider)), version)
-        settings = [*self.camera, f"video.start={START.isoformat()}", *settings]
-        flags = [word for setting in settings for word in ("--set", setting)]
-        return ["--video", self.film(version), "--rider", rider, "--driver", *drivers, *flags]
+    def opacities(style: str) -> tuple[bytes, int]:
+        """Of every pixel in every frame, and the frames' width."""
+        folder = drive.work / style
+        run("export", "--overlay-only", "--force", "-o", f"{folder}/", settings=[*settings, f"occlusion.style={style}"])
+        decode = [
+            "-pattern_type",
+            "glob",
+            "-i",
+            f"{folder}/*.png",
+            "-vf",
+            "format=rgba,alphaextract",
+            "-f",
+            "rawvideo",
+            "-",
+        ]
+        # A PNG file's width is its fifth 32-bit word.
+        width = int.from_bytes(next(folder.glob("*.png")).read_bytes()[16:20])
+        return subprocess.check_output(["ffmpeg", "-v", "error", "-nostdin", *decode]), width
 
-    def sync(self, version: Version, settings: list[str]) -> str:
-        """The offset found from a wrong one. The right one is 0."""
-        answer = json.loads(run("sync", "--json", *self.scene(version, [*settings, "video.offset=1.7"])))
-        spread = f" ± {answer['uncertainty']:.2f}" if answer["uncertainty"] is not None else ""
-        return f"{answer['offset']:7.2f}{spread}" + ("" if answer["confident"] else ", not sure")
-
-    def errors(self, version: Version, settings: list[str]) -> dict[str, list[tuple[float, float]]]:
-        """For each driver, frame by frame."""
-        frames, names = self.frames(version), list(self.logs)
-        found = pixels(list(csv.DictReader(io.StringIO(run("trace", *self.scene(version, settings))))))
-        errors: dict[str, list[tuple[float, float]]] = {name: [] for name in names}
-        for index, frame in enumerate(frames):
-            for name in names:
-                if true := self.truth.get((frame, name)):
-                    drawn = found.get((index, name), (1e4, 1e4))
-                    errors[name].append((drawn[0] - true[0], drawn[1] - true[1]))
-        return errors
+    (whole, width), (cut, _) = opacities("off"), opacities("hidden")
+    nearer: list[bool] = []
+    farther: list[bool] = []
+    for point in table(drive.folder / "depth.csv"):
+        index = int(point["frame"]) * (len(whole) // len(rider)) + int(point["v"]) * width + int(point["u"])
+        if whole[index] > 250 and not 19 < float(point["distance"]) < 31:
+            (nearer if float(point["distance"]) <= 19 else farther).append(cut[index] > 127)
+    return {
+        "drawn over nearer %": 100 * statistics.fmean(nearer),
+        "hidden by farther %": 100 - 100 * statistics.fmean(farther),
+    }
 
 
-def figures(errors: list[list[tuple[float, float]]]) -> str:
-    """The median, the 95th percentile and the sliding: the root mean square of the error's change in a frame."""
-    sizes = sorted(math.hypot(*error) for each in errors for error in each)
-    sliding = math.sqrt(statistics.fmean(math.dist(a, b) ** 2 for each in errors for a, b in pairwise(each)))
-    return f"{statistics.median(sizes):7.1f} {sizes[round(0.95 * (len(sizes) - 1))]:7.1f} {sliding:7.2f}"
+def sensors(folder: Path) -> Figures:
+    """Root mean square, leaving out the first and the last 60 frames, in which the filter settles."""
+    pairs = list(zip(trace(folder / "scene.toml").values(), table(folder / "attitude.csv"), strict=True))[60:-60]
+    return {
+        f"{axis} °": math.sqrt(
+            statistics.fmean(
+                math.remainder(float(got[f"camera_{axis}"]) - float(true[axis]), 360) ** 2 for got, true in pairs
+            )
+        )
+        for axis in ("heading", "pitch", "roll")
+    }
+
+
+def measurements(drives: Path, work: Path, seeds: range) -> dict[str, Callable[[], Figures]]:
+    turns, street = Drive(drives / "kitti-0005", work), Drive(drives / "kitti-0095", work)
+    on_line, fitted = ["driver.ghost.line=rider"], [1 + step / 200 for step in range(-12, 13)]
+    full = [f"video.file={turns.folder}/video.mp4", f"video.start={turns.start().isoformat()}"]
+    full += [f"rider.log={turns.folder}/rider.csv", f"driver.van.log={turns.folder}/van.csv"]
+    rows: dict[str, Callable[[], Figures]] = {
+        "van, defaults": partial(van_by_default, turns, seeds),
+        "van, marks": partial(van_with_marks, turns, seeds),
+        "van, good logs": lambda: summary([turns.van_errors(turns.folder / "sparse.toml")]),
+        "van, attitude log and no lens": lambda: summary([turns.van_errors(settings=full)]),
+        "ghost, defaults": partial(ghost, turns, seeds, [], [1]),
+        "ghost, rider's line": partial(ghost, turns, seeds, on_line, [1]),
+        "ghost, best": partial(ghost, turns, seeds, [*on_line, *turns.height()], fitted),
+        "parked": partial(parked, street, seeds),
+        "lens, 0005": partial(lens, turns),
+        "lens, 0095": partial(lens, street),
+        "sync": partial(sync, turns, range(1, 11)),
+        "calibrate": partial(calibrate, turns),
+        "occlusion": partial(occlusion, turns),
+        "sensors": partial(sensors, drives / "comma-imu"),
+    }
+    return rows | {f"version, {each.name}": partial(versions.measure, turns, each) for each in versions.VERSIONS}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("drive", type=Path, metavar="DRIVE")
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as for curbside")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the videos there, for the next run")
-    parser.add_argument("--quick", action="store_true", help="only the versions that share the first one's video")
+    parser.add_argument("--only", action="append", metavar="NAME", help="the rows whose names start with this")
+    parser.add_argument("--quick", action="store_true", help="one simulated phone for each row, not five")
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each row")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        work = options.keep or Path(scratch)
-        work.mkdir(exist_ok=True)
-        os.environ["XDG_CACHE_HOME"] = str((work / "cache").resolve())
-        drive = Drive(options.drive, work)
-        print(f"{'pixels':24} {'median':>7} {'95%':>7} {'sliding':>7} {'sync s':>7}")
-        for version in VERSIONS[: 5 if options.quick else None]:
-            errors, offset = drive.errors(version, options.set), drive.sync(version, options.set)
-            print(f"{version.name:24} {figures(list(errors.values()))} {offset}", flush=True)
+    if "CURBSIDE_TEST_DATA" not in os.environ:
+        raise SystemExit("Set CURBSIDE_TEST_DATA to the folder of real recordings. docs/accuracy.md describes it.")
+    drives = Path(os.environ["CURBSIDE_TEST_DATA"]).resolve() / "drives"
+    with tempfile.TemporaryDirectory() as work:
+        os.environ["XDG_CACHE_HOME"] = f"{work}/cache"
+        for name, measure in measurements(drives, Path(work), range(1, 2 if options.quick else 6)).items():
+            if not name.startswith(tuple(options.only or [""])):
+                continue
+            figures = measure()
+            line = f"{name:36}" + "; ".join(f"{title} {value:.3g}" for title, value in figures.items())
+            print(json.dumps({"name": name, "figures": figures}) if options.json else line, flush=True)
 
 
 if __name__ == "__main__":

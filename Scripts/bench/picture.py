@@ -20,13 +20,13 @@ FFMPEG = ["ffmpeg", "-v", "error", "-nostdin", "-y"]
 CLIP_SECONDS = 8
 
 
-def film(folder: Path, repeats: int) -> Path:
-    clip, video = folder / "clip.mp4", folder / "video.mp4"
+def film(folder: Path, repeats: int, rate: int = 30, height: int = 1080) -> Path:
+    clip, video = folder / "clip.mp4", folder / f"video-{height}p{rate}.mp4"
     filters = (
         f"trim=start=4:duration={CLIP_SECONDS / 2},split[forth][copy];[copy]reverse[back];[forth][back]concat,"
-        "setpts=N/30/TB,scale=1920:1080,noise=alls=6:allf=t"
+        f"setpts=N/30/TB,framerate={rate},scale=-2:{height},noise=alls=6:allf=t"
     )
-    encode = ["-r", "30", "-preset", "superfast", "-b:v", "16M", "-g", "30"]
+    encode = ["-r", str(rate), "-preset", "superfast", "-b:v", f"{16 * (height / 1080) ** 2}M", "-g", str(rate)]
     subprocess.run([*FFMPEG, "-i", ROOT / "Assets/demo/video.mp4", "-vf", filters, *encode, clip], check=True)
     subprocess.run([*FFMPEG, "-stream_loop", str(repeats - 1), "-i", clip, "-c", "copy", video], check=True)
     return video
@@ -50,11 +50,14 @@ def measure(*commands: list[str]) -> tuple[float, float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="8 s of footage, not 56")
-    repeats = 1 if parser.parse_args().quick else 7
+    parser.add_argument("--hour", action="store_true", help="only the first analysis of an hour of 360p30")
+    options = parser.parse_args()
+    repeats = 3600 // CLIP_SECONDS if options.hour else 1 if options.quick else 7
+    height = 360 if options.hour else 1080
     length = repeats * CLIP_SECONDS
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        video, log, cache = film(folder, repeats), folder / "rider.csv", folder / "cache"
+        video, log, cache = film(folder, repeats, height=height), folder / "rider.csv", folder / "cache"
         os.environ["XDG_CACHE_HOME"] = str(cache)
         fixes = [f"{1_700_000_000 + second},{48 + second / 10_000},11\n" for second in range(length + 2)]
         log.write_text("time,latitude,longitude\n" + "".join(fixes))
@@ -64,14 +67,19 @@ def main() -> None:
             seconds, processor, peak = measure(*commands)
             print(f"{name:28} {seconds:7.2f} {processor:7.2f} {length / seconds:11.1f} {peak:8.0f}", flush=True)
 
-        print(f"{f'{length} s of 1080p30':28} {'seconds':>7} {'CPU':>7} {'× real time':>11} {'peak MB':>8}")
+        print(f"{f'{length} s of {height}p30':28} {'seconds':>7} {'CPU':>7} {'× real time':>11} {'peak MB':>8}")
         report("FFmpeg decodes it", [*FFMPEG, "-i", str(video), "-f", "null", "-"])
         report("first analysis", trace)
+        if options.hour:
+            report("again", trace)
+            return
         size = sum(file.stat().st_size for file in cache.rglob("*.picture"))
         report("again", trace)
         report("with another lens", [*trace, "--set", "camera.fov=80"])
         shutil.rmtree(cache)
         report("three programs at once", trace, trace, trace)
+        faster = film(folder, repeats, rate=60)
+        report("at 60 frames a second", [str(faster) if word == str(video) else word for word in trace])
         print(f"The cache takes {size / length * 60 / 1e6:.1f} MB a minute.")
 
 

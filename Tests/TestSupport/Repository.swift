@@ -15,7 +15,7 @@ package enum Repository {
 /// Real recordings, which belong to other people and are no part of the project. `CURBSIDE_TEST_DATA` names their
 /// folder. Mark a test that reads them with `.enabled(if: SharedData.isPresent)`.
 package enum SharedData {
-    private static let folder =
+    package static let folder =
         ProcessInfo.processInfo.environment["CURBSIDE_TEST_DATA"] ?? Repository.path("../shared/data")
 
     package static let isPresent = FileManager.default.fileExists(atPath: folder)

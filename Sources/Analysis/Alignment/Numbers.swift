@@ -1,10 +1,10 @@
-import CCeres
+import CSolver
 import Geometry
 
 extension Double {
     var squared: Double { self * self }
 
-    /// The weight, from 1 down to 0, of an error of this many standard deviations. Wild ones count for next to nothing.
+    /// The Geman-McClure weight, from 1 down to 0, of an error of this many standard deviations. Its scale is 3.
     var robustWeight: Double { 1 / (1 + squared / 9).squared }
 }
 
@@ -14,4 +14,9 @@ extension Vector3 {
 
 extension Triple {
     init(_ vector: Vector3) { self.init(x: vector.x, y: vector.y, z: vector.z) }
+}
+
+extension UnsafeBufferPointer {
+    /// Nil when there are no elements, which is how C is told that an array is absent.
+    var address: UnsafePointer<Element>? { isEmpty ? nil : baseAddress }
 }

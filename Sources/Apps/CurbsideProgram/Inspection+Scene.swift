@@ -13,16 +13,9 @@ extension Inspection {
         self.init(notes: project.notes)
         let (scene, video) = (project.scene, project.video)
         let fieldOfView = scene.lens.fieldOfView(width: scene.size.width).degrees.trimmed(places: 1)
-        let isWanted = project.prior.yieldsToPicture(under: scene.settings.camera.attitude)
-        let usesPicture = isSolved ? project.solve != nil : isWanted
         lines = ["Video: \(video.files[0])"] + Self.lines(of: video).prefix(2).map { "  " + $0 }
-        lines.append(
-            "Camera: \(fieldOfView)° across; attitude from \(usesPicture ? "the picture, held by " : "")"
-                + project.prior.kind.rawValue)
-        lines += (project.solve.map(Self.lines(of:)) ?? []).map { "  " + $0 }
-        if isWanted, !isSolved {
-            lines.append("  The picture has not been analysed yet; `curbside calibrate` or an export does that.")
-        }
+        lines.append("Camera: \(fieldOfView)° across")
+        lines += Self.cameraLines(of: project, isAnalysed: isSolved).map { "  " + $0 }
 
         let (line, own) = (scene.settings.lapLine, scene.dashboard.laps)
         let rider = project.rider.log.map {
@@ -73,42 +66,6 @@ extension Inspection {
             ("camera", Self.object(Self.cameraFields(of: project))), ("rider", rider.map(json) ?? "null"),
             ("drivers", Self.object(zip(scene.drivers, drivers).map { ($0.name, json($1)) })),
         ]
-    }
-
-    private static func lines(of solve: CameraSolve) -> [String] {
-        let model =
-            switch solve.lens.model {
-            case .pinhole: "no distortion"
-            case .brown(let k1, _, _, _, _): "brown, with k1 = \(k1.fixed(3))"
-            case .fisheye: "a fisheye"
-            case .equirectangular: "a whole sphere"
-            }
-        let lens = solve.fieldOfView.margin.map { "found in the picture to within \($0.degrees.fixed(1))°, \(model)" }
-        let aim = solve.track.foundMounting.map { mounting in
-            Attitude.mountingKeys.map { "\($0.key.parts[1]) \(mounting[keyPath: $0.angle].degrees.fixed(1))°" }.joined(
-                separator: ", ")
-        }
-        let height = solve.foundHeight.map {
-            "\($0.metres.fixed(2)) m over the road, to within \((2 * $0.deviation).fixed(2)) m"
-        }
-        return [
-            "Lens: " + (lens ?? "as stated or assumed"), "Aim: " + (aim ?? "not shown by the direction of travel"),
-            "Height: " + (height ?? "not shown by the picture"),
-            "Road: "
-                + (solve.road == nil
-                    ? "not solved" : "solved; the rider's receiver wanders by about \(solve.wander.fixed(1)) m"),
-        ]
-    }
-
-    private static func cameraFields(of project: Project) -> [(String, String)] {
-        let (scene, solve) = (project.scene, project.solve)
-        let found: [(String, Double?)] =
-            [
-                ("fov", scene.lens.fieldOfView(width: scene.size.width).degrees),
-                ("fov_margin", solve?.fieldOfView.margin?.degrees), ("height", solve?.foundHeight?.metres),
-            ]
-            + Attitude.mountingKeys.map { ($0.key.parts[1], solve?.track.foundMounting?[keyPath: $0.angle].degrees) }
-        return [("solved", "\(solve != nil)")] + found.map { ($0, $1?.trimmed(places: 3) ?? "null") }
     }
 
     private typealias Logged = (log: PlacedLog, itinerary: Itinerary, laps: Laps?, listsLaps: Bool)

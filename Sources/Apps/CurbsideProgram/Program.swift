@@ -1,3 +1,4 @@
+import Alignment
 import Foundation
 import Platform
 import Support
@@ -8,6 +9,7 @@ enum Program {
         // A closed pipe or a file size limit then comes back as an error from the write.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
+        Tracker.stopThreadPoolOfProcess()
         let words = (0..<Int(CommandLine.argc)).compactMap { CommandLine.unsafeArgv[$0] }
         let status = status(of: words.dropFirst().map { String(systemName: $0) })
         Terminal.endProgress()

@@ -72,6 +72,7 @@ package struct CameraSettings: Hashable, Sendable {
     package var lens = LensKind.pinhole
     package var distortion: [Double] = []
     package var profile: String?
+    package var readout: Double?
     package var height = 1.5
     package var mounting = Attitude(heading: .zero)
     package var attitude = AttitudeMethod.auto

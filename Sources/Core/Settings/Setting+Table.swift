@@ -68,6 +68,10 @@ extension Setting {
                 "camera.fov", "camera.fx", "camera.fy", "camera.cx", "camera.cy", "camera.lens", "camera.distortion",
             ]),
         Setting(
+            "camera.readout", \.camera.readout, .number(-0.2...0.2, usual: 0...0.04, "s"),
+            "The time that the shutter takes from the picture's top row to its bottom one. 0 is a global shutter. "
+                + "Unset, the file or the picture tells it."),
+        Setting(
             "camera.height", \.camera.height, .number(0...20_000, usual: 0...5, "m"),
             "The camera's height above the ground. Unset, the picture tells it where it can."),
         Setting(
@@ -81,8 +85,8 @@ extension Setting {
             "How far the camera's right side is tipped down on its mount."),
         Setting(
             "camera.attitude", \.camera.attitude, .choice(of: CameraSettings.AttitudeMethod.self),
-            "What tells which way the camera faces. Auto takes a logged heading, pitch and roll, else the picture, "
-                + "which also gives its path, its lens and the road."),
+            "What tells which way the camera faces. Auto takes the picture, which also gives its path, its lens and the "
+                + "road. If the scene states the lens, and the log has heading, pitch and roll, auto takes those."),
         Setting(
             "camera.heading", \.camera.heading, .number(-360...360, usual: 0...360, "°"),
             "Where the camera faces when nothing else tells. Unset, it faces the first driver."),

@@ -9,8 +9,19 @@ package protocol CameraTrack: Sendable {
     var size: PixelSize { get }
     /// How the camera was found to sit on the rider. Nil unless that was measured.
     var foundMounting: Attitude? { get }
+    /// Nil for a global shutter.
+    var shutter: RollingShutter? { get }
     /// The camera at an instant of the logs' clock.
     func camera(at time: Instant) -> Camera
+    /// The camera of one scan line of the frame at an instant. `scan` is as `RollingShutter.scan(of:in:)` gives it.
+    func camera(at time: Instant, scan: Double) -> Camera
+}
+
+extension CameraTrack {
+    /// When one scan line of the frame at an instant was read.
+    package func instant(_ time: Instant, scan: Double) -> Instant { time + .seconds((shutter?.readout ?? 0) * scan) }
+
+    package func camera(at time: Instant, scan: Double) -> Camera { camera(at: instant(time, scan: scan)) }
 }
 
 /// A camera that is at the rider's fix, and turns with the rider.
@@ -25,15 +36,17 @@ package struct LoggedCameraTrack: CameraTrack {
     /// The lens of the first frame.
     package var lens: Lens
     package var zoom: Zoom
+    package var shutter: RollingShutter?
     package var size: PixelSize
     package var foundMounting: Attitude? { nil }
 
     package init(
         rider: any Trajectory, attitude: any AttitudeSource, method: Camera.Method,
-        mounting: Attitude = Attitude(heading: .zero), lens: Lens, zoom: Zoom = Zoom(), size: PixelSize
+        mounting: Attitude = Attitude(heading: .zero), lens: Lens, zoom: Zoom = Zoom(), shutter: RollingShutter? = nil,
+        size: PixelSize
     ) {
         (self.rider, self.attitude, self.method, self.mounting) = (rider, attitude, method, mounting)
-        (self.lens, self.zoom, self.size) = (lens, zoom, size)
+        (self.lens, self.zoom, self.shutter, self.size) = (lens, zoom, shutter, size)
     }
 
     package func camera(at time: Instant) -> Camera {
@@ -55,6 +68,7 @@ package struct StillCameraTrack: CameraTrack {
     package init(_ camera: Camera) { self.camera = camera }
 
     package var size: PixelSize { camera.size }
+    package var shutter: RollingShutter? { nil }
     package var foundMounting: Attitude? { nil }
 
     package func camera(at time: Instant) -> Camera { camera }

@@ -6,13 +6,15 @@ import Tracks
 package struct DriverCorrection: Sendable {
     package struct Knot: Sendable {
         /// Metres east and north.
-        package var move = Vector2.zero
+        let move: Vector2
         /// What is added to the heading and the course.
-        package var turn = Angle.zero
+        let turn: Angle
         /// The log's own odometer, which tells on which side of a lap's restart an instant lies.
         let odometer: Double
 
-        package init(odometer: Double) { self.odometer = odometer }
+        package init(move: Vector2, turn: Angle, odometer: Double) {
+            (self.move, self.turn, self.odometer) = (move, turn, odometer)
+        }
     }
 
     private let start: Instant

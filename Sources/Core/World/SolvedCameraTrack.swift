@@ -2,7 +2,7 @@ import Geometry
 import Support
 import Tracks
 
-/// A camera whose position and attitude in each frame were solved from the picture and the logs together.
+/// A camera whose position, attitude and lens in each frame were solved from the picture and the logs together.
 package struct SolvedCameraTrack: CameraTrack {
     package struct Frame: Sendable {
         let time: Instant
@@ -13,6 +13,23 @@ package struct SolvedCameraTrack: CameraTrack {
 
         package init(time: Instant, position: Vector3, localFromCamera: Rotation, method: Camera.Method) {
             (self.time, self.position, self.localFromCamera, self.method) = (time, position, localFromCamera, method)
+        }
+    }
+
+    /// The lens and the shutter. Each list has an entry for each of the video's frames.
+    package struct Optics: Sendable {
+        let lens: Lens
+        /// The factor on the lens's focal length, and the pixels that are added to its principal point.
+        let changes: [(zoom: Double, shift: Vector2)]
+        let shutter: RollingShutter?
+        /// The rotation vectors of frameFromScanLine, at evenly spaced lines from the first to the last. It is empty for
+        /// a frame in which they are not known.
+        let scanTurns: [[Vector3]]
+
+        package init(
+            lens: Lens, changes: [(zoom: Double, shift: Vector2)], shutter: RollingShutter?, scanTurns: [[Vector3]]
+        ) {
+            (self.lens, self.changes, self.shutter, self.scanTurns) = (lens, changes, shutter, scanTurns)
         }
     }
 
@@ -30,45 +47,46 @@ package struct SolvedCameraTrack: CameraTrack {
     package let foundMounting: Attitude?
     let localFrame: LocalFrame
     private let frames: [Frame]
-    /// The index in `frames` of each of the video's. The others carry the path through its pauses.
+    /// The index in `frames` of each of the video's. The others carry the path through its pauses and past its ends.
     private let filmed: [Int]
-    /// The lens of the first frame.
-    private let lens: Lens
-    private var zoom = Zoom()
+    private let optics: Optics
     /// It tells when there is a fix at all, and the altitude in its log's datum.
     private let rider: any Trajectory
 
     /// There must be two frames or more.
     package init(
-        frames: [Frame], filmed: [Int], in localFrame: LocalFrame, rider: any Trajectory, lens: Lens, size: PixelSize,
-        foundMounting: Attitude?
+        frames: [Frame], filmed: [Int], in localFrame: LocalFrame, rider: any Trajectory, optics: Optics,
+        size: PixelSize, foundMounting: Attitude?
     ) {
         (self.frames, self.filmed, self.localFrame, self.rider) = (frames, filmed, localFrame, rider)
-        (self.lens, self.size, self.foundMounting) = (lens, size, foundMounting)
+        (self.optics, self.size, self.foundMounting) = (optics, size, foundMounting)
     }
+
+    package var shutter: RollingShutter? { optics.shutter }
+
+    /// The instants for which the path is known. They reach past the video's ends where the rider's log does.
+    package var range: ClosedRange<Instant> { frames[0].time...max(frames[0].time, frames[frames.count - 1].time) }
 
     package func camera(at time: Instant) -> Camera {
         let frame = frame(at: time)
-        let coordinate = localFrame.coordinate(at: frame.position.xy)
-        let worldFromLocal = Rotation(localFrame.bearingOfNorth(at: coordinate), about: .unitZ)
-        return Camera(
-            position: rider.whereabouts(at: time).pose.map {
-                Camera.Position(coordinate: coordinate, altitude: $0.altitude)
-            },
-            attitude: Attitude(worldFromBody: worldFromLocal * frame.localFromCamera * Attitude.bodyFromCamera.inverse),
-            lens: zoom.applied(to: lens, at: time), size: size, method: frame.method)
+        return camera(frame, turned: frame.localFromCamera, at: time)
     }
 
-    /// The same camera, with a lens that changes through the clip.
-    package func zoomed(by zoom: Zoom) -> SolvedCameraTrack {
-        var track = self
-        track.zoom = zoom
-        return track
+    package func camera(at time: Instant, scan: Double) -> Camera {
+        let (line, turns) = (frame(at: instant(time, scan: scan)), optics.scanTurns[videoFrame(nearest: time)])
+        guard turns.count > 1 else { return camera(line, turned: line.localFromCamera, at: time) }
+        let place = (scan + 0.5) * Double(turns.count - 1)
+        let knot = Int(place).clamped(to: 0...turns.count - 2)
+        let frameFromScanLine = Rotation(vector: turns[knot].mixed(with: turns[knot + 1], place - Double(knot)))
+        return camera(line, turned: frame(at: time).localFromCamera * frameFromScanLine, at: time)
     }
 
     /// The lens of one of the video's frames.
     package func lens(ofFrame index: Int) -> Lens {
-        filmed.indices.contains(index) ? zoom.applied(to: lens, at: frames[filmed[index]].time) : lens
+        let change = optics.changes[index.clamped(to: 0...filmed.count - 1)]
+        var lens = optics.lens
+        (lens.focal, lens.centre) = (lens.focal * change.zoom, lens.centre + change.shift)
+        return lens
     }
 
     /// The move between two of the video's frames. Nil unless the picture showed all of the way.
@@ -83,13 +101,31 @@ package struct SolvedCameraTrack: CameraTrack {
         )
     }
 
-    /// The camera between two frames. Outside the video it is the first or the last.
+    /// The camera between two frames. Outside `range` it is the first or the last.
     func frame(at time: Instant) -> Frame {
         let next = frames.partitionPoint { $0.time >= time }.clamped(to: 1...frames.count - 1)
         let (from, to) = (frames[next - 1], frames[next])
         let share = ((time - from.time).seconds / max((to.time - from.time).seconds, 1e-6)).clamped(to: 0...1)
+        // The first frame of a clip has no step that leads to it, and takes the method of the step that follows.
+        let method = next == filmed[0] && next + 1 < frames.count ? frames[next + 1].method : to.method
         return Frame(
             time: time, position: from.position.mixed(with: to.position, share),
-            localFromCamera: from.localFromCamera.mixed(with: to.localFromCamera, share), method: to.method)
+            localFromCamera: from.localFromCamera.mixed(with: to.localFromCamera, share), method: method)
+    }
+
+    private func videoFrame(nearest time: Instant) -> Int {
+        let next = filmed.partitionPoint { frames[$0].time >= time }.clamped(to: 1...filmed.count - 1)
+        return frames[filmed[next]].time - time < time - frames[filmed[next - 1]].time ? next : next - 1
+    }
+
+    private func camera(_ frame: Frame, turned localFromCamera: Rotation, at time: Instant) -> Camera {
+        let coordinate = localFrame.coordinate(at: frame.position.xy)
+        let worldFromLocal = Rotation(localFrame.bearingOfNorth(at: coordinate), about: .unitZ)
+        return Camera(
+            position: rider.whereabouts(at: time).pose.map {
+                Camera.Position(coordinate: coordinate, altitude: $0.altitude)
+            },
+            attitude: Attitude(worldFromBody: worldFromLocal * localFromCamera * Attitude.bodyFromCamera.inverse),
+            lens: lens(ofFrame: videoFrame(nearest: time)), size: size, method: frame.method)
     }
 }

@@ -47,9 +47,9 @@ package struct SolvedRoad: RoadSurface {
         let (climb, bank) = (
             (height(ahead: 1) - height(ahead: -1)) / (2 * way.spacing), (height(right: 0.8) - height(right: -0.8)) / 1.6
         )
-        let nearness =
+        let fade =
             1 - Vector2(passing.aside, passing.beyond).length.smoothStep(from: Self.halfWidth, to: 4 * Self.halfWidth)
-        let gradient = (passing.forward * climb + passing.right * bank) * nearness
+        let gradient = (passing.forward * climb + passing.right * bank) * fade
         return Ground(
             point: Vector3(
                 position.coordinate.offset(to: pose.coordinate), height() - elevation(of: camera, at: time)),

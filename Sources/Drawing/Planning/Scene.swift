@@ -14,14 +14,14 @@ package struct Scene: Sendable {
     package var rider: any Trajectory
     package var drivers: [Driver]
     package var map: MapData
-    package var dashboard = Dashboard()
+    package var dashboard: Dashboard
 
     package init(
         settings: SceneSettings, clock: VideoClock, cameraTrack: any CameraTrack, road: any RoadSurface,
-        rider: any Trajectory, drivers: [Driver], map: MapData = MapData()
+        rider: any Trajectory, drivers: [Driver], map: MapData = MapData(), dashboard: Dashboard = Dashboard()
     ) {
         (self.settings, self.clock, self.cameraTrack, self.road) = (settings, clock, cameraTrack, road)
-        (self.rider, self.drivers, self.map) = (rider, drivers, map)
+        (self.rider, self.drivers, self.map, self.dashboard) = (rider, drivers, map, dashboard)
     }
 
     /// The upright video's size.

@@ -26,27 +26,27 @@ package struct Project: Sendable {
 
     init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?) {
         let (settings, solve) = (sources.settings, solved.solve)
-        let track: any CameraTrack =
-            solve?.track.zoomed(by: sources.zoom)
+        var track: any CameraTrack =
+            solve?.track
             ?? LoggedCameraTrack(
                 rider: sources.rider.trajectory, attitude: prior.source, method: prior.kind,
-                mounting: settings.camera.mounting,
-                lens: sources.lens, zoom: sources.zoom, size: sources.video.size)
-        var scene = Scene(
-            settings: settings, clock: sources.clock, cameraTrack: track,
-            road: settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude),
-            rider: sources.rider.trajectory, drivers: sources.drivers, map: sources.map)
+                mounting: settings.camera.mounting, lens: sources.lens, zoom: sources.zoom,
+                shutter: sources.statedShutter, size: sources.video.size)
+        var rider = sources.rider.trajectory
         if sources.video.kind == .photograph, sources.video.frameTimes.count > 1 {
             // The picture stays as it was taken, wherever the rider's log goes on to.
             let taken = sources.clock.instant(at: .zero)
-            scene.cameraTrack = StillCameraTrack(track.camera(at: taken))
-            scene.rider = Standing(scene.rider.whereabouts(at: taken).pose)
+            (track, rider) = (StillCameraTrack(track.camera(at: taken)), Standing(rider.whereabouts(at: taken).pose))
         }
-        scene.dashboard = sources.dashboard
-        var notes = sources.notes + prior.notes + scene.correctDrivers(from: sources, solve: solve)
-        if settings.hud.map { scene.settleMap() }
-        if sources.soughtLens != .nothing, solve?.foundLens == nil {
-            let isStillToFind = solved.isPending && prior.yieldsToPicture(under: settings.camera.attitude)
+        let road = settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude)
+        let (drivers, driverNotes) = sources.correctedDrivers(seenBy: track, on: road, solve: solve)
+        let scene = Scene(
+            settings: settings, clock: sources.clock, cameraTrack: track, road: road, rider: rider, drivers: drivers,
+            map: sources.map, dashboard: sources.dashboard
+        ).withSettledMap
+        var notes = sources.notes + prior.notes + driverNotes
+        if sources.soughtLens.isAssumed, solve?.report.focalDeviation == nil {
+            let isStillToFind = solved.isPending && sources.wantsSolve(over: prior)
             notes.append(isStillToFind ? CameraSettings.soughtLensNote : CameraSettings.assumedLensNote)
         }
         if settings.placement.ground == .road, solve?.road == nil, !solved.isPending {
@@ -57,7 +57,7 @@ package struct Project: Sendable {
         (self.scene, self.prior, self.solve, self.sources) = (scene, prior, solve, sources)
         parallaxTrack =
             scene.occlusionStyle == .off || sources.depth != nil
-            ? nil : (solve?.track ?? solved.parallaxTrack)?.zoomed(by: sources.zoom)
+            ? nil : solve?.track ?? solved.parallaxTrack
         (self.notes, inputFiles) = ((notes + solved.notes).withoutRepeats, sources.files.withoutRepeats)
     }
 
@@ -65,8 +65,10 @@ package struct Project: Sendable {
     package var video: VideoSource { sources.video }
     /// Each driver's model, by the driver's name.
     package var models: [String: Model] { sources.models }
-    /// The image that `camera.mask` names or finds, at its own size.
-    package var mask: RGBAImage? { sources.mask }
+    /// The image that `camera.mask` names or finds, at its own size, with any black bars added.
+    package var mask: RGBAImage? { sources.mask.value.image }
+    /// Whether the camera is to be solved from the picture.
+    package var wantsSolve: Bool { sources.wantsSolve(over: prior) }
     package var rider: Rider { sources.rider }
     /// The log of each of the scene's drivers, in its order.
     package var driverLogs: [PlacedLog] { sources.driverLogs }
@@ -89,7 +91,7 @@ struct SceneSources: Sendable {
     let drivers: [Driver]
     let driverLogs: [PlacedLog]
     let models: [String: Model]
-    let mask: RGBAImage?
+    let mask: Cached<FootageMask>
     let depth: VideoSource?
     let matte: VideoSource?
     let map: MapData
@@ -102,8 +104,13 @@ struct SceneSources: Sendable {
     var timeRange: ClosedRange<Instant> { clock.range(lasting: video.duration) }
 
     var solverInputs: SolverInputs {
-        SolverInputs(
-            settings: settings, clock: clock, rider: rider.trajectory, fixes: rider.fixes, lens: lens, size: video.size)
+        SolverInputs(.init(settings), clock: clock, rider: rider)
+    }
+
+    /// Whether `camera.attitude` asks for the solve. A log with a full attitude needs it only to find the lens.
+    func wantsSolve(over prior: AttitudePrior) -> Bool {
+        let method = settings.camera.attitude
+        return method == .picture || (method == .auto && (prior.kind != .logged || soughtLens != .nothing))
     }
 }
 

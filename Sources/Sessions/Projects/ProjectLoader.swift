@@ -90,12 +90,10 @@ package final class ProjectLoader: Sendable {
                 gaps: trajectories[$0].gaps)
         }
         let record = cameraRecord(settings, video: video, embedded: embedded.value)
-        let (lens, sought) = try lens(settings, video: video, record: record, notes: &notes)
-        let isMaskSought = settings.camera.mask == CameraSettings.automaticMask
-        let mask = try isMaskSought ? attachedMask(in: video, rider: rider, clock: timing.clock) : mask(settings)
-        if isMaskSought, mask == nil {
-            notes.append(.note("camera.mask is \"auto\", but nothing was seen to ride along with the camera"))
-        }
+        let mask = try footageMask(settings, video: video, rider: rider, during: timing.range, notes: &notes)
+        var (lens, sought) = try lens(settings, video: video, record: record, notes: &notes)
+        // The usual lens spans the picture, and not the bars beside it.
+        if sought.isAssumed { lens.focal = lens.focal * (Double(mask.value.picture.width) / Double(video.size.width)) }
         let depth = try companion("occlusion.depth", at: settings.occlusion.depth, of: video)
         let matte = try companion("occlusion.matte", at: settings.occlusion.matte, of: video)
         let named = [

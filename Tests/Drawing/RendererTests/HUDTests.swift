@@ -96,12 +96,11 @@ struct HUDTests {
         var stage = stage()
         (stage.scene.settings.hud.map, stage.scene.map.videoDuration) = (true, .seconds(9))
         try stage.add("hidden", east: 90, north: 30, heading: 90, speed: 9) { $0.isShown = false }
-        stage.scene.settleMap()
         try stage.add("car", east: 0, north: 30, heading: 0, speed: 20)
         var afresh = stage
         afresh.scene.map = MapData()
         afresh.scene.map.videoDuration = .seconds(9)
-        stage.scene.settleMap()
+        stage.scene = stage.scene.withSettledMap
         #expect(stage.plan(at: 3).hud == afresh.plan(at: 3).hud)
     }
 

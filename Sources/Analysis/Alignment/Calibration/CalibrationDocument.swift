@@ -1,4 +1,4 @@
-import COpenCV
+import CVision
 import Foundation
 import Support
 

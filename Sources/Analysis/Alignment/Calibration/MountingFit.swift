@@ -1,4 +1,4 @@
-import CCeres
+import CSolver
 import Foundation
 import Geometry
 import Support
@@ -141,9 +141,9 @@ package struct MountingFit: Sendable {
 
     private mutating func settle() {
         let drivers = cars.map(\.mark.driver)
-        let exposures = cars.map { car in
+        let jacobians = cars.map { car in
             let slopes = [Vector3.unitX, .unitY].map { (error(of: car, movedBy: $0 * 0.01) - error(of: car)) / 0.01 }
-            return MarkExposure(
+            return MarkJacobian(
                 time: car.seconds, driver: drivers.firstIndex(of: car.mark.driver) ?? 0,
                 by_east: (slopes[0].x, slopes[0].y),
                 by_north: (slopes[1].x, slopes[1].y))
@@ -152,7 +152,7 @@ package struct MountingFit: Sendable {
         var trial = self
         deviations = spreads
         withUnsafeMutablePointer(to: &trial) { context in
-            exposures.withUnsafeBufferPointer { marks in
+            jacobians.withUnsafeBufferPointer { marks in
                 spreads.withUnsafeBufferPointer { spreads in
                     let problem = MarkProblem(
                         errors: { context, unknowns, pixels in
@@ -162,7 +162,7 @@ package struct MountingFit: Sendable {
                             pixels?.update(from: errors, count: errors.count)
                         }, context: context, marks: marks.baseAddress, mark_count: marks.count,
                         unknown_count: spreads.count,
-                        spreads: spreads.baseAddress, click_noise: clickNoise)
+                        prior_deviations: spreads.baseAddress, click_noise: clickNoise)
                     fit_marks(problem, &changes, &deviations)
                 }
             }

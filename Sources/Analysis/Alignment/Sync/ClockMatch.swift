@@ -57,7 +57,7 @@ package struct ClockMatch: Sendable {
         log = TurnCurve(
             guide, rider: inputs.rider, origin: inputs.clock.start, over: covered,
             step: max(window / 20, (duration + 2 * range) / 500_000))
-        let mounting = inputs.settings.camera.mounting
+        let mounting = inputs.keys.mounting
         if guide.heading == .course {
             let travel = PictureTravel(motion, mounting: mounting, seconds: seconds)
             picture = TurnCurve(travel)
@@ -72,8 +72,9 @@ package struct ClockMatch: Sendable {
 
     /// For a rider whose logs never tell a direction. It needs no analysis.
     package init(withNoDirection guide: AttitudeGuide, inputs: SolverInputs, range: Double) throws(Monitor.Cancelled) {
-        let nothing = CameraMotion(
-            request: .init(lens: inputs.lens, size: inputs.size, travel: .never), times: [], steps: [])
+        let size = PixelSize(width: 1, height: 1)
+        let request = CameraMotion.Request(lens: Lens(focal: Vector2(1, 1), centre: .zero), size: size, travel: .never)
+        let nothing = CameraMotion(unsolved: request, times: [], trackedSize: size)
         try self.init(motion: nothing, guide: guide, logInterval: 1, inputs: inputs, range: range)
         doubt = .noDirectionLogged
     }

@@ -1,4 +1,4 @@
-import CCeres
+import CSolver
 import Geometry
 import Support
 
@@ -21,8 +21,8 @@ struct PictureTravel: Sendable {
             }
             heading += .radians((riderFromCamera * Vector3(step.turn)).z)
             places.append(place)
-            defer { isBroken = !step.is_known || step.scale_variance > 1 }
-            guard step.is_known, step.scale_variance <= 1, index > 0 else { continue }
+            defer { isBroken = !step.isSolved || step.scale_variance > 1 }
+            guard step.isSolved, step.scale_variance <= 1, index > 0 else { continue }
             runs.append((isBroken ? times[index - 1] : runs.removeLast().lowerBound)...times[index])
         }
     }

@@ -1,4 +1,4 @@
-import CCeres
+import CSolver
 import Foundation
 import Geometry
 import Support
@@ -23,7 +23,7 @@ struct TurnCurve: Sendable {
     init(_ motion: CameraMotion, mounting: Attitude, seconds: [Double]) {
         let riderFromCamera = mounting.parentFromBody * Attitude.bodyFromCamera
         for (time, step) in zip(seconds, motion.steps) {
-            append(time, turn: step.is_known ? riderFromCamera * Vector3(step.turn) : nil)
+            append(time, turn: step.isSolved ? riderFromCamera * Vector3(step.turn) : nil)
         }
     }
 

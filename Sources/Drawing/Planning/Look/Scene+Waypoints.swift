@@ -29,7 +29,7 @@ extension Scene {
     private func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
         func waypoint(at instant: Instant) -> Waypoint {
             let place = driver.whereabouts(at: instant).pose.flatMap { pose in
-                road.ground(under: pose, from: placement.camera, at: placement.instant).map { (pose, $0) }
+                filmedGround(in: placement.camera, at: placement.instant) { _ in pose }.map { (pose, $0.ground) }
             }
             return Waypoint(instant: instant, place: place)
         }

@@ -11,7 +11,7 @@ package struct MapData: Sendable {
     package var tiles: (any TileSource)?
     /// The map fits what is driven in this much of the video. Nil, when live, fits the whole tracks.
     package var videoDuration: TimeSpan?
-    /// Kept by `Scene.settleMap`.
+    /// Kept by `Scene.withSettledMap`.
     var tracks: [Track]?
     var driven: MapExtent?
 

@@ -6,10 +6,12 @@ import Tracks
 extension Scene {
     private static let fitSamples = 48
 
-    /// Works them out once, rather than for each frame. Call it again after changing the logs, drivers or clock.
-    package mutating func settleMap() {
-        (map.tracks, map.driven) = (nil, nil)
-        (map.tracks, map.driven) = (mapTracks, drivenExtent)
+    /// The same scene with its map's tracks and their extent worked out once, and not again for each frame.
+    package var withSettledMap: Scene {
+        guard settings.hud.map else { return self }
+        var settled = self
+        (settled.map.tracks, settled.map.driven) = (mapTracks, drivenExtent)
+        return settled
     }
 
     var shownDrivers: [Driver] { drivers.filter(\.settings.isShown) }

@@ -52,7 +52,7 @@ package struct PlacedCar: Equatable, Sendable {
     package let attitude: Attitude
     package let scale: Double
     /// From the model's body axes (forward, right, down).
-    package let worldFromModel: Transform
+    package internal(set) var worldFromModel: Transform
     /// Where `ground` lands in the picture. Nil when it is behind the camera.
     package internal(set) var pixel: Vector2?
     package internal(set) var visibility: Visibility

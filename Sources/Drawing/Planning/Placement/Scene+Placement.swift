@@ -9,10 +9,15 @@ extension Scene {
         let camera = cameraTrack.camera(at: instant).resized(to: size ?? self.size)
         let placed = drivers.map { driver in
             let whereabouts = driver.whereabouts(at: instant)
-            guard let pose = whereabouts.pose, let ground = road.ground(under: pose, from: camera, at: instant) else {
+            func pose(at time: Instant) -> VehicleState? {
+                (time == instant ? whereabouts : driver.whereabouts(at: time)).pose
+            }
+            guard let state = whereabouts.pose, let (ground, scan) = filmedGround(in: camera, at: instant, pose: pose)
+            else {
                 return PlacedDriver(settings: driver.settings, whereabouts: whereabouts, car: nil)
             }
-            let car = PlacedCar(pose, shape: driver.shape, on: ground, rule: settings.scale, camera: camera)
+            var car = PlacedCar(state, shape: driver.shape, on: ground, rule: settings.scale, camera: camera)
+            shear(&car, scan: scan, in: camera, at: instant, pose: pose)
             let gap = isOnCircuit ? gap(to: driver, at: instant) : nil
             return PlacedDriver(settings: driver.settings, whereabouts: whereabouts, car: car, gap: gap)
         }

@@ -60,7 +60,8 @@ extension ProjectLoader {
                 if stated.basis == .shape {
                     notes.append(.note("the lens is as the camera describes it, \(angle.degrees.fixed(0))° across"))
                 }
-                return (lens, .nothing)
+                let statesCentre = camera.cx != nil || camera.cy != nil
+                return (lens, stated.basis == .shape || statesCentre ? .nothing : .corrections)
             }
             tagged = angle
             if stated.isFisheye, !namesModel {
@@ -76,7 +77,9 @@ extension ProjectLoader {
         if !camera.hasFocalLength, let tagged {
             notes.append(.note("camera.fov is \(tagged.degrees.trimmed(places: 1))°, by the video's tags"))
         }
-        return (camera.lens(for: size, fieldOfView: tagged), .nothing)
+        return (
+            camera.lens(for: size, fieldOfView: tagged), camera.hasFocalLength || namesModel ? .nothing : .corrections
+        )
     }
 }
 

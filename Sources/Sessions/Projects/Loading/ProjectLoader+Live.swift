@@ -14,7 +14,7 @@ extension ProjectLoader {
         try footage.requireOnePicture(settings, record: embedded?.camera)
         let record = cameraRecord(settings, video: footage, embedded: embedded)
         let (lens, sought) = try lens(settings, video: footage, record: record, notes: &notes)
-        if sought != .nothing { notes.append(CameraSettings.assumedLensNote) }
+        if sought.isAssumed { notes.append(CameraSettings.assumedLensNote) }
         return lens
     }
 }

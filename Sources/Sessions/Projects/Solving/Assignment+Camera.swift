@@ -10,12 +10,20 @@ extension Project {
     func findings(for stated: CameraSettings) -> [Assignment] {
         guard let solve else { return [] }
         var found = solve.track.foundMounting.map { Assignment.mounting($0, withRoll: true) } ?? []
-        if let metres = solve.foundHeight?.metres, !settings.given.contains("camera.height") {
+        if let metres = solve.report.height?.metres, !settings.given.contains("camera.height") {
             found.append(Assignment("camera.height", rounding: metres))
         }
-        guard solve.foundLens != nil else { return found }
+        // The key runs from top to bottom, and a portrait video's shutter runs across.
+        if solve.report.readout != nil, let shutter = solve.track.shutter, scene.size.width >= scene.size.height {
+            found.append(Assignment("camera.readout", rounding: shutter.readout))
+        }
+        guard solve.report.focalDeviation != nil else { return found }
+        for (key, part) in [("camera.cx", \Vector2.x), ("camera.cy", \.y)]
+        where solve.lens.centre[keyPath: part] != sources.lens.centre[keyPath: part] {
+            found.append(Assignment(SettingKey(key), rounding: solve.lens.centre[keyPath: part]))
+        }
         found += Assignment.focalLength(of: solve.lens, size: scene.size, like: stated)
-        guard sources.soughtLens == .everything else { return found }
+        guard sources.soughtLens != .focalLength else { return found }
         func model(_ name: String, _ terms: Double...) -> [Assignment] {
             [
                 Assignment("camera.lens", .text(name)),

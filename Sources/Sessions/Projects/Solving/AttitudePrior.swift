@@ -29,11 +29,6 @@ package struct AttitudePrior: Equatable, Sendable {
         }
     }
 
-    /// Whether `camera.attitude` asks for the picture's word over this one.
-    package func yieldsToPicture(under method: CameraSettings.AttitudeMethod) -> Bool {
-        method == .picture || (method == .auto && kind != .logged)
-    }
-
     package var source: any AttitudeSource {
         let north = Attitude(heading: .zero)
         switch origin {

@@ -6,7 +6,7 @@ import Video
 /// Analyses footage for a loader: while the caller waits, or on a thread of its own for a window.
 final class PictureWork: Sendable {
     struct Request: Equatable, Sendable {
-        let video: VideoSource
+        let footage: TrackedFootage
         let motion: CameraMotion.Request
     }
 
@@ -44,8 +44,14 @@ final class PictureWork: Sendable {
         return try solve(request, tracking: monitor, solving: monitor)
     }
 
+    /// The corners that were followed through some footage. They come from the cache where it has them.
+    func tracks(in footage: TrackedFootage, monitor: Monitor) throws -> FeatureTracks {
+        let analysis = try cache.result(of: Reducing(footage: footage, folder: state.withLock { $0.cacheFolder }))
+        return try cache.result(of: Tracking(footage: analysis, monitor: Unkeyed(value: monitor))).value
+    }
+
     func isCached(_ request: Request) -> Bool {
-        let step = Reducing(video: request.video, folder: state.withLock { $0.cacheFolder })
+        let step = Reducing(footage: request.footage, folder: state.withLock { $0.cacheFolder })
         return (try? cache.result(of: step))?.value.hasMotion(for: request.motion) ?? false
     }
 
@@ -62,7 +68,7 @@ final class PictureWork: Sendable {
                     state.worker = Worker("picture") { self.serve() }
                 }
             }
-            return state.answer?.request.video == request.video ? state.answer : nil
+            return state.answer?.request.footage.video == request.footage.video ? state.answer : nil
         }
     }
 
@@ -83,10 +89,10 @@ final class PictureWork: Sendable {
             }
         }
         while let request = next() {
-            // Tracking does not depend on the lens, so only another video stops it.
+            // Tracking does not depend on the lens, so only other footage stops it.
             let tracking = Monitor(
                 progress: { task, share in self.state.withLock { $0.progress = (task, share) } },
-                isCancelled: { self.state.withLock { $0.wanted?.video != request.video } })
+                isCancelled: { self.state.withLock { $0.wanted?.footage != request.footage } })
             var solving = tracking
             solving.isCancelled = { self.state.withLock { $0.wanted != request } }
             let motion = Result { try solve(request, tracking: tracking, solving: solving) }
@@ -100,10 +106,9 @@ final class PictureWork: Sendable {
     }
 
     private func solve(_ request: Request, tracking: Monitor, solving: Monitor) throws -> Cached<CameraMotion> {
-        let footage = try cache.result(of: Reducing(video: request.video, folder: state.withLock { $0.cacheFolder }))
-        let tracks: @Sendable () throws -> FeatureTracks = {
-            try self.cache.result(of: Tracking(footage: footage, monitor: Unkeyed(value: tracking))).value
-        }
+        let footage = try cache.result(
+            of: Reducing(footage: request.footage, folder: state.withLock { $0.cacheFolder }))
+        let tracks: @Sendable () throws -> FeatureTracks = { try self.tracks(in: request.footage, monitor: tracking) }
         return try cache.result(
             of: Solving(
                 request: request, footage: footage, tracks: Unkeyed(value: tracks), monitor: Unkeyed(value: solving)))
@@ -111,17 +116,17 @@ final class PictureWork: Sendable {
 }
 
 private struct Reducing: LoadingStep {
-    let video: VideoSource
+    let footage: TrackedFootage
     let folder: String
 
     func make() throws -> VideoAnalysis {
-        guard let size = PictureWork.reducedSize(of: video) else {
-            throw Failure(video.files[0], "it is too small or too short to show how the camera turns")
+        guard let size = footage.trackedSize else {
+            throw Failure(footage.video.files[0], "it is too small or too short to show how the camera turns")
         }
-        let footage = try VideoAnalysis(video, reducedTo: size, cacheFolder: folder)
+        let analysis = try VideoAnalysis(footage, trackedAt: size, cacheFolder: folder)
         // The cache's key must be that of the file whose frames are read.
-        try video.requireCurrent()
-        return footage
+        try footage.video.requireCurrent()
+        return analysis
     }
 }
 
@@ -141,20 +146,5 @@ private struct Solving: LoadingStep {
 
     func make() throws -> CameraMotion {
         try footage.value.motion(for: request.motion, monitor: monitor.value, tracks: tracks.value)
-    }
-}
-
-extension VideoAnalysis {
-    fileprivate init(_ video: VideoSource, reducedTo size: PixelSize, cacheFolder: String) throws {
-        // The edges of a codec's blocks average out only when the picture is much reduced.
-        let quality: VideoReader.Quality = video.size.width >= 3 * size.width ? .draft : .exact
-        self.init(
-            times: video.frameTimes, size: size,
-            cache: try AnalysisCache(videoFiles: video.files, folder: cacheFolder),
-            keyframe: video.keyframeIndex(atOrBefore:)
-        ) { first in
-            let reader = video.reader(from: video.frameTimes[first], quality: quality)
-            return { try reader.frame(at: reader.position).grey(size: size) }
-        }
     }
 }

@@ -27,7 +27,9 @@ extension Project {
                 track.move(fromFrame: index, to: frame).map { (frame: frame, move: $0) }
             }
             // Frames are compared through one lens, so a frame at another zoom is no neighbour.
-            var rest = all.filter { $0.move.position.length > 0.1 && track.lens(ofFrame: $0.frame) == lens }[...]
+            var rest = all.filter {
+                $0.move.position.length > 0.1 && track.lens(ofFrame: $0.frame).focal == lens.focal
+            }[...]
             for baseline in Self.baselines {
                 guard let pick = rest.firstIndex(where: { $0.move.position.length >= baseline }) ?? rest.indices.last
                 else { break }

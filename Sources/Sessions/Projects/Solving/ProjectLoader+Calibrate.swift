@@ -48,7 +48,7 @@ extension ProjectLoader {
                 throw Failure(
                     "the picture shows neither the lens nor the mounting, as the camera hardly moves; give --marks")
             }
-            let open = free.solve?.foundLens == nil && free.sources.soughtLens != .nothing
+            let open = free.solve?.report.focalDeviation == nil && free.sources.soughtLens.isAssumed
             return Calibration(
                 changes: changes, errors: nil,
                 notes: open ? [.note("the picture does not show the lens; it needs a turn or two")] : [])
@@ -68,7 +68,7 @@ extension ProjectLoader {
         let lens = before.project.scene.lens
         let isLensKnown =
             stated.profile != nil || lens.stretch != nil || lens.model == .equirectangular
-            || free?.solve?.foundLens != nil
+            || free?.solve?.report.focalDeviation != nil
         let size = before.project.scene.size
         var fit = MountingFit(
             latest.cars, prior: prior, size: size, optional: (isAimed ? [] : [.roll]) + (isLensKnown ? [] : [.focal]))

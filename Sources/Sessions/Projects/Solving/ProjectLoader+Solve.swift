@@ -25,28 +25,29 @@ extension ProjectLoader {
     /// Whether `load` would be quick, because the video is short or its picture has been analysed before.
     package func isQuickToSolve(_ project: Project) -> Bool {
         project.video.frameTimes.count <= 3600
-            || picture.isCached(pictureRequest(for: project.sources, during: project.timeRange))
+            || picture.isCached(project.sources.pictureRequest(during: project.timeRange, prior: project.prior))
     }
 
     func solveCamera(in sources: SceneSources, prior: AttitudePrior, waits: Bool, monitor: Monitor) throws -> Solved {
         let (method, occlusion) = (sources.settings.camera.attitude, sources.settings.occlusion)
-        let (isWanted, logs) = (prior.yieldsToPicture(under: method), prior.kind.rawValue)
+        let (isWanted, logs) = (sources.wantsSolve(over: prior), prior.kind.rawValue)
         let needsParallax = [.faint, .hidden].contains(occlusion.style) && occlusion.depth == nil
-        func fallBack(_ reason: String? = nil) -> Solved {
+        func fallBack(_ reason: String? = nil, warns: Bool = false) -> Solved {
             var text = "the camera's attitude comes from \(logs)"
             if isWanted, let reason { text += ", " + reason }
-            return Solved(notes: method == .picture ? [.warning(text)] : method == .auto ? [.note(text)] : [])
+            return Solved(notes: method == .picture || warns ? [.warning(text)] : method == .auto ? [.note(text)] : [])
         }
         if isWanted || needsParallax, let obstacle = sources.obstacleToFollowing ?? sources.journey {
             if !waits { picture.withdraw() }
-            return fallBack("as " + obstacle)
+            return fallBack("because " + obstacle)
         }
-        guard isWanted || needsParallax, PictureWork.reducedSize(of: sources.video) != nil else {
+        let footage = TrackedFootage(video: sources.video, mask: sources.mask, matte: sources.matte)
+        guard isWanted || needsParallax, footage.trackedSize != nil else {
             if !waits { picture.withdraw() }
-            return fallBack(method == .picture ? "as the footage is too small or too short to follow" : nil)
+            return fallBack(method == .picture ? "because the footage is too small or too short to follow" : nil)
         }
 
-        let request = pictureRequest(for: sources, during: sources.timeRange)
+        let request = sources.pictureRequest(during: sources.timeRange, prior: prior)
         guard
             let motion = try waits
                 ? picture.motion(for: request, monitor: monitor) : picture.answer(to: request)?.motion.get()
@@ -54,23 +55,25 @@ extension ProjectLoader {
             let note = Note.note("the camera's attitude comes from \(logs) until the picture is analysed")
             return isWanted ? Solved(notes: [note], isPending: true) : fallBack()
         }
-        guard let solve = cache.result(of: Fitting(motion, in: sources, prior: prior)).value else {
-            return fallBack("as the picture shows no motion that can be followed")
+        let fitting = Fitting(
+            motion: motion, prior: prior, rider: sources.rider, clock: sources.clock, keys: .init(sources.settings))
+        switch cache.result(of: fitting).value {
+        case .failure(let reason):
+            // Footage with nothing in it, or a still picture, is no surprise to its user.
+            let isSurprise = isWanted && ![.tooFewCorners, .noParallax].contains(reason)
+            return fallBack("because " + reason.rawValue + reason.advice, warns: isSurprise)
+        case .success(let solve):
+            // Hiding a car never moves it or the camera, so the solve then serves only to compare frames.
+            guard isWanted else { return Solved(notes: fallBack().notes, parallaxTrack: solve.track) }
+            let note = Note.note("the camera is solved from the picture, with north from \(prior.kind.northSource)")
+            return Solved(solve: solve, notes: [note] + solve.notes(for: fitting.keys))
         }
-        // Hiding a car never moves it or the camera, so the solve then serves only to compare frames.
-        guard isWanted else { return Solved(notes: fallBack().notes, parallaxTrack: solve.track) }
-        return Solved(
-            solve: solve,
-            notes: [.note("the camera is solved from the picture, anchored by \(logs)")]
-                + solve.notes(for: sources.settings))
     }
+}
 
-    func pictureRequest(for sources: SceneSources, during range: ClosedRange<Instant>) -> PictureWork.Request {
-        let travel = CameraMotion.Travel(of: sources.rider.trajectory, during: range)
-        return PictureWork.Request(
-            video: sources.video,
-            motion: .init(lens: sources.lens, size: sources.video.size, sought: sources.soughtLens, travel: travel))
-    }
+extension Camera.Method {
+    /// What tells a solved camera where north is, as the end of a sentence.
+    package var northSource: String { self == .course ? "the rider's GPS track" : rawValue }
 }
 
 extension SceneSources {
@@ -114,20 +117,21 @@ private struct Fitting: LoadingStep {
     let prior: AttitudePrior
     let rider: Rider
     let clock: VideoClock
-    /// The keys of the camera and the placement, with all others at their defaults.
-    var settings = SceneSettings()
+    let keys: SolverInputs.Keys
 
-    init(_ motion: Cached<CameraMotion>, in sources: SceneSources, prior: AttitudePrior) {
-        (self.motion, self.prior, rider, clock) = (motion, prior, sources.rider, sources.clock)
-        (settings.camera, settings.placement) = (sources.settings.camera, sources.settings.placement)
-        settings.given = sources.settings.given.filter { ["camera", "placement"].contains($0.parts[0]) }
+    func make() -> Result<CameraSolve, SolveReport.Reason> {
+        let (guide, inputs) = (AttitudeGuide(prior, of: rider), SolverInputs(keys, clock: clock, rider: rider))
+        return Result { () throws(SolveReport.Reason) in
+            try CameraSolve(motion: motion.value, guide: guide, inputs: inputs)
+        }
     }
+}
 
-    func make() -> CameraSolve? {
-        let inputs = SolverInputs(
-            settings: settings, clock: clock, rider: rider.trajectory, fixes: rider.fixes, lens: motion.value.lens,
-            size: motion.value.request.size)
-        return CameraSolve(motion: motion.value, guide: AttitudeGuide(prior, of: rider), inputs: inputs)
+extension SolverInputs {
+    init(_ keys: Keys, clock: VideoClock, rider: Rider) {
+        self.init(
+            keys: keys, clock: clock, rider: rider.trajectory, fixes: rider.fixes,
+            groundAltitude: rider.log?.log.groundAltitude)
     }
 }
 
@@ -143,8 +147,7 @@ extension AttitudeGuide {
             heading = prior.followsCourse ? (hasGyroscope ? .measured : .course) : (hasCompass ? .measured : .fixed)
         }
         self.init(
-            prior.source, heading: heading, hasTilt: [.logged, .sensors].contains(prior.kind),
-            hasGyroscope: hasGyroscope, method: prior.kind)
+            prior.source, heading: heading, hasTilt: [.logged, .sensors].contains(prior.kind), method: prior.kind)
     }
 }
 

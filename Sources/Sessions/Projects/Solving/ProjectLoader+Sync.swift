@@ -27,7 +27,7 @@ extension ProjectLoader {
             return try ClockMatch(withNoDirection: guide, inputs: sources.solverInputs, range: range)
         }
         let searched = project.timeRange.widened(by: .seconds(range))
-        let motion = try picture.motion(for: pictureRequest(for: sources, during: searched), monitor: monitor)
+        let motion = try picture.motion(for: sources.pictureRequest(during: searched, prior: nil), monitor: monitor)
         return try ClockMatch(
             motion: motion.value, guide: guide, logInterval: interval,
             inputs: sources.solverInputs, range: range, monitor: monitor)

@@ -58,7 +58,7 @@ struct PictureWorkTests {
         try film(
             "pan.mp4", "trim=end_frame=1,loop=25:1,setpts=N/25/TB,crop=320:180:200+4*n:250,noise=alls=12:allf=t", "1")
         let (project, whole) = (try load(method: "fixed"), try scratch.bytes("pan.mp4"))
-        let request = loader.pictureRequest(for: project.sources, during: project.timeRange)
+        let request = project.sources.pictureRequest(during: project.timeRange, prior: nil)
         let path = scratch.path("pan.mp4")
         let cutting = Monitor(progress: { _, _ in _ = try? run(["truncate", "-s", "\(whole.count / 2)", path]) })
         #expect(throws: Failure.self) { try loader.picture.motion(for: request, monitor: cutting) }
@@ -83,7 +83,7 @@ struct PictureWorkTests {
         #expect(turn(of: try load("blank.mp4")) == 0)
         try awaitAnalysis()
         let warning = try load("blank.mp4", method: "picture").notes.first { $0.level == .warning }
-        #expect(warning?.text.contains("the picture shows no motion that can be followed") == true)
+        #expect(warning?.text.contains("too few corners can be followed") == true)
     }
 
     @Test func workThatWasStoppedStartsAgain() throws {

@@ -1,0 +1,80 @@
+import Foundation
+import Platform
+import Support
+
+/// What has been worked out from one video, on disk. Files are named for the video's contents, so they hold for a copy
+/// anywhere. What cannot be read from the cache, or written to it, is worked out again.
+package struct AnalysisCache: Sendable {
+    /// Raise it when a layout changes, or the tracker or the solver would give other numbers.
+    private static let version: UInt64 = 3
+    /// The files that were used longest ago go when the folder holds more bytes than this.
+    private static let folderLimit = 4 << 30
+    private static let suffix = "picture"
+
+    private let folder: String
+    private let key: String
+
+    /// `variant` names whatever else the tracked corners depend on, such as a mask.
+    package init(videoFiles: [String], variant: String = "", folder: String) throws(Failure) {
+        var hash = StableHash("\(Self.version) \(variant)")
+        for file in videoFiles {
+            hash.add(try SteadyFile(FileVersion(file)).hash(samples: max(2, 128 / videoFiles.count)).hex)
+        }
+        (self.folder, key) = (folder, hash.hex)
+    }
+
+    func path(_ name: String) -> String { Paths.joined(folder, "\(key)-\(name).\(Self.suffix)") }
+
+    /// Nil when the file is absent or damaged. A file ends with a checksum of the rest.
+    func read(_ name: String) -> [UInt8]? {
+        let path = path(name)
+        guard Files.isRegular(path), var bytes = try? Files.read(path, limit: 1 << 30), bytes.count >= 8 else {
+            return nil
+        }
+        let checksum = Array(bytes.suffix(8))
+        bytes.removeLast(8)
+        guard checksum == Self.checksum(of: bytes) else { return nil }
+        utimes(path.systemName, nil)
+        return bytes
+    }
+
+    func write(_ bytes: [UInt8], as name: String) throws(Failure) {
+        try Files.makeFolder(folder)
+        try Files.writeAtomically(bytes + Self.checksum(of: bytes), to: path(name))
+    }
+
+    /// Never removes this video's own files.
+    func removeOldest(keeping limit: Int = folderLimit) {
+        let names = Files.names(in: folder)
+        let files = names.filter { Paths.suffix(of: $0) == Self.suffix }
+            .compactMap { name in Files.stamp(Paths.joined(folder, name)).map { (name: name, stamp: $0) } }
+        var total = 0
+        for file in files.sorted(by: { $0.stamp.modifiedNanoseconds > $1.stamp.modifiedNanoseconds }) {
+            total += file.stamp.size
+            if total > limit, !file.name.hasPrefix(key + "-") { Files.remove(Paths.joined(folder, file.name)) }
+        }
+    }
+
+    /// Nil while another thread or program works on that file.
+    func lock(_ name: String) -> WorkLock? {
+        try? Files.makeFolder(folder)
+        return WorkLock(path: path(name) + ".lock")
+    }
+
+    private static func checksum(of bytes: [UInt8]) -> [UInt8] { [StableHash(bytes).value].rawBytes }
+}
+
+extension Array where Element: BitwiseCopyable {
+    /// The elements' bytes, as they lie in memory.
+    var rawBytes: [UInt8] { withUnsafeBytes { [UInt8]($0) } }
+
+    /// Nil unless the bytes make whole elements.
+    init?(rawBytes bytes: ArraySlice<UInt8>) {
+        let (count, excess) = bytes.count.quotientAndRemainder(dividingBy: MemoryLayout<Element>.stride)
+        guard excess == 0 else { return nil }
+        self.init(unsafeUninitializedCapacity: count) { buffer, filled in
+            bytes.withUnsafeBytes { UnsafeMutableRawBufferPointer(buffer).copyMemory(from: $0) }
+            filled = count
+        }
+    }
+}

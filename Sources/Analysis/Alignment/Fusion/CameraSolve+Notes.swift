@@ -1,0 +1,85 @@
+import Geometry
+import Settings
+import Support
+import World
+
+extension CameraSolve {
+    /// A warning names at most this many gaps.
+    private static let gapsNamed = 6
+    /// Smaller differences from the scene's own keys are not worth a note: in the mounting, and as shares of the height
+    /// and of the focal length.
+    private static let notableAngle = Angle.degrees(1)
+    private static let notableHeight = 0.1
+    private static let notableFocal = 0.08
+
+    /// What was found, and where the picture failed.
+    package func notes(for keys: SolverInputs.Keys) -> [Note] {
+        gapWarnings + [lensNote, wrongLensWarning, mountingNote(keys), heightNote(keys)].compactMap { $0 }
+    }
+
+    /// The angle that the lens spans across the video, and twice its standard deviation if it was found.
+    package var fieldOfView: (span: Angle, margin: Angle?) {
+        (span(timesFocal: 1), report.focalDeviation.map { span(timesFocal: 1 - $0) - span(timesFocal: 1 + $0) })
+    }
+
+    private func span(timesFocal factor: Double) -> Angle {
+        var lens = lens
+        lens.focal = lens.focal * factor
+        return lens.fieldOfView(width: track.size.width)
+    }
+
+    /// One for each reason.
+    private var gapWarnings: [Note] {
+        SolveReport.Reason.allCases.compactMap { reason in
+            let gaps = report.gaps.filter { $0.reason == reason }
+            guard !gaps.isEmpty else { return nil }
+            var places = gaps.prefix(Self.gapsNamed).map { gap in
+                let (from, to) = (gap.seconds.lowerBound.trimmed(places: 1), gap.seconds.upperBound.trimmed(places: 1))
+                return from == to ? "at \(from) s" : "from \(from) s to \(to) s"
+            }
+            if gaps.count > places.count { places.append("in \((gaps.count - places.count).counted("more place"))") }
+            return .warning(
+                "the camera follows the logs alone \(places.joined(separator: ", ")), because \(reason.rawValue)"
+                    + reason.advice)
+        }
+    }
+
+    private var lensNote: Note? {
+        fieldOfView.margin.map {
+            .note(
+                "the picture shows that camera.fov is \(fieldOfView.span.degrees.fixed(1))°, give or take \($0.degrees.fixed(1))°"
+            )
+        }
+    }
+
+    /// A focal length that is too long makes the picture's turns too small, by the same factor.
+    private var wrongLensWarning: Note? {
+        let factor = report.wantedFocalFactor
+        guard abs(factor - 1) > Self.notableFocal else { return nil }
+        return .warning(
+            "the logs turn \((1 / factor).fixed(2)) times as far as the picture, so the lens probably spans nearer "
+                + "\(span(timesFocal: factor).degrees.fixed(0))° than \(fieldOfView.span.degrees.fixed(0))°; "
+                + "run `curbside calibrate`")
+    }
+
+    private func mountingNote(_ keys: SolverInputs.Keys) -> Note? {
+        guard let found = track.foundMounting else { return nil }
+        let angles = Attitude.mountingKeys.filter { _, angle in
+            (found[keyPath: angle] - keys.mounting[keyPath: angle]).signed.magnitude > Self.notableAngle
+        }.map { "\($0.key) = \(found[keyPath: $0.angle].degrees.fixed(1))" }
+        guard !angles.isEmpty else { return nil }
+        return .note("the direction of travel in the picture shows \(angles.joined(separator: ", ")), and that is used")
+    }
+
+    private func heightNote(_ keys: SolverInputs.Keys) -> Note? {
+        guard let metres = report.height?.metres, abs(metres / keys.height - 1) > Self.notableHeight else { return nil }
+        return .note("the picture shows the camera \(metres.fixed(2)) m over the road, and that is used")
+    }
+}
+
+extension Attitude {
+    /// The scene's key for each angle of a mounting.
+    package static var mountingKeys: [(key: SettingKey, angle: KeyPath<Attitude, Angle>)] {
+        [("camera.yaw", \.heading), ("camera.pitch", \.pitch), ("camera.roll", \.roll)]
+    }
+}

@@ -1,0 +1,144 @@
+import CSolver
+import Foundation
+import Geometry
+import Settings
+import Support
+import Tracks
+import World
+
+/// The odometry, checked against the logs and fitted to them: the camera in every frame, and the road under it.
+package struct CameraSolve: Sendable {
+    /// Metres. A higher camera is taken to fly, and so to keep no one height over a road.
+    private static let highestMount = 5.0
+    /// The standard deviation of the logarithm of the camera's height: where the scene states it, where a drone logs it
+    /// over ground that may not be level, and where nothing tells it.
+    private static let heightDeviations = (stated: 0.02, logged: 0.03, unknown: 0.4)
+    /// Metres. No drive is this long, so a solve that reaches so far has failed.
+    private static let farthest = 1e8
+
+    package let track: SolvedCameraTrack
+    /// Nil where the camera flies or goes nowhere, or the scene asks for other ground.
+    package let road: SolvedRoad?
+    /// The first frame's lens.
+    package let lens: Lens
+    package let report: SolveReport
+
+    /// Throws the reason when the picture tells nothing anywhere.
+    package init(motion: CameraMotion, guide: AttitudeGuide, inputs: SolverInputs) throws(SolveReport.Reason) {
+        guard motion.steps.contains(where: \.isSolved) else {
+            throw .commonest(in: motion.steps.dropFirst().map(\.verdict))
+        }
+        let logs = LoggedPath(motion, guide: guide, inputs: inputs)
+        let flies = inputs.logsHeight || inputs.keys.height > Self.highestMount
+        let wantsRoad = !flies && [.road, nil].contains(inputs.keys.ground)
+        let isFlat = inputs.keys.ground == .flat || !logs.fixes.contains(where: \.has_altitude)
+        let steps = logs.spread(motion.steps, unknown: CameraStep())
+        let gyroscope = motion.agreesWithGyroscope ? motion.request.gyroscopeTurns.values : []
+        let turns = gyroscope.isEmpty ? [] : logs.spread(gyroscope.map(Triple.init), unknown: Triple())
+        var points = motion.points
+        for index in points.indices { points[index].frame = Int32(logs.filmed[Int(points[index].frame)]) }
+        let isLensOpen = motion.request.sought.isAssumed || motion.showsFocalLength
+        let deviations = Self.heightDeviations
+
+        var solved = [SolvedFrame](repeating: SolvedFrame(), count: steps.count)
+        let fusion = steps.withUnsafeBufferPointer { steps in
+            logs.frames.withUnsafeBufferPointer { frames in
+                logs.fixes.withUnsafeBufferPointer { fixes in
+                    points.withUnsafeBufferPointer { points in
+                        turns.withUnsafeBufferPointer { turns in
+                            let input = FusionInput(
+                                frame_count: frames.count, fix_count: fixes.count, point_count: points.count,
+                                steps: steps.address, frames: frames.address, gyroscope_turns: turns.address,
+                                fixes: fixes.address, points: points.address, heading: guide.heading.source,
+                                tilt: guide.tiltSource, flies: flies, levels_to_road: !flies && !wantsRoad && isFlat,
+                                height_deviation: inputs.keys.statesHeight
+                                    ? deviations.stated : inputs.logsHeight ? deviations.logged : deviations.unknown,
+                                focal_deviation: isLensOpen ? motion.calibration.deviations.focal : 0)
+                            return solve_fusion(input, &solved)
+                        }
+                    }
+                }
+            }
+        }
+        let verdicts = logs.filmed.map { solved[$0].verdict }
+        guard verdicts.dropFirst().contains(.solved) else { throw .commonest(in: verdicts.dropFirst()) }
+        guard solved.allSatisfy({ Vector3($0.position).length < Self.farthest && Vector3($0.attitude).isFinite }),
+            fusion.focal_factor.isNormal
+        else { throw .contradictsLogs }
+
+        let focalFactor = isLensOpen ? fusion.focal_factor : 1
+        var lens = motion.lens
+        lens.focal = lens.focal * focalFactor
+        self.lens = lens
+        let turn =
+            Attitude.bodyFromCamera * Rotation(vector: Vector3(fusion.mounting)) * Attitude.bodyFromCamera.inverse
+        let frames = zip(logs.instants, solved).map {
+            SolvedCameraTrack.Frame(
+                time: $0, position: Vector3($1.position), localFromCamera: Rotation(vector: Vector3($1.attitude)),
+                method: $1.verdict == .solved ? .picture : guide.method)
+        }
+        track = SolvedCameraTrack(
+            frames: frames, filmed: logs.filmed, in: logs.localFrame, rider: inputs.rider,
+            optics: motion.optics(lens: lens, verdicts: verdicts, rate: inputs.clock.rate), size: motion.request.size,
+            foundMounting: fusion.has_mounting
+                ? Attitude(parentFromBody: inputs.keys.mounting.parentFromBody * turn) : nil)
+        let roadFit =
+            wantsRoad
+            ? RoadFit(under: track, solved, logs, points, height: fusion.height, focalFactor: focalFactor) : nil
+        road = roadFit?.road
+        report = SolveReport(
+            motion, fusion, verdicts: verdicts, filmed: logs.filmed, isLensOpen: isLensOpen, isOnRoad: !flies,
+            roadError: roadFit?.error)
+    }
+}
+
+extension CameraMotion {
+    /// False for a gyroscope whose axes or clock are wrong. Its turns must explain at least half of the picture's, in the
+    /// sum of their squares, where the picture turns by more than a gyroscope's bias does.
+    fileprivate var agreesWithGyroscope: Bool {
+        let bias = Angle.degrees(1).radians
+        var (misses, turns) = (0.0, 0.0)
+        for (frame, measured) in request.gyroscopeTurns.values.enumerated().dropFirst() where steps[frame].isSolved {
+            misses += (Vector3(steps[frame].turn) - measured).length.squared
+            turns +=
+                Vector3(steps[frame].turn).length.squared + (bias * (times[frame] - times[frame - 1]).seconds).squared
+        }
+        return misses < turns / 2
+    }
+
+    /// The lens and the shutter of every frame. `rate` is the logs' seconds in one second of video.
+    fileprivate func optics(lens: Lens, verdicts: [Verdict], rate: Double) -> SolvedCameraTrack.Optics {
+        let scale = request.pixelScale(trackedAt: trackedSize)
+        let scanTurns: [[Vector3]] = zip(steps, verdicts).map { step, verdict in
+            // Most footage has none, and an empty array takes no memory.
+            let parts = withUnsafeBytes(of: step.scan_turns) { Array($0.bindMemory(to: Float.self)) }
+            guard verdict == .solved, parts.contains(where: { $0 != 0 }) else { return [] }
+            return stride(from: 0, to: parts.count, by: 3).map {
+                Vector3(Double(parts[$0]), Double(parts[$0 + 1]), Double(parts[$0 + 2]))
+            }
+        }
+        let readout = calibration.intrinsics.readout * rate
+        let rolls = readout != 0 || scanTurns.contains { !$0.isEmpty }
+        return SolvedCameraTrack.Optics(
+            lens: lens, changes: steps.map { ($0.zoom, Vector2($0.shift_x, $0.shift_y) * scale) },
+            shutter: rolls
+                ? RollingShutter(
+                    readout: readout, scansAcross: request.scansAcross, picture: request.picture, in: request.size)
+                : nil,
+            scanTurns: scanTurns)
+    }
+}
+
+extension AttitudeGuide {
+    fileprivate var tiltSource: TiltSource { !hasTilt ? .none : method == .logged ? .vehicle : .camera }
+}
+
+extension AttitudeGuide.Heading {
+    fileprivate var source: HeadingSource {
+        switch self {
+        case .measured: .measured
+        case .course: .course
+        case .fixed: .fixed
+        }
+    }
+}

@@ -1,0 +1,119 @@
+import CSolver
+import Geometry
+import Support
+import Tracks
+import World
+
+/// What the logs say of each frame, in metres from the first position and seconds from the first frame.
+///
+/// Frames that were never filmed are added in the video's pauses and past both of its ends. The logs carry the path
+/// through those as through a tunnel, so that the road goes on wherever a car can be seen.
+struct LoggedPath {
+    /// Seconds between unfilmed frames, and for which they go on past either end. In that time a racing car covers the
+    /// 600 m within which a road is searched.
+    private static let unfilmedStep = 0.25
+    private static let runOn = 15.0
+    /// A fix that the receiver calls worse than this many times the usual is taken as only that bad.
+    private static let worstErrorFactor = 20.0
+
+    private(set) var instants: [Instant] = []
+    /// The index in `instants` and `frames` of each of the video's frames.
+    private(set) var filmed: [Int] = []
+    let localFrame: LocalFrame
+    private(set) var frames: [LoggedFrame] = []
+    private(set) var fixes: [LoggedFix] = []
+
+    init(_ motion: CameraMotion, guide: AttitudeGuide, inputs: SolverInputs) {
+        let pauses = inputs.clock.pauses
+        let runsOn = motion.request.travel != .never && guide.heading != .fixed
+        func beyond(_ time: TimeSpan?, by step: Double) -> [Instant] {
+            guard runsOn, let end = time.map(inputs.clock.instant(at:)) else { return [] }
+            let all = (1...Int(Self.runOn / Self.unfilmedStep)).map { end + .seconds(Double($0) * step) }
+            return Array(all.prefix { inputs.rider.whereabouts(at: $0).pose != nil })
+        }
+        instants = beyond(motion.times.first, by: -Self.unfilmedStep).reversed()
+        var ahead = pauses[...]
+        for time in motion.times {
+            let instant = inputs.clock.instant(at: time)
+            if let pause = ahead.first, pause.videoTime <= time {
+                instants += instants.last.map { Self.filling(from: $0, to: instant) } ?? []
+                ahead = ahead.drop { $0.videoTime <= time }
+            }
+            filmed.append(instants.count)
+            instants.append(instant)
+        }
+        instants += beyond(motion.times.last, by: Self.unfilmedStep)
+
+        let poses = instants.map { inputs.rider.whereabouts(at: $0).pose }
+        var held =
+            poses.lazy.compactMap { $0 }.first
+            ?? VehicleState(coordinate: Coordinate(earthCentred: .unitX * Coordinate.meanRadius))
+        let localFrame = LocalFrame(origin: held.coordinate)
+        self.localFrame = localFrame
+        let (datum, start) = (held.altitude, instants[0])
+        func position(_ coordinate: Coordinate, _ altitude: Double?) -> Triple {
+            Triple(
+                Vector3(localFrame.offset(to: coordinate), datum.flatMap { datum in altitude.map { $0 - datum } } ?? 0))
+        }
+        let riderFromCamera = inputs.keys.mounting.parentFromBody * Attitude.bodyFromCamera
+        frames = zip(instants, poses).map { instant, pose in
+            held = pose ?? held
+            let localFromWorld = Rotation(-localFrame.bearingOfNorth(at: held.coordinate), about: .unitZ)
+            let attitude = localFromWorld * guide.source.attitude(at: instant).worldFromBody * riderFromCamera
+            return LoggedFrame(
+                time: (instant - start).seconds, is_filmed: false, has_position: pose != nil,
+                position: position(held.coordinate, held.altitude), attitude: Triple(attitude.vector),
+                height: inputs.height(atAltitude: held.altitude))
+        }
+        for index in filmed { frames[index].is_filmed = true }
+
+        guard motion.request.travel != .never else { return }
+        let usual = inputs.fixes.compactMap(\.accuracy).filter { $0 > 0 }.median
+        // In a pause the frames lie far apart, and a fix in a bend between two would seem to be metres off.
+        let seen = inputs.fixes.filter { fix in
+            let next = pauses.partitionPoint { $0.missed.upperBound > fix.time }
+            return next == pauses.count || !pauses[next].missed.contains(fix.time)
+        }
+        fixes = seen.map { fix in
+            let factor = usual.flatMap { usual in fix.accuracy.map { $0 / usual } } ?? 1
+            return LoggedFix(
+                time: (fix.time - start).seconds, position: position(fix.coordinate, fix.altitude),
+                has_altitude: datum != nil && fix.altitude != nil,
+                error_factor: factor.clamped(to: 1...Self.worstErrorFactor))
+        }
+    }
+
+    /// Puts a value for each of the video's frames in its place among `frames`. A value that describes the way from the
+    /// frame before is replaced by `unknown` after a pause, since the picture did not see that way.
+    func spread<Value>(_ values: [Value], unknown: Value) -> [Value] {
+        var result = [Value](repeating: unknown, count: frames.count)
+        for frame in values.indices.dropFirst() where filmed[frame] == filmed[frame - 1] + 1 {
+            result[filmed[frame]] = values[frame]
+        }
+        return result
+    }
+
+    /// Instants within a pause. They lie close at its ends, where the road is in view, and a tenth farther apart with
+    /// each step toward its middle. So an hour's pause costs no more than a few seconds of video.
+    private static func filling(from start: Instant, to end: Instant) -> [Instant] {
+        let middle: Double = ((end - start).seconds - unfilmedStep) / 2
+        let seconds = sequence(first: unfilmedStep) { (last: Double) -> Double in last + max(unfilmedStep, last / 10) }
+        let delays: [TimeSpan] = seconds.prefix { $0 < middle }.map(TimeSpan.seconds)
+        let (early, late): ([Instant], [Instant]) = (delays.map { start + $0 }, delays.map { end - $0 })
+        return early + late.reversed()
+    }
+}
+
+extension SolverInputs {
+    /// Metres. A lens is never lower over the ground than this, even on a drone that has landed.
+    private static let leastHeight = 0.05
+
+    /// Whether the camera's height over the ground comes from its log.
+    var logsHeight: Bool { groundAltitude != nil && !keys.statesHeight }
+
+    /// The camera's metres over the ground, when its log has it at an altitude.
+    fileprivate func height(atAltitude altitude: Double?) -> Double {
+        guard logsHeight, let altitude, let groundAltitude else { return max(keys.height, Self.leastHeight) }
+        return max(altitude - groundAltitude, Self.leastHeight)
+    }
+}

@@ -1,0 +1,21 @@
+import CSolver
+import Support
+
+extension CameraMotion {
+    /// For the cache: a step for each frame, the calibration, and then the points.
+    var bytes: [UInt8] { steps.rawBytes + [calibration].rawBytes + points.rawBytes }
+
+    /// Nil unless the bytes are those of so many frames.
+    init?(bytes: [UInt8], request: Request, times: [TimeSpan], trackedSize: PixelSize) {
+        let calibrationStart = times.count * MemoryLayout<CameraStep>.stride
+        let pointsStart = calibrationStart + MemoryLayout<Calibration>.stride
+        guard bytes.count >= pointsStart, let steps = [CameraStep](rawBytes: bytes[..<calibrationStart]),
+            let calibration = [Calibration](rawBytes: bytes[calibrationStart..<pointsStart])?.first,
+            let points = [ScenePoint](rawBytes: bytes[pointsStart...]),
+            points.allSatisfy({ times.indices.contains(Int($0.frame)) })
+        else { return nil }
+        self.init(
+            request: request, times: times, trackedSize: trackedSize, steps: steps, points: points,
+            calibration: calibration)
+    }
+}

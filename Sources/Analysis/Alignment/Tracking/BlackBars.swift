@@ -1,0 +1,71 @@
+import Support
+
+/// Black bars that an editor has put around a picture to fill a frame of another shape. They come in equal and opposite
+/// pairs, which tells them from a night sky.
+package struct BlackBars: Equatable, Sendable {
+    /// Video black is level 16. The margin is for compression.
+    private static let brightestBlack: UInt8 = 24
+    /// Shares of the frame's side: the narrowest bar, and how much the two of a pair may differ.
+    private static let narrowest = 0.015
+    private static let tolerance = 0.01
+
+    /// The share of the frame's width that the left bar covers, and of its height that the top one does.
+    package let side: Double
+    package let top: Double
+
+    /// From frames of one size that are spread over a video. Nil when they have no bars, or are black all over.
+    package init?(in frames: [GreyImage]) {
+        guard let lit = Self.litArea(of: frames), let size = frames.first?.size else { return nil }
+        func bar(_ lit: ClosedRange<Int>, of count: Int) -> Double {
+            let (first, second) = (Double(lit.lowerBound), Double(count - 1 - lit.upperBound))
+            let isPair = abs(first - second) <= 1 + Self.tolerance * Double(count)
+            return isPair && min(first, second) >= Self.narrowest * Double(count)
+                ? (first + second) / 2 / Double(count) : 0
+        }
+        (side, top) = (bar(lit.columns, of: size.width), bar(lit.rows, of: size.height))
+        guard side > 0 || top > 0 else { return nil }
+    }
+
+    /// Whether one frame leaves bars possible. Most footage is ruled out by its first frame, at little cost.
+    package static func mayBe(in frame: GreyImage) -> Bool {
+        guard let (columns, rows) = litArea(of: [frame]) else { return true }
+        return columns.lowerBound > 0 && columns.upperBound < frame.size.width - 1
+            || rows.lowerBound > 0 && rows.upperBound < frame.size.height - 1
+    }
+
+    /// The size of the picture in the middle of a frame of this size.
+    package func picture(in size: PixelSize) -> PixelSize {
+        PixelSize(
+            width: size.width - 2 * Int((side * Double(size.width)).rounded()),
+            height: size.height - 2 * Int((top * Double(size.height)).rounded()))
+    }
+
+    /// A mask of the whole frame, with the bars made white.
+    package func painted(over mask: RGBAImage) -> RGBAImage {
+        let (size, picture) = (mask.size, picture(in: mask.size))
+        let (left, top) = ((size.width - picture.width) / 2, (size.height - picture.height) / 2)
+        var painted = RGBAImage(size: size, bytes: Array(repeating: 255, count: mask.bytes.count))
+        for row in top..<top + picture.height {
+            let range = 4 * (row * size.width + left)..<4 * (row * size.width + left + picture.width)
+            painted.bytes[range] = mask.bytes[range]
+        }
+        return painted
+    }
+
+    /// The columns and the rows between which some frame is not black.
+    private static func litArea(of frames: [GreyImage]) -> (columns: ClosedRange<Int>, rows: ClosedRange<Int>)? {
+        var (left, right, top, bottom) = (Int.max, -1, Int.max, -1)
+        for frame in frames {
+            for row in 0..<frame.size.height {
+                let start = row * frame.size.width
+                let line = frame.bytes[start..<start + frame.size.width]
+                guard let first = line.firstIndex(where: { $0 > brightestBlack }),
+                    let last = line.lastIndex(where: { $0 > brightestBlack })
+                else { continue }
+                (left, right) = (min(left, first - start), max(right, last - start))
+                (top, bottom) = (min(top, row), max(bottom, row))
+            }
+        }
+        return right < 0 ? nil : (left...right, top...bottom)
+    }
+}

@@ -1,0 +1,60 @@
+import CSolver
+import CVision
+import Support
+
+// A long video is tracked in parts, which overlap. Where they do, a frame keeps the corners of both. So every frame has
+// corners that lead into it and out of it, and the join does not show.
+extension FeatureTracks {
+    /// The frames of each part. `keyframe` gives the frame at or before one where decoding can start.
+    static func parts(of times: [TimeSpan], fullFrameStride stride: Int, length: Int, keyframe: (Int) -> Int)
+        -> [ClosedRange<Int>]
+    {
+        // In full frames. It is long enough for a few keyframes, and for the later tracker to learn how corners move.
+        let overlap = min(15, length / 4)
+        let frames = length * stride
+        var starts = [0]
+        for frame in Swift.stride(from: frames, to: times.count - frames / 4, by: frames) {
+            let start = (keyframe(frame) + stride - 1) / stride * stride
+            if start - starts[starts.count - 1] >= frames / 2 { starts.append(start) }
+        }
+        let ends = starts.dropFirst().map { min($0 + overlap * stride, times.count - 1) } + [times.count - 1]
+        return zip(starts, ends).map { $0...$1 }
+    }
+
+    /// Adds a part that begins at one of the frames so far, or else just after the last. `first` is that frame's number.
+    mutating func append(_ part: FeatureTracks, from first: Int) {
+        let (earlier, earlierStarts) = (Array(points[starts[first]...]), starts[first...].map { $0 - starts[first] })
+        points.removeLast(earlier.count)
+        starts.removeLast(earlierStarts.count - 1)
+        // How many points of the earlier part come before this part's own in the last full frame.
+        var offset: UInt16 = 0
+        for frame in 0..<part.frameCount {
+            let shared = frame + 1 < earlierStarts.count ? earlier[earlierStarts[frame]..<earlierStarts[frame + 1]] : []
+            points += shared
+            let own = points.count
+            points += part.points[part.starts[frame]..<part.starts[frame + 1]]
+            if offset > 0 {
+                for index in own..<points.count where points[index].previous != TrackedPointIsNew {
+                    points[index].previous += offset
+                }
+            }
+            starts.append(points.count)
+            if frame.isMultiple(of: fullFrameStride) { offset = UInt16(shared.count) }
+        }
+    }
+
+    /// One part, for the cache: where each frame starts and the last one ends, and then the points.
+    var bytes: [UInt8] { starts.rawBytes + points.rawBytes }
+
+    /// Nil unless the bytes are valid tracks.
+    init?(bytes: [UInt8], size: PixelSize, fullFrameStride: Int = 1, frameCount: Int) {
+        let split = (frameCount + 1) * MemoryLayout<Int>.stride
+        guard bytes.count >= split, let starts = [Int](rawBytes: bytes[..<split]),
+            let points = [TrackedPoint](rawBytes: bytes[split...]),
+            starts.first == 0, starts.last == points.count, starts.allSatisfy((0...points.count).contains)
+        else { return nil }
+        self.init(size: size, fullFrameStride: fullFrameStride)
+        (self.starts, self.points) = (starts, points)
+        guard withVideo(times: Array(repeating: 0, count: frameCount), tracked_video_is_valid) else { return nil }
+    }
+}

@@ -1,0 +1,66 @@
+import CSolver
+import CVision
+import Support
+
+/// The pixels that corners pass through in a video's reduced frames. They depend only on the footage and its mask.
+package struct FeatureTracks: Sendable {
+    /// The tracked picture has about this many pixels. More would cost time, and add little.
+    private static let pixelCount = 640.0 * 360
+    /// A picture with a shorter side than this, in pixels, has too few corners.
+    private static let shortestSide = 48.0
+    /// Frames a second. Footage with a higher rate is tracked in full at about this one.
+    private static let fullRate = 30.0
+
+    /// The size of the reduced frames.
+    package let size: PixelSize
+    /// Every frame whose number is a multiple of this has all its corners followed, and so has the last. The frames
+    /// between have only a few.
+    let fullFrameStride: Int
+    /// Frame `i` owns the points from `starts[i]` up to `starts[i + 1]`.
+    var starts = [0]
+    var points: [TrackedPoint] = []
+
+    package init(size: PixelSize, fullFrameStride: Int = 1) {
+        (self.size, self.fullFrameStride) = (size, fullFrameStride)
+    }
+
+    package var frameCount: Int { starts.count - 1 }
+
+    /// The corners of one frame, in pixels of `size`.
+    package func corners(inFrame frame: Int) -> [(x: Double, y: Double)] {
+        guard (0..<frameCount).contains(frame) else { return [] }
+        let steps = Double(TrackedPointSteps)
+        return points[starts[frame]..<starts[frame + 1]].map { (Double($0.x) / steps, Double($0.y) / steps) }
+    }
+
+    /// The size at which footage is tracked. Nil when it is too small to track.
+    package static func reducedSize(of size: PixelSize) -> PixelSize? {
+        let (width, height) = (Double(size.width), Double(size.height))
+        let scale = min(
+            1, (pixelCount / (width * height)).squareRoot(), Double(TrackedPictureLimit) / max(width, height))
+        guard min(width, height) * scale >= shortestSide else { return nil }
+        return PixelSize(width: Int((width * scale).rounded()), height: Int((height * scale).rounded()))
+    }
+
+    /// The `fullFrameStride` for frames that are shown at these times.
+    static func fullFrameStride(for times: [TimeSpan]) -> Int {
+        let interval = zip(times, times.dropFirst()).map { ($1 - $0).seconds }.median ?? 1
+        return (1 / (fullRate * interval)).integer(in: 1...100)
+    }
+
+    /// `times` are seconds, one for each frame.
+    func withVideo<Result>(times: [Double], _ body: (TrackedVideo) -> Result) -> Result {
+        precondition(times.count == frameCount)
+        return starts.withUnsafeBufferPointer { starts in
+            points.withUnsafeBufferPointer { points in
+                times.withUnsafeBufferPointer { times in
+                    body(
+                        TrackedVideo(
+                            width: Int32(size.width), height: Int32(size.height), frame_count: frameCount,
+                            full_frame_stride: fullFrameStride, starts: starts.baseAddress, points: points.baseAddress,
+                            times: times.baseAddress))
+                }
+            }
+        }
+    }
+}

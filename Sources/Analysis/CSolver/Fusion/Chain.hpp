@@ -1,0 +1,113 @@
+// The odometry's steps, joined end to end, and cut into links that are short enough to be taken as rigid.
+#pragma once
+
+#include "../Shared/Polyline.hpp"
+#include "Fusion.h"
+#include "FusionOptions.hpp"
+
+/// The part of the video from one frame to a later one.
+struct Link {
+    /// Where its travel comes from. With `none`, the picture shows that the camera stands.
+    enum class Travel { picture, none, logs };
+
+    size_t first, last;
+    double duration;
+    /// Unless it is `VerdictSolved`, the logs give the link's turn and its travel.
+    Verdict verdict;
+    Travel travel;
+    /// By the log, in metres a second.
+    double speed;
+    /// As in `CameraStep`.
+    double turnVariance = 0, directionVariance = 0, scaleVariance = 0;
+
+    bool isSolved() const { return verdict == VerdictSolved; }
+    bool showsTravel() const { return travel == Travel::picture; }
+    size_t middle() const { return (first + last) / 2; }
+    /// By the log, in metres.
+    double length() const { return speed * duration; }
+
+    void reject(Verdict reason) {
+        verdict = reason;
+        travel = Travel::logs;
+    }
+};
+
+/// How the camera sits on its vehicle.
+struct Mounting {
+    /// Leads from the logged attitude to the camera's usual one, in the camera's axes.
+    Rotation rotation = Rotation::Identity();
+    /// Whether the camera is held steady against its travel, as in a car and unlike in a hand that looks about.
+    bool isRigid = false;
+    /// The share that the vehicle makes of the lean that would balance it in a bend: about 1 for a motorbike, and 0 for
+    /// a car.
+    double leanShare = 0;
+};
+
+struct Chain {
+    const FusionInput &input;
+    const FusionOptions &options;
+    std::vector<Link> links;
+    Mounting mounting;
+    /// For each frame: chainFromCamera. Where the picture is not used, the logs' turns stand in.
+    std::vector<Rotation> attitudes;
+    /// In the chain's axes and unit, which both drift.
+    Polyline path;
+
+    Chain(const FusionInput &input, const FusionOptions &options);
+
+    /// Works out `attitudes` and `path`. Call it again after a link's verdict or the mounting has changed.
+    void sumSteps();
+
+    double time(size_t frame) const { return input.frames[frame].time; }
+    Vector3 logged(size_t frame) const { return vector(input.frames[frame].position); }
+    Vector3 loggedTravel(const Link &link) const { return logged(link.last) - logged(link.first); }
+    /// The travel between two frames where the picture shows none. A receiver's altitude would make the road bob under
+    /// a camera that is held level, so it counts only for a drone, or beside a logged attitude.
+    Vector3 gapTravel(size_t from, size_t to) const {
+        const Vector3 travel = logged(to) - logged(from);
+        return {travel.x(), travel.y(), trustsAltitude() ? travel.z() : 0};
+    }
+    bool trustsAltitude() const { return input.flies || input.tilt == TiltSourceVehicle; }
+    /// Whether a gyroscope measured the turn into a frame.
+    bool hasGyroscope(size_t frame) const {
+        return input.gyroscope_turns && input.frames[frame - 1].is_filmed && input.frames[frame].is_filmed;
+    }
+    /// previousFromCurrent for a frame, by the gyroscope, or else by the logs and the mounting.
+    Rotation loggedTurn(size_t frame) const {
+        return hasGyroscope(frame) ? rotation(vector(input.gyroscope_turns[frame]))
+                                   : expected(frame - 1).conjugate() * expected(frame);
+    }
+    /// The rotation vector, in the world, of the lean that would balance a two-wheeler in a frame.
+    const Vector3 &balancingLean(size_t frame) const { return leans[frame]; }
+    /// worldFromCamera, by the logs and the mounting.
+    Rotation expected(size_t frame) const {
+        return rotation(mounting.leanShare * leans[frame]) * rotation(vector(input.frames[frame].attitude)) *
+               mounting.rotation;
+    }
+    /// The way up in the camera's axes, by the same.
+    Vector3 expectedUp(size_t frame) const { return expected(frame).conjugate() * Vector3::UnitZ(); }
+    /// The rotation vector from one frame to a later one, and the travel between them in the first one's axes.
+    Vector3 turn(size_t from, size_t to) const { return rotationVector(attitudes[from].conjugate() * attitudes[to]); }
+    Vector3 travel(size_t from, size_t to) const {
+        return attitudes[from].conjugate() * (path.points[to] - path.points[from]);
+    }
+    /// The unit direction of a link's travel, in the axes of its middle frame.
+    Vector3 direction(const Link &link) const {
+        return attitudes[link.middle()].conjugate() * (path.points[link.last] - path.points[link.first]).normalized();
+    }
+    /// The index of the link that leads into a frame.
+    size_t linkAt(size_t frame) const;
+
+private:
+    void cutIntoLinks();
+    void findLeans();
+    /// The turn into a frame of a short gap, if the vehicle can be taken to go on turning as it was.
+    bool coast(size_t link, size_t frame, Rotation &turn) const;
+
+    std::vector<Vector3> leans;
+};
+
+/// The angle from the level direction of `from` to that of `to`, anticlockwise about `up`.
+inline double angleAbout(const Vector3 &up, const Vector3 &from, const Vector3 &to) {
+    return std::atan2(from.cross(to).dot(up), from.dot(to) - from.dot(up) * to.dot(up));
+}

@@ -1,0 +1,217 @@
+#include "Checks.hpp"
+
+namespace {
+
+/// For each link, the verdict that the checks have reached so far.
+using Verdicts = std::vector<Verdict>;
+
+void reject(Verdicts &verdicts, size_t first, size_t end, Verdict reason) {
+    std::replace(verdicts.begin() + ptrdiff_t(first), verdicts.begin() + ptrdiff_t(end), VerdictSolved, reason);
+}
+
+/// Calls `visit(first, end)` for each longest run of links that pass a test.
+template <typename Test, typename Visit>
+void forEachRun(size_t count, Test passes, Visit visit) {
+    for (size_t first = 0, end; first < count; first = end + 1) {
+        for (end = first; end < count && passes(end);) end++;
+        if (end > first) visit(first, end);
+    }
+}
+
+/// A picture with no parallax, while the rider covers ground, is frozen or filled by something that drives along.
+void checkParallax(const Chain &chain, Verdicts &verdicts) {
+    // From high up, the ground hardly moves.
+    if (chain.input.fix_count == 0 || chain.input.flies) return;
+    const auto lacksParallax = [&](size_t index) {
+        return chain.links[index].isSolved() && chain.links[index].travel == Link::Travel::logs;
+    };
+    forEachRun(verdicts.size(), lacksParallax, [&](size_t first, size_t end) {
+        double distance = 0;
+        for (size_t index = first; index < end; index++) distance += chain.links[index].length();
+        if (distance >= chain.options.frozenDistance) reject(verdicts, first, end, VerdictNoParallax);
+    });
+}
+
+/// The directions of travel of a link and the next, both in the axes of the frame between them.
+std::pair<Vector3, Vector3> directionsAround(const Chain &chain, size_t index) {
+    const Link &link = chain.links[index], &next = chain.links[index + 1];
+    return {-chain.travel(link.last, link.first).normalized(), chain.travel(next.first, next.last).normalized()};
+}
+
+bool bothTravel(const Chain &chain, size_t index, double leastSpeed) {
+    const Link &link = chain.links[index], &next = chain.links[index + 1];
+    return link.showsTravel() && next.showsTravel() && std::min(link.speed, next.speed) > leastSpeed;
+}
+
+/// A vehicle's path has no kinks, whichever way its camera faces.
+void checkKinks(const Chain &chain, Verdicts &verdicts) {
+    const FusionOptions &options = chain.options;
+    for (size_t index = 0; index + 1 < verdicts.size(); index++) {
+        if (!bothTravel(chain, index, options.vehicleSpeed)) continue;
+        const Link &link = chain.links[index], &next = chain.links[index + 1];
+        const auto [before, after] = directionsAround(chain, index);
+        const double allowed = options.kinkAllowance + options.greatestAcceleration * (link.duration + next.duration) /
+                                                           (link.speed + next.speed);
+        if (angleBetween(before, after) > allowed) reject(verdicts, index, index + 2, VerdictImplausible);
+    }
+}
+
+/// How far the picture and the logs turn to the left over one link.
+struct TurnPair {
+    bool isKnown;
+    double seen, told;
+    /// The radians by which the logs' direction may be off here.
+    double loggedError;
+};
+
+/// Over a few seconds the two must turn alike, but for what a wrong lens, a wrong clock and a poor log explain.
+void compareTurns(const std::vector<TurnPair> &pairs, const FusionOptions &options, Verdicts &verdicts) {
+    forEachRun(
+        pairs.size(), [&](size_t index) { return pairs[index].isKnown; },
+        [&](size_t start, size_t stop) {
+            const size_t window = std::min(options.comparisonWindow, stop - start);
+            for (size_t first = start; first + window <= stop; first++) {
+                double difference = 0, seen = 0, told = 0, loggedError = 0;
+                for (size_t index = first; index < first + window; index++) {
+                    difference += pairs[index].seen - pairs[index].told;
+                    seen += std::abs(pairs[index].seen);
+                    told += std::abs(pairs[index].told);
+                    loggedError = std::max(loggedError, pairs[index].loggedError);
+                }
+                const double allowed =
+                    options.turnAllowance + loggedError + options.turnAllowanceShare * std::max(seen, told);
+                if (std::abs(difference) > allowed) reject(verdicts, first, first + window, VerdictContradictsLogs);
+            }
+        });
+}
+
+/// Compares the direction of travel with the log's course. That holds for a camera that looks about too.
+void checkCourse(const Chain &chain, Verdicts &verdicts) {
+    std::vector<TurnPair> pairs(verdicts.size());
+    for (size_t index = 0; index + 1 < pairs.size(); index++) {
+        if (!bothTravel(chain, index, chain.options.leastSpeed)) continue;
+        const Link &link = chain.links[index], &next = chain.links[index + 1];
+        const auto [before, after] = directionsAround(chain, index);
+        pairs[index] = {true, angleAbout(chain.expectedUp(link.last), before, after),
+                        angleAbout(Vector3::UnitZ(), chain.loggedTravel(link), chain.loggedTravel(next)),
+                        chain.options.sidewaysAllowance / std::min(link.speed, next.speed)};
+    }
+    compareTurns(pairs, chain.options, verdicts);
+}
+
+/// Compares the camera's turns with a gyroscope's, or with a navigation system's.
+void checkSensors(const Chain &chain, Verdicts &verdicts) {
+    const bool turnsWithLog = chain.input.tilt == TiltSourceVehicle && chain.mounting.isRigid;
+    if (!chain.input.gyroscope_turns && !turnsWithLog) return;
+    std::vector<TurnPair> pairs;
+    for (const Link &link : chain.links) {
+        const Vector3 up = chain.expectedUp(link.first);
+        Rotation told = Rotation::Identity();
+        for (size_t frame = link.first + 1; frame <= link.last; frame++) told *= chain.loggedTurn(frame);
+        // A gyroscope may lie in other axes than the camera's, so only the size of its turn counts.
+        const Vector3 seen = chain.turn(link.first, link.last), logged = rotationVector(told);
+        pairs.push_back(chain.input.gyroscope_turns ? TurnPair{link.isSolved(), seen.norm(), logged.norm(), 0}
+                                                    : TurnPair{link.isSolved(), seen.dot(up), logged.dot(up), 0});
+    }
+    compareTurns(pairs, chain.options, verdicts);
+}
+
+/// With only far things in view, the picture hardly tells a turn from a step to the side, and can be far more wrong
+/// than its covariance says. A mounted camera does not step aside.
+void checkSidesteps(const Chain &chain, Verdicts &verdicts) {
+    const FusionOptions &options = chain.options;
+    for (size_t index = 0; chain.mounting.isRigid && index < verdicts.size(); index++) {
+        const Link &link = chain.links[index];
+        if (!link.showsTravel() || link.speed < options.vehicleSpeed ||
+            link.directionVariance < square(options.unsureDirection))
+            continue;
+        const double stray =
+            angleBetween(chain.expected(link.middle()) * chain.direction(link), chain.loggedTravel(link));
+        if (stray > options.unsureStray) reject(verdicts, index, index + 1, VerdictDegenerate);
+    }
+}
+
+/// A lorry that fills the view is as rigid as the world, and shows the camera's travel against itself. So a stretch
+/// between gaps that keeps to quite another direction than the rest is not believed.
+void checkDirections(const Chain &chain, Verdicts &verdicts) {
+    const FusionOptions &options = chain.options;
+    if (chain.input.gyroscope_turns || chain.input.heading == HeadingSourceFixed) return;
+    struct Run {
+        size_t first, end;
+        double length;
+        /// The median angles between its travel and the log's: with the mounting as stated, and as found.
+        double fromStated, fromFound;
+        bool isSteady;
+    };
+    std::vector<Run> runs;
+    const Verdicts before = verdicts;
+    forEachRun(
+        before.size(), [&](size_t index) { return before[index] == VerdictSolved; },
+        [&](size_t first, size_t end) {
+            std::vector<double> stated, found;
+            double length = 0;
+            for (size_t index = first; index < end; index++) {
+                const Link &link = chain.links[index];
+                if (!link.showsTravel() || link.speed < options.vehicleSpeed) continue;
+                const Rotation logged = rotation(vector(chain.input.frames[link.middle()].attitude));
+                stated.push_back(angleBetween(logged * chain.direction(link), chain.loggedTravel(link)));
+                found.push_back(
+                    angleBetween(chain.expected(link.middle()) * chain.direction(link), chain.loggedTravel(link)));
+                length += link.length();
+            }
+            const bool isSteady = quantile(stated, 0.9) - quantile(stated, 0.1) < options.strayDirection;
+            runs.push_back({first, end, length, median(stated), median(found), isSteady});
+        });
+    double total = 0, asStated = 0;
+    for (const Run &run : runs) {
+        total += run.length;
+        if (run.fromStated < options.strayDirection / 2) asStated += run.length;
+    }
+    const bool isAsStated = asStated > options.statedShare * total;
+    for (const Run &run : runs) {
+        const double angle = isAsStated ? run.fromStated : chain.mounting.isRigid ? run.fromFound : 0;
+        if (run.isSteady && angle > options.strayDirection) reject(verdicts, run.first, run.end, VerdictImplausible);
+    }
+}
+
+/// A moment between two gaps is too short for the other checks. It may be a lucky fit, or have been filmed elsewhere.
+void checkIslands(const Chain &chain, Verdicts &verdicts) {
+    const FusionOptions &options = chain.options;
+    const Verdicts before = verdicts;
+    const auto isFilmedGap = [&](size_t index) {
+        return index < before.size() && chain.input.frames[chain.links[index].first].is_filmed &&
+               chain.input.frames[chain.links[index].last].is_filmed;
+    };
+    forEachRun(
+        before.size(), [&](size_t index) { return before[index] == VerdictSolved; },
+        [&](size_t first, size_t end) {
+            const size_t from = chain.links[first].first, to = chain.links[end - 1].last;
+            if (chain.time(to) - chain.time(from) > options.longestCoast) return;
+            double variance = 0;
+            for (size_t index = first; index < end; index++) variance += chain.links[index].turnVariance;
+            const Vector3 miss =
+                chain.turn(from, to) - rotationVector(chain.expected(from).conjugate() * chain.expected(to));
+            const bool turnsOtherwise = chain.mounting.isRigid && isFilmedGap(first - 1) && isFilmedGap(end) &&
+                                        miss.norm() > options.islandAllowance;
+            if (turnsOtherwise || variance > square(options.islandDeviation))
+                reject(verdicts, first, end, VerdictTooShort);
+        });
+}
+
+}  // namespace
+
+bool rejectFailingLinks(Chain &chain) {
+    Verdicts verdicts;
+    for (const Link &link : chain.links) verdicts.push_back(link.verdict);
+    for (const auto check :
+         {checkParallax, checkKinks, checkCourse, checkSensors, checkSidesteps, checkDirections, checkIslands})
+        check(chain, verdicts);
+    bool anyFailed = false;
+    for (size_t index = 0; index < verdicts.size(); index++) {
+        if (verdicts[index] == chain.links[index].verdict) continue;
+        chain.links[index].reject(verdicts[index]);
+        anyFailed = true;
+    }
+    if (anyFailed) chain.sumSteps();
+    return anyFailed;
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "../Shared/LeastSquares.hpp"
+#include "Trajectory.hpp"
+
+/// The least-squares problem that fits a trajectory to the picture, the camera's height, the fixes and the logged
+/// attitude, all at once. Each kind of measurement is one `add` method.
+class TrajectoryFit {
+public:
+    /// What is known of `Trajectory::focalFactor` beforehand.
+    struct FocalPrior {
+        double mean, deviation;
+    };
+
+    /// Takes the links from `first` up to `end`. Solving the problem changes the trajectory.
+    TrajectoryFit(Trajectory &trajectory, FocalPrior focal, size_t first, size_t end);
+
+    LeastSquares problem;
+
+private:
+    void addTurn(size_t index);
+    void addPictureTravel(size_t index);
+    void addOtherTravel(size_t index);
+    void addHeight(size_t index);
+    void addSlope(size_t index);
+    void addTilt(size_t knot);
+    void addHeading(size_t knot);
+    void addFixes(size_t first, size_t end);
+
+    /// The links on either side of a knot. At an end of the chain, both are the same.
+    const Link &linkBefore(size_t knot) const { return chain.links[knot > 0 ? knot - 1 : 0]; }
+    const Link &linkAfter(size_t knot) const { return chain.links[std::min(knot, chain.links.size() - 1)]; }
+    bool isInGap(size_t knot) const { return !linkBefore(knot).isSolved() && !linkAfter(knot).isSolved(); }
+    /// Whether not even a gyroscope tells how the camera turns there.
+    bool isAdrift(size_t knot) const { return isInGap(knot) && !chain.hasGyroscope(linkAfter(knot).last); }
+    /// Turns the deviation of one second's average into that of a knot's share of the time.
+    double perKnot(size_t knot) const {
+        return 1 / std::sqrt((linkBefore(knot).duration + linkAfter(knot).duration) / 2);
+    }
+
+    Trajectory &trajectory;
+    const Chain &chain;
+    const FusionInput &input;
+    const FusionOptions &options;
+};

@@ -1,0 +1,145 @@
+#include "FirstGuess.hpp"
+
+#include "TwoView.hpp"
+
+namespace {
+
+/// The landmarks that a keyframe shares with the one before, and their rays in the two.
+struct Interval {
+    std::vector<Landmark *> landmarks;
+    std::vector<RayPair> pairs;
+    RelativePose motion;
+};
+
+/// What a neighbouring interval's motion predicts for the interval after it, or before it. `share` is the ratio of
+/// their durations.
+RelativePose continued(const RelativePose &motion, double share, bool isForward) {
+    const Rotation turn = rotation(share * rotationVector(motion.beforeFromAfter));
+    // The camera is expected to travel on in the same direction through the world.
+    return {turn, isForward ? motion.beforeFromAfter.conjugate() * motion.direction : turn * motion.direction};
+}
+
+void findMotions(const Bundle &bundle, std::vector<Interval> &intervals) {
+    const OdometryOptions &options = bundle.options;
+    const double focal = bundle.footage.camera.focal();
+    std::vector<double> trackWeights(bundle.tracks.size(), options.newCornerWeight);
+    const auto find = [&](int key, RelativePose expected) {
+        Interval &interval = intervals[key];
+        interval.motion = expected;
+        const auto weightOf = [&](size_t pair) -> double & {
+            return trackWeights[size_t(interval.landmarks[pair]->track - bundle.tracks.data())];
+        };
+        for (size_t i = 0; i < interval.pairs.size(); i++) interval.pairs[i].weight = weightOf(i);
+        if (bundle.cameraTravels()) {
+            interval.motion = findRelativePose(interval.pairs, expected, focal, options);
+        } else {
+            interval.motion.beforeFromAfter = findRotation(interval.pairs, expected.beforeFromAfter, focal, options);
+        }
+        std::vector<Weighted> errors;
+        for (const RayPair &pair : interval.pairs) {
+            const Vector3 after = interval.motion.beforeFromAfter * pair.after;
+            const double error = bundle.cameraTravels()
+                                     ? EpipolarOffset(pair.before, after, interval.motion.direction).error()
+                                     : (after - pair.before).norm();
+            errors.push_back({focal * error, pair.weight});
+        }
+        const double scale = std::max(options.firstRobustScale * weightedMedian(errors), options.twoViewWorstError);
+        for (size_t i = 0; i < errors.size(); i++) {
+            weightOf(i) = std::max(robustWeight(errors[i].value, scale), options.outlierWeight);
+            interval.landmarks[i]->weight = std::min(interval.landmarks[i]->weight, weightOf(i));
+        }
+    };
+    const auto expectedFrom = [&](int neighbour, int key) {
+        const double share = std::min(2.0, bundle.interval(key) / bundle.interval(neighbour));
+        RelativePose expected = continued(intervals[neighbour].motion, share, neighbour < key);
+        // A gyroscope tells how the turning has changed, even if it has a bias.
+        const Vector3 change =
+            rotationVector(bundle.gyroscopeTurn(key)) - share * rotationVector(bundle.gyroscopeTurn(neighbour));
+        expected.beforeFromAfter *= rotation(change);
+        return expected;
+    };
+    find(1, {bundle.gyroscopeTurn(1)});
+    for (int key = 2; key < bundle.keyCount(); key++) find(key, expectedFrom(key - 1, key));
+    // The first interval had no neighbour to start from.
+    if (bundle.keyCount() > 2) find(1, expectedFrom(2, 1));
+}
+
+/// Least squares for a landmark's inverse depth, from its first ray and those that follow.
+struct Triangulation {
+    double products = 0, squares = 0;
+
+    void add(const Landmark &landmark, const CameraPose &pose, const Vector3 &ray) {
+        const Vector3 seen = pose.worldFromCamera * ray, slope = seen.cross(pose.position - landmark.origin);
+        products += seen.cross(landmark.direction).dot(slope);
+        squares += slope.squaredNorm();
+    }
+};
+
+}  // namespace
+
+void makeFirstGuess(Bundle &bundle) {
+    const OdometryOptions &options = bundle.options;
+    const double focal = bundle.footage.camera.focal();
+    std::vector<Interval> intervals(bundle.keyframes.size());
+    for (Landmark &landmark : bundle.landmarks) {
+        for (int key = landmark.firstKey + 1; key <= landmark.lastKey; key++) {
+            intervals[key].landmarks.push_back(&landmark);
+            intervals[key].pairs.push_back(
+                {bundle.bearing(landmark, key - 1).ray, bundle.bearing(landmark, key).ray, 1});
+        }
+    }
+    findMotions(bundle, intervals);
+
+    // Two frames do not show how far the camera went. The landmarks' distances carry the unit of length on.
+    std::vector<Triangulation> triangulations(bundle.landmarks.size());
+    std::vector<double> inverseDepths;
+    bundle.keyPose(0) = {};
+    double usual = 1;
+    for (int key = 1; key < bundle.keyCount(); key++) {
+        const Interval &interval = intervals[key];
+        const CameraPose &last = bundle.keyPose(key - 1);
+        std::vector<Weighted> lengths;
+        std::vector<double> parallaxes;
+        for (size_t i = 0; i < interval.pairs.size(); i++) {
+            Landmark &landmark = *interval.landmarks[i];
+            const RayPair &pair = interval.pairs[i];
+            if (landmark.firstKey == key - 1) {
+                landmark.origin = last.position;
+                landmark.direction = last.worldFromCamera * pair.before;
+                landmark.inverseDepth = usual;
+            }
+            const Vector3 after = interval.motion.beforeFromAfter * pair.after;
+            const EpipolarOffset offset(pair.before, after, interval.motion.direction);
+            // The length of the travel over the landmark's distance, by the law of sines.
+            const double parallax =
+                std::max(offset.along, 0.0) / std::max(after.cross(interval.motion.direction).norm(), degree);
+            parallaxes.push_back(parallax);
+            const Triangulation &known = triangulations[size_t(&landmark - bundle.landmarks.data())];
+            const double pixels = focal * landmark.inverseDepth * std::sqrt(known.squares);
+            if (pixels < options.usefulParallax) continue;
+            const double distance = landmark.seenFrom(last.position).norm() / landmark.inverseDepth;
+            lengths.push_back({parallax * distance, landmark.weight * std::sqrt(pixels)});
+        }
+        const bool isCarried = int(lengths.size()) >= options.fewestCorners / 2;
+        const double length = !bundle.cameraTravels() ? 0
+                              : isCarried             ? weightedMedian(lengths)
+                                                      : median(parallaxes) / usual;
+        CameraPose &pose = bundle.keyPose(key);
+        pose = {(last.worldFromCamera * interval.motion.beforeFromAfter).normalized(),
+                last.position + last.worldFromCamera * interval.motion.direction * length};
+
+        // Where there is little parallax, a landmark stays near the usual inverse depth.
+        const double priorWeight = square(options.twoViewScale / focal / usual);
+        inverseDepths.clear();
+        for (size_t i = 0; i < interval.pairs.size(); i++) {
+            Landmark &landmark = *interval.landmarks[i];
+            Triangulation &known = triangulations[size_t(&landmark - bundle.landmarks.data())];
+            known.add(landmark, pose, interval.pairs[i].after);
+            landmark.inverseDepth =
+                std::max((known.products + priorWeight * usual) / (known.squares + priorWeight), 0.0);
+            inverseDepths.push_back(landmark.inverseDepth);
+        }
+        usual = std::clamp(quantile(inverseDepths, options.usualDepthQuantile), usual / options.largestDepthChange,
+                           usual * options.largestDepthChange);
+    }
+}

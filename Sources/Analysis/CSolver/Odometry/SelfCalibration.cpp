@@ -1,0 +1,215 @@
+// Gauss-Newton on the intrinsics. Several bundles share them, and each adds its normal equations to one system.
+#include "SelfCalibration.hpp"
+
+#include <memory>
+
+#include "FirstGuess.hpp"
+#include "Parallel.hpp"
+#include "Wobble.hpp"
+
+namespace {
+
+/// A bundle, and what it says about the intrinsics once its own unknowns have been eliminated.
+struct Contribution {
+    std::unique_ptr<Bundle> bundle;
+    IntrinsicsMatrix information = IntrinsicsMatrix::Zero();
+    IntrinsicsVector gradient = IntrinsicsVector::Zero();
+    /// How the keyframes must move for each part of the intrinsics, and in the last column, for none of them.
+    Eigen::MatrixXd response;
+
+    LensFreedom freedom() const { return {false, bundle->footage.isShifted}; }
+
+    void measure() {
+        const ReducedSystem system = reduce(*bundle, freedom(), true);
+        const Eigen::Index poses = system.gradient.size() - IntrinsicsCount;
+        Eigen::MatrixXd right(poses, IntrinsicsCount + 1);
+        right << system.hessian.bottomLeftCorner(IntrinsicsCount, poses).transpose(), system.gradient.head(poses);
+        response = -solveSymmetric(system.hessian.topLeftCorner(poses, poses), right);
+        const Eigen::MatrixXd eliminated = right.leftCols(IntrinsicsCount).transpose().lazyProduct(response);
+        const bool isUsable = !response.isZero(0) && bundle->showsLens();
+        const double weight = isUsable ? 1 / square(bundle->options.correlationFactor) : 0;
+        information = weight * (system.hessian.bottomRightCorner<IntrinsicsCount, IntrinsicsCount>() +
+                                eliminated.leftCols<IntrinsicsCount>());
+        gradient = weight * (system.gradient.tail<IntrinsicsCount>() + eliminated.col(IntrinsicsCount));
+    }
+
+    void follow(const IntrinsicsVector &change) {
+        Eigen::VectorXd step(response.rows() + IntrinsicsCount);
+        step << response.leftCols<IntrinsicsCount>().lazyProduct(change) + response.col(IntrinsicsCount), change;
+        applyStep(*bundle, step, int(response.rows()) / bundle->keyCount());
+    }
+};
+
+/// Combines the contributions with what was known before. They were measured at `present`.
+Estimate combine(const std::vector<Contribution> &contributions, const IntrinsicsVector &present, const Estimate &prior,
+                 const Contribution *leftOut = nullptr) {
+    const IntrinsicsVector weights = (prior.deviations.array() + tiny).square().inverse();
+    IntrinsicsMatrix information = weights.asDiagonal();
+    IntrinsicsVector gradient = weights.cwiseProduct(present - prior.values);
+    for (const Contribution &contribution : contributions) {
+        if (&contribution == leftOut) continue;
+        information += contribution.information;
+        gradient += contribution.gradient;
+    }
+    const IntrinsicsMatrix covariance = solveSymmetric(information, IntrinsicsMatrix::Identity());
+    if (covariance.isZero(0)) return prior;
+    return {present - covariance * gradient, covariance.diagonal().cwiseSqrt()};
+}
+
+/// The same, with deviations that also hold how much the contributions disagree, by the jackknife.
+Estimate combineByJackknife(const std::vector<Contribution> &contributions, const IntrinsicsVector &present,
+                            const Estimate &prior, const OdometryOptions &options) {
+    Estimate estimate = combine(contributions, present, prior);
+    IntrinsicsVector variances =
+        vector(Intrinsics{options.leastFocalDeviation, options.leastRadialDeviation, options.leastCentreDeviation,
+                          options.leastCentreDeviation, options.leastReadoutDeviation})
+            .array()
+            .square();
+    IntrinsicsVector scatter = IntrinsicsVector::Zero();
+    for (const Contribution &contribution : contributions) {
+        scatter += (combine(contributions, present, prior, &contribution).values - estimate.values).cwiseAbs2() *
+                   (1 - 1 / double(contributions.size()));
+    }
+    estimate.deviations = (variances + scatter.cwiseMax(estimate.deviations.cwiseAbs2())).cwiseSqrt();
+    return estimate;
+}
+
+std::vector<Span> spansThatTurnMost(const std::vector<Keyframe> &keyframes, const OdometryOptions &options) {
+    std::vector<Span> spans = cutIntoSpans(keyframes, options.calibrationLength, 1);
+    const auto pan = [](const Span &span) {
+        double sum = 0;
+        for (size_t key = 1; key < span.size(); key++) sum += span[key].pan;
+        return sum;
+    };
+    // Fewer keyframes than a landmark lives through say next to nothing.
+    const auto isShort = [&](const Span &span) { return int(span.size()) < options.landmarkLife; };
+    spans.erase(std::remove_if(spans.begin(), spans.end(), isShort), spans.end());
+    std::stable_sort(spans.begin(), spans.end(), [&](const Span &a, const Span &b) { return pan(a) > pan(b); });
+    spans.resize(std::min(spans.size(), size_t(options.calibrationBundles)));
+    return spans;
+}
+
+}  // namespace
+
+IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyframes, const Estimate &stated,
+                           WorkPool pool) {
+    const OdometryOptions &options = footage.options;
+    const std::vector<Span> spans = spansThatTurnMost(keyframes, options);
+    if (stated.deviations.isZero(0) || spans.empty()) return stated.deviations;
+
+    IntrinsicsVector &present = footage.camera.intrinsics;
+    std::vector<Contribution> contributions(spans.size());
+    IntrinsicsVector change = IntrinsicsVector::Zero();
+    // The steps' size as a share of the largest allowed: in the last round, and in all since the last first guess.
+    double stepSize = 0, travelled = INFINITY;
+    Estimate prior = stated;
+    for (int round = 0; round < options.calibrationRounds; round++) {
+        // A first guess with a lens that was far out may have settled on the wrong motion. Wobble takes up a part of
+        // even a small error in the lens, and would hold the lens back.
+        const bool wobbles = round > 0 && contributions[0].bundle->wobbles;
+        const bool startsAfresh = round == 0 || (travelled > 1 && stepSize < 1) ||
+                                  (wobbles && travelled > 2 * options.calibrationConvergence);
+        inParallel(pool, OdometryPhaseCalibrating, spans.size(), [&](size_t index) {
+            Contribution &contribution = contributions[index];
+            if (startsAfresh) {
+                contribution.bundle = std::make_unique<Bundle>(footage, spans[index]);
+                makeFirstGuess(*contribution.bundle);
+                adjust(*contribution.bundle, options.adjustmentIterations / 2, options.firstRobustScale,
+                       contribution.freedom());
+                removeWobble(*contribution.bundle, contribution.freedom());
+            } else {
+                contribution.follow(change);
+                adjust(*contribution.bundle, 1, options.lastRobustScale, contribution.freedom());
+            }
+            contribution.measure();
+        });
+        if (startsAfresh) travelled = 0;
+        const Estimate estimate = combine(contributions, present, prior);
+        change = estimate.values - present;
+        stepSize = std::max(std::abs(change[LogFocal]) / options.largestFocalStep,
+                            std::abs(change[Radial]) / options.largestRadialStep);
+        if ((round > 0 && stepSize < options.calibrationConvergence) || round + 1 == options.calibrationRounds) break;
+        change /= std::max(stepSize, 1.0);
+        change[Radial] =
+            std::clamp(present[Radial] + change[Radial], options.leastRadial, options.greatestRadial) - present[Radial];
+        present += change;
+        travelled += std::min(stepSize, 1.0);
+    }
+
+    // Each part that the picture does not clearly show goes back to its stated value, the least clear one first. A
+    // lens that bends lines inward is far rarer than a vibration that looks like one.
+    Estimate estimate = combineByJackknife(contributions, present, prior, options);
+    while (true) {
+        int weakest = -1;
+        double least = options.significance;
+        // A focal length that was only assumed has no claim to be kept.
+        for (int part = stated.deviations[LogFocal] < options.worstFocalDeviation ? LogFocal : Radial;
+             part < IntrinsicsCount; part++) {
+            const bool isImpossible = part == Radial && estimate.values[Radial] > 1 && stated.values[Radial] == 1;
+            const double significance =
+                isImpossible ? 0 : std::abs(estimate.values[part] - stated.values[part]) / estimate.deviations[part];
+            if (prior.deviations[part] > 0 && !(significance >= least))
+                std::tie(least, weakest) = std::pair(significance, part);
+        }
+        if (weakest < 0) break;
+        prior.deviations[weakest] = 0;
+        estimate = combineByJackknife(contributions, present, prior, options);
+    }
+    if (prior.deviations[LogFocal] > 0 && !(estimate.deviations[LogFocal] < options.worstFocalDeviation)) {
+        prior.deviations[LogFocal] = 0;
+        estimate = combineByJackknife(contributions, present, prior, options);
+    }
+    const auto isFound = prior.deviations.array() > 0;
+    present = isFound.select(estimate.values, stated.values);
+    present[Radial] = std::clamp(present[Radial], options.leastRadial, options.greatestRadial);
+    return isFound.select(estimate.deviations, stated.deviations);
+}
+
+void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, WorkPool pool) {
+    const OdometryOptions &options = footage.options;
+    std::vector<Vector3> &changes = footage.lensChanges;
+    const auto moves = [&](const Keyframe &from, const Keyframe &to) {
+        return std::abs(changes[to.frame][0] - changes[from.frame][0]) >= options.restingChange;
+    };
+    // Where the zoom rests, and by how much the logarithm of the focal length there exceeds what was believed.
+    struct Level {
+        int first, last;
+        double excess;
+    };
+    std::vector<Level> levels;
+    const IntrinsicsVector usual = footage.camera.intrinsics;
+    for (auto first = keyframes.begin(), end = first; first != keyframes.end(); first = end) {
+        end = std::min(std::adjacent_find(first, keyframes.end(), moves), keyframes.end() - 1) + 1;
+        if (end - first < options.calibrationLength / 2) continue;
+        const Estimate prior{usual, IntrinsicsVector::Unit(LogFocal) * options.zoomDeviation};
+        const bool isFound = calibrate(footage, {first, end}, prior, pool)[LogFocal] < options.zoomDeviation;
+        if (isFound)
+            levels.push_back({first->frame, (end - 1)->frame, footage.camera.intrinsics[LogFocal] - usual[LogFocal]});
+        footage.camera.intrinsics = usual;
+    }
+    if (levels.empty()) return;
+
+    // Between two levels the correction changes as the zoom does.
+    std::vector<double> zoomed{0};
+    for (size_t frame = 1; frame < changes.size(); frame++)
+        zoomed.push_back(zoomed.back() + std::abs(changes[frame][0] - changes[frame - 1][0]));
+    const auto believed = [&](int frame) {
+        return changes[std::clamp(frame, levels.front().first, levels.back().last)][0];
+    };
+    std::vector<double> zooms;
+    footage.isAtZoomLevel.clear();
+    auto next = levels.begin();
+    for (int frame = 0; frame < int(changes.size()); frame++) {
+        if (next != levels.end() && frame >= next->first) ++next;
+        const Level &from = next == levels.begin() ? *next : next[-1], &to = next == levels.end() ? next[-1] : *next;
+        const double share =
+            std::clamp((zoomed[frame] - zoomed[from.last]) / (zoomed[to.first] - zoomed[from.last] + tiny), 0.0, 1.0);
+        // A zoom before the first level or after the last has nothing to confirm it, and must be found again.
+        zooms.push_back(believed(frame) + from.excess + share * (to.excess - from.excess));
+        footage.isAtZoomLevel.push_back(frame >= from.first && frame <= from.last);
+    }
+    // The intrinsics are those of the video's start.
+    const double start = footage.input.zooms ? std::log(footage.input.zooms[0]) : 0;
+    for (size_t frame = 0; frame < changes.size(); frame++) changes[frame][0] = zooms[frame] - zooms[0] + start;
+    if (footage.input.deviations.focal > 0) footage.camera.intrinsics[LogFocal] += zooms[0] - start;
+}

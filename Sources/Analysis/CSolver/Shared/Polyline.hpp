@@ -1,0 +1,46 @@
+// A path through one point for each frame, measured by its own length.
+#pragma once
+
+#include "Algebra.hpp"
+
+struct Polyline {
+    std::vector<Vector3> points;
+    std::vector<double> lengths;
+
+    void add(const Vector3 &point) {
+        lengths.push_back(points.empty() ? 0 : lengths.back() + (point - points.back()).norm());
+        points.push_back(point);
+    }
+
+    /// The first frame that has come this far, or else the last.
+    size_t frameAt(double length) const {
+        return size_t(std::lower_bound(lengths.begin(), lengths.end() - 1, length) - lengths.begin());
+    }
+
+    /// Beyond either end, it stays at that end.
+    Vector3 at(double length) const {
+        const size_t next = frameAt(length), before = next == 0 ? 0 : next - 1;
+        const double step = lengths[next] - lengths[before];
+        const double share = step > 0 ? std::clamp((length - lengths[before]) / step, 0.0, 1.0) : 0;
+        return points[before] + share * (points[next] - points[before]);
+    }
+
+    /// The unit direction of the chord from `reach` behind to `reach` ahead. Where the vehicle reverses between the
+    /// two, the longer half of the chord decides which way it points.
+    Vector3 tangent(double length, double reach) const {
+        const double middle = std::clamp(length, 0.0, lengths.back());
+        const Vector3 behind = at(middle) - at(middle - reach), ahead = at(middle + reach) - at(middle);
+        if (behind.dot(ahead) >= 0) return (behind + ahead).normalized();
+        return (behind.norm() > ahead.norm() ? behind : ahead).normalized();
+    }
+
+    /// The length at which the path passes a point, sought from `length`. Past its ends the path runs straight on.
+    double passing(const Vector3 &point, double length, double reach) const {
+        // Each step lands on the point's foot on the tangent, so a few are enough in any bend.
+        for (int step = 0; step < 4; step++) {
+            length = std::clamp(length, 0.0, lengths.back());
+            length += (point - at(length)).dot(tangent(length, reach));
+        }
+        return length;
+    }
+};

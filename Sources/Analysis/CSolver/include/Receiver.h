@@ -1,0 +1,8 @@
+// The model of a GPS receiver's error that all stages share: a slow wander, plus a jitter that is new with each fix.
+// The wander is a Gauss-Markov process, which means that it forgets its past exponentially.
+#pragma once
+
+/// Seconds over which the wander falls to 1/e of itself.
+static const double WanderTime = 60;
+/// A phone's standard deviations along each axis, in metres.
+static const double PhoneWander = 2, PhoneJitter = 0.5;

@@ -1,0 +1,46 @@
+// The road's surface, from the camera's path and the points that lie on the road.
+#pragma once
+
+#include "Fusion.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    ptrdiff_t frame_count, point_count;
+    const LoggedFrame *logged;
+    const SolvedFrame *solved;
+    const ScenePoint *points;
+    /// The camera's metres over the road.
+    double height;
+    /// The factor by which the fusion stretched the odometry along the lens's axis.
+    double focal_factor;
+    /// Metres between the sections that are written.
+    double spacing;
+} RoadInput;
+
+/// The road's cross-section at one place along the camera's path.
+typedef struct {
+    /// The road under the path.
+    Triple centre;
+    /// Metres of rise for each metre outward, on either side.
+    double left_rise, right_rise;
+    /// When the camera was there.
+    double time;
+} RoadSection;
+
+typedef struct {
+    /// Along the path, and on past both of its ends. The caller frees these with `free`.
+    RoadSection *sections;
+    ptrdiff_t section_count;
+    /// How many points lie on the surface, and the median of their distances from it in metres.
+    ptrdiff_t inlier_count;
+    double error;
+} RoadReport;
+
+RoadReport solve_road(RoadInput input);
+
+#ifdef __cplusplus
+}
+#endif

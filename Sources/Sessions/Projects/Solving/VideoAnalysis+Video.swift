@@ -1,0 +1,66 @@
+import Alignment
+import Platform
+import Support
+import Video
+
+/// What the tracker looks at: a video, less what its mask and its matte cover.
+struct TrackedFootage: Equatable, Sendable {
+    let video: VideoSource
+    let mask: Cached<FootageMask>
+    let matte: VideoSource?
+
+    /// The size at which the picture is tracked. Nil when the footage is too small or too short to follow.
+    var trackedSize: PixelSize? {
+        PictureWork.reducedSize(of: video) == nil ? nil : FeatureTracks.reducedSize(of: mask.value.picture)
+    }
+}
+
+extension VideoAnalysis {
+    init(_ footage: TrackedFootage, trackedAt size: PixelSize, cacheFolder: String) throws {
+        let (video, matte, picture) = (footage.video, footage.matte, footage.mask.value.picture)
+        // The whole frame is reduced, and the picture is cut from its middle.
+        let whole = PixelSize(
+            width: size.width * video.size.width / picture.width,
+            height: size.height * video.size.height / picture.height)
+        let mask = footage.mask.value.image.map { GreyImage(sampling: $0, at: whole).middle(size) }
+        // The edges of a codec's blocks average out only when the picture is much reduced.
+        let quality: VideoReader.Quality = picture.width >= 3 * size.width ? .draft : .exact
+        let cache = try AnalysisCache(
+            videoFiles: video.files + (matte?.files ?? []), variant: "\(picture) \(StableHash(mask?.bytes ?? []).hex)",
+            folder: cacheFolder)
+        self.init(times: video.frameTimes, size: size, cache: cache, keyframe: video.keyframeIndex(atOrBefore:)) {
+            first in
+            let reader = video.reader(from: video.frameTimes[first], quality: quality)
+            let matteReader = matte?.reader()
+            return {
+                let frame = try reader.frame(at: reader.position)
+                let hidden = try matteReader?.frame(at: frame.index).grey(size: whole).middle(size)
+                let both = hidden.map { hidden in
+                    GreyImage(
+                        size: size, bytes: mask.map { zip($0.bytes, hidden.bytes).map { max($0, $1) } } ?? hidden.bytes)
+                }
+                return Tracker.Frame(frame.grey(size: whole).middle(size), mask: both ?? mask)
+            }
+        }
+    }
+}
+
+extension GreyImage {
+    /// The red of an image's nearest pixels, less where it is transparent.
+    fileprivate init(sampling image: RGBAImage, at size: PixelSize) {
+        let bytes = (0..<size.width * size.height).map { index -> UInt8 in
+            let column = (2 * (index % size.width) + 1) * image.size.width / (2 * size.width)
+            let row = (2 * (index / size.width) + 1) * image.size.height / (2 * size.height)
+            let start = 4 * (row * image.size.width + column)
+            return min(image.bytes[start], image.bytes[start + 3])
+        }
+        self.init(size: size, bytes: bytes)
+    }
+
+    fileprivate func middle(_ part: PixelSize) -> GreyImage {
+        guard part != size else { return self }
+        let (left, top) = ((size.width - part.width) / 2, (size.height - part.height) / 2)
+        let starts = (top..<top + part.height).map { $0 * size.width + left }
+        return GreyImage(size: part, bytes: starts.flatMap { bytes[$0..<$0 + part.width] })
+    }
+}
