@@ -5,22 +5,23 @@ import Tracks
 /// Where one driver's car is at one time. Angles are degrees, clockwise from true north.
 public struct Car: Equatable, Sendable {
     public let name: String
-    /// WGS 84.
+    /// The latitude and longitude are on the WGS 84 datum.
     public let latitude: Double
     public let longitude: Double
-    /// Metres over the ground from the camera.
+    /// The car's distance from the camera, in metres along the ground.
     public let distance: Double
     /// The direction from the camera to the car.
     public let bearing: Double
-    /// Where its nose points. Nil when it never moves and its log has no heading.
+    /// The direction in which the car's nose points. It is nil when the car never moves and its log has no heading.
     public let heading: Double?
-    /// Metres a second.
+    /// The car's speed, in metres a second.
     public let speed: Double
-    /// 1 is life size.
+    /// The factor by which the drawn car is enlarged. A scale of 1 is life size.
     public let scale: Double
-    /// The pixel of the ground under the car, from the centre of the top left pixel. Nil behind the camera.
+    /// The position in the picture of the ground under the car, in pixels from the centre of the top left pixel. It is
+    /// nil when that point is behind the camera.
     public let pixel: SIMD2<Double>?
-    /// Whether any of it lies within the picture.
+    /// Whether any part of the car is inside the picture.
     public let isInView: Bool
 
     init?(_ driver: PlacedDriver) {

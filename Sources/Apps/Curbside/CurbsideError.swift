@@ -2,7 +2,7 @@ import Platform
 
 /// Why something could not be done.
 public struct CurbsideError: Error, CustomStringConvertible {
-    /// Names the file or key, the cause and the way out. The wording may change between releases.
+    /// A message that names the file or key, the cause and the remedy. The wording may change between releases.
     public let description: String
     /// Whether the work stopped only because the caller asked it to.
     public let isCancellation: Bool

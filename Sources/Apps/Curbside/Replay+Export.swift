@@ -11,7 +11,7 @@ extension Replay {
         public let rgba: [UInt8]
     }
 
-    /// How the footage comes to a size of another shape.
+    /// How the footage is fitted into an output picture that has a different aspect ratio.
     public enum Fit: String, Sendable {
         /// The whole footage, between black bars.
         case pad
@@ -23,7 +23,7 @@ extension Replay {
         case stretch
     }
 
-    /// How to export. Each property does what the flag of `curbside export` with its name does.
+    /// The options of an export. Each property has the same effect as the `curbside export` flag of the same name.
     public struct ExportSettings: Sendable {
         public var from: Double?
         public var to: Double?
@@ -40,13 +40,14 @@ extension Replay {
         public init() {}
     }
 
-    /// The frame that shows at a time, with everything drawn on it, or else the overlay alone.
+    /// Returns the frame that is on screen at `time`, with the overlay drawn on it. With `overlayOnly`, the footage is
+    /// left out.
     public func picture(at time: Double, overlayOnly: Bool = false) throws -> Picture {
         let image = try CurbsideError.wrapping { try project.picture(at: .seconds(time), isOverlayOnly: overlayOnly) }
         return Picture(width: image.size.width, height: image.size.height, rgba: image.bytes)
     }
 
-    /// Writes the frame that shows at a time as `.png`, `.jpg` or `.eml`, and returns any warnings.
+    /// Writes the frame that is on screen at `time` as `.png`, `.jpg` or `.eml`, and returns any warnings.
     @discardableResult
     public func exportFrame(at time: Double, to path: String, settings: ExportSettings = ExportSettings()) throws
         -> [String]
@@ -58,7 +59,8 @@ extension Replay {
 
     /// Writes a video, a folder of frames or a pattern such as `f_%04d.jpg`, and returns any warnings.
     ///
-    /// `progress` gets the share that is done, from 0 to 1, on any thread. It returns false to cancel.
+    /// `progress` may be called on any thread. It receives the fraction of the work that is done, from 0 to 1, and can
+    /// return false to cancel the export.
     @discardableResult
     public func export(
         to path: String, settings: ExportSettings = ExportSettings(),

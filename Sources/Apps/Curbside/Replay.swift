@@ -6,15 +6,18 @@ import Settings
 import Support
 import Video
 
-/// A video with its logs, opened: it tells where each car is at any time, and draws the frames.
+/// An opened video and its logs. A replay reports where each car is at any time, and draws the frames.
 ///
-/// Times are seconds of video, from 0. Every method throws only `CurbsideError`. One value may serve many threads.
+/// Times are in seconds from the start of the video. Every method throws only `CurbsideError`. Several threads may use
+/// the same replay at once.
 public struct Replay: Sendable {
     let project: Project
 
-    /// Opens a scene file. Each override is `KEY=VALUE`, as `--set` takes it, with paths from the current folder.
+    /// Opens a scene file. Each override has the form `KEY=VALUE`, as for `--set`. Paths in overrides are relative to
+    /// the current folder.
     ///
-    /// When the camera's attitude comes from the picture, the first opening of a video analyses all of it.
+    /// When the camera's attitude is measured from the picture, the whole video is analysed the first time it is
+    /// opened.
     public init(sceneFile: String, overrides: [String] = []) throws {
         project = try CurbsideError.wrapping {
             let document = try SceneDocument(path: sceneFile, overrides: overrides.map(Assignment.init(parsing:)))
@@ -24,26 +27,27 @@ public struct Replay: Sendable {
         }
     }
 
-    /// Opens a scene that has no file, such as `["video.file=drive.mp4", "driver.friend.log=friend.gpx"]`.
+    /// Opens a scene from a list of settings instead of a file. An example is
+    /// `["video.file=drive.mp4", "driver.friend.log=friend.gpx"]`.
     public init(settings: [String]) throws {
         project = try CurbsideError.wrapping {
             try ProjectLoader().load(SceneSettings(settings.map(Assignment.init(parsing:))))
         }
     }
 
-    /// The upright video's width, in pixels.
+    /// The video's width in pixels, after the video has been rotated upright.
     public var width: Int { project.video.size.width }
     public var height: Int { project.video.size.height }
     public var duration: Double { project.video.duration.seconds }
-    /// When each frame first shows.
+    /// The start time of each frame, in seconds.
     public var frameTimes: [Double] { project.video.frameTimes.map(\.seconds) }
 
-    /// What was assumed or chosen while opening, in words for people.
+    /// Messages for the user about what was assumed or chosen while the scene was opened.
     public var notes: [String] { project.notes.filter { $0.level == .note }.map(\.text) }
-    /// What was dropped, or is probably not what was meant.
+    /// Messages for the user about input that was dropped, or that is probably a mistake.
     public var warnings: [String] { project.notes.filter { $0.level == .warning }.map(\.text) }
 
-    /// The drivers whose place is known at a time, in the scene's order.
+    /// Returns the cars whose positions are known at `time`, in the order in which the scene lists their drivers.
     public func cars(at time: Double) -> [Car] {
         project.scene.placement(at: .seconds(time)).drivers.compactMap(Car.init)
     }

@@ -4,14 +4,14 @@ import Settings
 import Support
 
 extension Arguments {
-    /// Loads the scene that the operand and `Flag.scene` give, and shows what was assumed.
+    /// Loads the scene given by the operand and the `Flag.scene` flags, and prints the loader's notes and warnings.
     func project() throws -> Project {
         let project = try project(analysesPicture: true)
         Terminal.show(project.notes)
         return project
     }
 
-    /// `changes` are made to the scene after all else.
+    /// Loads the scene without printing its notes. `changes` are applied last, so they override all other settings.
     func project(analysesPicture: Bool, loader: ProjectLoader = ProjectLoader(), changes: [Assignment] = []) throws
         -> Project
     {

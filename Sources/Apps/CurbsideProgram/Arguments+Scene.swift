@@ -14,7 +14,7 @@ extension Flag {
         "--set", value: "KEY=VALUE", isRepeatable: true,
         help: "Override a key of the scene. `curbside help settings` lists them.")
 
-    /// For every command that takes a scene.
+    /// The flags that are shared by every command that takes a scene.
     static let scene: [Flag] = [.video, .rider, .driver, .set]
 }
 
@@ -26,7 +26,7 @@ extension SettingKey {
 }
 
 extension Arguments {
-    /// The scene that the operand and `Flag.scene` give, with any `changes` made last.
+    /// Returns the scene given by the operand and the `Flag.scene` flags. `changes` are applied last.
     func sceneDocument(changes: [Assignment] = []) throws -> SceneDocument {
         let overrides = try overrides() + changes
         if let path = operands.first { return try SceneDocument(path: path, overrides: overrides) }
@@ -34,7 +34,8 @@ extension Arguments {
         return SceneDocument(overrides: overrides)
     }
 
-    /// What `Flag.scene` sets. Paths are relative to the current folder, or else to the scene file's.
+    /// Returns the assignments that the `Flag.scene` flags make. A relative path is looked for in the current folder
+    /// first, and then in the scene file's folder.
     func overrides() throws(Failure) -> [Assignment] {
         var assignments: [Assignment] = []
         let videos = values(.video).map(SettingValue.text)
@@ -54,8 +55,8 @@ extension Arguments {
         return try assignments + self.assignments(.set)
     }
 
-    /// The settings for a command that reads one file in place of a scene. It takes `--set` alone, and warns of each key
-    /// that is not among `keys`, or in a table among them.
+    /// Returns the settings for a command that reads a single file instead of a scene. Only `--set` supplies them. A
+    /// warning is printed for each key that is neither one of `keys` nor inside a table that `keys` names.
     func settings(for file: String, using keys: [SettingKey]) throws(Failure) -> SceneSettings {
         let assignments = try assignments(.set)
         let settings = try SceneSettings(assignments)
@@ -63,7 +64,7 @@ extension Arguments {
         return settings
     }
 
-    /// Warns of each assignment whose key is not among `keys`, or in a table among them.
+    /// Prints a warning for each assignment whose key is neither one of `keys` nor inside a table that `keys` names.
     func warnOfKeys(in assignments: [Assignment], outside keys: [SettingKey], because reason: String) {
         for key in assignments.map(\.key) {
             let parts = key.forDriver(SettingKey.anyName).parts
@@ -72,7 +73,7 @@ extension Arguments {
         }
     }
 
-    /// A note for each value of `Flag.scene` that a later one on the command line overrules.
+    /// A note for each value of a `Flag.scene` flag that is overridden later on the command line.
     var overruledNotes: [Note] {
         let all = (try? overrides()) ?? []
         let kept = SceneSettings.inForce(all)

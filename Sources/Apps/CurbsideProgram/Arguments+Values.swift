@@ -2,7 +2,7 @@ import Support
 import Video
 
 extension Arguments {
-    /// A picture's size, typed as `WxH`. Nil when the flag is absent.
+    /// Parses a flag's value as a picture size, `WxH`. Returns nil when the flag is absent.
     func size(_ flag: Flag) throws(UsageError) -> PixelSize? {
         guard let text = value(flag) else { return nil }
         let sides = text.split(omittingEmptySubsequences: false, whereSeparator: "xX×".contains).map { Int($0) ?? 0 }
@@ -14,7 +14,7 @@ extension Arguments {
         return PixelSize(width: sides[0], height: sides[1])
     }
 
-    /// One of some ways to fit footage to a size. Nil when the flag is absent.
+    /// Parses a flag's value as the name of one of `fits`. Returns nil when the flag is absent.
     func fit(_ flag: Flag, from fits: [Framing.Fit]) throws(UsageError) -> Framing.Fit? {
         guard let text = value(flag) else { return nil }
         guard let fit = fits.first(where: { $0.rawValue == text.lowercased() }) else {
@@ -24,7 +24,7 @@ extension Arguments {
         return fit
     }
 
-    /// A time, typed as seconds, or with minutes and hours before them as a player shows: `90`, `1:30`, `1:02:03.5`.
+    /// Parses a flag's value as seconds, optionally preceded by minutes and hours: `90`, `1:30` or `1:02:03.5`.
     func time(_ flag: Flag) throws(UsageError) -> TimeSpan? {
         guard let text = value(flag) else { return nil }
         let fields = text.split(separator: ":", omittingEmptySubsequences: false).map { Double($0) ?? .nan }

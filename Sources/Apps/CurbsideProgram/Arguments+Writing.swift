@@ -7,7 +7,7 @@ extension Flag {
 }
 
 extension Arguments {
-    /// The scene, for a command that takes `--write`.
+    /// Returns the scene for a command that accepts `--write`. Throws if `--write` is given without a scene file.
     func writableDocument() throws -> SceneDocument {
         guard !has(.write) || !operands.isEmpty else {
             throw UsageError("--write needs a scene file; make one with `curbside init`")
@@ -17,11 +17,11 @@ extension Arguments {
 }
 
 extension SceneDocument {
-    /// Saves values in the scene file, and says so.
+    /// Saves `changes` in the scene file, and tells the user which keys were written.
     func write(_ changes: [Assignment]) throws(Failure) {
         guard let path else { return }
         let others = overriddenKeys.filter { key in !changes.contains { $0.key == key } }
-        // Afresh, so that a value is saved even where the command line happens to give the same one.
+        // Read the file again without the overrides, so that a value is saved even if it equals an override.
         var file = try SceneDocument(path: path)
         for change in changes { file.set(change.key, to: change.value) }
         _ = try file.settings()

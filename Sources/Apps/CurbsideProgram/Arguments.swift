@@ -2,11 +2,11 @@ import Support
 
 /// A command line, checked against its command's flags.
 ///
-/// It remembers which flags the command asks for, and the program warns of any other that was given. So a command must
-/// ask for a flag only where it will use it.
+/// This type records which flags the command reads, and the program warns about any flag that was given but never read.
+/// So a command must read a flag only when it is going to use the value.
 struct Arguments: Sendable {
     private(set) var operands: [String] = []
-    /// In the order given. A switch has an empty value.
+    /// The flags and their values, in command-line order. A flag that takes no value has an empty string.
     private var given: [(flag: Flag, value: String)] = []
     private let asked = Locked(Set<Flag>())
 
@@ -41,7 +41,7 @@ struct Arguments: Sendable {
         return given.filter { $0.flag == flag }.map(\.value)
     }
 
-    /// The flags that were given, and that the command has not asked for.
+    /// The flags that the user gave but the command has not read.
     var ignoredFlags: [Flag] {
         var seen = asked.withLock { $0 }
         return given.map(\.flag).filter { seen.insert($0).inserted }
@@ -52,7 +52,7 @@ struct Arguments: Sendable {
         return value
     }
 
-    /// Nil when the flag is absent.
+    /// Parses a flag's value as a number in `range`. Returns nil when the flag is absent.
     func number(_ flag: Flag, in range: ClosedRange<Double>) throws(UsageError) -> Double? {
         guard let text = value(flag) else { return nil }
         guard let number = Double(text), range.contains(number) else {
@@ -75,7 +75,7 @@ struct Arguments: Sendable {
             throw UsageError("\(flag.name) needs a value: \(flag.usage)")
         }
         given.append((flag, value))
-        // `--driver *.gpx`: the list ends at the next flag or a scene file.
+        // Some flags take a list, as in `--driver *.gpx`. The list ends at the next flag or at a scene file.
         while valueName.hasSuffix("..."), let next = rest.first, !next.hasPrefix("-"), !next.hasSuffix(".toml") {
             given.append((flag, rest.removeFirst()))
         }

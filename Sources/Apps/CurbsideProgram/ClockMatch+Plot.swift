@@ -4,7 +4,8 @@ import Planning
 import Support
 
 extension ClockMatch {
-    /// A chart of both curves as they line up at the offset that was found, filling a picture of this size.
+    /// Returns a chart of the turn rates from the picture and from the log, aligned by the offset that was found. The
+    /// chart fills a picture of the given size.
     func plot(size: PixelSize) -> [FlatShape] {
         let (ink, faint) = (Plot.ink, Plot.faint)
         let series = [("picture", Color(hex: 0x1668DC), 2.5), ("log", Color(hex: 0xE8730C), 2.5)]

@@ -11,11 +11,12 @@ extension Command {
     static let calibrate = Command(
         name: "calibrate", summary: "Finds the camera's lens, mounting and height, from the picture and any marks.",
         details: [
-            "With no marks it needs a turn or two in the footage. A mark is the pixel of the ground under the middle of a "
-                + "real car, as u and v are in trace. Other columns are ignored. Marks aim a camera that the picture "
-                + "cannot, such as one that stands, and those far apart also give the roll and the focal length. A near "
-                + "car counts for little, since its receiver may be metres off. Run sync first, because a wrong clock "
-                + "looks like a wrong camera."
+            "Without marks, the footage must contain a turn or two. A mark is the pixel of the ground under "
+                + "the middle of a real car, like u and v in the output of trace. Other columns are ignored. Marks "
+                + "give the camera's direction when the picture cannot, as for a stationary camera. Marks that are "
+                + "far apart also give the roll and the focal length. A mark on a nearby car counts for little, "
+                + "since its receiver may be metres off. Run sync first, because a wrong clock looks like a wrong "
+                + "camera."
         ],
         operands: .scene, flags: [marks] + Flag.scene + [.write],
         examples: ["curbside calibrate drive.toml --write", "curbside calibrate drive.toml --marks marks.csv --write"]

@@ -42,7 +42,7 @@ extension Command {
             try options.check()
         }
 
-        // From here Ctrl+C unwinds, so the folder is removed.
+        // From here on, Ctrl+C throws an error instead of exiting, so that the temporary folder is removed.
         let monitor = Terminal.monitor
         monitor.requireOrderlyStop()
         let folder = try Files.makeTemporaryFolder(named: demoName)
@@ -60,7 +60,7 @@ extension Command {
         }
     }
 
-    /// Returns the scene file's path.
+    /// Writes the demo's files into `folder`, and returns the scene file's path.
     private static func unpackDemo(_ demo: BuiltIn.Demo, into folder: String, replacing: Bool = false) throws -> String
     {
         let files = BuiltIn.files(of: demo).map { (path: Paths.joined(folder, $0.name), bytes: $0.bytes) }

@@ -76,18 +76,19 @@ extension Command {
             Terminal.show(span.note)
             (options.from, options.to) = (span.from, span.to)
         }
-        // The picture's analysis can take minutes, and is not needed to say why a file is in the way.
+        // If the output file already exists, report that before the video analysis, which can take minutes.
         if options.isBlocked { try prepare(arguments, options, analysesPicture: false).checkOutput() }
         let prepared = try Export.warmingUp { try prepare(arguments, options, analysesPicture: true) }
         Terminal.say(try prepared.run(monitor: Terminal.monitor).summary)
     }
 
-    /// Loads the scene, and the one that it is compared with. With the picture analysed, it shows what was assumed.
+    /// Loads the scene, and the second scene if `--compare` is given. When `analysesPicture` is true, the loader's
+    /// notes are printed too.
     private static func prepare(_ arguments: Arguments, _ options: ExportOptions, analysesPicture: Bool) throws
         -> Export
     {
         let (loader, changes) = (ProjectLoader(), options.changes)
-        // A slip in a compared value is told before the first scene's long analysis.
+        // Validate the `--compare` values now, so that a mistake is reported before the first scene's long analysis.
         if !changes.isEmpty { _ = try arguments.sceneDocument(changes: changes).settings() }
         let project = try arguments.project(analysesPicture: analysesPicture, loader: loader)
         if analysesPicture { Terminal.show(project.notes) }
@@ -116,7 +117,7 @@ extension Command {
         }
         (options.isOverlayOnly, options.mailTo) = (arguments.has(overlayOnly), arguments.value(mailTo))
         (options.resumes, options.replaces) = (arguments.has(resume), arguments.has(.force))
-        // Loading a scene can take minutes, so what can be refused without it is refused first.
+        // Loading a scene can take minutes, so the checks that need no scene come first.
         do { _ = try Destination(options) } catch { throw UsageError(error.message) }
         try options.check()
         return options

@@ -34,7 +34,7 @@ extension Command {
         var notes = project.notes
         if project.settings.camera.mask == nil, try loader.attachedMask(of: project) != nil {
             assignments.append(Assignment("camera.mask", .text(CameraSettings.automaticMask)))
-            notes.append(.note("a bonnet or a cockpit rides along with the camera, so camera.mask is \"auto\""))
+            notes.append(.note("a bonnet or a cockpit moves with the camera, so camera.mask is \"auto\""))
         }
 
         let text = SceneTemplate.text(for: assignments, at: path, remarks: notes.map(\.text))
@@ -43,7 +43,7 @@ extension Command {
         Terminal.say("Wrote \(path). Tune it with `curbside play \(path.shellWord)`, or run `curbside export` on it.")
     }
 
-    /// The keys that `--ghost` stands for. Those that the user gives come after them, and win.
+    /// Returns the assignments that `--ghost` implies. The user's own assignments are applied later and override them.
     private static func ghostKeys(for lap: DriverSettings.Lap, in given: [Assignment]) throws -> [Assignment] {
         let settings = try SceneSettings(given)
         var names = settings.drivers.filter { $0.source.log != nil }.map(\.name)
@@ -54,7 +54,7 @@ extension Command {
             let log = try settings.rider.source.log ?? Telemetry.companion(of: VideoSource(files: [video])) ?? video
             let label = if case .number(let number) = lap { "Lap \(number)" } else { "Best lap" }
             keys = [Assignment("driver.ghost.log", .text(log)), Assignment("driver.ghost.label", .text(label))]
-            // It is the rider's log, so it is read in the same way.
+            // The ghost uses the rider's log, so copy the rider's keys that say how to read that log.
             for own in given where own.key.parts[0] == "rider" {
                 guard SettingKey.logReading.contains(where: { own.key.parts.starts(with: $0.parts) }) else { continue }
                 let field = own.key.parts.dropFirst()

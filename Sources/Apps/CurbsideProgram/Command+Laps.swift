@@ -78,7 +78,7 @@ extension Command {
 private struct Rival {
     let name: String
     let table: LapTable
-    /// The lap that its `lap` key picks, or else its best.
+    /// The lap that the driver's `lap` key selects, or the driver's best lap if that key is not set.
     let row: LapSheet.Row
 
     func lines(against own: Laps.Lap) -> [String] {
@@ -90,7 +90,7 @@ private struct Rival {
 }
 
 extension LapSheet {
-    /// Nil when there is no such whole lap.
+    /// Returns the row of the chosen lap, or nil if the log has no such complete lap.
     fileprivate func row(_ choice: DriverSettings.Lap) -> Row? {
         let wanted = laps.lap(choice)
         return rows.first { $0.lap == wanted }
@@ -98,7 +98,7 @@ extension LapSheet {
 }
 
 extension Arguments {
-    /// The lap that a flag names. Nil when the flag is absent.
+    /// Parses a flag's value as a lap number or `best`. Returns nil when the flag is absent.
     func lap(_ flag: Flag) throws(UsageError) -> DriverSettings.Lap? {
         guard let text = value(flag) else { return nil }
         if text.lowercased() == "best" { return .best }

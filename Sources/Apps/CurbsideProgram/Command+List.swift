@@ -1,5 +1,5 @@
 extension Command {
-    /// Every command, in the order of the help.
+    /// Every command, in the order in which the help lists them.
     static let all: [Command] = [
         .demo,
         .initialise,

@@ -34,7 +34,8 @@ extension Command {
         }
     }
 
-    /// A scene may have any name, or come through a pipe. A file that is missing is reported as a scene is.
+    /// Whether to open `path` as a scene. A scene file may have any name, or may be a pipe. A missing file also counts
+    /// as a scene, so that the scene reader reports it.
     private static func isMeantAsScene(_ path: String) -> Bool {
         guard Files.isRegular(path) else { return !Files.isFolder(path) }
         return FileKind(of: path) == .scene || (try? SceneDocument(path: path)) != nil

@@ -40,7 +40,7 @@ extension Command {
         let secret = ProcessInfo.processInfo.environment[PusherAccount.secretVariable]
         let publisher = try Publisher(PusherAccount(settings.pusher, secret: secret), speed: pace, as: subject)
 
-        // The scene's word on the sender's log, such as its columns, applies.
+        // Read the log with the scene's settings for the sender, such as its column names.
         let name = subject?.driverName ?? settings.drivers.first?.name ?? SettingKey.anyName
         let source = subject == .rider ? settings.rider.source : settings[driver: name].source
         let log = try readLog(at: path, source: source, as: subject, in: settings)
@@ -53,7 +53,8 @@ extension Command {
         Terminal.say("Sent \(outcome.sent) of \(log.fixes.count.counted("fix", "fixes"))\(remarks).")
     }
 
-    /// Of a recording's tracks, it takes the sender's, else the only driver's, else the first.
+    /// Reads the log to send. If it is a recording with several tracks, the sender's track is used. When no sender is
+    /// named, the only driver's track is used, or failing that the first track.
     private static func readLog(
         at path: String, source: SourceSettings, as subject: Subject?, in settings: SceneSettings
     )

@@ -38,7 +38,7 @@ extension Command {
         if let output, output.hasSuffix("/") {
             throw UsageError("trace writes one file, and \(output.quoted) names a folder")
         }
-        // The picture's analysis can take minutes, and is not needed to say why a file is in the way.
+        // If the output file already exists, check it before the video analysis, which can take minutes.
         if let output, Files.exists(output) {
             try arguments.project(analysesPicture: false).outputGuard(replaces: replaces).check([output])
         }

@@ -1,23 +1,23 @@
 /// One of the program's commands, declared once for the parser, the help, the manual page and shell completion.
 struct Command: Sendable {
     struct Operands: Sendable {
-        /// As the usage line shows them, such as `SCENE` or `PART...`.
+        /// The operands as the usage line shows them, such as `SCENE` or `PART...`.
         let name: String
         let count: ClosedRange<Int>
 
         static let none = Operands(name: "", count: 0...0)
-        /// Flags may stand in for it.
+        /// A scene file. It is optional, because flags can describe the scene instead.
         static let scene = Operands(name: "[SCENE]", count: 0...1)
     }
 
     let name: String
-    /// One line, for the list of commands.
+    /// A one-line description for the list of commands.
     let summary: String
     /// Paragraphs for the command's own help. They are wrapped when shown.
     var details: [String] = []
     var operands = Operands.none
     var flags: [Flag] = []
-    /// Whole command lines.
+    /// Complete command lines that the help shows as examples.
     let examples: [String]
     let run: @Sendable (Arguments) throws -> Void
 }
@@ -26,7 +26,7 @@ struct Flag: Hashable, Sendable {
     /// The flag's name, with its dashes.
     let name: String
     var short: String?
-    /// What its value is called in the help. Nil for a switch.
+    /// The name of the flag's value in the help. It is nil for a flag that takes no value.
     var value: String?
     let help: String
     var isRequired = false
@@ -40,7 +40,7 @@ struct Flag: Hashable, Sendable {
         (self.isRequired, self.isRepeatable) = (isRequired, isRepeatable)
     }
 
-    /// Its shortest spelling, with its value's name.
+    /// The flag's shortest spelling followed by the name of its value, such as `-o OUT`.
     var usage: String { [short ?? name, value].compactMap { $0 }.joined(separator: " ") }
 
     static let help = Flag("--help", short: "-h", help: "Show this help.")
@@ -48,7 +48,7 @@ struct Flag: Hashable, Sendable {
     static let json = Flag("--json", help: "Print JSON.")
 }
 
-/// The command line itself is wrong. The exit status is 2.
+/// An error in the command line itself. The program exits with status 2.
 struct UsageError: Error {
     let message: String
 

@@ -4,10 +4,10 @@ import Renderer
 import Support
 import Video
 
-/// What `doctor` has found out about one thing.
+/// The result of one of the `doctor` command's checks, such as the check for fonts.
 struct Finding {
     let topic: String
-    /// Whether an export needs it.
+    /// Whether exporting is impossible without this component.
     let isNeeded: Bool
     let found: [String]
     let advice: String?
@@ -90,7 +90,8 @@ struct Finding {
         return Finding("Receivers", found: found, advice: found.isEmpty ? advice : nil)
     }
 
-    /// By the kernel's table of sockets. Connecting would start a gpsd that waits for its first client.
+    /// Whether a TCP socket is listening on `port`, according to the kernel's socket table. Connecting to find out
+    /// would start a gpsd that is set up to launch when its first client connects.
     private static func isListening(on port: Int) -> Bool {
         let ending = String(format: ":%04X", port)
         return ["tcp", "tcp6"].contains { table in

@@ -2,7 +2,7 @@ import Foundation
 import Settings
 import Support
 
-// Shell completion, from the same tables as the help.
+// Shell completion scripts, generated from the same tables of commands and settings as the help.
 extension Help {
     private static var settingKeys: [String] { Setting.all.filter { $0.key.driverName == nil }.map { "\($0.key)=" } }
 

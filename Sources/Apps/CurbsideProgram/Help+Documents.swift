@@ -2,7 +2,7 @@ import Foundation
 import Settings
 import Support
 
-// The same tables as a manual page and as the docs' reference pages.
+// The manual page and the docs' reference pages, generated from the tables of commands and settings.
 extension Help {
     static var manualPage: [String] {
         func roff(_ text: String) -> String {

@@ -45,12 +45,12 @@ extension Command {
 }
 
 extension Flag {
-    /// `-o, --output OUT`.
+    /// All of the flag's spellings and the name of its value, such as `-o, --output OUT`.
     var spellings: String { (short.map { $0 + ", " } ?? "") + name + (value.map { " " + $0 } ?? "") }
 }
 
 extension Setting {
-    /// The table as the help shows it, with all of a log's `columns.*` as one row.
+    /// The settings as the help lists them. All of a log's `columns.*` keys are combined into one row.
     static var documented: [(name: String, help: String, setting: Setting)] {
         all.compactMap { setting in
             guard setting.key.parts.dropLast().last == "columns" else {

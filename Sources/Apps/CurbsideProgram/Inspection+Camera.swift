@@ -5,9 +5,9 @@ import Projects
 import Support
 import World
 
-// What `inspect` says of a scene's camera. Every margin is twice a standard deviation.
+// The part of `inspect`'s report that describes a scene's camera. Every error margin is two standard deviations.
 extension Inspection {
-    /// `isAnalysed` is false when the picture of a long video has been left unanalysed.
+    /// `isAnalysed` is false when the video analysis was skipped because the video is long.
     static func cameraLines(of project: Project, isAnalysed: Bool) -> [String] {
         let source = project.prior.kind
         let fromPicture = "Direction: measured in the picture. North: from \(source.northSource)."

@@ -8,7 +8,7 @@ import Tracks
 import World
 
 extension Inspection {
-    /// `isSolved` is false when the picture of a long video has been left unanalysed.
+    /// `isSolved` is false when the video analysis was skipped because the video is long.
     init(scene project: Project, isSolved: Bool, loader: ProjectLoader) {
         self.init(notes: project.notes)
         let (scene, video) = (project.scene, project.video)
@@ -46,7 +46,7 @@ extension Inspection {
             [("video", [project.timeRange])] + logs.map { ($0, $1.flatMap(Self.coverage)) }
         if let motion = project.rider.motion { rows.insert(("motion", [motion.range]), at: 2) }
         lines += [""] + Timeline(rows: rows, isDated: scene.clock.isDated).lines
-        // Logs that do not overlap the video have been warned of already.
+        // The loader has already warned about logs that do not overlap the video.
         func isApart(_ log: PlacedLog) -> Bool { !log.track.isTimeless && !log.range.overlaps(project.timeRange) }
         let isExplained =
             project.rider.log.map(isApart) == true
@@ -70,7 +70,8 @@ extension Inspection {
 
     private typealias Logged = (log: PlacedLog, itinerary: Itinerary, laps: Laps?, listsLaps: Bool)
 
-    /// Where there are fixes, on the scene's clock. Nil for a log of one fix, which stands there throughout.
+    /// Returns the time ranges in which the log has fixes, on the scene's clock. Returns nil for a log with a single
+    /// fix, because that position applies at all times.
     private static func coverage(of logged: Logged) -> [ClosedRange<Instant>]? {
         logged.log.track.isTimeless ? nil : logged.itinerary.coverage.map { $0.moved(by: logged.log.offset) }
     }

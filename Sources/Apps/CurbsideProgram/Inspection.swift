@@ -7,11 +7,11 @@ import Support
 import Tracks
 import Video
 
-/// What `inspect` says of a file, for people and as JSON.
+/// The report that `inspect` gives about a file, both as text and as JSON.
 struct Inspection {
     var lines: [String] = []
     var notes: [Note] = []
-    /// Each value is already JSON.
+    /// The members of the JSON report. Each value is already encoded as JSON.
     var fields: [(key: String, value: String)] = []
 
     var json: String {
@@ -123,7 +123,7 @@ extension Inspection {
 
     static func lines(of video: VideoSource) -> [String] {
         video.summary.map { line in
-            // A codec's name is all capitals.
+            // Capitalise the first letter of the line, or the whole first word if that word is a codec's name.
             let lead =
                 line.split(separator: " ").dropFirst().first?.hasPrefix("video") == true
                 ? line.prefix { $0 != " " } : line.prefix(1)

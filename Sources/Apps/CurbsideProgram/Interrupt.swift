@@ -1,8 +1,9 @@
 import Foundation
 import Synchronization
 
-/// Ctrl+C and its kin. While there is nothing to tidy, as when a scene loads, they end the program at once. After that
-/// they ask the work to stop and finish its files, and only a second Ctrl+C ends it at once.
+/// Handles Ctrl+C (SIGINT), SIGTERM and SIGHUP. While there is nothing to clean up, such as during loading, these
+/// signals end the program at once. After `requireOrderlyStop` has been called, they ask the work to stop and finish
+/// its files, and only a second Ctrl+C ends the program at once.
 enum Interrupt {
     private static let asked = Atomic(false)
     private static let isOrderly = Atomic(false)
@@ -12,11 +13,11 @@ enum Interrupt {
     static func requireOrderlyStop() { isOrderly.store(true, ordering: .relaxed) }
 
     static func listen() {
-        // Reading them now sets them up, which a signal handler must not have to do.
+        // Static variables are initialised on first use. Read them now, because that is unsafe in a signal handler.
         _ = (wasAsked, isOrderly.load(ordering: .relaxed))
         for number in [SIGINT, SIGTERM, SIGHUP] {
             let before = signal(number) { Interrupt.handle($0) }
-            // Under nohup a hang-up must stay ignored.
+            // `nohup` starts the program with SIGHUP ignored, and the signal must stay ignored.
             if number == SIGHUP, unsafeBitCast(before, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self) {
                 signal(number, SIG_IGN)
             }

@@ -4,14 +4,15 @@ import Settings
 import Support
 import Tracks
 
-/// One lap against another: speed and time lost by distance, beside the circuit coloured by gain and loss.
+/// A plot that compares one lap with a reference lap. It has charts of speed and of time lost against distance, and a
+/// map of the circuit that is coloured by where time is gained and lost.
 struct LapPlot {
     private struct Point {
-        /// The other lap at the same place.
+        /// The reference lap's sample at the same place on the circuit.
         let other: LapTrace.Sample
-        /// Metres a second.
+        /// The plotted lap's speed, in metres a second.
         let speed: Double
-        /// Seconds.
+        /// The time that the plotted lap has lost to the reference lap so far, in seconds.
         let lost: Double
     }
 
@@ -24,7 +25,7 @@ struct LapPlot {
 
     private let lap: Laps.Lap
     private let reference: LapTrace
-    /// The driver of the reference. Nil for the rider.
+    /// The name of the driver of the reference lap, or nil if the rider drove it.
     private let driver: String?
     private let units: HUDSettings.Units
     private let points: [Point]
@@ -42,7 +43,8 @@ struct LapPlot {
         }
     }
 
-    /// The seconds into the reference at which its sectors begin, up to any split that it misses.
+    /// The time at which each sector of the reference lap begins, in seconds from the start of that lap. The list stops
+    /// at the first split line that the lap misses.
     private var sectorStarts: [Double] {
         let known = reference.lap.sectors.dropLast().prefix { $0 != nil }.compactMap { $0?.seconds }
         return known.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1) }
@@ -107,7 +109,7 @@ struct LapPlot {
             }
     }
 
-    /// North is up.
+    /// Draws the map of the circuit, with north at the top.
     private func circuit(in frame: Rect) -> [FlatShape] {
         let flat = points.map { Vector2($0.other.place.x, -$0.other.place.y) }
         guard let extent = Rect(around: flat), points.count > 20 else { return [] }

@@ -6,21 +6,21 @@ import Settings
 import Support
 import Tracks
 
-/// The logs whose laps the `laps` command is asked for. Each log's laps are on its own clock.
+/// The logs that the `laps` command reads, and their laps. Lap times are on each log's own clock.
 struct LapSource {
-    /// The keys that bear on the laps of a log.
+    /// The keys that affect the laps of a log.
     private static let keys: [SettingKey] =
         SettingKey.logReading + ["rider.log", "laps", "filter", "placement.motion", "hud.units"]
         + ["log", "lap"].map { .driver(SettingKey.anyName, $0) }
-    /// With a video, these also tell where the laps lie in it.
+    /// The keys that also apply when there is a video, because they decide where each lap is in the video.
     private static let clockKeys: [SettingKey] = ["video", "rider.offset", .driver(SettingKey.anyName, "offset")]
 
     let settings: SceneSettings
     let log: PlacedLog
     let laps: Laps?
-    /// The drivers that the command line names, timed by the rider's lines.
+    /// The drivers named on the command line. Their laps are timed at the rider's timing lines.
     let drivers: [(settings: DriverSettings, log: PlacedLog, laps: Laps?)]
-    /// Nil without a video.
+    /// The loaded scene, or nil when there is no video.
     let project: Project?
     let notes: [Note]
     let files: [String]

@@ -6,16 +6,17 @@ import Support
 import Tracks
 import World
 
-/// One log's timing sheet in words, for people and as JSON.
+/// Formats one log's timing sheet as a text table and as JSON.
 struct LapTable {
-    /// A lap that is this many times as long as the best is remarked on, since it has left the circuit or missed the line.
+    /// A lap whose distance is more than this multiple of the best lap's gets a remark, because the car has probably
+    /// left the circuit or missed the line.
     private static let unusualLength = 1.15
 
     let sheet: LapSheet
     let units: HUDSettings.Units
-    /// Added to the log's own times.
+    /// The offset that converts the log's own times to the scene's clock.
     let offset: TimeSpan
-    /// With a video, each of the rider's laps says where it is in it.
+    /// The scene, if there is a video. It is used to show where each of the rider's laps starts in the video.
     var project: Project?
 
     private var laps: Laps { sheet.laps }
@@ -80,7 +81,7 @@ struct LapTable {
         ]
     }
 
-    /// What the reader should know of how these laps were timed.
+    /// Notes that tell the user how these laps were timed.
     var notes: [Note] {
         let advice = "for the official times of a hill climb or an autocross, set laps.line and laps.finish"
         if laps.finish != nil {
@@ -90,7 +91,7 @@ struct LapTable {
             ]
         }
         guard laps.whole.allSatisfy({ $0.hasWait || $0.isStandingStart }) else { return [] }
-        return [.note("the car waits on every way round, so these may be runs and not laps; \(advice)")]
+        return [.note("the car waits on every lap, so these may be separate runs; \(advice)")]
     }
 
     private var heading: String {
@@ -111,7 +112,7 @@ struct LapTable {
             "\(count) of \(units.distance(sheet.reference.trace.length)), by \(source) at \(spoken(laps.line))\(finish)"
     }
 
-    /// To the best lap in the same direction.
+    /// Returns how much longer `lap` took than the best lap in the same direction.
     private func gap(of lap: Laps.Lap) -> TimeSpan { lap.duration - (sheet.reference(for: lap)?.lap ?? lap).duration }
 
     private func remarks(on row: LapSheet.Row) -> [String] {
@@ -123,7 +124,7 @@ struct LapTable {
         return row.lap.remarks + others.compactMap { $0 }
     }
 
-    /// Nil unless the video holds the whole lap.
+    /// Returns the video time at which a lap starts, or nil unless the video covers the whole lap.
     private func videoTime(of own: Laps.Lap) -> TimeSpan? {
         guard let project, let lap = project.scene.dashboard.laps?.lap(.number(own.number)), project.isFilmed(lap)
         else {

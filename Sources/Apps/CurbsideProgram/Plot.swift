@@ -5,12 +5,12 @@ import Renderer
 import Support
 import Video
 
-/// What the charts of `--plot` share.
+/// Colours and helpers that are shared by the charts of `--plot`.
 enum Plot {
     static let ink = Color(hex: 0x20242A)
     static let faint = Color(hex: 0xDDE1E6)
 
-    /// Round numbers, between five and twelve or so.
+    /// Returns about five to twelve round values between `low` and `high`, for the ticks of an axis.
     static func ticks(from low: Double, to high: Double) -> [Double] {
         let decade = pow(10, log10((high - low) / 5).rounded(.down))
         let step = [5, 2, 1].map { $0 * decade }.first { (high - low) / $0 >= 5 } ?? decade
@@ -26,7 +26,7 @@ enum Plot {
 }
 
 extension Arguments {
-    /// The picture file that a flag names. Nil when the flag is absent.
+    /// Returns the path of the PNG or JPEG file that a flag names, or nil when the flag is absent.
     func picturePath(_ flag: Flag) throws(UsageError) -> String? {
         guard let path = value(flag) else { return nil }
         guard ["png", "jpg", "jpeg"].contains(Paths.suffix(of: path)) else {

@@ -6,14 +6,16 @@ import Support
 @main
 enum Program {
     static func main() {
-        // A closed pipe or a file size limit then comes back as an error from the write.
+        // With these signals ignored, a closed pipe or a file size limit makes the write fail instead of killing the
+        // program.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
         Tracker.stopThreadPoolOfProcess()
         let words = (0..<Int(CommandLine.argc)).compactMap { CommandLine.unsafeArgv[$0] }
         let status = status(of: words.dropFirst().map { String(systemName: $0) })
         Terminal.endProgress()
-        // A thread that could not be stopped may still be in a library, so the libraries are not torn down.
+        // `_exit` skips the libraries' exit handlers, because a thread that could not be stopped may still be running
+        // library code.
         fflush(nil)
         _exit(status)
     }

@@ -2,9 +2,10 @@ import Foundation
 import Platform
 import Support
 
-/// All printing. Results go to standard output; notes, warnings, errors and progress go to standard error.
+/// Does all of the program's printing. Results go to standard output. Notes, warnings, errors and progress go to
+/// standard error.
 enum Terminal {
-    /// Whoever read our output has gone, as `head` does. That is no fault.
+    /// Thrown when the reader of standard output has closed the pipe, as `head` does. This does not count as a failure.
     struct OutputClosed: Error {}
 
     private static let bar = Locked(ProgressBar())
@@ -12,7 +13,7 @@ enum Terminal {
         isatty(STDERR_FILENO) == 1 && ProcessInfo.processInfo.environment["TERM"] != "dumb"
     private static let usesColor = isInteractive && ProcessInfo.processInfo.environment["NO_COLOR"] == nil
 
-    /// Prints lines of a result. Control characters in them are spelled out.
+    /// Prints the lines of a result. Control characters in them are replaced by visible escapes.
     static func output(_ lines: [String]) throws {
         let text = lines.map { $0.printable + "\n" }.joined()
         let error = bar.withLock { bar in
@@ -37,7 +38,8 @@ enum Terminal {
 
     static func endProgress() { bar.withLock { writeError($0.erase()) } }
 
-    /// For long work: a progress bar on a terminal, notes as they come, and a stop at Ctrl+C.
+    /// A monitor for long work. It shows a progress bar on a terminal, prints notes as they arrive, and cancels the
+    /// work on Ctrl+C.
     static var monitor: Monitor {
         Interrupt.listen()
         var monitor = Monitor(
@@ -49,7 +51,7 @@ enum Terminal {
         return monitor
     }
 
-    /// The terminal's columns.
+    /// The terminal's width, in columns.
     static var width: Int {
         var size = winsize()
         return ioctl(STDERR_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : 80

@@ -1,10 +1,10 @@
 import Support
 
-/// Ranges of time as bars of text on one scale.
+/// Draws time ranges as bars of text, all on the same time scale.
 struct Timeline {
     private static let cells = 60
 
-    /// Nil ranges stand for all of time.
+    /// The name and time ranges of each bar. A row whose `ranges` is nil covers all time.
     let rows: [(name: String, ranges: [ClosedRange<Instant>]?)]
     let isDated: Bool
 

@@ -7,7 +7,7 @@
 
 struct GLTFWriter {
     tinygltf::Model model;
-    /// The accessor of the keys' times.
+    /// The index of the accessor that holds the keyframe times.
     int times = -1;
     std::string file;
 };
@@ -20,7 +20,7 @@ int append(std::vector<Element> &list, const Element &element) {
     return int(list.size()) - 1;
 }
 
-/// Copies bytes to the file's one buffer, where each run starts at a multiple of four.
+/// Appends bytes to the file's only buffer, aligned to four bytes, and returns the index of their buffer view.
 int addView(tinygltf::Model &model, const void *bytes, size_t count, int target = 0) {
     auto &data = model.buffers[0].data;
     data.resize((data.size() + 3) / 4 * 4);
@@ -33,7 +33,7 @@ int addView(tinygltf::Model &model, const void *bytes, size_t count, int target 
     return append(model.bufferViews, view);
 }
 
-/// The format wants the least and the greatest of positions and of times, so every accessor of floats gets them.
+/// glTF requires the minimum and maximum of positions and of times, so every float accessor is given both.
 int addFloats(tinygltf::Model &model, const float *values, size_t count, int type, int target = 0) {
     const size_t width = tinygltf::GetNumComponentsInType(type);
     tinygltf::Accessor accessor;
@@ -158,7 +158,8 @@ void gltfAnimate(GLTFWriter *writer, int node, GLTFPath path, const float *value
     channel.target_path = turns ? "rotation" : scales ? "scale" : "translation";
     model.animations[0].channels.push_back(channel);
 
-    // Importers divide by a node's scale at rest, so that stays 1 even for a car that has yet to appear.
+    // The first keyframe becomes the node's rest pose, except for the scale. Importers divide by the rest scale, so it
+    // stays 1 even for a car that starts hidden with a scale of 0.
     tinygltf::Node &rest = model.nodes[node];
     if (!scales) (turns ? rest.rotation : rest.translation).assign(values, values + (turns ? 4 : 3));
 }
@@ -183,7 +184,8 @@ const uint8_t *gltfEncode(GLTFWriter *writer, size_t *count) {
         std::ostringstream stream;
         if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&writer->model, stream, false, true)) return nullptr;
         writer->file = stream.str();
-        // A channel with a pointer must name no node, and older releases of tinygltf write one anyway. Spaces keep the length.
+        // A channel that uses KHR_animation_pointer must not name a node, but older releases of tinygltf write one
+        // anyway. Overwrite it with spaces, so that the file's length does not change.
         const std::string noNode = "\"node\":-1,";
         const size_t place = writer->model.extensionsUsed.empty() ? std::string::npos : writer->file.find(noNode);
         if (place != std::string::npos) writer->file.replace(place, noNode.size(), noNode.size(), ' ');

@@ -2,7 +2,7 @@ import Platform
 import Support
 import Video
 
-/// The form of an export, which its name decides.
+/// The kind of output that an export writes. It is chosen from the output's name.
 package enum Destination: Equatable, Sendable {
     package enum ImageKind: Sendable {
         case png, jpeg
@@ -19,7 +19,7 @@ package enum Destination: Equatable, Sendable {
     case mail
     case gltf
 
-    /// Refuses a name that says nothing, and flags that do not suit the form.
+    /// Throws if the output's name matches no known kind of output, or if a flag does not apply to that kind.
     package init(_ options: ExportOptions) throws(Failure) {
         try self.init(path: options.output)
         let name = options.output

@@ -33,7 +33,8 @@ extension Export {
                 let bytes = try encode(frame, as: kind)
                 let file = try PendingFile(pattern.path(frame.index), guardedBy: outputGuard)
                 try file.write(bytes)
-                // Waiting for the disk at every frame would double the time. Resuming checks each frame's end instead.
+                // Syncing every frame to disk would double the export's time. Instead, a resumed export checks that
+                // each frame's file is complete.
                 try file.commit(isDurable: false)
             }
         } catch {

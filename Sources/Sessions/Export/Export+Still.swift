@@ -34,7 +34,7 @@ extension Export {
         return Outcome(frameCount: 1, summary: "Wrote \(options.output): \(frame), \(size).")
     }
 
-    /// The file's bytes for the picture of a frame.
+    /// Encodes a frame as a PNG or JPEG file.
     func encode(_ frame: DrawnFrame, as kind: Destination.ImageKind) throws(Failure) -> [UInt8] {
         switch kind {
         case .png:
@@ -44,7 +44,8 @@ extension Export {
         }
     }
 
-    /// When the frame was filmed. Where the camera was and which way it faced are told only on request.
+    /// Returns the JPEG tags for a frame. They give the time of filming, and with `--geotag` also the camera's position
+    /// and heading.
     private func tags(at time: TimeSpan) -> VideoTags {
         let placement = project.scene.placement(at: time)
         var tags = VideoTags()

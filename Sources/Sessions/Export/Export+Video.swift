@@ -52,7 +52,7 @@ extension Export {
         return Outcome(frameCount: frames.count, summary: "Wrote \(options.output): \(contents).")
     }
 
-    /// When the whole export starts and ends, in the source's time.
+    /// The time range in the source video that all shards together cover.
     private var span: Range<TimeSpan> {
         project.video.frameTimes[allFrames.lowerBound]..<project.video.end(ofFrame: allFrames.upperBound - 1)
     }
@@ -60,7 +60,8 @@ extension Export {
     private func partLabel(for encoder: VideoEncoder) throws -> PartLabel {
         let encoding = options.encoding
         let details = "\(encoder.container) \(encoder.name) \(encoding.crf ?? -1) \(encoding.preset ?? "") \(allFrames)"
-        // Matroska rounds times to milliseconds. Its parts keep the whole's clock, so that they are rounded only once.
+        // Matroska rounds timestamps to milliseconds. So a Matroska shard counts time from the start of the whole
+        // export, which avoids a second rounding when the shards are joined.
         let start = project.video.frameTimes[frames.lowerBound] - span.lowerBound
         return PartLabel(
             shard: options.shard ?? .whole, fingerprint: try Fingerprint.of(self, details: details),
@@ -76,9 +77,9 @@ extension Export {
         (assembly.origin, assembly.comment) = (span.lowerBound + label.origin, label.description)
         assembly.creationTime = clock.isDated ? clock.instant(at: assembly.origin) : nil
         assembly.timecode = video.timecode(at: assembly.origin)
-        // Only the whole footage, by itself, is still a sphere.
+        // Keep the 360° tags only when the footage fills the whole output and is not a plate.
         if framing.footage == size, !options.isPlate { assembly.sphere = video.sphere }
-        // The first shard carries the audio of them all, so joining them can leave no seam in it.
+        // The first shard carries the audio of the whole export, so that the audio has no seams after joining.
         let hasAudio = label.shard.number == 1 && !options.isOverlayOnly
         let audioEnd = allFrames.upperBound == video.frameTimes.count ? span.upperBound + .seconds(1) : span.upperBound
         try journal.finish(

@@ -11,7 +11,7 @@ package struct Export: Sendable {
     package struct Outcome: Sendable {
         /// How many frames the output holds.
         package let frameCount: Int
-        /// One sentence for people.
+        /// A one-sentence summary for the user.
         package let summary: String
     }
 
@@ -24,7 +24,7 @@ package struct Export: Sendable {
     let allFrames: Range<Int>
     let outputGuard: OutputGuard
 
-    /// Checks the options. Nothing is written yet. `compared` is the scene with `options.changes` made.
+    /// Checks the options, but writes nothing yet. `compared` is the same scene with `options.changes` applied.
     package init(_ project: Project, _ options: ExportOptions, compared: Project? = nil) throws(Failure) {
         (self.project, self.options, self.compared) = (project, options, compared)
         destination = try Destination(options)
@@ -50,7 +50,8 @@ package struct Export: Sendable {
         try PictureLimits.require(framing.footage, of: "--fit")
     }
 
-    /// Refuses an output that would harm an input, or that is in the way. `run` does so too.
+    /// Throws if the output would overwrite an input, or an existing file that may not be replaced. `run` also makes
+    /// this check.
     package func checkOutput() throws(Failure) {
         guard case .frames(let pattern, _) = destination else {
             try outputGuard.requireReplaceable(options.output)
@@ -65,7 +66,8 @@ package struct Export: Sendable {
         try outputGuard.requireNoInput(pattern.path(frames.lowerBound))
     }
 
-    /// Notes and warnings go to the monitor. When it cancels, this throws, and leaves what `resumes` can use.
+    /// Runs the export, and sends notes and warnings to `monitor`. If the monitor cancels the export, this method
+    /// throws and leaves the finished work on disk, so that the export can be resumed.
     @discardableResult
     package func run(monitor: Monitor = Monitor()) throws -> Outcome {
         try checkOutput()
@@ -87,23 +89,24 @@ package struct Export: Sendable {
         return outcome
     }
 
-    /// The frames of this run.
+    /// The frames that this run writes: one shard's frames, or all of them if the export is not sharded.
     var frames: Range<Int> { (options.shard ?? .whole).share(of: allFrames) }
     var projects: [Project] { [project, compared].compactMap { $0 } }
-    /// The size of one scene's picture, and that of the whole output.
+    /// The size of one scene's picture. When two scenes are compared, the whole output (`size`) is twice as wide.
     var paneSize: PixelSize { options.size ?? project.video.size }
     var size: PixelSize { PixelSize(width: paneSize.width * projects.count, height: paneSize.height) }
-    /// How the footage lies in one scene's picture, before any crop moves.
+    /// How the footage is placed in one scene's picture, before `--fit follow` moves the crop.
     var framing: Framing { Framing(project.video.size, in: paneSize, fit: fit) }
 
     var fit: Framing.Fit {
-        // A player wraps a 360° video round its sphere whatever its size, so there it is bars that would distort it.
+        // A player wraps a 360° video around a sphere whatever its aspect ratio. Stretching therefore does no harm,
+        // while black bars would distort the view.
         let staysSphere = project.video.sphere != nil && compared == nil && !options.isPlate
         if case .video = destination, staysSphere { return options.fit ?? .stretch }
         return options.fit ?? .pad
     }
 
-    /// The lines under each scene's picture. They are empty unless two are compared.
+    /// The caption lines under each scene's picture. They are empty unless two scenes are compared.
     var captions: [[String]] {
         guard let other = compared?.settings else { return [[]] }
         return [project.settings.caption(against: other), other.caption(against: project.settings)]
@@ -118,7 +121,7 @@ package struct Export: Sendable {
         return Pipeline(panes: panes, size: paneSize, contents: contents, keepsFields: keepsFields)
     }
 
-    /// For options that will have no effect on this scene.
+    /// Warnings about options that will have no effect on this scene.
     private var warnings: [Note] {
         var texts: [String] = []
         if compared != nil, captions.allSatisfy(\.isEmpty) {
@@ -136,7 +139,8 @@ package struct Export: Sendable {
 }
 
 extension VideoSource {
-    /// Times are typed, and shown by `trace`, to the millisecond at best. One that near a frame's own time means it.
+    /// A time that a user gives is taken to mean a frame's start if it is within this tolerance of that start. Users
+    /// type times, and `trace` prints them, to the nearest millisecond at best.
     private static let slack = TimeSpan(microseconds: 500)
 
     /// The frame that is on screen at a time that a user gave.
@@ -147,7 +151,7 @@ extension VideoSource {
         return frameIndex(at: time + Self.slack)
     }
 
-    /// The frames that start from one time that a user gave, and before another.
+    /// Returns the frames that start at or after `from` and before `to`. Both times come from the user.
     package func frames(from: TimeSpan?, to: TimeSpan?) throws(Failure) -> Range<Int> {
         func first(from time: TimeSpan) -> Int { frameTimes.partitionPoint { $0 >= time - Self.slack } }
         let (start, end) = (from.map(first) ?? 0, to.map(first) ?? frameTimes.count)

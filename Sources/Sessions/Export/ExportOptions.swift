@@ -5,40 +5,43 @@ import Video
 
 /// What to export, and how.
 package struct ExportOptions: Sendable {
-    /// A video, a folder, a pattern such as `f_%04d.jpg`, one picture, an e-mail draft, or a 3D scene.
+    /// The output's path. It names a video, a folder, a pattern such as `f_%04d.jpg`, one picture, an e-mail draft, or
+    /// a 3D scene.
     package var output: String
-    /// The time of a still.
+    /// The video time of the frame to write, when the output is a single picture.
     package var at: TimeSpan?
-    /// Frames from `from` up to, and not including, `to`.
+    /// The export covers the frames from `from` up to, but not including, `to`.
     package var from: TimeSpan?
     package var to: TimeSpan?
     package var size: PixelSize?
-    /// How footage of another shape comes to `size`. Nil is `pad`, except for a 360° video.
+    /// How footage with a different aspect ratio is fitted to `size`. The default is `pad`, or `stretch` when the
+    /// output is a 360° video.
     package var fit: Framing.Fit?
-    /// How the scene on the right differs, when two are compared.
+    /// The settings that differ in the right-hand scene, when two scenes are compared.
     package var changes: [Assignment] = []
     package var isOverlayOnly = false
-    /// Whether to write the footage alone, as the camera of a 3D scene sees it.
+    /// Whether to write a plate: the footage alone, undistorted to match the camera of an exported 3D scene.
     package var isPlate = false
-    /// Whether a JPEG, or an e-mail draft, tells where the camera was and which way it faced.
+    /// Whether a JPEG or an e-mail draft includes the camera's position and heading.
     package var isGeotagged = false
     package var encoding = Encoding()
     package var shard: Shard?
     package var resumes = false
     package var replaces = false
-    /// An e-mail draft's recipients, with commas between.
+    /// The recipients of an e-mail draft, separated by commas.
     package var mailTo: String?
 
     package init(output: String) { self.output = output }
 
-    /// Refuses what can be refused without a scene: flags, an encoder or a recipient that do not suit.
+    /// Makes the checks that need no scene. Throws for an unsuitable flag, encoder or e-mail recipient.
     package func check() throws(Failure) {
         let destination = try Destination(self)
         if case .video(let container) = destination { try videoEncoding.check(for: container) }
         _ = try Mailbox.list(mailTo ?? "")
     }
 
-    /// Whether the export will be refused because its file exists. The right advice depends on the scene's inputs.
+    /// Whether the export will be refused because its output file exists. The caller must still load the scene to
+    /// report this, because the message depends on whether that file is one of the inputs.
     package var isBlocked: Bool { Files.isRegular(Paths.resolved(output)) && !replaces && !resumes }
 
     var videoEncoding: Encoding {
@@ -48,7 +51,7 @@ package struct ExportOptions: Sendable {
     }
 }
 
-/// One of several runs that share an export, each taking consecutive frames.
+/// One part of an export that is split among several runs. Each shard is a range of consecutive frames.
 package struct Shard: Hashable, Sendable, CustomStringConvertible {
     /// Shards are numbered from 1.
     package let number: Int
@@ -58,7 +61,7 @@ package struct Shard: Hashable, Sendable, CustomStringConvertible {
 
     private init(number: Int, count: Int) { (self.number, self.count) = (number, count) }
 
-    /// Reads `K/N`.
+    /// Parses `K/N`, which means shard K of N.
     package init?(_ text: some StringProtocol) {
         let numbers = text.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
         guard numbers.count == 2, (1...1_000_000).contains(numbers[1]), (1...numbers[1]).contains(numbers[0]) else {

@@ -3,18 +3,20 @@ import Projects
 import Support
 import Video
 
-/// Tells whether two runs would draw the same frames: for resuming one, and for joining shards.
+/// Computes a hash that shows whether two runs would draw the same frames. It is checked when an export is resumed and
+/// when shards are joined.
 enum Fingerprint {
-    /// Larger files are sampled, so that an export of ten seconds does not read an hour of footage.
+    /// A file with more bytes than this is hashed from samples, so that a ten-second export does not have to read an
+    /// hour of footage.
     private static let wholeFileLimit = 64 << 20
     private static let sampleCount = 256
 
-    /// Covers the release, the settings, the flags and the inputs' contents. Where the inputs lie does not count, so
-    /// machines that hold copies in other folders agree.
+    /// Hashes Curbside's version, the settings, the flags and the contents of the inputs. The inputs' paths are left
+    /// out, so machines that keep copies in different folders get the same hash.
     static func of(_ export: Export, details: String) throws(Failure) -> String {
         let project = export.project
         var contents: [String: String] = [:]
-        // The settings stand for the scene file, whose comments and layout change nothing.
+        // The scene file is skipped, because its settings are hashed below and its comments and layout do not matter.
         for path in Set(export.projects.flatMap(\.inputFiles)) where Paths.suffix(of: path) != "toml" {
             contents[path] = try ofContents(path)
         }
@@ -30,7 +32,8 @@ enum Fingerprint {
         return hash.hex
     }
 
-    /// Covers when the files that are only sampled were last changed. It differs between copies.
+    /// Hashes the modification times of the files that are too large to be hashed in full. Unlike the main fingerprint,
+    /// this hash differs between copies of a file.
     static func ofStamps(_ paths: [String]) -> String {
         var hash = StableHash()
         for stamp in paths.compactMap(Files.stamp) where stamp.size > wholeFileLimit {
@@ -39,14 +42,15 @@ enum Fingerprint {
         return hash.hex
     }
 
-    /// Empty for a pipe, which cannot be read again.
+    /// Hashes a file's contents. Returns an empty string for a pipe, which cannot be read a second time.
     private static func ofContents(_ path: String) throws(Failure) -> String {
         guard Files.isRegular(path) else { return "" }
         let file = try SteadyFile(FileVersion(path))
         return try (file.size > wholeFileLimit ? file.hash(samples: sampleCount) : file.hash()).hex
     }
 
-    /// Every field of a value, so that a new setting cannot be forgotten. Sets are sorted, and paths give way to contents.
+    /// Describes every field of a value as text. It uses reflection, so that a new setting cannot be forgotten. Sets
+    /// and dictionaries are sorted, and each input's path is replaced by the hash of its contents.
     private static func spell(_ value: Any, _ contents: [String: String]) -> String {
         if let text = value as? String { return contents[text] ?? text.quoted }
         let mirror = Mirror(reflecting: value)

@@ -3,11 +3,13 @@ import Platform
 import Support
 import Video
 
-/// The hidden record beside a sequence of frames. It holds the fingerprint of the export that they belong to, and its
-/// byte N is the lock on frame N, so shards can share a folder while two runs cannot write the same frame.
+/// Manages a hidden record file in the folder of a frame sequence. The record holds the fingerprint of the export that
+/// wrote the frames. It also serves as a lock: a run locks byte N of the record to claim frame N. So shards can share a
+/// folder, but two runs cannot write the same frame.
 final class FrameFolder: Sendable {
     private static let signature = "curbside-sequence 1 "
-    /// Linux's F_OFD_SETLK: the lock belongs to the descriptor, so it also parts two exports in one process.
+    /// Linux's F_OFD_SETLK. This kind of lock belongs to the open file and not to the process, so it also keeps two
+    /// exports in the same process apart.
     private static let setLock: Int32 = 37
 
     private let pattern: NumberedName
@@ -15,7 +17,7 @@ final class FrameFolder: Sendable {
     private let path: String
     private let descriptor: Int32
 
-    /// Takes the frames in a folder that exists. `name` is the output, for messages.
+    /// Locks `frames` in a folder, which must already exist. `name` is the output's name, for use in messages.
     init(_ pattern: NumberedName, name: String, frames: Range<Int>) throws(Failure) {
         (self.pattern, self.name) = (pattern, name)
         path = Paths.joined(pattern.folder, ".curbside-" + StableHash(Paths.name(of: pattern.path(0))).hex.prefix(8))
@@ -31,21 +33,22 @@ final class FrameFolder: Sendable {
 
     deinit { close(descriptor) }
 
-    /// Nil when no export has begun here.
+    /// The fingerprint in the record, or nil if no export has begun in this folder.
     var fingerprint: String? {
         let text = String(decoding: (try? Files.read(path, limit: 1024)) ?? [], as: UTF8.self)
         return text.hasPrefix(Self.signature) ? String(text.dropFirst(Self.signature.count).dropLast()) : nil
     }
 
-    /// From now on, frames that are not newer than the record count as another export's. A file system's clock
-    /// moves in steps, so an earlier export's last frames can have the record's own time.
+    /// Writes `fingerprint` to the record. From now on, only frames that are strictly newer than the record belong to
+    /// this export. An equal time is not enough, because file times are coarse, and an earlier export's last frames can
+    /// have the same time as the record.
     func begin(fingerprint: String) throws(Failure) {
         guard Files.writeAll(Array("\(Self.signature)\(fingerprint)\n".utf8), to: descriptor) else {
             throw Files.systemFailure(name, "cannot be written")
         }
     }
 
-    /// Whether the frame is this export's, and reached the disk to its last byte.
+    /// Whether a frame's file was written by this export and is complete.
     func holds(_ index: Int, kind: Destination.ImageKind) -> Bool {
         let version = FileVersion(pattern.path(index))
         guard let frame = version.stamp, let record = Files.stamp(path),

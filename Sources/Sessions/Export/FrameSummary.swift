@@ -4,7 +4,7 @@ import Settings
 import Support
 import Tracks
 
-/// Where the cars were at one frame, in words for someone who has not seen the video.
+/// A text that says where the cars were in one frame, for a reader who has not seen the video.
 struct FrameSummary {
     let subject: String
     let text: String

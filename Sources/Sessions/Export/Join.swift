@@ -2,11 +2,12 @@ import Platform
 import Support
 import Video
 
-/// Makes one video of an export's shards, without encoding again.
+/// Joins an export's shards into one video, without encoding them again.
 package struct Join: Sendable {
     private let parts: [(video: VideoPart, label: PartLabel)]
 
-    /// Takes the parts in any order. Refuses them unless they are all of one export, each once and whole.
+    /// Opens the parts, which may be in any order. Throws unless they all come from the same export, and every shard is
+    /// present exactly once and undamaged.
     package init(parts paths: [String]) throws(Failure) {
         var parts: [(video: VideoPart, label: PartLabel)] = []
         for path in paths {

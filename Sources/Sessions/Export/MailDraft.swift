@@ -9,7 +9,7 @@ struct MailDraft {
     var date: Instant
     var jpeg: [UInt8]
 
-    /// Base64 has no hyphen or underscore, so no part can hold this.
+    /// The MIME boundary. Base64 uses no hyphen or underscore, so this text cannot occur inside a part.
     private static let boundary = "=_curbside-part"
 
     var bytes: [UInt8] {
@@ -41,7 +41,7 @@ struct Mailbox: Equatable {
     let name: String
     let address: String
 
-    /// Reads `a@example.org, "Doe, Jo" <jo@example.org>`.
+    /// Parses a list of addresses, such as `a@example.org, "Doe, Jo" <jo@example.org>`.
     static func list(_ text: String) throws(Failure) -> [Mailbox] {
         var isQuoted = false
         let entries = text.split { character in
@@ -77,12 +77,14 @@ struct Mailbox: Equatable {
 }
 
 extension String {
-    /// As it is when that is safe and fits a line, which keeps the file readable.
+    /// This text in a form that is safe in a header. Short printable ASCII is left unencoded, to keep the file
+    /// readable.
     fileprivate var asHeaderWords: String {
         utf8.count <= 68 && utf8.allSatisfy { $0 >= 0x20 && $0 < 0x7F } && !contains("=?") ? self : asEncodedWords
     }
 
-    /// RFC 2047's form. Each word holds whole characters, and fits a line of 76 with the header's name.
+    /// This text as RFC 2047 encoded words. No character is split between words, and each word fits on a line of 76
+    /// characters together with the header's name.
     fileprivate var asEncodedWords: String {
         var pieces: [[UInt8]] = [[]]
         for scalar in unicodeScalars {

@@ -3,14 +3,14 @@ import Projects
 import Support
 import Video
 
-/// One scene's part of an export's picture: all of it, or a half of a comparison.
+/// The area of an exported picture that shows one scene. It is the whole picture, or one half in a comparison.
 struct Pane: Sendable {
     let project: Project
     let caption: [String]
-    /// How the footage lies in the pane when the crop does not move.
+    /// How the footage is placed in the pane when the crop does not move.
     let centred: Framing
     private let frames: Range<Int>
-    /// One for each of `frames`, where the crop moves.
+    /// The framing of each of `frames` when the crop follows the car. It is nil when the crop does not move.
     private let followed: [Framing]?
 
     init(_ project: Project, framing: Framing, follows: Bool = false, caption: [String] = [], frames: Range<Int>) {

@@ -1,15 +1,15 @@
 import Support
 import Video
 
-/// What an exported video says of itself in its comment tag. An export that is not sharded is part 1/1.
+/// The label that is stored in an exported video's comment tag. An export that is not sharded is labelled as part 1/1.
 struct PartLabel: Equatable, CustomStringConvertible {
     private static let signature = "curbside-part 2 "
 
     let shard: Shard
-    /// This is the same in all parts of one export.
+    /// The export's fingerprint, which is the same in all parts of one export.
     let fingerprint: String
     let frameCount: Int
-    /// The whole's time at which this part's clock reads zero.
+    /// The time in the whole export that corresponds to this part's timestamp zero.
     let origin: TimeSpan
     let wholeLength: TimeSpan
 
@@ -17,16 +17,16 @@ struct PartLabel: Equatable, CustomStringConvertible {
         Self.signature + "\(shard) \(fingerprint) \(frameCount) \(origin.microseconds) \(wholeLength.microseconds)"
     }
 
-    /// Whether the file ends with a `PartSeal`. A video that is whole by itself is left as plain as any other.
+    /// Whether the file ends with a `PartSeal`. An unsharded video gets no seal, so that it remains an ordinary file.
     var needsSeal: Bool { shard.count > 1 }
 
-    /// Whether the video holds all that this label says, undamaged.
+    /// Whether `video` is undamaged and has the number of frames that this label states.
     func isBorneOut(by video: VideoPart) throws(Failure) -> Bool {
         guard video.frameCount == frameCount, !video.isDamaged else { return false }
         return needsSeal ? try PartSeal.holds(for: video.file) : true
     }
 
-    /// Whether the comment is a label in the form of another release.
+    /// Whether `comment` is a label in a format that a different release of Curbside writes.
     static func isForeign(_ comment: String) -> Bool {
         comment.hasPrefix("curbside-part ") && !comment.hasPrefix(signature)
     }

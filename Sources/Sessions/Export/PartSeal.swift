@@ -2,10 +2,11 @@ import Platform
 import Support
 import Video
 
-/// A checksum of a whole shard, at the end of its file. Containers have none for their packets, and a decoder patches
-/// over much damage in silence. It lies in padding that players skip: a `free` box, or Matroska's Void element.
+/// A checksum of a whole shard, appended to its file. It is needed because containers do not checksum their packets,
+/// and decoders silently conceal much damage. The checksum is stored in padding that players skip: an MP4 `free` box,
+/// or a Matroska Void element.
 enum PartSeal {
-    /// The checksum is written as hex digits.
+    /// The checksum's length, in hexadecimal digits.
     private static let length = 16
 
     static func append(to file: PendingFile, container: Container) throws(Failure) {

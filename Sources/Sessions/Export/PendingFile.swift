@@ -2,20 +2,22 @@ import Foundation
 import Platform
 import Support
 
-/// An output that is being made under a hidden name, and that takes its own only when it is whole.
+/// An output file that is written under a hidden name, and renamed to its final name only when it is complete.
 ///
-/// The hidden file is also the lock that keeps a second export off the same name. It goes with this object.
+/// The hidden file is also the lock that stops a second export from writing to the same name. If the file has not been
+/// committed, it is deleted when this object is released.
 package final class PendingFile {
-    /// Where to write.
+    /// The path of the hidden file that is being written.
     let path: String
-    /// Where the work that `--resume` needs is kept.
+    /// The path of the journal, which keeps the finished work for `--resume`.
     let journalPath: String
     private let name: String
     private let target: String
     private let descriptor: Int32
     private var isCommitted = false
 
-    /// Makes the folder if need be. Whether an old file may be replaced is for the caller to ask.
+    /// Creates the hidden file, and its folder if necessary. The caller must check whether an existing output may be
+    /// replaced.
     package init(_ name: String, guardedBy outputGuard: OutputGuard) throws(Failure) {
         let target = Paths.resolved(name)
         let hidden = ["part", "resume"].map { Self.hidden(beside: target, suffix: $0) }
@@ -30,12 +32,12 @@ package final class PendingFile {
         close(descriptor)
     }
 
-    /// Adds to the end of the file.
+    /// Appends `bytes` to the file.
     package func write(_ bytes: [UInt8]) throws(Failure) {
         guard Files.writeAll(bytes, to: descriptor) else { throw Files.systemFailure(name, "cannot be written") }
     }
 
-    /// Gives the file its name. With `isDurable`, its contents reach the disk first.
+    /// Renames the file to its final name. With `isDurable`, its contents are synced to disk first.
     package func commit(isDurable: Bool = true) throws(Failure) {
         var old = stat()
         if stat(target.systemName, &old) == 0 { fchmod(descriptor, old.st_mode & 0o777) }
@@ -50,7 +52,8 @@ package final class PendingFile {
     }
 
     private static func hidden(beside target: String, suffix: String) -> String {
-        // A name near the limit of 255 bytes has no room for more.
+        // A file name is limited to 255 bytes, so a very long name is replaced by its hash to leave room for the
+        // suffix.
         var name = Paths.name(of: target)
         if name.utf8.count > 240 { name = StableHash(name).hex }
         return Paths.joined(Paths.folder(of: target), ".\(name).\(suffix)")
@@ -60,9 +63,9 @@ package final class PendingFile {
         for _ in 0..<10 {
             let descriptor = open(path.systemName, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o666)
             guard descriptor >= 0 else { throw Files.systemFailure(name, "cannot be written") }
-            // A file system without locks fails in another way, and is written to all the same.
+            // On a file system without locks, `flock` fails with a different error, and the file is written unlocked.
             let isTaken = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK
-            // The last holder may have renamed or removed the file between our opening and locking it.
+            // The lock's previous holder may have renamed or removed the file between the `open` and `flock` calls.
             var (held, named) = (stat(), stat())
             if !isTaken, fstat(descriptor, &held) == 0, stat(path.systemName, &named) == 0, held.st_ino == named.st_ino,
                 held.st_size == 0 || ftruncate(descriptor, 0) == 0

@@ -4,8 +4,8 @@ import Planning
 import Support
 import Tracks
 
-/// Writes down the motion of those who have no feed. Their logs are on other clocks, and may loop, so a replay could
-/// not use those.
+/// Records the motion of the rider and drivers that have no live feed. A replay cannot use their original logs, because
+/// those logs are on different clocks and may loop.
 struct FeedlessRecorder {
     private static let interval = TimeSpan.seconds(0.1)
 

@@ -1,6 +1,7 @@
 import Support
 
-/// How long fixes took from their arrival to a finished frame, counted by the millisecond so that it never grows.
+/// A histogram of the time from a fix's arrival to a finished frame. It has a fixed number of one-millisecond bins, so
+/// its memory use never grows.
 struct Latencies: Sendable {
     private var counts = [Int](repeating: 0, count: 10_001)
     private(set) var total = 0
@@ -10,7 +11,7 @@ struct Latencies: Sendable {
         total += 1
     }
 
-    /// The milliseconds that this share of them did not exceed.
+    /// Returns the latency, in milliseconds, that the fraction `share` of the fixes did not exceed.
     func percentile(_ share: Double) -> Int {
         var missing = Int((Double(total) * share).rounded(.up))
         return counts.firstIndex { count in

@@ -2,16 +2,17 @@ import Foundation
 import Support
 import Video
 
-/// The one frame between the capture and the drawing. A new one takes the old one's place, so none is ever queued.
+/// Passes the newest frame from the capture thread to the drawing thread. Each new frame replaces the previous one, so
+/// frames never queue up.
 final class LatestFrame: @unchecked Sendable {
     struct State {
         var frame: VideoFrame?
-        /// When it came, and when the first did.
+        /// `arrival` is when the newest frame arrived, and `start` is when the first frame arrived.
         var arrival = Instant.epoch
         var start: Instant?
-        /// How many have come.
+        /// The number of frames that have arrived.
         var count = 0
-        /// Why none come now.
+        /// The reason why frames have stopped arriving, or nil if they have not stopped.
         var loss: String?
         var failure: Failure?
     }
@@ -26,7 +27,7 @@ final class LatestFrame: @unchecked Sendable {
         }
     }
 
-    /// Waits until more than `count` frames have come, or for `span`.
+    /// Returns the current state. If only `count` frames have arrived, it first waits up to `span` for a change.
     func next(after count: Int, within span: TimeSpan) -> State {
         condition.withLock {
             if state.count == count, span > .zero {

@@ -2,35 +2,38 @@ import Platform
 import Support
 import Video
 
-/// What to keep of a live session, and when to end it.
+/// The options of a live session: which files it saves, and when it ends.
 package struct LiveOptions: Sendable {
-    /// The file that every fix is added to.
+    /// The path of the file to which every fix is appended.
     package var recording: String?
-    /// The rendered video.
+    /// The path at which the rendered video is saved.
     package var output: String?
-    /// The rendered video's, when it is not the picture's own.
+    /// The size of the rendered video, or nil to use the size of the incoming picture.
     package var size: PixelSize?
-    /// How a picture of another shape comes to `size`. It cannot be `follow`, which looks ahead.
+    /// How a picture with a different aspect ratio is fitted to `size`. `follow` is not allowed, because it needs to
+    /// know where the car will be in later frames.
     package var fit = Framing.Fit.pad
     package var encoding = Encoding()
     package var replaces = false
-    /// What a camera is asked for.
+    /// The picture size to request from a camera.
     package var cameraSize: PixelSize?
-    /// From the first picture. It also bounds the wait for that.
+    /// How long the session runs after the first picture arrives. It also limits the wait for that first picture.
     package var duration: TimeSpan?
     /// The Pusher app's secret.
     package var secret: String?
 
     package init() {}
 
-    /// With both a recording and a video: the footage with nothing drawn on it, and the scene that replays the two.
+    /// The paths of the clean footage, which has nothing drawn on it, and of the scene that replays the recording over
+    /// that footage. These files are written only when both `recording` and `output` are set.
     var replayFiles: (footage: String, scene: String)? {
         guard let output, recording != nil else { return nil }
         let stem = Paths.joined(Paths.folder(of: output), Paths.stem(of: output))
         return ("\(stem)-clean.\(Paths.suffix(of: output))", "\(stem)-replay.toml")
     }
 
-    /// Refuses, before anything is opened, names that would lose a file.
+    /// Throws if an output would overwrite an input, another output, or a file that may not be replaced. Call this
+    /// before opening any output.
     func checkOutputs(against inputs: [String]) throws(Failure) {
         let fresh = [output, replayFiles?.footage, replayFiles?.scene].compactMap { $0 }
         let outputGuard = OutputGuard(inputs: inputs, replaces: replaces)

@@ -11,16 +11,17 @@ import Tracks
 import Video
 import World
 
-/// A live scene with its files read: all but the picture and the feeds.
+/// A live scene with its files loaded. It holds everything except the incoming picture and the feeds.
 struct LiveProject: Sendable {
-    /// How one who has no feed moves.
+    /// The motion of a rider or driver that has no live feed.
     enum Part: Sendable {
         case standing(VehicleState)
-        /// A log whose first fix comes with the first picture.
+        /// A log that is played so that its first fix coincides with the first picture.
         case played(LoggedTrajectory)
         /// A lap that starts each time that the rider crosses `line`.
         case lap(EndlessLap, start: Instant, line: TimingLine)
-        /// On the clock of the footage, which it loops with.
+        /// Motion that was logged together with the footage. It follows the footage's clock, and loops when the footage
+        /// loops.
         case filmed(any Trajectory)
     }
 
@@ -31,7 +32,7 @@ struct LiveProject: Sendable {
     let mask: RGBAImage?
     private(set) var map = MapData()
     private(set) var parts: [Subject: Part] = [:]
-    /// The footage as a replay would load it, when logs were made with it.
+    /// The footage and its logs, loaded as for a replay. It is nil unless logs were recorded together with the footage.
     private(set) var filmed: Project?
     private(set) var notes: [Note] = []
     private(set) var inputFiles: [String] = []
@@ -70,15 +71,17 @@ struct LiveProject: Sendable {
         }
     }
 
-    /// Whether the logs that were made with the footage tell which way the camera faces.
+    /// Whether the camera's attitude comes from the logs that were recorded with the footage.
     var isAttitudeFilmed: Bool { filmed.map { $0.prior.kind != .fixed } ?? false }
 
-    /// Whether a replay needs this one's motion written down, since no feed's fixes hold it.
+    /// Whether the motion of `subject` must be sampled into the recording, because it has no feed whose fixes a replay
+    /// could use.
     func isSampled(_ subject: Subject) -> Bool {
         parts[subject] != nil && (subject != .rider || settings.rider.position == nil || isAttitudeFilmed)
     }
 
-    /// A file's offset is between its own clock and its logs', and says nothing of the feeds.
+    /// The offset between the picture's clock and the feeds' clock. It is zero when a file is played, because
+    /// `video.offset` then relates the file to its own logs and not to the feeds.
     var pictureOffset: TimeSpan { source.footage == nil ? .seconds(settings.video.offset) : .zero }
 
     private mutating func loadFilmed(with loader: ProjectLoader, monitor: Monitor) throws {
@@ -91,7 +94,8 @@ struct LiveProject: Sendable {
         filmed = project
         parts[.rider] = .filmed(project.scene.rider)
         for driver in project.scene.drivers { parts[.driver(driver.name)] = .filmed(driver.trajectory) }
-        // A live picture is never analysed, so its lens is not sought.
+        // A live picture is never analysed, so drop the note which says that the lens will be estimated from the
+        // picture.
         let moot = [CameraSettings.soughtLensNote] + (isAttitudeFilmed ? [] : project.prior.notes)
         notes += project.notes.filter { !moot.contains($0) }
         inputFiles += project.inputFiles
@@ -111,7 +115,7 @@ struct LiveProject: Sendable {
         notes += log.log.notes
         let first = VehicleState(coordinate: log.track.fixes[0].coordinate)
         if subject == .rider, settings.rider.isFixed { return .standing(first) }
-        // A session has no set length, so it may come to any part of the log.
+        // Smooth the whole log, because a session has no fixed length and may reach any part of it.
         let whole = loader.smoothed(log, during: log.range, in: settings, for: "live").own
         if let name = subject.driverName, let choice = settings[driver: name].lap {
             let (lap, laps) = try loader.lap(choice, of: log, for: name, in: settings)

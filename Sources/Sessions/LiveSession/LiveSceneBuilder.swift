@@ -6,13 +6,14 @@ import Tracks
 import Video
 import World
 
-/// Makes the `Scene` of each live moment from the feeds' tracks so far. From there on, all is as in a replay.
+/// Builds the `Scene` for each live frame from the fixes received so far. That scene is then drawn exactly as in a
+/// replay.
 struct LiveSceneBuilder {
-    /// The first picture's instant.
+    /// The instant at which the first picture arrived.
     let start: Instant
-    /// Where the camera was found to face, for as long as nothing else tells.
+    /// The heading that was chosen for the camera. It is used while no setting, tag or feed gives a heading.
     private(set) var foundHeading: Angle?
-    /// Whether that is the first driver's bearing.
+    /// Whether `foundHeading` is the bearing from the rider to the first driver.
     private(set) var facesDriver = false
     private var lapStart: Instant?
 
@@ -26,7 +27,7 @@ struct LiveSceneBuilder {
         let settings = project.settings
         let clock = VideoClock(start: start, offset: project.pictureOffset)
         let shown = clock.instant(at: now - start)
-        // What was logged with the footage stays with the frame in hand.
+        // This offset keeps motion that was logged with the footage in step with the current frame.
         let toLive = project.filmed.map { shown - $0.scene.clock.instant(at: frame.time) } ?? .zero
 
         func trajectory(of subject: Subject, delay: TimeSpan, lapStart: Instant?) -> any Trajectory {
@@ -87,9 +88,9 @@ struct LiveSceneBuilder {
         guard let line = lines.first,
             let pose = rider.whereabouts(at: time).pose, pose.coordinate.distance(to: line.place) < 150
         else { return }
-        // A lap from a standing start begins at the launch, so the ghost is held for as long as the rider waits.
+        // A lap from a standing start begins when the car moves off, so the ghost waits for as long as the rider does.
         if line.isWaiting(pose) { lapStart = time }
-        // A receiver's jitter on the line is no lap.
+        // Ignore a crossing soon after the previous one, because GPS jitter near the line must not start a new lap.
         guard lapStart.map({ time - $0 > .seconds(10) }) ?? true,
             let since = rider.timeSincePassing(line.place, course: line.course, at: time),
             (0..<3).contains(since.seconds)

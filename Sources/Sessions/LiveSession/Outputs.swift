@@ -29,14 +29,15 @@ struct Outputs: Sendable {
         }
     }
 
-    /// Throws once a file can no longer be written.
+    /// Throws if any of the files can no longer be written.
     func check() throws {
         try rendered?.check()
         try clean?.check()
         try scene?.writer.check()
     }
 
-    /// Finishes every file, even when one fails. Each outcome is what was written, for people.
+    /// Finishes every file, even if some of them fail. Each result is an error, or a message for the user about what
+    /// was written.
     func finish(with replay: ReplayScene?) -> [Result<String?, any Error>] {
         let recording = Result<String?, any Error> {
             try recorder?.finish()

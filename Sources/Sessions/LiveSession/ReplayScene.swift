@@ -8,7 +8,8 @@ import Video
 
 /// The scene that replays a recording over its clean footage.
 struct ReplayScene: Equatable, Sendable {
-    /// What only the live scene needs, or says of its own logs. Among them is all that can hold a password.
+    /// The tables and keys that are left out of the replay scene, because they apply only to the live session or to its
+    /// original logs. They include the keys for streams, feeds and Pusher, which can hold passwords.
     private static let liveTables: Set = ["video", "pusher"]
     private static let liveFields: Set = [
         "feed", "log", "columns", "timezone", "date_order", "interval", "lap", "motion", "axes",
@@ -16,7 +17,7 @@ struct ReplayScene: Equatable, Sendable {
 
     private var assignments: [Assignment]
 
-    /// A driver who is not among `recorded` is left out, since the recording has no track of theirs.
+    /// A driver that is not in `recorded` is left out, because the recording has no track for that driver.
     init(
         of project: LiveProject, footage: String, recording: String, recorded: Set<Subject>, start: Instant, lens: Lens,
         width: Int, foundHeading: Angle?
@@ -40,7 +41,8 @@ struct ReplayScene: Equatable, Sendable {
                 subject == .rider ? origin.feed != nil || project.isSampled(.rider) : recorded.contains(subject)
             if isHeard { set(subject.key("log"), .text(recording)) }
         }
-        // The scene lists its drivers in the order in which they are first named, and that order gives their colours.
+        // Preserve the order of the drivers. A scene orders its drivers by first mention, and assigns colours in that
+        // order.
         let order = settings.drivers.map(\.name)
         assignments =
             assignments.filter { $0.key.driverName == nil }
@@ -53,7 +55,7 @@ struct ReplayScene: Equatable, Sendable {
         if settings.camera.heading == nil, let heading = project.source.footage?.tags.heading ?? foundHeading {
             set("camera.heading", .number(heading.positive.degrees))
         }
-        // The clean footage has none of a file's lens tags.
+        // The clean footage does not keep the source file's lens tags, so the scene must state the lens.
         if lens.model == .equirectangular {
             set("camera.lens", .text("equirectangular"))
         } else if !settings.camera.hasFocalLength, settings.camera.profile == nil {
@@ -68,7 +70,7 @@ struct ReplayScene: Equatable, Sendable {
 
     private mutating func set(_ key: SettingKey, _ value: SettingValue) { assignments.append(Assignment(key, value)) }
 
-    /// A tile server's key is in its URL's query or before its host.
+    /// Whether an assignment is a tile URL that may contain an API key, either in its query or before its host.
     private static func holdsKey(_ assignment: Assignment) -> Bool {
         assignment.key == "map.tiles" && assignment.value.text?.contains(where: "?@".contains) == true
     }

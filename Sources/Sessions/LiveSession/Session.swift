@@ -7,23 +7,24 @@ import SceneFile
 import Support
 import Video
 
-/// A scene while it happens. The picture, each feed, the drawing and each file have threads of their own.
+/// A running live session. The capture, each feed, the drawing and each output file run on their own threads.
 package final class Session: Sendable {
     /// What a window shows.
     package struct View: Sendable {
-        /// Nil until the first picture.
+        /// The current scene, or nil until the first picture arrives.
         package var scene: Scene?
         package var placement: Placement?
-        /// Given once, and only to a session that is watched.
+        /// The newest rendered picture. `takeView` returns each picture only once, and only if the session has a
+        /// window.
         package var picture: RGBAImage?
-        /// Why no new pictures come.
+        /// The reason why new pictures have stopped arriving, if they have.
         package var loss: String?
     }
 
     /// What the drawing thread shares with the session's owner.
     struct Shared {
         var project: LiveProject
-        /// Goes up with each tuning.
+        /// A counter that increases each time `tune` changes the settings.
         var revision = 0
         var windowSize: PixelSize?
         var view = View()
@@ -41,8 +42,8 @@ package final class Session: Sendable {
     private let capture: Capture
     private let drawing: Worker<DrawingLoop.Outcome>
 
-    /// Checks the scene and the files' names, and then starts. Unless it `isWatched` or keeps a video, nothing is drawn.
-    /// It ends when `monitor` cancels.
+    /// Checks the scene and the output names, and then starts the session. Frames are drawn only if `isWatched` is true
+    /// or a video is being saved. The session ends when `monitor` cancels it.
     package init(_ document: SceneDocument, options: LiveOptions, isWatched: Bool, monitor: Monitor) throws {
         let settings = try document.settings()
         let plan = try LiveFeeds.Plan(settings, secret: options.secret)
@@ -78,7 +79,7 @@ package final class Session: Sendable {
 
     deinit { shared.withLock { $0.isStopped = true } }
 
-    /// Whether it has ended by itself: its time is up, it was cancelled, or something failed.
+    /// Whether the session has ended, because its time ran out, it was cancelled, or something failed.
     package var isOver: Bool { drawing.result != nil }
 
     package var tallies: [(feed: String, tally: Tally)] { feeds.tallies }
@@ -87,7 +88,8 @@ package final class Session: Sendable {
     /// `wake` is called, on another thread, whenever there is a new view.
     package func onChange(_ wake: @escaping @Sendable () -> Void) { shared.withLock { $0.wake = wake } }
 
-    /// `size` is the one wanted for the next pictures. A session that keeps a video draws at that one's size instead.
+    /// Returns the current view, and requests `size` for the next pictures. A session that saves a video ignores
+    /// `size`, and draws at the size of that video.
     package func takeView(nextSize size: PixelSize?) -> View {
         shared.withLock { state in
             defer { (state.view.picture, state.windowSize) = (nil, size) }
@@ -95,16 +97,18 @@ package final class Session: Sendable {
         }
     }
 
-    /// Draws with changed settings from now on. The picture's source, the feeds and their filters stay as they began.
+    /// Applies changed settings to the frames that follow. The picture's source, the feeds and their filters do not
+    /// change.
     package func tune(_ document: SceneDocument) throws {
         let project = try LiveProject(document, source: source, loader: loader, monitor: monitor)
         shared.withLock { ($0.project, $0.revision) = (project, $0.revision + 1) }
     }
 
-    /// Waits until it is over.
+    /// Waits until the session ends.
     package func wait() { _ = try? drawing.wait() }
 
-    /// Ends it, finishes every file, and tells `report` what happened, line by line. Then it throws what went wrong.
+    /// Ends the session, finishes every file, and passes each line of a summary to `report`. If anything failed, the
+    /// error is thrown after the summary.
     package func finish(report: (String) -> Void) throws {
         shared.withLock { $0.isStopped = true }
         let outcome = try drawing.wait()
@@ -122,7 +126,8 @@ package final class Session: Sendable {
 }
 
 extension LatestFrame {
-    /// Runs on the capture's thread. The clean footage gets every frame, however slow the drawing is.
+    /// Handles a capture event. This runs on the capture thread, so every frame is offered to the clean footage even
+    /// when the drawing is slow.
     fileprivate func take(
         _ event: Capture.Event, from name: String, at now: Instant, clean: VideoKeeper?, note: (Note) -> Void
     ) {

@@ -3,7 +3,8 @@ import Platform
 import Support
 import Video
 
-/// One of a session's videos. Frames that the encoder has no time for are dropped, and the others keep their times.
+/// Saves one of a session's videos. If the encoder falls behind, frames are dropped, and the remaining frames keep
+/// their timestamps.
 final class VideoKeeper: Sendable {
     private struct Shot {
         let frame: VideoFrame
@@ -14,12 +15,12 @@ final class VideoKeeper: Sendable {
 
     let path: String
     private let isNew: Bool
-    /// Holds the lock that keeps a second session off this file.
+    /// The file descriptor that holds the lock, which stops a second session from writing to this file.
     private let descriptor: Int32
     private let writer: BackgroundQueue<Shot>
     private let counts = Locked((kept: 0, dropped: 0, length: TimeSpan.zero))
 
-    /// Claims the file. One that exists stays as it is until the first frame comes.
+    /// Opens and locks the file. An existing file is not overwritten until the first frame arrives.
     init(path: String, encoding: Encoding, size: PixelSize?) throws(Failure) {
         guard let container = Container(path: path) else {
             throw Failure(path, "end the video's name with .mp4, .mov, .mkv or .webm")
@@ -64,7 +65,7 @@ final class VideoKeeper: Sendable {
 
     func check() throws { try writer.check() }
 
-    /// Returns what was written, for people; nil when no frame came.
+    /// Finishes the file. Returns a message for the user about what was written, or nil if no frame arrived.
     func finish() throws -> String? {
         try writer.finish()
         let (kept, dropped, length) = counts.withLock { $0 }

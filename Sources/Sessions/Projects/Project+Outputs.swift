@@ -3,7 +3,8 @@ import Settings
 import Video
 
 extension Project {
-    /// Keeps outputs off all that the scene reads or names. `replaces` is `--force`.
+    /// Returns a guard that stops an output from overwriting any file that the scene reads or names. `replaces` is true
+    /// when `--force` is given.
     package func outputGuard(replaces: Bool) -> OutputGuard {
         OutputGuard(inputs: inputFiles + settings.namedFiles, replaces: replaces) { [video] in video.wouldInclude($0) }
     }

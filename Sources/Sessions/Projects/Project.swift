@@ -9,18 +9,19 @@ import Tracks
 import Video
 import World
 
-/// A scene with its files read: all that planning, drawing and exporting need.
+/// A scene with its files loaded. It holds everything that planning, drawing and exporting need.
 package struct Project: Sendable {
     package let scene: Scene
-    /// Which way the camera faces by the logs alone.
+    /// The camera's attitude as estimated from the logs, without the picture.
     package let prior: AttitudePrior
-    /// What was assumed, chosen or dropped.
+    /// Messages for the user about what was assumed, chosen or dropped during loading.
     package let notes: [Note]
-    /// Every file that was read. Whoever read the scene file itself adds that.
+    /// The path of every file that was read. The caller that reads the scene file must add that file's path.
     package var inputFiles: [String]
-    /// Nil unless the camera was solved from the picture.
+    /// The result of solving the camera from the picture, or nil if the camera was not solved.
     package let solve: CameraSolve?
-    /// The camera as the picture shows it, where the footage's parallax is to hide cars. It need not be the scene's.
+    /// The camera track solved from the picture, for use when parallax in the footage decides what hides a car. It may
+    /// differ from the scene's camera track, which can come from the logs.
     let parallaxTrack: SolvedCameraTrack?
     let sources: SceneSources
 
@@ -34,7 +35,7 @@ package struct Project: Sendable {
                 shutter: sources.statedShutter, size: sources.video.size)
         var rider = sources.rider.trajectory
         if sources.video.kind == .photograph, sources.video.frameTimes.count > 1 {
-            // The picture stays as it was taken, wherever the rider's log goes on to.
+            // The camera of a photograph stays where the picture was taken, even if the rider's log continues to move.
             let taken = sources.clock.instant(at: .zero)
             (track, rider) = (StillCameraTrack(track.camera(at: taken)), Standing(rider.whereabouts(at: taken).pose))
         }
@@ -70,20 +71,20 @@ package struct Project: Sendable {
     /// Whether the camera is to be solved from the picture.
     package var wantsSolve: Bool { sources.wantsSolve(over: prior) }
     package var rider: Rider { sources.rider }
-    /// The log of each of the scene's drivers, in its order.
+    /// The drivers' logs, in the order in which the scene lists the drivers.
     package var driverLogs: [PlacedLog] { sources.driverLogs }
     /// The video's first and last instants, on the logs' clock.
     package var timeRange: ClosedRange<Instant> { sources.timeRange }
 }
 
-/// What a scene's files say, set on one clock, before the camera and the road are worked out from it.
+/// The contents of a scene's files, aligned to one clock. The camera track and the road are computed from these.
 struct SceneSources: Sendable {
     let settings: SceneSettings
     let video: VideoSource
     let clock: VideoClock
-    /// What the video, or the subtitles beside it, say of the camera.
+    /// The camera's metadata, from the video or from the subtitle files beside it.
     let cameraRecord: CameraRecord?
-    /// The first frame's lens, as the scene or the video's tags state it, or else assumed.
+    /// The lens of the first frame. It comes from the scene or the video's tags, or is a default if neither states it.
     let lens: Lens
     let zoom: Zoom
     let soughtLens: CameraMotion.SoughtLens
@@ -95,7 +96,7 @@ struct SceneSources: Sendable {
     let depth: VideoSource?
     let matte: VideoSource?
     let map: MapData
-    /// Those of `marks.file` and of each driver's own key.
+    /// The marks from `marks.file` and from each driver's own `marks` key.
     let marks: [Mark]
     let notes: [Note]
     let files: [String]
@@ -107,24 +108,26 @@ struct SceneSources: Sendable {
         SolverInputs(.init(settings), clock: clock, rider: rider)
     }
 
-    /// Whether `camera.attitude` asks for the solve. A log with a full attitude needs it only to find the lens.
+    /// Whether `camera.attitude` asks for the camera to be solved from the picture. With "auto", a log that has a full
+    /// attitude makes the solve unnecessary, unless the lens must still be estimated.
     func wantsSolve(over prior: AttitudePrior) -> Bool {
         let method = settings.camera.attitude
         return method == .picture || (method == .auto && (prior.kind != .logged || soughtLens != .nothing))
     }
 }
 
-/// All that is known of the camera's own motion.
+/// Everything that is known about the motion of the rider, who carries the camera.
 package struct Rider: Equatable, Sendable {
-    /// Nil for a rider given by a position alone.
+    /// The rider's log, or nil if the rider has only a fixed position.
     package let log: PlacedLog?
-    /// The part of `log` around the video.
+    /// The smoothed part of `log` that covers the video.
     let smoothed: SmoothedLog?
-    /// Where the rider stands throughout, if it does. A rider has this, or `smoothed`, or both.
+    /// The rider's fixed position, if the rider never moves. At least one of `standing` and `smoothed` is set.
     let standing: VehicleState?
     let cachedMotion: Cached<PlacedMotion>?
 
-    /// The receiver's readings around the video, on the scene's clock. A rider that is held in place has none.
+    /// The receiver's fixes during and near the video, on the scene's clock. It is empty if the rider's position is
+    /// fixed.
     var fixes: [Fix] {
         guard let smoothed, standing == nil else { return [] }
         return smoothed.own.track.fixes.map { fix in

@@ -9,19 +9,20 @@ import Tracks
 import Video
 import World
 
-/// Reads the files that a scene names. Loading again is cheap: only what changed is read or worked out again.
+/// Reads the files that a scene names. Reloading is cheap, because only the steps whose inputs changed are repeated.
 package final class ProjectLoader: Sendable {
-    /// What to do when a log and the video share no time.
+    /// What to do when a log and the video do not overlap in time.
     package enum Overlap: Sendable {
         case required
-        /// Warn, for those who are about to mend the clock.
+        /// Warn instead of failing. This suits commands that help the user to correct the clock.
         case optional
     }
 
     let cache = Cache()
     let picture = PictureWork()
 
-    /// Whether the rider's laps are sought even where the scene does not use them. It takes a pass over the whole log.
+    /// Whether to find the rider's laps even if the scene does not use them. Finding laps costs a pass over the whole
+    /// log.
     let alwaysFindsLaps: Bool
 
     package init(alwaysFindsLaps: Bool = false) { self.alwaysFindsLaps = alwaysFindsLaps }
@@ -33,8 +34,9 @@ package final class ProjectLoader: Sendable {
             from: sources(settings, overlap: overlap, monitor: monitor), waits: waitsForPicture, monitor: monitor)
     }
 
-    /// Like `load`, but the footage is never analysed: the camera's attitude is the prior's. The logs are smoothed
-    /// only around the video, and `slack` farther either way, for one who will try other offsets of its clock.
+    /// Loads a project without analysing the footage, so the camera's attitude comes from the logs. The logs are
+    /// smoothed only near the video's time range. `slack` widens that range at both ends for the rider's log, for a
+    /// caller that will try other clock offsets.
     package func loadFromLogs(
         _ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor = Monitor()
     ) throws -> Project {
@@ -43,8 +45,8 @@ package final class ProjectLoader: Sendable {
             sources, prior: try prior(for: sources), solved: Solved(isPending: true), path: riderPath(for: sources))
     }
 
-    /// With the camera solved, where `camera.attitude` asks for that. Unless it `waits`, the analysis goes on in the
-    /// background, and the logs stand in.
+    /// Builds the project, and solves the camera if `camera.attitude` asks for that. If `waits` is false, the analysis
+    /// runs in the background, and the attitude comes from the logs until the analysis is done.
     func project(from sources: SceneSources, waits: Bool, monitor: Monitor) throws -> Project {
         let prior = try prior(for: sources)
         let solved = try solveCamera(in: sources, prior: prior, waits: waits, monitor: monitor)
@@ -92,7 +94,7 @@ package final class ProjectLoader: Sendable {
         let record = cameraRecord(settings, video: video, embedded: embedded.value)
         let mask = try footageMask(settings, video: video, rider: rider, during: timing.range, notes: &notes)
         var (lens, sought) = try lens(settings, video: video, record: record, notes: &notes)
-        // The usual lens spans the picture, and not the bars beside it.
+        // The default field of view applies to the picture between the black bars, and not to the whole frame.
         if sought.isAssumed { lens.focal = lens.focal * (Double(mask.value.picture.width) / Double(video.size.width)) }
         let depth = try companion("occlusion.depth", at: settings.occlusion.depth, of: video)
         let matte = try companion("occlusion.matte", at: settings.occlusion.matte, of: video)
@@ -113,10 +115,11 @@ package final class ProjectLoader: Sendable {
     }
 
     package func model(for driver: DriverSettings) throws -> Model {
-        // Drivers that ask for the same model share it.
+        // Copy only the settings that affect the model, so that drivers with the same model share one cached copy.
         var wanted = DriverSettings(name: "")
         (wanted.model, wanted.node, wanted.length) = (driver.model, driver.node, driver.length)
-        // A real car's arrow floats over a car of the usual size.
+        // A driver with no model still needs the default model's size, which sets the height of the arrow over the real
+        // car.
         if driver.model == DriverSettings.noModel {
             (wanted.model, wanted.node) = (DriverSettings(name: "").model, nil)
         }
@@ -144,7 +147,7 @@ package final class ProjectLoader: Sendable {
 
 private struct ModelReading: LoadingStep {
     let wanted: DriverSettings
-    /// The driver whose keys an error names.
+    /// The driver's name, which is used only to name the right key in an error message.
     let name: Unkeyed<String>
 
     func make() throws -> (model: Model, files: [FileVersion]) {
@@ -157,7 +160,7 @@ private struct ModelReading: LoadingStep {
 
 struct VideoOpening: LoadingStep {
     let files: [FileVersion]
-    /// The seconds for which a photograph is held.
+    /// How long to show the picture, in seconds, if the file is a photograph.
     let held: Double?
 
     func make() throws -> VideoSource { try VideoSource(files: files.map(\.path)).held(for: held) }

@@ -1,4 +1,5 @@
-// Builds a binary glTF 2.0 file through tinygltf. Each `gltfAdd…` returns the new thing's number, and -1 means none.
+// Builds a binary glTF 2.0 file with tinygltf. Each `gltfAdd…` function that returns an int returns the index of the
+// new object. An index of -1 means no object.
 #pragma once
 
 #include <stdbool.h>
@@ -11,21 +12,22 @@ extern "C" {
 
 typedef struct GLTFWriter GLTFWriter;
 
-/// Colours are linear.
+/// A glTF material. Its colour is in linear RGB.
 typedef struct {
     double red, green, blue, opacity;
     double metallic, roughness;
-    /// The share of its colour that it gives off.
+    /// The fraction of its base colour that the material emits as light.
     double glow;
     int texture;
-    /// The texture's alpha cuts holes.
+    /// Whether the texture's alpha channel cuts holes in the surface.
     bool hasHoles;
     bool isDoubleSided;
 } GLTFMaterial;
 
 typedef enum { GLTFTranslation, GLTFRotation, GLTFScale } GLTFPath;
 
-/// `times` are the seconds of the keys that every animated property has. They must rise.
+/// Creates a writer. `times` are the keyframe times in seconds, which all animated properties share. They must
+/// increase.
 GLTFWriter *gltfNew(const char *generator, const float *times, size_t count);
 void gltfFree(GLTFWriter *writer);
 
@@ -33,23 +35,26 @@ int gltfAddTexture(GLTFWriter *writer, const uint8_t *png, size_t count);
 int gltfAddMaterial(GLTFWriter *writer, const char *name, GLTFMaterial material);
 int gltfAddMesh(GLTFWriter *writer, const char *name);
 
-/// Adds triangles to a mesh. A vertex has three floats in each array, but two in `uvs`. Only `positions` is required.
+/// Adds triangles to a mesh. Each vertex has two floats in `uvs`, and three in each of the other vertex arrays.
+/// `normals`, `uvs` and `colors` may be null.
 void gltfAddTriangles(GLTFWriter *writer, int mesh, int material, const float *positions, const float *normals,
                       const float *uvs, const float *colors, size_t vertexCount, const uint32_t *indices, size_t count);
 
-/// A node with no parent stands at the top of the scene.
+/// Adds a node. A node whose `parent` is -1 becomes a root of the scene.
 int gltfAddNode(GLTFWriter *writer, const char *name, int parent, int mesh, double x, double y, double z);
 
-/// Makes a node a camera. Its field of view is from top to bottom, in radians, and its ratio is width over height.
+/// Attaches a camera to a node. `fieldOfView` is vertical and in radians. `ratio` is the width divided by the height.
 void gltfSetCamera(GLTFWriter *writer, int node, double fieldOfView, double ratio);
 
-/// `values` has three floats for each key, or a rotation's x, y, z and w. At rest, a node stands as in the first.
+/// Animates one property of a node. `values` has three floats for each keyframe, or four (x, y, z, w) for a rotation.
+/// The first keyframe's translation or rotation also becomes the node's rest pose.
 void gltfAnimate(GLTFWriter *writer, int node, GLTFPath path, const float *values);
 
-/// Gives the camera of a node a field of view for each key, through the extension KHR_animation_pointer.
+/// Animates the field of view of a node's camera, with one value for each keyframe. This uses the KHR_animation_pointer
+/// extension.
 void gltfAnimateFieldOfView(GLTFWriter *writer, int node, const float *values);
 
-/// The file's bytes, which the writer owns. Null on failure.
+/// Returns the file's bytes, or null on failure. The writer owns the bytes.
 const uint8_t *gltfEncode(GLTFWriter *writer, size_t *count);
 
 #ifdef __cplusplus

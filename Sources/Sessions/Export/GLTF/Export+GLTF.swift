@@ -11,17 +11,18 @@ import Video
 import World
 
 extension Export {
-    /// Where the camera or a car is on the stage in one frame.
+    /// An animation keyframe: the pose of the camera or of a car in one frame, in `Stage` coordinates.
     private struct Key {
         var place = Vector3.zero
         var turn = Rotation.identity
-        /// glTF cannot hide a node, so a car with no fix shrinks to nothing.
+        /// glTF cannot hide a node, so a car with no fix is given a scale of zero.
         var scale = 0.0
-        /// The metres that its tyres have rolled.
+        /// The distance that the car's tyres have rolled, in metres.
         var rolled = 0.0
     }
 
-    /// Frames times nodes. The file is put together in memory, and the format ends at 4 GB.
+    /// The limit on the number of frames multiplied by the number of nodes. The file is built in memory, and a binary
+    /// glTF file cannot exceed 4 GB.
     private static let mostKeys = 5_000_000
 
     func writeGLTF(monitor: Monitor) throws -> Outcome {
@@ -52,7 +53,7 @@ extension Export {
             }
         }
 
-        // It starts at zero, as a plate of the same frames does.
+        // The animation starts at time zero, so that it lines up with a plate that is exported from the same frames.
         let file = GLTFFile(times: times.map { $0 - times[0] })
         addCamera(to: file, keys: Self.filled(cameraKeys), lenses: lenses)
         for (driver, keys) in zip(scene.drivers, carKeys) { try add(driver, to: file, keys: Self.filled(keys)) }
@@ -91,7 +92,8 @@ extension Export {
             rolled: project.settings.scale.rolled(by: car))
     }
 
-    /// Where there is no fix, the last key is held, or else the first, at no size.
+    /// Fills in the frames that have no fix. Each gets the previous keyframe, or the first keyframe if there is no
+    /// previous one, with a scale of zero.
     private static func filled(_ keys: [Key?]) -> [Key] {
         var held = keys.lazy.compactMap { $0 }.first ?? Key()
         return keys.map { key in
@@ -101,7 +103,7 @@ extension Export {
         }
     }
 
-    /// There is a key and a lens for each frame, and at least one frame.
+    /// `keys` and `lenses` must each have one element for every frame, and must not be empty.
     private func addCamera(to file: GLTFFile, keys: [Key], lenses: [Lens]) {
         let (node, size) = (file.addNode("camera"), project.scene.size)
         let fields = lenses.map { Angle.radians(2 * atan(Double(size.height) / 2 / $0.plain(for: size).focal.y)) }

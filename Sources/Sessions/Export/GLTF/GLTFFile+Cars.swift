@@ -7,30 +7,31 @@ import Video
 import World
 
 extension Rotation {
-    /// In glTF a thing faces along z, with y up and x to its left.
+    /// The rotation from body axes to glTF's axes, in which an object faces along z, with y up and x to its left.
     static let nodeFromBody = Rotation(x: .unitZ, y: -.unitX, z: -.unitY)
 }
 
 extension GLTFFile {
-    /// A driver's node, whose origin is the ground under the pivot, and the nodes of its wheels within it.
+    /// A car's node and its child nodes for the wheels. The car node's origin is on the ground under the car's pivot.
     typealias Car = (node: Number, wheels: [(node: Number, radius: Double)])
 
-    /// What the triangles of one material share.
+    /// The properties that decide a triangle's material. Triangles with equal properties share a material.
     private struct Look: Hashable {
         let style: Mesh.Style
         let color: SIMD4<UInt8>
         let finish: SIMD4<UInt8>
     }
 
-    /// With more colours than this, a model is taken to be painted vertex by vertex.
+    /// A model with more colours than this is exported with vertex colours, instead of one material for each colour.
     private static let mostMaterials = 200
 
-    /// With no model, it is an empty node.
+    /// Adds a driver's car to the file. If `model` is nil, the car is an empty node.
     func addCar(_ driver: DriverSettings, model: Model?) throws(Failure) -> Car {
         guard let model else { return (addNode(driver.name), []) }
         let (mesh, bounds) = (model.mesh, model.shape.bounds)
         let foot = Vector3(bounds.centre.xy, bounds.high.z)
-        // Where alpha cuts no holes it is often a mask for paint, by which Blender would darken the colour.
+        // Keep a texture's alpha only if it cuts holes. Any other alpha is often a paint mask, and Blender would darken
+        // the colour by it.
         let cutting = Set(mesh.parts.filter(\.style.hasHoles).compactMap(\.style.texture))
         let textures = try mesh.textures.indices.map { index throws(Failure) in
             addTexture(png: try mesh.textures[index].png(keepsAlpha: cutting.contains(index)))
@@ -47,7 +48,7 @@ extension GLTFFile {
                 members[look, default: []] += mesh.indices[start..<start + 3]
             }
         }
-        // The wheels share their materials.
+        // Materials are reused, so that the wheels do not each get their own copies.
         var materials: [[Double]: Number] = [:]
         func addMesh(of wheel: Mesh.Wheel?, named name: String) -> Number {
             let parts = looks.filter { $0.style.wheel == wheel }.map { look in
@@ -83,7 +84,7 @@ extension GLTFFile {
 }
 
 extension Mesh {
-    /// The triangles with these corners, in a node's axes, with `origin` at zero.
+    /// Returns the triangles whose vertex indices are `corners`, in glTF's axes and relative to `origin`.
     fileprivate func triangles(_ corners: [UInt32], around origin: Vector3, hasTexture: Bool, hasColors: Bool)
         -> GLTFFile.Triangles
     {

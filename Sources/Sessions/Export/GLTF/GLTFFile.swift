@@ -2,13 +2,13 @@ import CGLTF
 import Geometry
 import Support
 
-/// A binary glTF file that is being put together. Its axes are right, up and backward, in metres.
+/// A binary glTF file under construction. Its x, y and z axes point right, up and backward, and its unit is the metre.
 final class GLTFFile {
-    /// A thing's number in the file. `none` stands for no thing.
+    /// The index of an object in the file, such as a node or a mesh. `none` means no object.
     typealias Number = Int32
     static let none: Number = -1
 
-    /// Triangles of one material. All but `positions` and `indices` may stay empty.
+    /// Triangles that share one material. Every array except `positions` and `indices` may be empty.
     struct Triangles {
         var positions: [Float] = []
         var normals: [Float] = []
@@ -19,7 +19,7 @@ final class GLTFFile {
 
     private let writer: OpaquePointer
 
-    /// Every animated property has one key at each of `times`.
+    /// Every animated property has one keyframe at each of `times`.
     init(times: [TimeSpan]) {
         writer = gltfNew("Curbside \(curbsideVersion)", times.map { Float($0.seconds) }, times.count)
     }
@@ -29,7 +29,7 @@ final class GLTFFile {
     func addTexture(png: [UInt8]) -> Number { gltfAddTexture(writer, png, png.count) }
     func addMaterial(_ name: String, _ material: GLTFMaterial) -> Number { gltfAddMaterial(writer, name, material) }
 
-    /// `none` where there are no triangles, since the format has no empty mesh.
+    /// Adds a mesh. Returns `none` if there are no triangles, because glTF does not allow an empty mesh.
     func addMesh(_ name: String, _ parts: [(material: Number, triangles: Triangles)]) -> Number {
         let parts = parts.filter { !$0.triangles.indices.isEmpty }
         guard !parts.isEmpty else { return Self.none }
@@ -65,7 +65,8 @@ final class GLTFFile {
     }
 
     func animate(_ node: Number, turns: [Rotation]) {
-        // A rotation has two spellings. Blender blends each number by itself, so each key takes the one nearer the last.
+        // The quaternions q and -q are the same rotation. Blender interpolates each component separately, so each
+        // keyframe uses the sign that is closer to the previous keyframe.
         var (last, values) = (Rotation.identity, [Float]())
         for turn in turns {
             let sign: Double = turn.real * last.real + turn.imaginary.dot(last.imaginary) < 0 ? -1 : 1
@@ -75,7 +76,7 @@ final class GLTFFile {
         gltfAnimate(writer, node, GLTFRotation, values)
     }
 
-    /// Nil when the library cannot write it.
+    /// The encoded file, or nil if tinygltf cannot write it.
     var bytes: [UInt8]? {
         var count = 0
         return gltfEncode(writer, &count).map { Array(UnsafeBufferPointer(start: $0, count: count)) }

@@ -4,28 +4,30 @@ import Support
 import Tracks
 import World
 
-/// The road around everywhere that the camera or a car goes, as a grid of heights. It has no edges of its own to show,
-/// and is there to stand things on and to catch shadows.
+/// A height grid of the road surface around the paths of the camera and the cars. The mesh does not show the real
+/// road's edges. Its purpose is to support objects and to receive shadows in a 3D program.
 struct RoadMesh {
     private typealias Node = SIMD2<Int>
 
-    /// One node of the grid, as the nearest passer-by found it.
+    /// The road's height at one grid node, sampled from the car or camera that passed closest to the node.
     private struct Sounding {
         let height: Double
         let distance: Double
         let firstTime: TimeSpan
     }
 
-    /// Metres between nodes, and around each passer-by.
+    /// `spacing` is the distance between grid nodes, and `reach` is the radius that is sampled around the camera and
+    /// each car. Both are in metres.
     private static let spacing = 2.0
     private static let reach = 8.0
-    /// A later lap has drifted in height, and would roughen the first. So a node is settled after this long.
+    /// A node's height stops being updated this long after it was first sampled. Heights drift from lap to lap, so
+    /// mixing samples from different laps would make the surface rough.
     private static let onePass = TimeSpan.seconds(10)
 
     private let stage: Stage
     private let road: any RoadSurface
     private var soundings: [Node: Sounding] = [:]
-    /// Where the camera, and then each driver, was last sounded around.
+    /// The last position around which the road was sampled, for the camera (key 0) and for each driver (keys from 1).
     private var lastSpots: [Int: Vector2] = [:]
 
     init(_ road: any RoadSurface, on stage: Stage) { (self.road, self.stage) = (road, stage) }
@@ -69,7 +71,7 @@ struct RoadMesh {
 
     private static func place(of node: Node) -> Vector2 { Vector2(Double(node.x), Double(node.y)) * spacing }
 
-    /// Two for each square whose four corners are known. They face up.
+    /// The mesh's triangles, which face up. Each grid square with a known height at all four corners gives two.
     var triangles: GLTFFile.Triangles {
         var (result, numbers) = (GLTFFile.Triangles(), [Node: UInt32]())
         for node in soundings.keys.sorted(by: { ($0.y, $0.x) < ($1.y, $1.x) }) {

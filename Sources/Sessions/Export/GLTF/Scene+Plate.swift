@@ -2,9 +2,10 @@ import Geometry
 import Planning
 import Support
 
-// A plate is the footage as the plain lens of a 3D program would have filmed it.
+// A plate is the footage resampled to match a 3D program's camera, whose lens is centred and has no distortion.
 extension Scene {
-    /// For each pixel of a plate of this size, row by row, its x and y in the footage at the same size.
+    /// Returns the x and y in the footage that each pixel of the plate is sampled from, row by row. Both the plate and
+    /// the footage are taken to have the size `target`.
     func plateSources(size target: PixelSize) -> [Float] {
         let (lens, plain) = (
             lens.resized(from: size, to: target), lens.plain(for: size).resized(from: size, to: target)
@@ -21,7 +22,8 @@ extension Scene {
         return sources
     }
 
-    /// The most pixels by which a corner or the middle of the plate lies off its place in the footage.
+    /// The largest distance, in pixels, between a point of the plate and the same point in the footage. It is measured
+    /// at the four corners and the centre.
     var plateShift: Double {
         let (lens, plain) = (lens, lens.plain(for: size))
         return (Rect(size).corners + [plain.centre]).reduce(0) { shift, pixel in

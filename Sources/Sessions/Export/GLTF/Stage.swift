@@ -4,10 +4,11 @@ import Support
 import Tracks
 import World
 
-/// The one world that all of a shot's frames share: metres east, up and south of the ground under the first camera.
-/// Each frame's own world moves with its camera.
+/// A fixed coordinate system for all frames of an export. Its axes point east, up and south, in metres, and its origin
+/// is the ground under the camera's first position. It is needed because each frame's own world coordinates move with
+/// the camera.
 struct Stage {
-    /// Where a frame's world lies on the stage.
+    /// The transform from one frame's world coordinates to stage coordinates.
     struct Footing {
         let origin: Vector3
         let stageFromWorld: Rotation
@@ -17,13 +18,13 @@ struct Stage {
 
     private static let stageFromLevel = Rotation(x: .unitX, y: -.unitZ, z: .unitY)
 
-    /// Metres east and north of the origin.
+    /// Converts between geographic coordinates and metres east and north of the stage's origin.
     let map: LocalFrame
     private let road: any RoadSurface
-    /// The origin's elevation, as the road counts it.
+    /// The elevation of the stage's origin in metres, on the same datum as `road.elevation`.
     private let level: Double
 
-    /// Nil when the camera has no position at any of these times.
+    /// Returns nil if the camera has no position at any of `times`.
     init?(_ scene: Scene, times: [TimeSpan]) {
         let cameras = times.lazy.map(scene.clock.instant(at:)).map {
             (instant: $0, camera: scene.cameraTrack.camera(at: $0))
@@ -36,11 +37,11 @@ struct Stage {
         level = road.elevation(of: camera, at: instant) + (below?.point.z ?? 0)
     }
 
-    /// Nil while the camera has no position.
+    /// Returns the transform from a frame's world coordinates to the stage, or nil if the camera has no position.
     func footing(of placement: Placement) -> Footing? {
         guard let place = placement.camera.position?.coordinate else { return nil }
         let height = road.elevation(of: placement.camera, at: placement.instant) - level
-        // A bearing runs clockwise, and a rotation the other way.
+        // Bearings increase clockwise but rotations about z are anticlockwise, so the rotation is inverted.
         let levelFromWorld = Rotation(map.bearingOfNorth(at: place), about: .unitZ).inverse
         return Footing(
             origin: Self.stageFromLevel * Vector3(map.offset(to: place), height),

@@ -3,14 +3,15 @@ import Support
 import Tracks
 import World
 
-// Picking a lap, and saying what there is when that fails.
+// Selects a lap, and explains which laps exist when the requested lap does not.
 extension Laps {
     package func lap(_ choice: DriverSettings.Lap) -> Lap? {
         guard case .number(let number) = choice else { return best }
         return (whole + discarded).first { $0.number == number }
     }
 
-    /// What a log has, for one who asked for a lap that it lacks. It `isShared` when the line is another log's.
+    /// Returns a message for a user who asked for a lap that the log lacks. The message lists the log's laps, or
+    /// explains why there are none. `isShared` is true when the start line comes from another log.
     package static func offer(_ laps: Laps?, in log: PlacedLog, settings: SceneSettings, isShared: Bool = false)
         -> String
     {
@@ -44,7 +45,7 @@ extension Laps {
             + "and never comes round to where it has been; for a hill climb or an autocross, set laps.line and laps.finish"
     }
 
-    /// Such as `1 to 4, 6`.
+    /// Formats the laps' numbers as ranges, such as `1 to 4, 6`.
     static func numbers(of laps: [Lap]) -> String {
         let runs: [String] = laps.runs { $0.number + 1 == $1.number }.map { run in
             let (first, last) = (laps[run.lowerBound].number, laps[run.upperBound - 1].number)
@@ -55,8 +56,8 @@ extension Laps {
 }
 
 extension Project {
-    /// When one of the rider's laps begins and ends in the video. `best` is the best of those that were filmed.
-    /// The loader must have sought the laps.
+    /// Returns the video times at which one of the rider's laps begins and ends. Here `best` means the best lap that
+    /// was filmed. The project must come from a loader that looked for laps (see `alwaysFindsLaps`).
     package func videoTimes(of choice: DriverSettings.Lap) throws(Failure) -> (from: TimeSpan, to: TimeSpan, note: Note)
     {
         guard let log = rider.log else { throw Failure("the rider has no log, and so no laps; give one with --rider") }
@@ -83,13 +84,14 @@ extension Project {
         return (max(from, .zero), min(to, video.duration), .note(note))
     }
 
-    /// Whether the video holds both ends of a lap, but for the half second by which one that was cut to it may be short.
+    /// Whether the video covers both ends of a lap. Half a second may be missing at each end, because a video that was
+    /// trimmed to the lap can be slightly short.
     package func isFilmed(_ lap: Laps.Lap) -> Bool {
         let (clock, slack) = (scene.clock, TimeSpan.seconds(0.5))
         let ends: [Instant] = [lap.start + slack, lap.end - slack]
         return ends.allSatisfy { instant in
             let time: TimeSpan = clock.videoTime(at: instant)
-            // An instant within a pause gives the time of a frame that was filmed later.
+            // For an instant during a pause, `videoTime` returns a frame that was filmed later. Detect that case.
             let lateness: TimeSpan = clock.instant(at: time) - instant
             return time >= .zero && time <= video.duration && lateness < slack
         }

@@ -1,9 +1,9 @@
 import Support
 import Tracks
 
-// What is said of laps, and of the driving that is in none.
+// Text that describes laps, and the stretches of driving that belong to no lap.
 extension Laps.Lap {
-    /// What sets it apart from an ordinary flying lap.
+    /// Phrases that say how this lap differs from an ordinary flying lap.
     package var remarks: [String] {
         let all: [(applies: Bool, words: String)] = [
             (isReversed, "the other way round"), (isStandingStart, "from a standing start"),
@@ -15,7 +15,8 @@ extension Laps.Lap {
 }
 
 extension Laps {
-    /// Where an omission lies among the laps, and why it is none. It follows a distance: `640 m after lap 3, ...`.
+    /// Describes which laps an untimed stretch lies between, and why it is not a lap. The text is meant to follow a
+    /// distance, as in `640 m after lap 3, ...`.
     package func spoken(_ omission: Omission) -> String {
         let noun = finish == nil ? "lap" : "run"
         let before = whole[..<whole.partitionPoint { $0.start > omission.span.lowerBound }].last

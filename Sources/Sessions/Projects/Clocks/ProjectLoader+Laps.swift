@@ -5,8 +5,8 @@ import Support
 import Tracks
 
 extension ProjectLoader {
-    /// The laps of a whole log, on its own clock. Beside `other` laps, they start from the same line as those. Nil when
-    /// the log crosses no line.
+    /// Returns the laps of a whole log, on the log's own clock, or nil if the log crosses no start line. If `other` is
+    /// given, the laps are timed at the same start line as `other`.
     package func laps(of log: PlacedLog, in settings: SceneSettings, beside other: Laps? = nil) -> Laps? {
         var part = SceneSettings()
         (part.lapLine, part.lapFinish) = (settings.lapLine, settings.lapFinish)
@@ -28,8 +28,8 @@ extension ProjectLoader {
         return (lap, laps)
     }
 
-    /// The rider's laps on its log's own clock, if the scene needs them. A rider who drives no whole lap takes the line of
-    /// the first ghost.
+    /// Returns the rider's laps, on the clock of the rider's log, or nil if the scene does not need them. If no laps
+    /// are found in the rider's log alone, the start line of the first ghost is used.
     func riderLaps(_ rider: Rider, drivers: [PlacedLog], in settings: SceneSettings) -> Laps? {
         let ghost = zip(settings.drivers, drivers).first { $0.0.lap != nil }?.1
         let isUsed = ghost != nil || settings.lapLine != nil || [.lap, .delta].contains(where: settings.hud.hasGauge)
@@ -39,7 +39,8 @@ extension ProjectLoader {
         return laps(of: log, in: settings, beside: theirs)
     }
 
-    /// Each driver's motion during a span of the scene's clock, with its lap repeated where it picks one.
+    /// Returns each driver's motion during `span`, which is on the scene's clock. A driver whose `lap` key is set
+    /// repeats that lap.
     func trajectories(
         of logs: [PlacedLog], settings: SceneSettings, rider: Rider, laps own: Laps?, during span: ClosedRange<Instant>
     ) throws -> [(trajectory: any Trajectory, gaps: LapGaps?, notes: [Note])] {
@@ -50,10 +51,11 @@ extension ProjectLoader {
                 return (part.trajectory, nil, part.notes)
             }
             let (lap, laps) = try self.lap(choice, of: log, for: driver.name, in: settings, beside: own)
-            // A number of seconds still delays the ghost, as a handicap.
+            // A numeric `offset` also applies to a ghost. It delays the ghost's start, as a handicap.
             let delay = driver.delay
             let crossings = (own?.crossings ?? []).map { $0 + (rider.log?.offset ?? .zero) }
-            // The ghost is never farther into its lap than the time since the crossing that is in force as the span begins.
+            // Smooth only the part of the log that the ghost can reach. The ghost restarts at each of the rider's
+            // crossings, so it cannot have driven for longer than the time since the last crossing before `span`.
             let earliest = crossings.last { $0 <= span.lowerBound } ?? crossings.first ?? span.lowerBound
             let (start, played) = (lap.start - delay, span.moved(by: lap.start - delay - earliest))
             let needed = min(start, lap.start, played.lowerBound)...max(played.upperBound, lap.end)
@@ -73,7 +75,7 @@ extension ProjectLoader {
         }
     }
 
-    /// The gap from the rider's laps around the video to a lap that `part` holds.
+    /// Returns the time gaps between the rider's laps near the video and `lap`, which must lie within `part`.
     func gaps(of rider: Rider, laps: Laps, to lap: Laps.Lap, in part: SmoothedLog, shift: Vector2, slot: String)
         -> LapGaps?
     {

@@ -5,22 +5,23 @@ import Support
 import Tracks
 import World
 
-// Explains a log that shares little or no time with the video. The clocks are never aligned without the user's word.
+// Explains why a log overlaps the video little or not at all. The program only suggests a remedy, and never aligns the
+// clocks unless the user sets a key.
 extension Timing {
     struct Mismatch {
         let text: String
-        /// False while some car can still be drawn.
+        /// Whether the mismatch leaves no car that can be drawn.
         let isFatal: Bool
     }
 
     func mismatches(rider: PlacedLog?, drivers: [PlacedLog]) -> [Mismatch] {
         let shown = zip(settings.drivers, drivers).filter(\.0.isShown)
         let onOwnClock = shown.filter { $0.0.lap == nil && $0.0.offset != .start }.map(\.1) + [rider].compactMap { $0 }
-        // Where another clock agrees with the video's, it is this log's that is off.
+        // If a GPS clock or another log confirms the video's clock, then the log that does not overlap must be wrong.
         let isConfirmed =
             basis == .receiver || onOwnClock.contains { $0.log.isDated && !$0.track.isTimeless && overlaps($0) }
         let isAlone = onOwnClock.count { !overlaps($0) } == 1
-        // Unless another device agrees with the camera, the camera may be the one in another zone.
+        // The camera's clock may be set to another time zone, unless a log from a separate device agrees with it.
         let wall =
             onOwnClock.contains {
                 isIndependent($0) && $0.log.isDated && !$0.track.isTimeless && share(coveredBy: $0.range) > 0.5
@@ -50,7 +51,8 @@ extension Timing {
         if let rider, let missed = shortfall(of: rider) { warnings.append([missed, betterFit(rider, of: nil)]) }
         for (driver, log) in shown where driver.lap == nil && driver.offset != .start && overlaps(log) {
             guard !log.track.isTimeless else { continue }
-            // A car may well pass in a part of the video, so without a better reading only a sliver is suspect.
+            // A car may really be present for only part of the video. So warn only if the log covers very little of the
+            // video, or if a known clock error would explain the poor coverage.
             let (covered, better) = (
                 share(coveredBy: log.range.widened(by: log.track.usualInterval)), betterFit(log, of: driver)
             )
@@ -62,7 +64,7 @@ extension Timing {
             + warnings.map { Mismatch(text: $0.compactMap(\.self).joined(separator: "; "), isFatal: false) }
     }
 
-    /// The share of the video's length that was filmed within a span of the logs' clock.
+    /// Returns the fraction of the video's duration that was filmed during `span`, which is on the logs' clock.
     private func share(coveredBy span: ClosedRange<Instant>) -> Double {
         let pieces = clock.pieces.filter { $0.videoTime < duration }
         let lengths = zip(pieces, pieces.dropFirst().map(\.videoTime) + [duration]).map { piece, end -> Double in
@@ -77,7 +79,8 @@ extension Timing {
         return log.track.isTimeless || range.overlaps(log.range.widened(by: runOn))
     }
 
-    /// No car is drawn while the camera's own place is unknown.
+    /// Returns a warning if the rider's log misses the start or the end of the video. No car is drawn there, because
+    /// the camera's position is unknown.
     private func shortfall(of rider: PlacedLog) -> String? {
         guard !settings.rider.isFixed, !rider.track.isTimeless else { return nil }
         let early = range.lowerBound...max(range.lowerBound, rider.range.lowerBound)
@@ -112,8 +115,8 @@ extension Timing {
         return advice + (offsetKey.map { ["for a ghost from another day, set \($0) = \"start\""] } ?? [])
     }
 
-    /// The settings that would bring a reading about, the likelier first. `wall` is what the camera's clock read at the
-    /// first frame, if that clock may be in local time.
+    /// Suggests the settings that would correct the clock error `reading`, with the most likely first. `wall` is the
+    /// time on the camera's clock at the first frame, or nil if that clock cannot be in local time.
     private func remedy(
         _ reading: Reading, for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool, wall: Instant?
     ) -> String {
@@ -133,7 +136,7 @@ extension Timing {
         return remedies.joined(separator: "; or ")
     }
 
-    /// `if the two clocks are 2 h apart: set video.start = ...`.
+    /// Suggests a setting that shifts one clock, as in `if the two clocks are 2 h apart: set video.start = ...`.
     private func shift(by reading: Reading, of driver: DriverSettings?, isLogOff: Bool) -> String {
         if isLogOff, let driver, case .seconds(let current) = driver.offset {
             let value = (current - reading.shift.seconds).trimmed(places: 3)
@@ -146,22 +149,22 @@ extension Timing {
         return "if \(reading.meaning): set video.start = \(clock.start + reading.shift)"
     }
 
-    /// A way in which clocks are known to differ.
+    /// A common kind of clock error, which may explain why a log and the video do not overlap.
     private struct Reading {
-        /// What takes the video's clock to the log's.
+        /// The time to add to the video's clock to get the log's clock.
         let shift: TimeSpan
         let meaning: String
-        /// Whether the shift is that of a time zone and no more.
+        /// Whether the shift is purely a difference of time zones.
         var isZone = false
     }
 
-    /// The one that makes most of the video overlap the log.
+    /// Returns the clock error that, once corrected, gives the largest overlap between the video and the log.
     private func likeliestReading(for log: ClosedRange<Instant>, mayBeEnd: Bool) -> Reading? {
         var best: (reading: Reading, shared: Double)?
         for reading in readings(mayBeEnd: mayBeEnd) {
             let (start, end) = (range.lowerBound + reading.shift, range.upperBound + reading.shift)
             let shared = (min(end, log.upperBound) - max(start, log.lowerBound)).seconds
-            // The commoner readings come first, and win unless another is clearly better.
+            // The more common errors come first, so a later one is chosen only if its overlap is clearly larger.
             if shared >= 0, shared > 1.2 * (best?.shared ?? -1) { best = (reading, shared) }
         }
         return best?.reading
@@ -192,7 +195,7 @@ extension Double {
 extension TimeSpan {
     fileprivate var magnitude: TimeSpan { max(self, .zero - self) }
 
-    /// `+02:00`, for a span that is about that of a time zone from UTC.
+    /// This span as a UTC offset, such as `+02:00`, or nil if it is not close to the offset of a time zone.
     fileprivate var zoneName: String? {
         guard abs(seconds) < 15 * 3600, abs(seconds.remainder(dividingBy: Timing.zoneStep)) < Timing.zoneSlack else {
             return nil

@@ -4,14 +4,17 @@ import Support
 import Video
 import World
 
-// The pauses and changes of speed that the footage itself tells of.
+// Finds the video's pauses and changes of speed, from the footage's own metadata.
 extension Timing {
-    /// Seconds by which creation times may disagree with clips that run on: they are whole, and written late.
+    /// Two clips count as one continuous recording if their creation times show a gap of at most this many seconds. The
+    /// tolerance is needed because cameras write creation times in whole seconds, and with a delay.
     static let creationSlack = 2.5
-    /// Frames a second at which either ordinary video or slow motion may be filmed. Above them it is slow motion.
+    /// The capture rates, in frames a second, that are used both for ordinary video and for slow motion. A higher rate
+    /// is used only for slow motion.
     private static let doubtfulCaptureRates = 31.0..<100
 
-    /// `speeds` has the speed that each of the video's clips states in its track, if any.
+    /// Sets the clock's pauses and rates. `speeds` gives the speed that each clip's data track states, if it states
+    /// one.
     mutating func findPace(video: VideoSource, embedded: Telemetry?, speeds: [CameraRecord.Speed?], rider: PlacedLog?) {
         let (isRateGiven, givenRate) = (settings.given.contains("video.rate"), clock.rate)
         let rates = zip(video.clips, speeds).map { clip, speed -> Double in
@@ -43,7 +46,8 @@ extension Timing {
             }
         }
         if isRateGiven {
-            // One rate for all keeps the steps, and says that there are no changes of speed.
+            // An explicit `video.rate` applies to the whole video. The clock's jumps are kept, but not its changes of
+            // speed.
             let starts = [(TimeSpan.zero, pieces[0].instant)] + pieces.steps.map { ($0.videoTime, $0.to) }
             pieces = starts.map { ClockPiece(videoTime: $0, instant: $1, rate: givenRate) }
         }
@@ -56,28 +60,31 @@ extension Timing {
         }
     }
 
-    /// How long the first recording lasted, up to any pause.
+    /// The real time that passed from the first frame to the first pause, or to the end if there is no pause.
     var firstLength: TimeSpan { (clock.steps.first?.from ?? clock.instant(at: duration)) - clock.instant(at: .zero) }
 
-    /// The rate of a phone's slow motion or time-lapse, from the frames a second at which its tags say that it was filmed.
+    /// Returns the real seconds per second of video for a phone's slow motion or time-lapse, or nil for ordinary video.
+    /// The rate is computed from the capture frame rate in the clip's tags.
     private static func rate(of clip: (span: Range<TimeSpan>, tags: VideoTags), in video: VideoSource) -> Double? {
         guard let filmed = clip.tags.captureRate else { return nil }
         let times = video.frameTimes[video.frameIndex(at: clip.span.lowerBound)...].prefix { $0 < clip.span.upperBound }
         guard let interval = zip(times, times.dropFirst()).map({ ($1 - $0).seconds }).median, interval > 0 else {
             return nil
         }
-        // Frames' times are rounded, and the rate at which they are played is a whole number.
+        // Round the playback frame rate to a whole number, to remove the rounding error in the frames' timestamps.
         let rate = max((1 / interval).rounded(), 1) / filmed
-        // Ordinary video may drop to half of its frames or fewer in poor light. It has sound, and slow motion has none.
+        // In poor light, ordinary video may drop to half of its frame rate or less, which looks like slow motion. Audio
+        // distinguishes the two, because slow motion has none.
         let isSlow =
             rate < 0.6 && filmed >= (video.hasAudio ? doubtfulCaptureRates.upperBound : doubtfulCaptureRates.lowerBound)
         return isSlow || rate > 1.4 ? min(rate, 100_000) : nil
     }
 
-    /// A piece for each clip that has another rate than the one before, or did not follow straight on from it.
+    /// Builds the clock's pieces from the clips' tags. A new piece starts at each clip that has a different rate from
+    /// the previous clip, or that was filmed after a pause.
     private static func pieces(of video: VideoSource, rates: [Double]) -> [ClockPiece] {
         var pieces: [ClockPiece] = []
-        // The last clip that had a stamp of its own, with its start on the pieces' clock.
+        // The latest clip that had a distinct creation time. `start` is when that clip starts on the pieces' clock.
         var known: (created: Instant, length: TimeSpan, start: Instant)?
         for ((span, tags), rate) in zip(video.clips, rates) {
             let expected = pieces.last?.instant(at: span.lowerBound) ?? .epoch
@@ -89,7 +96,8 @@ extension Timing {
                     let byEnd = byStart + known.length - length
                     let readings = tags.clock == .end ? [byEnd] : tags.clock == .unknown ? [byStart, byEnd] : [byStart]
                     let runsOn = readings.contains { abs(($0 - start).seconds) <= creationSlack }
-                    // Stamps that overlap are those of a program that cut one recording up, and not a camera's.
+                    // If the creation times make two clips overlap, they were written by a program that split one
+                    // recording, and not by a camera. Such times are ignored.
                     let isApart = readings[0] > start || readings[0] + length <= known.start
                     if !runsOn, isApart { start = readings[0] }
                 }
@@ -102,8 +110,9 @@ extension Timing {
         return pieces
     }
 
-    /// The `measured` pieces, with each clip that has no clock of its own, as before a receiver's lock, placed by the
-    /// difference between its creation time and that of the nearest clip that has one.
+    /// Returns the `measured` pieces, extended to the clips that have no measured clock, such as those filmed before
+    /// the GPS receiver had a fix. Each such clip is placed by its creation time, relative to the last measured clip
+    /// before it, or to the first measured clip if none comes before it.
     private static func placingUntiedClips(
         of video: VideoSource, in measured: [ClockPiece], tiedTimes: [TimeSpan], by tags: [ClockPiece]
     ) -> [ClockPiece] {
@@ -127,7 +136,8 @@ extension Timing {
         }
     }
 
-    /// `skips 22 s at 6 s, runs at 1 to 10 times real speed`. Nil for a video with no step and one speed.
+    /// Describes the clock's jumps and speeds, as in `skips 22 s at 6 s, runs at 1 to 10 times real speed`. Returns nil
+    /// for a video that has no jumps and runs at real speed.
     private static func changes(in pieces: [ClockPiece]) -> String? {
         let (steps, listed) = (pieces.steps, 4)
         var changes = steps.prefix(listed).map {

@@ -5,7 +5,7 @@ import Support
 import Video
 import World
 
-// The instant of the video's first frame.
+// Finds the instant at which the video's first frame was filmed.
 extension Timing {
     mutating func findStart(video: VideoSource, embedded: Telemetry?, rider: PlacedLog?, drivers: [PlacedLog]) {
         let ownClock = zip(drivers, settings.drivers).filter { $1.offset != .start && $1.lap == nil }.map(\.0)
@@ -13,7 +13,8 @@ extension Timing {
         let first = dated.first { !$0.track.isTimeless || settings.video.start == .firstFix } ?? dated.first
         let firstFix = first.map { "the first fix of \(Paths.name(of: $0.path))" }
         let witnesses = dated.filter(isIndependent)
-        // Where `rider.timezone` is needed for the rider's own log, it may say nothing of the camera.
+        // If the rider's log comes from another device and states no time zone, then `rider.timezone` may have been set
+        // for that log alone, and may not apply to the camera.
         let isZoneTheCameras = rider.map { !isIndependent($0) || !$0.log.namesNoZone } ?? true
 
         var source: String
@@ -25,7 +26,8 @@ extension Timing {
             (clock.start, basis, source) = (recorded.start + startCorrection, recorded.basis, recorded.source)
             wallStart = recorded.log?.wallStart.map { $0 + startCorrection }
             if let written = wallStart, written != clock.start, recorded.log?.mayKeepUTC == true {
-                // A dashcam's creation time is local. If that is a zone ahead of its GPS clock, the GPS clock is UTC.
+                // A dashcam writes its creation time in local time. If that time differs from the GPS clock by the time
+                // zone's offset, then the GPS clock must be in UTC.
                 let zone = written - clock.start
                 let isUTC = video.tags.creationTime.map { abs(($0 - written - zone).seconds) < Self.zoneSlack } ?? false
                 if isLocal(
@@ -44,7 +46,8 @@ extension Timing {
             source = start(
                 created: created, of: video, embedded: embedded, isZoneTheCameras: isZoneTheCameras,
                 witnesses: witnesses)
-            // A drone's subtitles name no zone, but they give the fraction of a second that a creation time lacks.
+            // A drone's subtitles state no time zone, but they give the fraction of a second that the creation time
+            // lacks.
             if let shown = rider?.log.wallStart.map({ $0 + startCorrection }), rider?.log.clock == .video {
                 let lead = (shown - clock.start).seconds.remainder(dividingBy: Self.zoneStep)
                 if abs(lead) <= Self.creationSlack { clock.start = clock.start + .seconds(lead) }
@@ -68,7 +71,8 @@ extension Timing {
         notes.append(.note("the video starts at \(clock.start), by \(source)"))
     }
 
-    /// The start by a clock that the camera recorded beside its picture, and the log that came with that clock.
+    /// Returns the video's start according to a clock that the camera recorded along with the picture, and the log that
+    /// contains that clock.
     private func recordedStart(embedded: Telemetry?, rider: PlacedLog?)
         -> (start: Instant, basis: Basis, source: String, log: Log?)?
     {
@@ -81,7 +85,7 @@ extension Timing {
         return (start, .log, "the clock in \(Paths.name(of: rider.path))", rider.log)
     }
 
-    /// Sets the start from the creation time, and says how that was read.
+    /// Sets the clock's start from the video's creation time. Returns a phrase that says how that time was interpreted.
     private mutating func start(
         created: Instant, of video: VideoSource, embedded: Telemetry?, isZoneTheCameras: Bool, witnesses: [PlacedLog]
     ) -> String {
@@ -96,7 +100,7 @@ extension Timing {
         let keepsUTC = embedded?.camera?.keepsUTC
         guard meaning != .start, keepsUTC != true else { return source }
         wallStart = written
-        // An older GoPro writes its own wall clock where UTC belongs, and so do many other cameras.
+        // Older GoPros, and many other cameras, write local time in this tag although it is meant to hold UTC.
         if let local = LogOptions(timezone: settings.rider.source.timezone).instant(onWallClock: written),
             meaning == .local || keepsUTC == false
                 || isLocal(
@@ -108,8 +112,8 @@ extension Timing {
         return meaning == .end ? source : source + ", taken as its start in UTC"
     }
 
-    /// Whether a clock that may be in either zone is in `rider.timezone` and not in UTC. The reading under which the
-    /// `witnesses` cover more of the video wins, and `byDefault` settles a tie.
+    /// Decides whether a clock of unknown time zone is in `rider.timezone` rather than in UTC. It chooses the
+    /// interpretation under which the logs in `witnesses` cover more of the video, and returns `byDefault` on a tie.
     private func isLocal(_ local: Instant, ratherThan utc: Instant, byDefault: Bool, witnesses: [PlacedLog]) -> Bool {
         func covered(from start: Instant) -> Double {
             let filmed = range.moved(by: start - clock.start)
@@ -125,7 +129,8 @@ extension Timing {
         return abs(gain) < 0.001 ? byDefault : gain > 0
     }
 
-    /// When a drone began to film, if its log marks just one recording that is as long as the video.
+    /// Returns the instant at which a drone began to film, if its log lists exactly one recording of the video's
+    /// length.
     private func recordingStart(in log: Log) -> Instant? {
         let length = firstLength
         let alike = log.recordings.filter { abs(($0.upperBound - $0.lowerBound - length).seconds) < 2 }

@@ -3,15 +3,17 @@ import Settings
 import Support
 import World
 
-// `video.sync`: the user's own word on when some frames were filmed.
+// Applies `video.sync`, in which the user gives pairs of a video time and the matching log time.
 extension Timing {
-    /// The log that a pair's number of seconds refers to: the first that has a clock of its own.
+    /// Returns the log that a `video.sync` pair refers to when its log time is a number of seconds. This is the first
+    /// log that has its own clock.
     static func reference(rider: PlacedLog?, drivers: [PlacedLog], settings: SceneSettings) -> PlacedLog? {
         let own = zip(drivers, settings.drivers).filter { $1.offset != .start && $1.lap == nil }.map(\.0)
         return ([rider].compactMap { $0 } + own).first { $0.log.clock != .video && !$0.track.isTimeless }
     }
 
-    /// One pair moves the clock. Several replace it, and its rate at either end goes on beyond them.
+    /// Applies the `video.sync` pairs. A single pair shifts the clock. Several pairs replace the clock with one that
+    /// interpolates between them, and extrapolates at the first and last rates.
     mutating func applySync(reference: PlacedLog?) throws(Failure) {
         let pairs = settings.video.sync.map {
             (video: TimeSpan.seconds($0.videoTime), log: instant(of: $0, in: reference))
@@ -19,7 +21,8 @@ extension Timing {
         .sorted { ($0.video, $0.log) < ($1.video, $1.log) }
         guard let first = pairs.first else { return }
         var pieces: [ClockPiece] = []
-        // A short step between two pairs is a pause, and no rate to go on with.
+        // The rates that may be used to extrapolate. Two pairs that are very close in the video describe a pause, so
+        // the rate between them is left out.
         var rates: [Double] = []
         for (from, to) in zip(pairs, pairs.dropFirst()) where to.video > from.video {
             let rate = (to.log - from.log).seconds / (to.video - from.video).seconds
@@ -52,7 +55,7 @@ extension Timing {
             if let log = reference?.log, !log.isDated {
                 return undatedStart + .seconds(seconds) - log.origin.sinceEpoch
             }
-            // As in a log, a number this large is Unix time.
+            // A number this large is read as Unix time, as it would be in a log.
             return seconds >= 1e8
                 ? Instant(unixSeconds: seconds) : (reference?.firstTime ?? undatedStart) + .seconds(seconds)
         }
@@ -60,14 +63,16 @@ extension Timing {
 }
 
 extension Project {
-    /// The pair for `video.sync` that holds a frame at its present time, `video.offset` included.
+    /// Returns the `video.sync` pair that would keep the frame at `videoTime` at its current log time. The pair
+    /// includes the effect of `video.offset`.
     package func syncPoint(at videoTime: TimeSpan) -> VideoSettings.SyncPoint {
         let instant = scene.clock.instant(at: videoTime)
         let reference = Timing.reference(rider: rider.log, drivers: driverLogs, settings: settings)
         guard let reference, !reference.log.isDated else {
             return .init(videoTime: videoTime.seconds, logTime: .at(instant))
         }
-        // A driver's own offset moves that driver alone, and stays in force.
+        // Leave the driver's own `offset` out of the pair, because that key moves only this driver and will still
+        // apply.
         var offset = reference.offset
         if case .driver(let name) = reference.role { offset -= settings[driver: name].delay }
         return .init(videoTime: videoTime.seconds, logTime: .seconds((instant - offset).unixSeconds))

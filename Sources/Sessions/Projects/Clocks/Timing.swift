@@ -6,30 +6,35 @@ import Tracks
 import Video
 import World
 
-/// Finds the video's clock, and sets each log on it.
+/// Works out the video's clock, and the offset that aligns each log with that clock.
 struct Timing {
-    /// What the video's start rests on.
+    /// The source of the video's start time.
     enum Basis {
         case setting, receiver, log
-        /// Cameras write it in different ways, and their clocks are often wrong.
+        /// The file's creation time. It is unreliable, because cameras write it in different ways and their clocks are
+        /// often wrong.
         case creationTime
     }
 
-    /// Every time zone is a whole number of these seconds from UTC.
+    /// The offset of every time zone from UTC is a multiple of this many seconds.
     static let zoneStep = 900.0
-    /// Seconds by which a camera's clock may be off, and still show its zone.
+    /// The largest error in a camera's clock, in seconds, at which its time zone is still recognised.
     static let zoneSlack = 300.0
 
     var clock: VideoClock
     var notes: [Note] = []
     var basis = Basis.log
-    /// Where a log with no date begins. That is the video's start, until `video.sync` moves the video against it.
+    /// The instant at which a log with no date begins. It is the video's start, unless `video.sync` shifts the video
+    /// relative to such a log.
     var undatedStart = Instant.epoch
-    /// What the camera's clock read at the first frame, as if it were UTC. Nil unless `rider.timezone` can apply to it.
+    /// The time on the camera's clock at the first frame, read as if it were UTC. It is nil unless `rider.timezone` can
+    /// apply to that clock.
     var wallStart: Instant?
-    /// Added to the start by the camera's recorded clock, where the first clip has none and a pause follows it.
+    /// A correction to the start time that the camera recorded. It is needed when the first clip has no recorded clock
+    /// and is followed by a pause.
     var startCorrection = TimeSpan.zero
-    /// Added to the times of the camera's own track, where they prove to be UTC although `rider.timezone` is set.
+    /// A correction to the times in the camera's own GPS track. It is needed when those times were read in
+    /// `rider.timezone` but turn out to be UTC.
     var riderShift = TimeSpan.zero
 
     let settings: SceneSettings
@@ -65,7 +70,7 @@ struct Timing {
     /// The video's earliest and latest instants.
     var range: ClosedRange<Instant> { clock.range(lasting: duration) }
 
-    /// Sets each log's offset.
+    /// Sets each log's offset, which converts the log's own times to the scene's clock.
     func place(rider: inout PlacedLog?, drivers: inout [PlacedLog]) -> [Note] {
         var notes: [Note] = []
         if var log = rider {
@@ -94,13 +99,13 @@ struct Timing {
         log.clock == .video ? clock.start.sinceEpoch : undatedStart - log.origin
     }
 
-    /// Whether a log's times come from another device than the camera.
+    /// Whether a log's times come from a device other than the camera.
     func isIndependent(_ log: PlacedLog) -> Bool { log.path != videoPath && log.log.clock != .video }
 
     private func undatedNote(_ log: PlacedLog, of driver: DriverSettings?) -> [Note] {
         guard clock.isDated, settings.video.sync.isEmpty else { return [] }
         var text = "\(Paths.name(of: log.path)) has no date, so it starts with the video"
-        // Many loggers keep the time of day alone.
+        // Many loggers record only the time of day. If this log seems to do so, suggest the offset that would align it.
         let (origin, length) = (log.log.origin, log.range.upperBound - log.range.lowerBound)
         let lead = (clock.start.timeOfDay - origin.sinceEpoch).seconds.remainder(dividingBy: 86400)
         if log.log.clock == .own, (60..<86400).contains(origin.unixSeconds), abs(lead) > 0.001,

@@ -1,13 +1,14 @@
 import Support
 
-/// One step of loading. Its fields are all that `make` can read, and they are its key in the cache too. So whatever a
-/// step comes to depend on is part of its key, with no list to keep.
+/// One cacheable step of loading. `make` can read only the step's fields, and those fields are also the cache key. So
+/// every input of a step is automatically part of its key.
 protocol LoadingStep: Equatable, Sendable {
     associatedtype Value: Sendable
     associatedtype Problem: Error
 
     func make() throws(Problem) -> Value
-    /// Whether a kept value still holds. A step that finds further files as it reads must look at those.
+    /// Whether a cached value is still valid. A step that discovers more files while it reads must check here that
+    /// those files have not changed.
     func isCurrent(_ value: Value) -> Bool
 }
 
@@ -15,7 +16,8 @@ extension LoadingStep {
     func isCurrent(_ value: Value) -> Bool { true }
 }
 
-/// A step's result. It equals only itself, so a later step can have it as a field at no cost.
+/// The result of a step. Results are compared by identity, so a later step can use one as a field without making its
+/// cache key expensive to compare.
 final class Cached<Value: Sendable>: Equatable, Sendable {
     let value: Value
 
@@ -24,18 +26,20 @@ final class Cached<Value: Sendable>: Equatable, Sendable {
     static func == (a: Cached, b: Cached) -> Bool { a === b }
 }
 
-/// A step's field that cannot change its result, such as where progress is reported.
+/// Wraps a step's field to leave it out of the cache key. Use it for a value that cannot affect the result, such as a
+/// progress monitor.
 struct Unkeyed<Value: Sendable>: Equatable, Sendable {
     let value: Value
 
     static func == (a: Unkeyed, b: Unkeyed) -> Bool { true }
 }
 
-/// Keeps the last result of each kind of step, so that a changed setting repeats only the steps that it touches.
+/// Keeps the latest result of each kind of step, so that changing a setting repeats only the steps that depend on it.
 final class Cache: Sendable {
     private let slots = Locked<[String: any Sendable]>([:])
 
-    /// Steps of one kind that are wanted side by side, as each driver's log is, need a `slot` each.
+    /// Returns the step's cached result, or runs the step. To cache several steps of the same kind at once, such as one
+    /// for each driver's log, give each a different `slot`.
     func result<Step: LoadingStep>(of step: Step, slot: String = "") throws(Step.Problem) -> Cached<Step.Value> {
         let name = "\(Step.self) \(slot)"
         if let (kept, result) = slots.withLock({ $0[name] }) as? (Step, Cached<Step.Value>), kept == step,

@@ -3,17 +3,18 @@ import Geometry
 import LogFormats
 import Support
 
-/// What turns one log's altitudes into another's.
+/// Converts altitudes from one log's vertical datum to another log's.
 struct DatumChange: Hashable, Sendable {
     /// How many times the geoid's height is added: 1 from sea level to the ellipsoid, -1 the other way, or else 0.
     private let geoidShare: Double
-    /// Metres, for the differences between the receivers' own models of the geoid and the built-in one.
+    /// A constant correction in metres, for the differences between the receivers' geoid models and the built-in model.
     private let constant: Double
 
-    /// Nil when nothing changes, or a log does not state its datum. No `target` stands for sea level.
+    /// Returns nil if no conversion is needed, or if either log does not state its datum. A nil `target` means sea
+    /// level.
     init?(from source: Log, to target: Log?) {
         guard let from = source.datum, let to = target == nil ? .seaLevel : target?.datum else { return nil }
-        // A log that states no height of the geoid is taken to agree with one that does.
+        // If only one log states the geoid's height, assume that the other log uses the same geoid model.
         let (sourceBias, targetBias) = (source.geoidBias ?? target?.geoidBias, target?.geoidBias ?? source.geoidBias)
         let (leaves, enters): (Double, Double) = (from == .seaLevel ? 1 : 0, to == .seaLevel ? 1 : 0)
         geoidShare = leaves - enters
@@ -21,12 +22,12 @@ struct DatumChange: Hashable, Sendable {
         if geoidShare == 0, constant == 0 { return nil }
     }
 
-    /// What to add to an altitude at this place.
+    /// Returns the metres to add to an altitude at `place`.
     func metres(at place: Coordinate) -> Double { geoidShare * Geoid.height(at: place) + constant }
 }
 
 extension Log {
-    /// The metres by which the geoid that the log states lies over the built-in one.
+    /// The height of the geoid that the log states, minus the height of the built-in geoid, in metres.
     fileprivate var geoidBias: Double? { geoidHeight.map { $0 - Geoid.height(at: fixes[0].coordinate) } }
 }
 
@@ -35,7 +36,7 @@ enum Geoid {
     private static let grid = BuiltIn.geoid
     private static let (rows, columns) = (181, 360)
 
-    /// The metres from the WGS 84 ellipsoid up to sea level.
+    /// Returns the height of mean sea level above the WGS 84 ellipsoid, in metres.
     static func height(at place: Coordinate) -> Double {
         let (north, east) = (place.latitude + 90, place.longitude + 180)
         let (row, column) = (min(Int(north), rows - 2), Int(east))

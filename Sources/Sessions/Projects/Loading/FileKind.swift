@@ -2,7 +2,8 @@ import Foundation
 import Models
 import Platform
 
-/// What a file holds, told by its first bytes where they tell, and else by its name.
+/// The kind of content in a file. It is detected from the file's first bytes where possible, and otherwise from its
+/// name.
 package enum FileKind: Sendable {
     case scene, model, footage, log
 

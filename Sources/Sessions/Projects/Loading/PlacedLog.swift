@@ -5,34 +5,35 @@ import Settings
 import Support
 import Tracks
 
-/// A whole log that has been read and filtered, and set on the scene's clock.
+/// A whole log that has been read, filtered and aligned with the scene's clock.
 package struct PlacedLog: Equatable, Sendable {
-    /// The file that it came from: a log, or the video.
+    /// The path of the log file, or of the video if the log is embedded in the video.
     package let path: String
-    /// Whose log it is.
+    /// Whether this is the rider's log or a driver's.
     let role: LogOptions.Role
     let read: Cached<Log>
     let filtered: Cached<Track>
-    /// Added to the log's own times.
+    /// The offset that converts the log's own times to the scene's clock.
     package var offset = TimeSpan.zero
-    /// The other files that it came from, where each of a video's clips has a log beside it.
+    /// The paths of the log's remaining files, when it was joined from one file for each of the video's clips.
     var laterPaths: [String] = []
 
     package var log: Log { read.value }
     /// The fixes that the filters keep, on the log's own clock.
     package var track: Track { filtered.value }
 
-    /// From the first fix to the last, on the scene's clock.
+    /// The time range from the first fix to the last, on the scene's clock.
     package var range: ClosedRange<Instant> { track.range.moved(by: offset) }
 
-    /// On the log's own clock. Fixes that the filters drop count too, so that they do not move the clock.
+    /// The time of the first fix, on the log's own clock. Fixes that the filters drop are included, so that changing a
+    /// filter does not shift the clock.
     var firstTime: Instant { log.fixes.first?.time ?? track.range.lowerBound }
 }
 
 /// The part of a log that a video needs, smoothed.
 package struct SmoothedLog: Equatable, Sendable {
     let cached: Cached<LoggedTrajectory>
-    /// Added to the log's own times.
+    /// The offset that converts the log's own times to the scene's clock.
     let offset: TimeSpan
     let notes: [Note]
 
@@ -47,17 +48,18 @@ extension ClosedRange<Instant> {
     func widened(by margin: TimeSpan) -> Self { lowerBound - margin...upperBound + margin }
 }
 
-/// A motion log along the camera's axes, on the scene's clock.
+/// A log of motion sensor readings, converted to the camera's axes and to the scene's clock.
 package struct PlacedMotion: Sendable {
     package let path: String
-    /// The samples around the video. There is at least one.
+    /// The samples during and near the video's time range. There is at least one.
     package let samples: [MotionSample]
     /// How many samples the whole log holds.
     package let count: Int
-    /// From the whole log's first sample to its last.
+    /// The time range from the whole log's first sample to its last.
     package let range: ClosedRange<Instant>
     package let axes: DeviceAxes
-    /// Nil when the axes were given, or come with the format.
+    /// How the device was held, as inferred from its samples. It is nil when the scene or the file's format gives the
+    /// axes.
     package let orientation: DeviceOrientation?
     /// Whether the picture is stabilised, and so moves less than the sensors do.
     package let isStabilised: Bool

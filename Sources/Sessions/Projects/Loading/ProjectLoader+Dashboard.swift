@@ -5,7 +5,8 @@ import Support
 import Tracks
 
 extension ProjectLoader {
-    /// What the gauges read, on the scene's clock. `laps` are the rider's, on its log's own.
+    /// Returns the data for the gauges, on the scene's clock. `laps` are the rider's laps, on the clock of the rider's
+    /// log.
     func dashboard(of rider: Rider, laps: Laps?, in settings: SceneSettings, notes: inout [Note]) throws -> Dashboard {
         var dashboard = Dashboard()
         dashboard.laps = laps?.moved(by: rider.log?.offset ?? .zero)
@@ -59,7 +60,7 @@ private struct MotionMeasuring: LoadingStep {
     func make() -> (scales: Dashboard.Scales, speed: Channel?) {
         let fixes = log.value.track.fixes
         let speeds = fixes.map { Float($0.speed ?? .nan) }
-        // Some loggers write zero for a speed that they do not measure.
+        // Some loggers write zero when they do not measure speed, so a channel with only a few whole values is ignored.
         let speed = Channel(name: "speed", unit: "m/s", times: fixes.map(\.time), values: speeds)
         return (Dashboard.Scales(of: log.value, during: log.value.coverage), speed?.isDiscrete == false ? speed : nil)
     }

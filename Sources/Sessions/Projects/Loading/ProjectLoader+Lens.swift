@@ -9,7 +9,7 @@ import Video
 import World
 
 extension ProjectLoader {
-    /// The lens by the scene alone, for pictures of this size.
+    /// Returns the lens for pictures of this size, using only the scene's settings and not the video's metadata.
     func lens(_ settings: SceneSettings, size: PixelSize, notes: inout [Note]) throws -> Lens {
         guard let path = settings.camera.profile else { return settings.camera.lens(for: size) }
         let fitted = try LensProfile(path: path).lens(for: size)
@@ -17,8 +17,8 @@ extension ProjectLoader {
         return fitted.lens
     }
 
-    /// What is said of the camera by the video's own track, or else by the subtitles that go with the video. Those
-    /// count even where the rider's positions come from another log.
+    /// Returns the camera's metadata from the video's data track, or else from the subtitle files that go with the
+    /// video. The subtitles are used even when the rider's positions come from a different log.
     func cameraRecord(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?) -> CameraRecord? {
         if let record = embedded?.camera { return record }
         if video.files.count > 1,
@@ -32,7 +32,8 @@ extension ProjectLoader {
         }.first
     }
 
-    /// The first frame's lens: by the scene, and by the footage where the scene is silent. `sought` is what neither says.
+    /// Returns the lens of the first frame. The scene's settings come first, and the video's metadata fills in the
+    /// rest. `sought` says which properties neither of them gives, and so must be estimated from the picture.
     func lens(_ settings: SceneSettings, video: VideoSource, record: CameraRecord?, notes: inout [Note]) throws
         -> (lens: Lens, sought: CameraMotion.SoughtLens)
     {
@@ -86,12 +87,12 @@ extension ProjectLoader {
 private struct CameraReading: LoadingStep {
     let file: FileVersion
 
-    /// A file that cannot be read is reported where it is used as a log.
+    /// A read error is ignored here, because it is reported if the file is also used as a log.
     func make() -> CameraRecord? { try? Telemetry.read(file.path).camera }
 }
 
 extension CameraRecord {
-    /// How many times larger the first frame's picture is than through the stated lens.
+    /// The zoom factor of the first frame, relative to the lens that the record describes.
     fileprivate var firstZoom: Double { (zoom.last { $0.time <= .zero } ?? zoom.first)?.factor ?? 1 }
 }
 

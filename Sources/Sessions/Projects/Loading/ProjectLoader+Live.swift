@@ -5,7 +5,8 @@ import Support
 import Video
 
 extension ProjectLoader {
-    /// The lens of a live picture. `footage` is the file that is played, if one is, whose tags may tell.
+    /// Returns the lens of a live picture. If a file is being played, `footage` is that file, and its tags may describe
+    /// the lens.
     package func lens(_ settings: SceneSettings, size: PixelSize, footage: VideoSource?, notes: inout [Note]) throws
         -> Lens
     {

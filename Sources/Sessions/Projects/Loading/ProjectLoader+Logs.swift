@@ -9,7 +9,7 @@ import Video
 import World
 
 extension ProjectLoader {
-    /// A log file, read for the rider or a driver, and still on its own clock.
+    /// Reads and filters the log of the rider or a driver. The result is still on the log's own clock.
     package func log(at path: String, source: SourceSettings, role: LogOptions.Role, in settings: SceneSettings) throws
         -> PlacedLog
     {
@@ -30,11 +30,11 @@ extension ProjectLoader {
         return try log(at: path, source: driver.source, role: .driver(driver.name), in: settings)
     }
 
-    /// Nil for a rider that has only a position, from the scene or the video's tags.
+    /// Returns the rider's log, or nil if the rider has only a fixed position from the scene or the video's tags.
     func riderLog(_ settings: SceneSettings, video: VideoSource, embedded: Cached<Telemetry?>) throws -> PlacedLog? {
         let companions = Telemetry.companions(of: video)
         if let path = settings.rider.source.log {
-            // A log that belongs to the first clip stands for those of all the clips.
+            // If `rider.log` names the log beside the first clip, the logs beside all of the clips are joined.
             guard companions.count > 1, Files.areSame(path, companions[0].path) else {
                 return try log(at: path, source: settings.rider.source, role: .rider, in: settings)
             }
@@ -53,7 +53,7 @@ extension ProjectLoader {
         return try filtered(log, from: video.files[0], role: .rider, in: settings)
     }
 
-    /// The rider's log from the files beside the video's clips, of which there is at least one.
+    /// Joins the log files beside the video's clips into the rider's log. `companions` must not be empty.
     private func log(
         joining companions: [(path: String, span: Range<TimeSpan>)], of video: VideoSource, in settings: SceneSettings
     ) throws -> PlacedLog {
@@ -67,7 +67,8 @@ extension ProjectLoader {
         return log
     }
 
-    /// What the files beside a video's clips say together. Its value is nil without any.
+    /// Returns the combined telemetry of the files beside a video's clips. The cached value is nil if there are no
+    /// files.
     func telemetry(joining companions: [(path: String, span: Range<TimeSpan>)], in settings: SceneSettings) throws
         -> Cached<Telemetry?>
     {
@@ -77,8 +78,8 @@ extension ProjectLoader {
                 options: LogOptions(settings.rider.source, role: .rider)))
     }
 
-    /// The speed that each of the video's files states. The joined track has only the first file's tags, so the others are
-    /// read on their own where no GPS clock measures the speed.
+    /// Returns the recording speed that each of the video's files states. `embedded` has only the first file's tags, so
+    /// the other files are read separately. Every speed is nil if a GPS clock measures the speed instead.
     func statedSpeeds(of video: VideoSource, embedded: Telemetry?) throws -> [CameraRecord.Speed?] {
         guard let camera = embedded?.camera, embedded?.receiverClock.isEmpty == true else {
             return video.versions.map { _ in nil }
@@ -119,7 +120,8 @@ extension ProjectLoader {
         return Rider(log: nil, smoothed: nil, standing: pose, cachedMotion: motion)
     }
 
-    /// The rider's log with the video's pauses and changes of speed in it, where it keeps the video's time.
+    /// If the rider's log is timed in video time, as subtitles are, applies the video's pauses and changes of speed to
+    /// the log's times. Any other log is returned unchanged.
     func paced(_ log: PlacedLog, by clock: VideoClock, in settings: SceneSettings) throws -> PlacedLog {
         let pace = VideoClock(pacedAs: clock)
         guard log.log.clock == .video, pace != VideoClock(start: .epoch, rate: settings.video.rate) else { return log }
@@ -128,8 +130,9 @@ extension ProjectLoader {
         return paced
     }
 
-    /// A driver's log with its altitudes counted as the rider's are, where the scene sets one against the other and
-    /// both state their datum. `rider` is nil for a rider with no log, whose altitude is the video's, over the sea.
+    /// Converts a driver's altitudes to the rider's vertical datum. This is done only when `placement.ground` is
+    /// "logged", which compares the two altitudes, and both logs state their datum. `rider` is nil if the rider has no
+    /// log. The rider's altitude then comes from the video, and is above sea level.
     func levelled(_ log: PlacedLog, with rider: PlacedLog?, in settings: SceneSettings) throws -> PlacedLog {
         guard settings.placement.ground == .logged,
             let change = DatumChange(from: log.log, to: rider?.log)
@@ -142,7 +145,7 @@ extension ProjectLoader {
         datumChange: DatumChange? = nil,
         in settings: SceneSettings
     ) throws -> PlacedLog {
-        // Subtitles keep the video's time, which in a time-lapse is not the world's.
+        // Subtitles are timed in video time, which differs from real time in a time-lapse.
         let rate = role == .rider && log.value.clock == .video ? settings.video.rate : 1
         do {
             let step = Filtering(
@@ -162,7 +165,7 @@ private struct LogReading: LoadingStep {
     let options: LogOptions
 
     func make() throws -> Log {
-        // Another camera's video serves as a log too.
+        // A video from another camera can be used as a log, if it has a GPS track.
         guard FileKind(of: file.path) == .footage, !Files.isFolder(file.path) else {
             return try Log.read(file.path, options: options)
         }
@@ -229,7 +232,8 @@ private struct Filtering: LoadingStep {
 }
 
 extension Array {
-    /// Sorted by time, with the first of equals. Clips that overlap give some moments twice.
+    /// Returns the elements sorted by time, keeping only the first of those with equal times. Equal times occur when
+    /// clips overlap.
     func inOrder(by time: (Element) -> Instant) -> [Element] {
         guard zip(self, dropFirst()).contains(where: { time($1) <= time($0) }) else { return self }
         return sorted { time($0) < time($1) }.reduce(into: []) { kept, next in

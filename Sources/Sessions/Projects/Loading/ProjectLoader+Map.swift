@@ -9,8 +9,8 @@ import Video
 import World
 
 extension ProjectLoader {
-    /// `duration` is the video's, or nil when live. No tile is fetched until a map is drawn, and one that then fails is
-    /// reported to `monitor`.
+    /// Loads the map data. `duration` is the video's duration, or nil in a live session. Tiles are not fetched until a
+    /// map is drawn, and a tile that fails to load is then reported to `monitor`.
     package func map(_ settings: SceneSettings, duration: TimeSpan?, monitor: Monitor) throws -> MapData {
         var map = MapData()
         map.videoDuration = duration
@@ -44,7 +44,8 @@ private struct TileServer: LoadingStep {
 }
 
 extension Scene {
-    /// An extract of another place would otherwise show only as an empty map.
+    /// Warns if the OpenStreetMap extract covers a different area. Without a warning, the user would only see an empty
+    /// map.
     func mapWarnings(over duration: TimeSpan) -> [Note] {
         guard let streets = map.streets, let path = settings.map.osm else { return [] }
         let places = (0...8).flatMap { mapState(at: duration * (Double($0) / 8)).places }

@@ -7,20 +7,23 @@ import Tracks
 import Video
 import World
 
-/// The parts of every frame that do not show the world: a bonnet or a cockpit, and black bars. No corner is tracked there,
-/// and no car is drawn there.
+/// The parts of every frame that do not show the outside world: a bonnet, a cockpit or black bars. No features are
+/// tracked in those parts, and no car is drawn over them.
 struct FootageMask: Sendable {
-    /// White over those parts. It is stretched to the video. Nil when there are none.
+    /// An image that is white over the masked parts, and is stretched to the video's size. It is nil if nothing is
+    /// masked.
     let image: RGBAImage?
-    /// The size of what the bars leave, in the middle of the frame.
+    /// The size of the area between the black bars, which is centred in the frame.
     let picture: PixelSize
 }
 
 extension ProjectLoader {
-    /// The image that `camera.mask` names. Nil for "none", and for "auto", which needs the footage.
+    /// Returns the image that `camera.mask` names. Returns nil for "none", and also for "auto", because finding a mask
+    /// needs the footage.
     package func mask(_ settings: SceneSettings) throws -> RGBAImage? { try namedMask(settings)?.value }
 
-    /// White where something is attached to a project's camera. Nil when nothing is, or the rider never moves.
+    /// Returns a mask that is white over anything that moves with the camera, such as a bonnet. Returns nil if nothing
+    /// is found, or if the rider never moves.
     package func attachedMask(of project: Project) throws -> RGBAImage? {
         try attachedMask(in: project.video, rider: project.rider, during: project.timeRange)?.value
     }
@@ -54,8 +57,8 @@ extension ProjectLoader {
 }
 
 extension VideoSource {
-    /// About so many frames, evenly spread and reduced. Where there are enough keyframes they serve, since each of those is
-    /// decoded by itself.
+    /// Returns about `count` evenly spaced frames, scaled down to `size`. Keyframes are used if there are enough of
+    /// them, because a keyframe can be decoded without decoding other frames.
     fileprivate func samples(count: Int, size: PixelSize) throws -> [GreyImage] {
         let even = Array(stride(from: 0, to: frameTimes.count, by: frameTimes.count / count + 1))
         let keyframes = Set(even.map(keyframeIndex(atOrBefore:))).sorted()
@@ -70,7 +73,8 @@ private struct ImageReading: LoadingStep {
     func make() throws -> RGBAImage? { try Texture.read(file.path) }
 }
 
-/// It does not depend on the logs' clock, so that moving the clock never makes the tracker start again.
+/// Finds the mask of things that move with the camera. This step does not depend on the logs' clock, so changing the
+/// clock's offset never restarts the feature tracking.
 private struct MaskFinding: LoadingStep {
     private static let sampleCount = 40
 
@@ -89,7 +93,7 @@ private struct BarFinding: LoadingStep {
     let video: VideoSource
 
     func make() -> BlackBars? {
-        // Footage that cannot be decoded is reported where its frames are needed.
+        // A decoding error is ignored here, because it is reported later, when the frames are needed.
         guard let size = PictureWork.reducedSize(of: video),
             let first = try? video.reader(quality: .draft).frame(at: 0).grey(size: size), BlackBars.mayBe(in: first)
         else { return nil }

@@ -7,7 +7,8 @@ import Video
 import World
 
 extension ProjectLoader {
-    /// The motion log that the scene names, or else the camera's own, around a span of the scene's clock.
+    /// Returns the motion log that the scene names, or else the camera's own sensor data. The result includes the
+    /// samples near `span`, which is on the scene's clock.
     func motion(
         _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: Cached<Telemetry?>, clock: VideoClock,
         during span: ClosedRange<Instant>
@@ -22,7 +23,8 @@ extension ProjectLoader {
         let cached = try cache.result(
             of: MotionReading(file: FileVersion(path), options: LogOptions(settings.rider.source, role: .rider)))
         let read = cached.value
-        // A phone's two logs with no date count from one moment, so they keep in step with each other.
+        // If a phone's GPS log and motion log both lack a date, their times count from the same moment. Give them the
+        // same offset, so that they stay in step.
         let shared = log.flatMap { $0.log.isDated ? nil : $0.offset }
         let offset = read.isDated ? .zero : shared ?? clock.start - read.samples[0].time
         let wanted = read.samples.indices(neededDuring: span.moved(by: .zero - offset), by: \.time)
@@ -39,7 +41,8 @@ private struct MotionReading: LoadingStep {
     func make() throws -> MotionLog { try MotionLog.read(file.path, options: options) }
 }
 
-/// A camera's own sensors keep the video's time, whatever the logs' clock says.
+/// Places a camera's own sensor samples on the scene's clock. The samples are timed in video time, so they stay aligned
+/// with the picture whatever the logs' offset is.
 private struct CameraMotionPlacing: LoadingStep {
     let path: String
     let telemetry: Cached<Telemetry?>

@@ -4,7 +4,8 @@ import Support
 import Video
 
 extension ProjectLoader {
-    /// The depth or matte that a key names, which must have a frame of the video's shape for each of the video's.
+    /// Opens the depth or matte video that `key` names. It must have the same number of frames and the same aspect
+    /// ratio as `video`.
     func companion(_ key: SettingKey, at path: String?, of video: VideoSource) throws -> VideoSource? {
         guard let path else { return nil }
         let held = video.kind == .photograph ? video.duration.seconds : nil

@@ -3,7 +3,8 @@ import Support
 import Tracks
 
 extension ProjectLoader {
-    /// The part of a log that is needed during a span of the scene's clock. `purpose` keeps two parts of one log apart.
+    /// Smooths the part of a log that is needed during `span`, which is on the scene's clock. `purpose` names the cache
+    /// slot, so that different parts of one log can be cached at the same time.
     package func smoothed(
         _ log: PlacedLog, during span: ClosedRange<Instant>, in settings: SceneSettings, for purpose: String = "video"
     ) -> SmoothedLog {
@@ -28,10 +29,12 @@ private struct Smoothing: LoadingStep {
 }
 
 extension Array {
-    /// Of readings in order of time, those that frames in a span may depend on. A gap is sought some minutes either way,
-    /// and a filter takes a minute more to settle.
+    /// Returns the indices of the readings that can affect the frames in `span`. The readings must be sorted by time.
+    /// The range has a margin at each end: several minutes to find gaps in the log, and one more minute for the filters
+    /// to settle.
     func indices(neededDuring span: ClosedRange<Instant>, by time: (Element) -> Instant) -> Range<Int> {
-        // The ends move in long steps, so that a nudge of the clock finds the same readings in the cache.
+        // Round the ends outward to multiples of two minutes, so that a small change of the clock usually selects the
+        // same readings and the cached result can be reused.
         func rounded(_ instant: Instant, _ rule: FloatingPointRoundingRule) -> Instant {
             Instant(unixSeconds: (instant.unixSeconds / 120).rounded(rule) * 120)
         }

@@ -4,14 +4,14 @@ import Support
 import Video
 
 extension Telemetry {
-    /// What a camera recorded inside its video. Nil for a video with no such track.
+    /// Reads the telemetry that a camera recorded inside its video. Returns nil if the video has no telemetry track.
     package init?(in video: VideoSource, options: LogOptions = LogOptions()) throws(Failure) {
         var unreadable: Telemetry?
         for tag in Self.trackTags {
             guard let track = try video.dataTrack(tagged: tag),
                 let telemetry = Telemetry(track, name: video.files[0], options: options)
             else { continue }
-            // A dashcam may keep a track that cannot be read beside one that can.
+            // A dashcam's video may have both an unreadable track and a readable one, so keep looking.
             if case .failure = telemetry.log, telemetry.camera?.lens(for: video.size) == nil {
                 unreadable = unreadable ?? telemetry
                 continue
@@ -26,8 +26,8 @@ extension Telemetry {
     /// The first of the logs beside a video's clips.
     package static func companion(of video: VideoSource) -> String? { companions(of: video).first?.path }
 
-    /// The logs that a drone or a dashcam has written beside a video's clips, under the same names, each with its clip's
-    /// span of video time. They are all of one format.
+    /// Finds the log files that a drone or a dashcam has written beside a video's clips, under the clips' names. Each
+    /// path comes with its clip's range of video time. All of the returned logs have the same format.
     static func companions(of video: VideoSource) -> [(path: String, span: Range<TimeSpan>)] {
         for suffix in ["srt", "nmea"] {
             let found = zip(video.files, video.clips).compactMap { file, clip in

@@ -5,13 +5,14 @@ import Support
 import Video
 
 extension VideoSource {
-    /// The extensions of files that hold a 360° camera's two fisheye pictures, and the maker's program that joins them.
+    /// Maps the extension of each dual-fisheye 360° format to the maker's program that stitches its two pictures.
     private static let dualFisheyeEditors = ["insv": "Insta360 Studio", "osv": "DJI Studio"]
-    /// A GoPro's strip of three cube faces is about three times as wide as it is high. No converted picture is so wide.
+    /// A frame with a larger aspect ratio than this is taken to be a GoPro's strip of three cube faces. Such a strip is
+    /// about three times as wide as it is high, which is wider than any converted 360° picture.
     private static let leastStripAspect = 2.8
 
-    /// Refuses 360° footage that is stored in a form through which no lens can draw. A scene that names a lens is
-    /// believed, since a converted file can keep its old tags.
+    /// Throws if this is 360° footage in a projection that no supported lens model describes. If the scene names a
+    /// lens, the scene is trusted over the file's tags, because a converted file can keep its old tags.
     func requireOnePicture(_ settings: SceneSettings, record: CameraRecord?) throws(Failure) {
         let namesLens = settings.given.contains("camera.lens") || settings.camera.profile != nil
         let (path, suffix) = (files[0], files[0].split(separator: ".").last?.lowercased() ?? "")

@@ -4,16 +4,18 @@ import Settings
 import Support
 import World
 
-// What has been found of the camera, as a scene file should hold it.
+// Converts the results of the camera solve into assignments for a scene file.
 extension Project {
-    /// The keys that the picture shows. `stated` tells which of the lens's keys the scene uses.
+    /// Returns assignments for the camera keys that were measured from the picture. `stated` is used to choose the same
+    /// lens keys that the scene already uses.
     func findings(for stated: CameraSettings) -> [Assignment] {
         guard let solve else { return [] }
         var found = solve.track.foundMounting.map { Assignment.mounting($0, withRoll: true) } ?? []
         if let metres = solve.report.height?.metres, !settings.given.contains("camera.height") {
             found.append(Assignment("camera.height", rounding: metres))
         }
-        // The key runs from top to bottom, and a portrait video's shutter runs across.
+        // `camera.readout` describes a top-to-bottom readout, so it is not written for a portrait video, whose sensor
+        // is read from side to side.
         if solve.report.readout != nil, let shutter = solve.track.shutter, scene.size.width >= scene.size.height {
             found.append(Assignment("camera.readout", rounding: shutter.readout))
         }
@@ -49,7 +51,8 @@ extension Assignment {
         }
     }
 
-    /// By the keys that the scene already uses.
+    /// Returns the focal length as `camera.fx` or `camera.fy` if the scene uses those keys, and otherwise as
+    /// `camera.fov`.
     static func focalLength(of lens: Lens, size: PixelSize, like stated: CameraSettings) -> [Assignment] {
         guard stated.fx != nil || stated.fy != nil else {
             let middle = Vector2(Double(size.width - 1), Double(size.height - 1)) / 2

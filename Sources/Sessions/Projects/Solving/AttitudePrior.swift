@@ -5,9 +5,9 @@ import Support
 import Tracks
 import World
 
-/// Which way the camera faces by the logs alone.
+/// The camera's attitude as estimated from the logs, without the picture.
 package struct AttitudePrior: Equatable, Sendable {
-    /// What the attitude is worked out from, with what is added to its times.
+    /// The data that the attitude is computed from. Each `offset` converts that data's times to the scene's clock.
     indirect enum Origin: Equatable, Sendable {
         case logged(Cached<SampledAttitude?>, offset: TimeSpan)
         case sensors(Cached<SensorAttitude?>, offset: TimeSpan, fallback: AttitudePrior)
@@ -16,7 +16,8 @@ package struct AttitudePrior: Equatable, Sendable {
     }
 
     let origin: Origin
-    /// Whether north comes from the way that the rider moves, so that the mounting's yaw is not in it.
+    /// Whether the heading comes from the rider's direction of travel. Such a heading does not include the yaw of the
+    /// camera's mounting.
     package var followsCourse = false
     package var notes: [Note] = []
 
@@ -45,7 +46,7 @@ package struct AttitudePrior: Equatable, Sendable {
 }
 
 extension ProjectLoader {
-    /// The one that `camera.attitude` asks for.
+    /// Returns the prior that `camera.attitude` asks for.
     func prior(for sources: SceneSources) throws(Failure) -> AttitudePrior {
         switch sources.settings.camera.attitude {
         case .auto, .picture: return bestPrior(for: sources)
@@ -65,7 +66,8 @@ extension ProjectLoader {
         }
     }
 
-    /// The best that the logs offer: a full attitude, sensors, a heading, the course, or else a fixed heading.
+    /// Returns the best prior that the logs allow. The order of preference is a logged full attitude, motion sensors, a
+    /// logged heading, the direction of travel, and finally a fixed heading.
     func bestPrior(for sources: SceneSources) -> AttitudePrior {
         let track = sources.rider.smoothed?.own.track
         if track?.hasFullAttitude == true, let logged = loggedPrior(for: sources) { return logged }
@@ -102,7 +104,8 @@ extension ProjectLoader {
         return AttitudePrior(origin: .travel(log, along: .heading))
     }
 
-    /// Nil for a rider that goes no farther than a standing receiver's fixes wander.
+    /// Returns a prior that faces along the direction of travel. Returns nil if the rider moves no farther than the
+    /// fixes of a stationary receiver drift.
     func coursePrior(for sources: SceneSources) -> AttitudePrior? {
         guard let log = sources.rider.smoothed, !sources.settings.rider.isFixed, log.own.travels else { return nil }
         return AttitudePrior(origin: .travel(log, along: .course), followsCourse: true)
@@ -145,10 +148,10 @@ private struct AttitudeSampling: LoadingStep {
 private struct SensorFusion: LoadingStep {
     let motion: Cached<PlacedMotion>
     let guide: Cached<LoggedTrajectory>?
-    /// The scene's clock less the guide's.
+    /// The offset that converts the times of `guide` to the scene's clock.
     let offset: TimeSpan
     let filter: FilterSettings
-    /// The heading to start from when nothing tells north.
+    /// The initial heading to use when neither a compass nor the rider's log shows where north is.
     let otherwise: Angle
 
     func make() -> SensorAttitude? {

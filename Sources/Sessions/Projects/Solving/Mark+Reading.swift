@@ -5,7 +5,8 @@ import Settings
 import Support
 
 extension Mark {
-    /// The marks that pin a scene's cars. A driver's own mark replaces the file's in the same frame.
+    /// Returns all of a scene's marks, which say where the real cars are in some frames. If a driver's own `marks` key
+    /// and `marks.file` both have a mark for the same driver and frame, the mark from the driver's key is used.
     static func all(in settings: SceneSettings, frameCount: Int) throws(Failure) -> [Mark] {
         let names = settings.drivers.map(\.name)
         var marks = settings.drivers.flatMap { driver in
@@ -23,7 +24,7 @@ extension Mark {
         return marks
     }
 
-    /// Throws for a mark of a frame or a driver that the scene does not have.
+    /// Throws if a mark refers to a frame or a driver that the scene does not have.
     static func check(_ marks: [Mark], drivers: [String], frameCount: Int) throws(Failure) {
         for mark in marks {
             guard mark.frame < frameCount else {
@@ -37,8 +38,8 @@ extension Mark {
         }
     }
 
-    /// From a table with the columns `frame`, `driver`, `u` and `v`. A row with no pixel is passed over, as `trace` prints
-    /// such rows, and `driver` may be left out where the scene has only one.
+    /// Reads marks from a table with the columns `frame`, `driver`, `u` and `v`. A row with empty `u` and `v` is
+    /// skipped, because `trace` prints such rows. The `driver` column may be left out if the scene has only one driver.
     package static func read(_ path: String, drivers: [String]) throws(Failure) -> [Mark] {
         let table = try PlainTable(path: path, numeric: ["frame", "u", "v"])
         let namesDrivers = table.names.contains("driver")
@@ -66,8 +67,8 @@ extension Mark {
         return marks
     }
 
-    /// The driver that a table means. Letter case counts only where it tells two drivers apart.
-    /// A name that is nobody's is returned as it is.
+    /// Returns the scene's name for a driver that a table names. Letter case is ignored unless it is needed to
+    /// distinguish two drivers. A name that matches no driver is returned unchanged.
     private static func driver(writtenAs written: String, among drivers: [String], at place: String) throws(Failure)
         -> String
     {

@@ -3,14 +3,15 @@ import Platform
 import Support
 import Video
 
-/// Analyses footage for a loader: while the caller waits, or on a thread of its own for a window.
+/// Analyses footage for a loader. The work runs on the caller's thread, or on a background thread so that a window
+/// stays responsive.
 final class PictureWork: Sendable {
     struct Request: Equatable, Sendable {
         let footage: TrackedFootage
         let motion: CameraMotion.Request
     }
 
-    /// A request that has been answered.
+    /// A finished request and its result.
     struct Answer: Sendable {
         let request: Request
         let motion: Result<Cached<CameraMotion>, any Error>
@@ -20,7 +21,7 @@ final class PictureWork: Sendable {
         var waits = true
         var cacheFolder = Paths.joined(Paths.cacheFolder, "picture")
         var progress: (task: String, share: Double)?
-        /// Rises with each answer that is found in the background.
+        /// A counter that increases each time the background thread finishes a request.
         var revision = 0
         fileprivate var answer: Answer?
         fileprivate var wanted: Request?
@@ -30,12 +31,13 @@ final class PictureWork: Sendable {
     let state = Locked(State())
     private let cache = Cache()
 
-    /// Nil when the footage is too small or too short to follow.
+    /// Returns the reduced frame size at which the video is analysed, or nil if the video is too small or too short to
+    /// track.
     static func reducedSize(of video: VideoSource) -> PixelSize? {
         video.kind != .photograph && video.frameTimes.count > 1 ? FeatureTracks.reducedSize(of: video.size) : nil
     }
 
-    /// Works on the caller's thread.
+    /// Returns the camera's motion. Any analysis that is needed runs on the caller's thread.
     func motion(for request: Request, monitor: Monitor) throws -> Cached<CameraMotion> {
         let answer = state.withLock { $0.answer }
         if let answer, answer.request == request, case .success(let motion) = answer.motion {
@@ -44,7 +46,7 @@ final class PictureWork: Sendable {
         return try solve(request, tracking: monitor, solving: monitor)
     }
 
-    /// The corners that were followed through some footage. They come from the cache where it has them.
+    /// Returns the feature tracks of `footage`, from the cache if they are there.
     func tracks(in footage: TrackedFootage, monitor: Monitor) throws -> FeatureTracks {
         let analysis = try cache.result(of: Reducing(footage: footage, folder: state.withLock { $0.cacheFolder }))
         return try cache.result(of: Tracking(footage: analysis, monitor: Unkeyed(value: monitor))).value
@@ -55,8 +57,9 @@ final class PictureWork: Sendable {
         return (try? cache.result(of: step))?.value.hasMotion(for: request.motion) ?? false
     }
 
-    /// Starts on the request unless it is answered. Meanwhile an answer for the same video with another lens is still
-    /// far better than none.
+    /// Starts `request` in the background, unless it has already been answered. Returns the latest answer for the same
+    /// video, even if that answer was for another request, such as one with a different lens. An outdated answer is
+    /// still far better than none while the new one is computed.
     func answer(to request: Request) -> Answer? {
         state.withLock { state in
             if state.answer?.request == request {
@@ -72,7 +75,7 @@ final class PictureWork: Sendable {
         }
     }
 
-    /// Returns the thread that is stopping, if there is one.
+    /// Cancels the background request. Returns the worker thread, if there is one, so that the caller can wait for it.
     @discardableResult
     func withdraw() -> Worker<Void>? {
         state.withLock { state in
@@ -89,7 +92,7 @@ final class PictureWork: Sendable {
             }
         }
         while let request = next() {
-            // Tracking does not depend on the lens, so only other footage stops it.
+            // Tracking does not depend on the lens, so it is cancelled only when the footage is no longer requested.
             let tracking = Monitor(
                 progress: { task, share in self.state.withLock { $0.progress = (task, share) } },
                 isCancelled: { self.state.withLock { $0.wanted?.footage != request.footage } })
@@ -124,7 +127,7 @@ private struct Reducing: LoadingStep {
             throw Failure(footage.video.files[0], "it is too small or too short to show how the camera turns")
         }
         let analysis = try VideoAnalysis(footage, trackedAt: size, cacheFolder: folder)
-        // The cache's key must be that of the file whose frames are read.
+        // Check that the file has not changed, so that the cache key describes the same file that the frames come from.
         try footage.video.requireCurrent()
         return analysis
     }
@@ -140,7 +143,7 @@ private struct Tracking: LoadingStep {
 private struct Solving: LoadingStep {
     let request: PictureWork.Request
     let footage: Cached<VideoAnalysis>
-    /// Gives the footage's tracks, which are needed only when the disk holds no answer.
+    /// Returns the footage's feature tracks. It is called only when the disk cache has no result for the request.
     let tracks: Unkeyed<@Sendable () throws -> FeatureTracks>
     let monitor: Unkeyed<Monitor>
 

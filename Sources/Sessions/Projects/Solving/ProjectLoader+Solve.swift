@@ -7,19 +7,20 @@ import Tracks
 import World
 
 extension ProjectLoader {
-    /// When false, `load` returns at once with the logs' attitude, and the picture is analysed in the background.
+    /// Whether `load` waits for the video analysis. When this is false, `load` returns at once with the attitude from
+    /// the logs, and the analysis runs in the background.
     package var waitsForPicture: Bool {
         get { picture.state.withLock { $0.waits } }
         set { picture.state.withLock { $0.waits = newValue } }
     }
 
-    /// Nil unless the picture is being analysed in the background.
+    /// The progress of the background analysis, or nil if none is running.
     package var pictureProgress: (task: String, share: Double)? { picture.state.withLock { $0.progress } }
 
-    /// Rises when an analysis in the background ends. Load again then.
+    /// A counter that increases each time a background analysis ends. When it changes, load the project again.
     package var pictureRevision: Int { picture.state.withLock { $0.revision } }
 
-    /// Stops the analysis in the background, and waits for that. What it has finished stays in the cache.
+    /// Stops the background analysis, and waits until it has stopped. Finished results stay in the cache.
     package func stopPictureWork() { try? picture.withdraw()?.wait() }
 
     /// Whether `load` would be quick, because the video is short or its picture has been analysed before.
@@ -59,11 +60,12 @@ extension ProjectLoader {
             motion: motion, prior: prior, rider: sources.rider, clock: sources.clock, keys: .init(sources.settings))
         switch cache.result(of: fitting).value {
         case .failure(let reason):
-            // Footage with nothing in it, or a still picture, is no surprise to its user.
+            // Do not warn about featureless or motionless footage, because its user does not expect it to be solved.
             let isSurprise = isWanted && ![.tooFewCorners, .noParallax].contains(reason)
             return fallBack("because " + reason.rawValue + reason.advice, warns: isSurprise)
         case .success(let solve):
-            // Hiding a car never moves it or the camera, so the solve then serves only to compare frames.
+            // Turning on occlusion must not move the cars or the camera. So if the solve was run only for occlusion, it
+            // is used only to measure parallax between frames.
             guard isWanted else { return Solved(notes: fallBack().notes, parallaxTrack: solve.track) }
             let note = Note.note("the camera is solved from the picture, with north from \(prior.kind.northSource)")
             return Solved(solve: solve, notes: [note] + solve.notes(for: fitting.keys))
@@ -72,12 +74,12 @@ extension ProjectLoader {
 }
 
 extension Camera.Method {
-    /// What tells a solved camera where north is, as the end of a sentence.
+    /// A phrase that names the source from which a solved camera gets north. It is written to end a sentence.
     package var northSource: String { self == .course ? "the rider's GPS track" : rawValue }
 }
 
 extension SceneSources {
-    /// Why the picture's motion cannot be set against the logs', if so.
+    /// The reason why the motion in the picture cannot be compared with the logs, or nil if it can be.
     var obstacleToFollowing: String? {
         if lens.model == .equirectangular { return "a 360° picture is not followed" }
         let steps = zip(video.frameTimes, video.frameTimes.dropFirst())
@@ -85,11 +87,13 @@ extension SceneSources {
         return goesBack ? "the clips overlap, or are out of order" : nil
     }
 
-    /// The solve lays one road on one plane, through the video's pauses too, so its clips must be of one region.
+    /// A reason not to solve the camera if the rider travels too far during the video's pauses, and otherwise nil. The
+    /// solve uses one flat coordinate system for all clips, so the clips must come from the same region.
     fileprivate var journey: String? {
         var metres = 0.0
         for (_, missed) in clock.pauses {
-            // From the last fix before the pause to the first after it, by way of some between.
+            // Measure the distance from the last fix before the pause to the first fix after it, through a sample of
+            // the fixes between them.
             let first = max(rider.fixes.partitionPoint { $0.time >= missed.lowerBound } - 1, 0)
             let last = min(rider.fixes.partitionPoint { $0.time >= missed.upperBound }, rider.fixes.count - 1)
             guard first < last else { continue }
@@ -101,14 +105,16 @@ extension SceneSources {
     }
 }
 
-/// What came of the picture.
+/// The outcome of trying to solve the camera from the picture.
 struct Solved {
-    /// Nil where `camera.attitude` does not ask for it, or the picture cannot tell.
+    /// The solved camera. It is nil if `camera.attitude` does not ask for a solve, or if the picture could not be
+    /// solved.
     var solve: CameraSolve?
     var notes: [Note] = []
-    /// Whether the picture has yet to be looked at.
+    /// Whether the video has not been analysed yet.
     var isPending = false
-    /// The camera as the picture shows it, where the scene's own comes from the logs.
+    /// The camera track solved from the picture, for occlusion only. It is set when the scene's camera comes from the
+    /// logs.
     var parallaxTrack: SolvedCameraTrack?
 }
 
@@ -143,7 +149,7 @@ extension AttitudeGuide {
             let hasCompass =
                 rider.motion?.samples.contains { $0.magneticField != nil } == true
                 || rider.smoothed?.own.track.hasHeading == true
-            // A gyroscope with no north to hold it drifts more than the picture does.
+            // Without a reference for north, a gyroscope's heading drifts more than the heading tracked in the picture.
             heading = prior.followsCourse ? (hasGyroscope ? .measured : .course) : (hasCompass ? .measured : .fixed)
         }
         self.init(
@@ -152,6 +158,6 @@ extension AttitudeGuide {
 }
 
 extension PlacedMotion {
-    /// Whether it tells the picture's quick turns.
+    /// Whether the log has gyroscope readings that match the picture's rotation. They do not match stabilised footage.
     var followsTurns: Bool { !isStabilised && samples.contains { $0.rotationRate != nil } }
 }

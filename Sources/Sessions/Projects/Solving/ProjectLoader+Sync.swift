@@ -4,15 +4,17 @@ import Support
 import Tracks
 
 extension ProjectLoader {
-    /// Finds `video.offset` within `range` seconds of the project's own. It always waits for the picture's analysis.
-    /// For a range of over ten minutes, load the project with as much `slack`.
+    /// Finds `video.offset`, searching up to `range` seconds on either side of the project's current offset. This
+    /// method always waits for the video analysis. If `range` is over ten minutes, load the project with a `slack` of
+    /// the same length.
     package func sync(_ project: Project, range: Double, monitor: Monitor = Monitor()) throws -> ClockMatch {
         let sources = project.sources
         if let obstacle = sources.obstacleToFollowing {
             throw Failure("the offset cannot be found, as \(obstacle); set video.offset by eye in `curbside play`")
         }
         var prior = bestPrior(for: sources)
-        // A camera's own sensors keep the video's time, so they match at any offset.
+        // A camera's own sensors are timed in video time, so they would match the picture at any offset. Use the
+        // rider's log instead.
         if prior.kind == .sensors, project.rider.motion?.path == project.video.files.first {
             prior = compassPrior(for: sources) ?? coursePrior(for: sources) ?? fixedPrior(for: sources)
         }

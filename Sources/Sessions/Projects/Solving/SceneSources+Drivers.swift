@@ -7,10 +7,11 @@ import Tracks
 import World
 
 extension SceneSources {
-    /// A driver whose log is shifted in time by less than this was logged at the same time as the rider.
+    /// If a driver's time offset differs from the rider's by less than this, the two count as logged at the same time.
     private static let sameTime = TimeSpan.seconds(2)
 
-    /// The drivers, each with the correction that the camera solve, its `line` and its marks call for.
+    /// Returns the drivers with their positions corrected. Each correction combines the camera solve, the driver's
+    /// `line` setting and the driver's marks.
     func correctedDrivers(seenBy track: any CameraTrack, on road: any RoadSurface, solve: CameraSolve?) -> (
         drivers: [Driver], notes: [Note]
     ) {
@@ -57,7 +58,8 @@ extension SceneSources {
         return (corrected, notes)
     }
 
-    /// Nil when the driver's log has nothing to do with the rider's. `wander` is that of the rider's receiver, in metres.
+    /// Returns how the errors in a driver's log relate to those in the rider's, or nil if they are unrelated. `wander`
+    /// is the size of the slow position error of the rider's receiver, in metres.
     private func relation(of driver: Driver, log: PlacedLog, wander: Double) -> CameraCorrection.Relation? {
         guard driver.settings.lap == nil else { return nil }
         let delay = log.offset - (rider.log?.offset ?? .zero)

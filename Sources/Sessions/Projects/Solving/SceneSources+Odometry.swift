@@ -7,8 +7,9 @@ import Tracks
 import World
 
 extension SceneSources {
-    /// What the odometry is asked, with all that the scene and the files say of the camera. `prior` gives a phone's
-    /// gyroscope. Leave it out where the clock is not to be trusted.
+    /// Builds the request for the visual odometry, from everything that the scene and the files say about the camera.
+    /// `prior` supplies a phone's gyroscope readings. Pass nil if the offset between the video and the logs is
+    /// uncertain.
     func pictureRequest(during range: ClosedRange<Instant>, prior: AttitudePrior?) -> PictureWork.Request {
         var request = CameraMotion.Request(
             lens: lens, size: video.size, sought: soughtLens, travel: .init(of: rider.trajectory, during: range))
@@ -24,18 +25,21 @@ extension SceneSources {
         return PictureWork.Request(footage: TrackedFootage(video: video, mask: mask, matte: matte), motion: request)
     }
 
-    /// The shutter by the scene, or else by the file. It serves where the camera is not solved.
+    /// The rolling shutter that the scene states, or else that the file states. It is used when the camera is not
+    /// solved.
     var statedShutter: RollingShutter? {
         guard let readout = settings.camera.readout ?? filesReadout, readout != 0 else { return nil }
         let isSideways = settings.camera.readout == nil && video.size.height > video.size.width
-        // Whether a sensor that lay on its side was read from the left or from the right, only the picture can tell.
+        // In a portrait video the sensor was read from the left or from the right, and only a solve can tell which.
         return isSideways ? nil : RollingShutter(readout: readout, picture: mask.value.picture, in: video.size)
     }
 
-    /// A stabiliser takes the shutter's shear out of the picture.
+    /// The readout time that the file states. It is nil for stabilised footage, because stabilisation removes the skew
+    /// of the rolling shutter.
     private var filesReadout: Double? { cameraRecord?.isStabilised == true ? nil : cameraRecord?.readoutTime }
 
-    /// startFromPicture for each frame, by the camera's own record of its turns and of its stabiliser's.
+    /// The rotation startFromPicture for each frame, from the camera's own records of its rotation and its
+    /// stabilisation.
     private var recordedAttitudes: [Rotation]? {
         guard let record = cameraRecord, !record.sensorFromStart.isEmpty,
             !record.pictureFromSensor.isEmpty || record.isStabilised != true
@@ -45,7 +49,8 @@ extension SceneSources {
         }
     }
 
-    /// worldFromCamera for each frame, by a gyroscope that turns as the picture does.
+    /// Returns the rotation worldFromCamera for each frame, from a gyroscope whose readings match the picture's
+    /// rotation.
     private func measuredAttitudes(by prior: AttitudePrior) -> [Rotation]? {
         guard prior.kind == .sensors, rider.motion?.followsTurns == true else { return nil }
         let (source, riderFromCamera) = (
@@ -56,7 +61,7 @@ extension SceneSources {
 }
 
 extension [CameraRecord.TimedRotation] {
-    /// The sample that is nearest to a time. There is one for each frame.
+    /// Returns the rotation of the sample that is nearest to `time`. The camera records one sample for each frame.
     fileprivate func rotation(at time: TimeSpan) -> Rotation {
         let next = partitionPoint { $0.time >= time }
         let near = self[Swift.max(next - 1, 0)..<Swift.min(next + 1, count)]
