@@ -5,7 +5,7 @@
 
 #include "CReadOSM.h"
 
-// Expat 2.9 deprecates XML_GetCurrentLineNumber for a form that older versions lack.
+// Expat 2.9 deprecates XML_GetCurrentLineNumber, but older versions lack its replacement.
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
 
 static bool has(const XML_Char **attributes, const char *name) {

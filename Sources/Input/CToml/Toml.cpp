@@ -1,6 +1,7 @@
 #include "CToml.h"
 
-// Some malformed documents trip the parser's assertions on their way to an ordinary error.
+// The parser's assertions are disabled, because some malformed documents would trigger one before the parser could
+// report an ordinary error.
 #undef NDEBUG
 #define TOML_ASSERT(expression) static_cast<void>(0)
 #define TOML_ENABLE_FORMATTERS 0

@@ -2,8 +2,8 @@ import Foundation
 import Geometry
 import Support
 
-/// What a file says of the camera that filmed it, whoever made that camera. A field is nil or empty where the file
-/// does not say. Times are video times.
+/// The facts that a file records about the camera that filmed it, for cameras of any make. A field is nil or empty if
+/// the file does not record it. Times are measured on the video's timeline.
 package struct CameraRecord: Equatable, Sendable {
     /// The ways in which files state a lens.
     enum Optics: Equatable, Sendable {
@@ -12,18 +12,18 @@ package struct CameraRecord: Equatable, Sendable {
         case equivalentFocalLength(Double)
     }
 
-    /// How many times larger the picture is at one time than through the stated lens.
+    /// The zoom at one video time, as a factor by which the picture is larger than it is through the unzoomed lens.
     package struct Magnification: Equatable, Sendable {
         package let time: TimeSpan
         package let factor: Double
     }
 
     package enum Speed: Equatable, Sendable {
-        /// So many seconds pass in each second of video.
+        /// The number of real seconds that pass in each second of video.
         case times(Double)
-        /// So many seconds pass from each frame to the next.
+        /// The number of real seconds between one frame and the next.
         case frameInterval(Double)
-        /// The camera chose the speed as it went, and does not say how.
+        /// The camera varied the speed while it filmed, and did not record the speeds.
         case varying
     }
 
@@ -35,26 +35,26 @@ package struct CameraRecord: Equatable, Sendable {
     /// The camera's name, such as `HERO11 Black`.
     package internal(set) var model: String?
     var optics: Optics?
-    /// The lens over time, in order.
+    /// The zoom factor over time, in order of time.
     package internal(set) var zoom: [Magnification] = []
-    /// Whether the frames are the faces of a cube, as in a GoPro's `.360` file, and so are no flat picture.
+    /// Whether each frame holds the faces of a cube map, as in a GoPro's `.360` file, instead of an ordinary picture.
     package internal(set) var holdsCubeFaces = false
     /// The seconds that the rolling shutter takes from a frame's first row to its last.
     package internal(set) var readoutTime: Double?
     /// Whether the picture is stabilised, and so does not move as the camera does.
     package internal(set) var isStabilised: Bool?
-    /// Nil unless the camera says that it filmed a time-lapse.
+    /// The speed of a time-lapse. Nil unless the camera says that it filmed one.
     package internal(set) var speed: Speed?
     /// Whether the video's creation time is in UTC. If false, it is in local time.
     package internal(set) var keepsUTC: Bool?
     /// For each frame, the rotation from the sensor's axes at the start of the recording to its axes in that frame.
     /// Both are camera axes: right, down and forward.
     package internal(set) var sensorFromStart: [TimedRotation] = []
-    /// For each frame, the rotation from the sensor's axes to the stabilised picture's, also in camera axes. The
-    /// picture's own turn since the start is `pictureFromSensor * sensorFromStart`.
+    /// For each frame, the rotation from the sensor's axes to the axes of the stabilised picture, also in camera axes.
+    /// The picture's total rotation since the start is `pictureFromSensor * sensorFromStart`.
     package internal(set) var pictureFromSensor: [TimedRotation] = []
 
-    /// The stated lens, before any `zoom`, for upright pictures of this size.
+    /// Returns the lens that the file describes, for upright pictures of this size. `zoom` is not applied.
     package func lens(for size: PixelSize) -> StatedLens? {
         switch optics {
         case nil: return nil
@@ -65,7 +65,7 @@ package struct CameraRecord: Equatable, Sendable {
         }
     }
 
-    /// One line for people, or nil when there is nothing to tell.
+    /// A one-line description of the camera for the user, or nil when nothing is known about the camera.
     package var summary: String? {
         var parts = [model]
         switch optics {
@@ -91,25 +91,27 @@ package struct CameraRecord: Equatable, Sendable {
         return known.isEmpty ? nil : "Camera: " + known.joined(separator: ", ")
     }
 
-    /// Millimetres. An equivalent focal length matches the diagonal of the whole sensor to that of 36 by 24 mm. A
-    /// drone's sensor is usually 4:3, and its video keeps the sensor's width and crops the height.
+    /// The sensor width, in millimetres, that goes with a 35 mm equivalent focal length. Such a focal length assumes
+    /// that the whole sensor has the diagonal of a 36 by 24 mm frame. A drone's sensor is usually 4:3, so its width is
+    /// 4/5 of that diagonal. The drone's video uses the full width and crops the height.
     private static let equivalentSensorWidth = hypot(36.0, 24.0) * 4 / 5
 }
 
 /// A lens as a file states it.
 package struct StatedLens: Sendable {
     package enum Basis: Sendable {
-        /// A curve or a stretch, which a scene's lens keys cannot express.
+        /// The file gives a distortion curve or a stretch, which the lens settings of a scene cannot express.
         case shape
-        /// An angle, a focal length or the name of a lens mode.
+        /// The file gives a field of view, a focal length or the name of a lens mode.
         case angle
-        /// Nothing but the kind of camera, whose usual lens this is.
+        /// The file gives only the kind of camera, so that camera's usual lens is assumed.
         case assumption
     }
 
     package let lens: Lens
     package let basis: Basis
-    /// Whether straight lines bend in the picture. A described curve is fitted as a fisheye even where they do not.
+    /// Whether straight lines bend in the picture. This can be false for a `lens` with a fisheye model, because every
+    /// distortion curve in a file is fitted with that model.
     package var isFisheye = false
     /// Why the lens may be wrong.
     package var warning: String?

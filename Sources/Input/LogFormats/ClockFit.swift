@@ -1,7 +1,8 @@
 import Support
 
-/// Fits the pieces of a video's clock to its ties. The ties are split into runs wherever the clock steps, stray stamps
-/// are dropped, runs that follow on from each other are joined, and each result gets a line or a chain of lines.
+/// Fits a piecewise linear mapping from video time to real time. The input is a list of ties, each of which pairs a
+/// video time with a timestamp. The ties are split into runs wherever the clock jumps, and outliers are dropped. Runs
+/// that continue each other are then joined, and each is fitted with a straight line or a chain of lines.
 struct ClockFit {
     typealias Tie = ClockTies.Tie
 
@@ -15,27 +16,29 @@ struct ClockFit {
         var rate: Double { real / video }
     }
 
-    /// Ties with no step between them. There is at least one.
+    /// A sequence of one or more ties during which the clock does not jump.
     private struct Run {
         var ties: [Tie]
-        /// Whether its clip is a time-lapse or slow motion, at least in part.
+        /// Whether the run's clip is a time-lapse or slow motion, at least in part.
         var hasOtherSpeeds: Bool
 
         var first: Tie { ties[0] }
         var last: Tie { ties[ties.count - 1] }
     }
 
-    /// No camera offers a speed in this range but real speed, so a measured rate within it is exactly 1.
+    /// A rate is real seconds per second of video. Real time is the only speed that cameras offer in this range, so a
+    /// measured rate in the range is taken as exactly 1.
     private static let realRates = 0.7...1.4
     /// A rate outside this range comes from damaged stamps.
     private static let possibleRates = 0.01...10_000.0
-    /// Two intervals in a row show a speed that the clip keeps up when their rates differ by no more than this factor.
+    /// A speed counts as sustained when the rates of two consecutive intervals differ by no more than this factor.
     private static let likeRates = 1.5
-    /// A time-lapse may briefly go this many times faster or slower than any speed that it keeps up.
+    /// A time-lapse may briefly run this many times faster or slower than its sustained speeds.
     private static let briefSpeedFactor = 2.0
-    /// The share by which a time-lapse's speed may change between its last tie and the end of its clip.
+    /// The fraction by which a time-lapse's speed may change between its last tie and the end of its clip.
     private static let rateUncertainty = 0.15
-    /// The fewest ties that confirm each other. The first stamps after a lock can be seconds off.
+    /// The number of ties that must agree before they are trusted. The first timestamps after a receiver gets a GPS
+    /// lock can be wrong by seconds.
     private static let confirmingTies = 3
 
     /// Seconds by which the interval between two ties may be off.
@@ -44,18 +47,20 @@ struct ClockFit {
     private let tolerance: Double
     private let mayBeSlow: Bool
 
-    /// A clock that `isFine` is right to a sample or two of a receiver. Any other is right to a second.
+    /// `isFine` means that the timestamps are accurate to one or two GPS samples. Otherwise they are accurate to about
+    /// a second. `mayBeSlow` means that the camera can film slow motion.
     init(isFine: Bool, mayBeSlow: Bool) {
         (jitter, tolerance) = isFine ? (0.35, 0.12) : (1.1, 1)
         self.mayBeSlow = mayBeSlow
     }
 
-    /// `clips` holds the ties between each two of the `cuts`.
+    /// Returns the pieces of the video's clock. `cuts` are the video times at which the camera may have been stopped,
+    /// and `clips` holds the ties of each part of the video that the cuts separate.
     func pieces(through clips: [[Tie]], cuts: [TimeSpan]) -> [ClockPiece] {
         var pieces: [ClockPiece] = []
         for (start, run) in joined(clips.flatMap(runs), cuts: cuts) {
             var own = lines(through: run)
-            // An edit list can leave ties before the first frame.
+            // The video's edit list can trim its start, which leaves ties at negative video times.
             let start = max(start, .zero)
             pieces.removeLast(pieces.count - pieces.partitionPoint { $0.videoTime >= start })
             own.removeFirst(max(own.partitionPoint { $0.videoTime > start } - 1, 0))
@@ -90,7 +95,8 @@ struct ClockFit {
         return split(all.filter { $0.ties.count >= min(longest, Self.confirmingTies) }.flatMap(\.ties))
     }
 
-    /// From the slowest to the fastest rate that a clip keeps up for two intervals in a row. It always holds 1.
+    /// Returns the range of the rates that the clip sustains for two consecutive intervals. The range always includes
+    /// 1.
     private func sustainedRates(in clip: [Tie]) -> ClosedRange<Double> {
         // Over a shorter interval, jitter would hide half speed and double speed.
         let shortest = 2.5 * jitter
@@ -104,7 +110,8 @@ struct ClockFit {
         let rates = intervals.map { abs($0.real - $0.video) > jitter && isPossible($0.rate) ? $0.rate : 1 }
         var sustained = zip(rates, rates.dropFirst()).filter { $0 != 1 && $1 != 1 }
             .filter { max($0, $1) <= Self.likeRates * min($0, $1) }.flatMap { [$0, $1] }
-        // A clip with one interval has nothing to confirm it with. A late stamp would look like slow motion there.
+        // A clip with only one interval has no second interval to confirm its rate. A fast rate is accepted, but a slow
+        // one is not, because a late timestamp would look like slow motion.
         if rates.count == 1, rates[0] > 1 { sustained = rates }
         return sustained.reduce(1, min)...sustained.reduce(1, max)
     }
@@ -113,10 +120,11 @@ struct ClockFit {
         Self.possibleRates.contains(rate) && !Self.realRates.contains(rate) && (mayBeSlow || rate > 1)
     }
 
-    /// Joins each run to the one before it where their clocks meet. Each result begins at a cut, or else at its first tie.
+    /// Joins each run to the previous run if their clocks agree at the boundary. A run that is not joined starts at the
+    /// cut before it, or at its first tie if there is no such cut.
     private func joined(_ runs: [Run], cuts: [TimeSpan]) -> [(start: TimeSpan, run: Run)] {
         var joined: [(start: TimeSpan, run: Run)] = []
-        // The line at the end of the previous run, and the line of the first run that it was joined to.
+        // The previous run, the fitted line at its end, and the fitted line of the first run in its joined group.
         var earlier: (run: Run, line: ClockPiece, firstLine: ClockPiece)?
         for run in runs {
             let own = lines(through: run)
@@ -131,13 +139,15 @@ struct ClockFit {
             func miss(_ line: ClockPiece) -> Double {
                 abs((own[0].instant(at: start) - line.instant(at: start)).seconds)
             }
-            // The lines of two whole clips are each the median of many stamps, so they jitter less than two stamps do.
+            // A line fitted to a whole clip is the median of many timestamps, so it is more precise than a single
+            // timestamp and gets a tighter tolerance.
             let isSure = cut != nil && min(run.ties.count, earlier.run.ties.count) >= Self.confirmingTies
             var slack = isSure ? jitter : 2 * jitter
             for (line, tie) in [(earlier.line, earlier.run.last), (own[0], run.first)] where line.rate != 1 {
                 slack += Self.rateUncertainty * line.rate * abs(start.seconds - tie.video)
             }
-            // Many clips that each overlap the last a little must not add up to a large error.
+            // At real speed, the run must also agree with the group's first line. Otherwise small overlaps between many
+            // clips could add up to a large error.
             let isReal = [own[0], earlier.line, earlier.firstLine].allSatisfy { $0.rate == 1 }
             if miss(earlier.line) <= slack, !isReal || miss(earlier.firstLine) <= 2 * jitter {
                 joined[joined.count - 1].run.ties += run.ties
@@ -152,7 +162,7 @@ struct ClockFit {
         return joined
     }
 
-    /// One line where the speed is steady, or else a chain of them. There is at least one.
+    /// Fits the run with one line if its speed is constant, or else with a chain of lines. The result is never empty.
     private func lines(through run: Run) -> [ClockPiece] {
         // The Theil-Sen estimator, on pairs that are half the run apart, so that a few wrong stamps change nothing.
         let slopes = zip(run.ties, run.ties.dropFirst((run.ties.count + 1) / 2)).map { Interval($0, $1).rate }
@@ -174,8 +184,8 @@ struct ClockFit {
         return chain.isEmpty ? [line] : chain
     }
 
-    /// The corners of a chain of lines that passes within `tolerance` of every tie, by the swinging door algorithm.
-    /// Their video times and their instants both rise.
+    /// Returns the corners of a chain of lines that passes within `tolerance` of every tie, by the swinging door
+    /// algorithm. Both the video time and the clock time increase from each corner to the next.
     private func corners(of all: [Tie]) -> [Tie] {
         func rises(_ from: Tie, _ to: Tie) -> Bool { to.clock > from.clock && to.video - from.video > 0.001 }
         let ties = all.reduce(into: [Tie]()) { kept, tie in
@@ -193,7 +203,8 @@ struct ClockFit {
         }
         if ties.count > 1 { corners.append(ties.count - 1) }
 
-        // A single interval between two longer lines holds a sudden change of speed, which is where those lines cross.
+        // A single interval between two longer lines contains a sudden change of speed. Its two corners are replaced by
+        // the point where the two longer lines cross.
         var result = [ties[0]]
         for (place, (from, to)) in zip(corners, corners.dropFirst()).enumerated() {
             if to == from + 1, place > 0, place + 2 < corners.count, from - corners[place - 1] > 1,

@@ -1,20 +1,21 @@
 import Support
 
-/// Moments at which both a video's time and a clock in the camera are known. The video's clock is fitted to them, with
-/// its pauses and its changes of speed.
+/// Collects ties, each of which pairs a video time with the reading of a clock in the camera. The mapping from video
+/// time to real time, including pauses and changes of speed, is fitted to these ties.
 struct ClockTies {
     /// The kind of clock that the camera wrote.
     enum Source {
         /// A receiver that stamps each packet to a fraction of a second, as a GoPro's does.
         case stampedReceiver
-        /// A receiver that reports about once a second and may repeat a report. Its camera has no slow motion.
+        /// A dashcam's receiver, which reports about once a second and may repeat a report. Dashcams have no slow
+        /// motion.
         case dashcam
         /// The camera's own clock, in whole seconds or finer.
         case camera
     }
 
     struct Tie {
-        /// Seconds of video.
+        /// The video time, in seconds.
         var video: Double
         let clock: Instant
         /// Whether the clock gave its previous reading more than once.
@@ -27,7 +28,8 @@ struct ClockTies {
 
     init(_ source: Source) { self.source = source }
 
-    /// Video times must rise. A reading that repeats the last one is stale, and tells nothing.
+    /// Adds a tie. It is ignored if its video time is not later than the last tie's, or if `clock` repeats the last
+    /// reading and so is stale.
     mutating func add(_ clock: Instant, at video: Double) {
         if let last = ties.last {
             guard video - last.video > 0.001 else { return }
@@ -40,7 +42,8 @@ struct ClockTies {
         hasRepeated = false
     }
 
-    /// In order, with the first at zero. Empty without ties. `cuts` are where the camera may have been stopped.
+    /// Returns the fitted pieces of the video's clock in order, starting at video time zero. The result is empty if
+    /// there are no ties. `cuts` are the video times at which the camera may have been stopped.
     func pieces(cuts: [TimeSpan]) -> [ClockPiece] {
         let hasFractions = ties.contains { !$0.clock.microseconds.isMultiple(of: 1_000_000) }
         let fit = ClockFit(
@@ -48,7 +51,8 @@ struct ClockTies {
         return fit.pieces(through: clips(cuts: cuts).map { source == .dashcam ? Self.withoutLag($0) : $0 }, cuts: cuts)
     }
 
-    /// The video time of the first tie in each part between cuts that has any.
+    /// Returns the video time of the first tie in each clip, where `cuts` separate the clips. Clips without ties are
+    /// skipped.
     func firstTimes(cuts: [TimeSpan]) -> [TimeSpan] {
         zip([.zero] + cuts, clips(cuts: cuts)).compactMap { start, clip in
             clip.first.map { max(start, .seconds($0.video)) }
@@ -64,8 +68,8 @@ struct ClockTies {
         }
     }
 
-    /// After a repeated report, a dashcam's receiver may stay behind the video. This moves each such tie back to the
-    /// video time at which its report was due, until the receiver catches up.
+    /// After a dashcam repeats a report, its later reports may be written late. This moves each late tie back to the
+    /// video time at which its report was due, until the reports are on time again.
     private static func withoutLag(_ clip: [Tie]) -> [Tie] {
         var (moved, lag) = (clip, 0.0)
         for index in clip.indices.dropFirst() {

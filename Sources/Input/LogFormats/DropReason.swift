@@ -1,13 +1,13 @@
 import Support
 
-/// Why a reading is not among a log's fixes.
+/// Why a reading was dropped instead of becoming one of the log's fixes.
 enum DropReason: Int, CaseIterable {
     case void, zero, noPosition, noTime, repeated, outOfRange, badTime, damaged, badChecksum, yearsOff, otherTrack
 
-    /// Whether sound logs have none of these.
+    /// Whether the user is warned. This is true of the reasons that never occur in a healthy log.
     var deservesWarning: Bool { rawValue >= Self.outOfRange.rawValue || self == .noTime }
 
-    /// What follows a count.
+    /// The words that follow a count of dropped readings in a message.
     var phrase: String {
         switch self {
         case .void: "with no GPS lock"
@@ -37,10 +37,10 @@ struct DropTally {
         counts[reason.rawValue] += count
     }
 
-    /// `3 with no GPS lock`, for each reason.
+    /// A short phrase for each reason that occurred, such as `3 with no GPS lock`.
     var phrases: [String] { reasons.map { "\(self[$0]) \($0.phrase)" } }
 
-    /// `3 readings with no time (the first: line 7)`, for each reason.
+    /// A longer phrase for each reason that occurred, such as `3 readings with no time (the first: line 7)`.
     var explanations: [String] { reasons.map(explanation) }
 
     var warnings: [Note] { reasons.filter(\.deservesWarning).map { .warning("dropped " + explanation($0)) } }

@@ -2,19 +2,20 @@ import Support
 
 // The clock of the camera that wrote a log.
 extension FixCollector {
-    /// Fits the video's clock to the ties, and remembers which of its clips had any.
+    /// Fits the video's clock to the ties, and records which of the video's clips had ties.
     func fitClock(to ties: ClockTies) -> [ClockPiece] {
         tiedTimes = ties.firstTimes(cuts: file.cuts)
         return ties.pieces(cuts: file.cuts)
     }
 
-    /// Some dashcams write their own local time where the receiver's UTC belongs, and nothing in the track says so. The
-    /// `timezone` option therefore applies to the times of any dashcam.
+    /// Applies the `timezone` option, if it is set, to a dashcam's times. Some dashcams write local time in place of
+    /// the receiver's UTC, and nothing in the track shows this, so the option applies to every dashcam.
     func applyTimezoneToDashcam() throws {
         guard let first = receiverClock.first else { return }
         wallStart = first.instant
         guard options.timezone != nil else { return }
-        // Each list has a reader of its own, which follows it through an hour that repeats when summer time ends.
+        // Each list needs its own reader, because a reader uses the previous time to resolve the hour that repeats when
+        // summer time ends.
         let (forPieces, forFixes) = (try TimeReader(options: options), try TimeReader(options: options))
         for index in receiverClock.indices {
             receiverClock[index].instant = try forPieces.instant(onWallClock: receiverClock[index].instant)

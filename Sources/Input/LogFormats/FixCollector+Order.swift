@@ -2,9 +2,10 @@ import Geometry
 import Support
 import Tracks
 
-// Making one track, in order of time, of the fixes as they came.
+// These steps turn the fixes, as they were read from the file, into one track in order of time.
 extension FixCollector {
-    /// Two tracks that run at the same time in different places are two vehicles, and only the first is kept.
+    /// Drops each track that overlaps an earlier track in time but is in a different place, since it belongs to another
+    /// vehicle.
     func dropRivalTracks() {
         guard trackStarts.count > 1, trackStarts.count <= 1000 else { return }
         let tracks = zip(trackStarts, trackStarts.dropFirst() + [fixes.count]).map { $0..<$1 }.filter { $0.count > 1 }
@@ -35,7 +36,7 @@ extension FixCollector {
         func millisecond(_ fix: Fix) -> Int64 { (fix.time.microseconds + (fix.time < .epoch ? -500 : 500)) / 1000 }
         let backward = zip(fixes, fixes.dropFirst()).count { millisecond($1) < millisecond($0) }
         if backward > 0 {
-            // The sort is stable, so the first of equals stays first.
+            // The sort is stable, so fixes with the same time stay in the file's order.
             fixes.sort { millisecond($0) < millisecond($1) }
             remarks.append("Sorted: the time went backward \(backward == 1 ? "once" : "\(backward) times")")
         }
@@ -61,7 +62,8 @@ extension FixCollector {
         }
     }
 
-    /// Splits the log wherever most of a year passes, and drops the parts that are small beside the largest.
+    /// Splits the log at every gap of over 300 days, and drops the parts that have at most half as many fixes as the
+    /// largest part.
     func dropWrongDates() {
         let breaks = fixes.indices.dropFirst().filter { fixes[$0].time - fixes[$0 - 1].time > .day * 300 }
         let parts = zip([0] + breaks, breaks + [fixes.count]).map { $0..<$1 }

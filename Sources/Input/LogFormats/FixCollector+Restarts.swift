@@ -2,9 +2,10 @@ import Geometry
 import Support
 import Tracks
 
-// A log with no date, whose stopwatch starts again with each lap or each session.
+// These steps handle a log with no dates, whose stopwatch restarts with each lap or each session.
 extension FixCollector {
-    /// Makes one clock of a stopwatch that starts again with each lap. The fixes are still in the file's order.
+    /// Shifts the times so that they run continuously, if the stopwatch restarts with each lap. The fixes must still be
+    /// in the file's order.
     func joinLapClocks() {
         dropUntimedLaps()
         let laps = channels.lapNumbers(of: fixes)
@@ -34,14 +35,16 @@ extension FixCollector {
         }
     }
 
-    /// A stopwatch that starts again somewhere else begins another track.
+    /// Starts a new track wherever the time still jumps backward after the laps have been joined.
     func findOtherTracks() {
         let starts = [0] + fixes.indices.dropFirst().filter { fixes[$0 - 1].time - fixes[$0].time > .seconds(5) }
-        // Rows in no order go backward too, but often.
+        // Times also go backward when the rows are unsorted, but then it happens often. So each track must have at
+        // least 10 rows.
         if zip(starts, starts.dropFirst() + [fixes.count]).allSatisfy({ $1 - $0 >= 10 }) { trackStarts = starts }
     }
 
-    /// A lap timer's clock may stand at zero on the way to the first lap. Those rows have no time.
+    /// Drops the rows before the first lap if their times are all zero. A lap timer's clock may not run until that lap
+    /// starts.
     private func dropUntimedLaps() {
         guard let laps = channels.lapNumbers(of: fixes), laps[0].isFinite,
             let end = laps.firstIndex(where: { $0 != laps[0] }), end > 2, laps[end].isFinite,
@@ -54,15 +57,16 @@ extension FixCollector {
 
 /// A row at which a lap's clock starts again.
 private struct Restart {
-    /// The rows before it from which the logger's rate and the vehicle's speed are measured.
+    /// The number of rows before the restart that are used to measure the logger's rate and the vehicle's speed.
     private static let recentRows = 50
-    /// Metres by which the positions on either side may differ, beyond what the vehicle travels.
+    /// The metres by which the position may jump at a restart, in addition to the distance that the vehicle travels.
     private static let positionSlack = 10.0
 
-    /// The time between it and the row before. Nil where the track does not run on, so that the time is unknown.
+    /// The time between this row and the previous row. Nil if the position jumps there, which leaves the time unknown.
     let gap: TimeSpan?
 
-    /// Nil where the clock goes back for another reason: rows out of order, or another vehicle's track.
+    /// Returns nil if the clock goes backward for another reason, such as unsorted rows or the start of another
+    /// vehicle's track.
     init?(at index: Int, in fixes: [Fix], times: [Instant], isNewLap: Bool) {
         var first = index - 1
         while first > max(0, index - Self.recentRows), times[first - 1] <= times[first] { first -= 1 }
@@ -73,15 +77,16 @@ private struct Restart {
         else { return nil }
         func metres(to row: Int) -> Double { fixes[row - 1].coordinate.distance(to: fixes[row].coordinate) }
         let speed = (first + 1..<index).map(metres).reduce(0, +) / (times[index - 1] - times[first]).seconds
-        // A receiver's position may be held for a second while the rows go on.
+        // A logger may repeat one position for up to a second, so the next row can show a whole second of travel.
         let runsOn = metres(to: index) <= Self.positionSlack + speed * max(1.5, 3 * usual)
         guard isNewLap || (runsOn && speed > 1) else { return nil }
         guard runsOn else {
             gap = nil
             return
         }
-        // Most loggers keep their rate across the line. Some start it afresh there, or write the line's row twice,
-        // which shows in the distance if every row has a new position.
+        // Most loggers keep a steady interval between rows across the start line. Some restart the interval at the
+        // line, or write the row at the line twice. If every row has a new position, the distance travelled shows the
+        // true interval.
         let strides = (max(first + 1, index - 3)..<index).map(metres)
         let share = metres(to: index) / max(metres(to: index - 1), 0.001) * (steps.last ?? usual) / usual
         let isMeasured = strides.allSatisfy { $0 > 0.3 } && abs(share - 1) > 0.15

@@ -1,7 +1,8 @@
 import Support
 import Tracks
 
-/// Takes every format's readings and applies the rules that they share: validity, order, repeats and wrong dates.
+/// Collects the readings of a log in any format, and applies the rules that all formats share. It drops invalid
+/// readings, repeated times and wrong dates, and sorts the rest.
 final class FixCollector {
     let options: LogOptions
     let times: TimeReader
@@ -10,45 +11,47 @@ final class FixCollector {
     var dropped = DropTally()
     var notes: [Note] = []
     var remarks: [String] = []
-    /// The times count from the video's first frame.
+    /// Whether the times count from the video's first frame.
     var isVideoTime = false
     var videoStart: Instant?
     var videoPace: [ClockPiece] = []
-    /// `Log` says what these hold.
+    /// See the properties of the same names in `Log`.
     var wallStart: Instant?
     var tiedTimes: [TimeSpan] = []
-    /// The clock in its subtitles is a receiver's.
+    /// Whether the clock in the subtitles comes from a GPS receiver.
     var showsReceiverClock = false
     var groundAltitude: Double?
-    /// A format sets these for the whole log. Otherwise the first reading that states one does.
+    /// A format may set `datum` and `geoidHeight` for the whole log. Otherwise each comes from the first reading that
+    /// has it.
     var datum: HeightDatum?
     var geoidHeight: Double?
-    /// What the file says besides positions. `Telemetry` keeps these even when there is no fix.
+    /// The file's data other than positions. `Telemetry` keeps these three properties even when there is no fix.
     var motion: MotionLog?
     var receiverClock: [ClockPiece] = []
     var camera: CameraRecord?
-    /// The numbers beside the positions, and what a lap timer says of its laps.
+    /// The log's extra numeric columns, and the lap information that a lap timer wrote.
     var channels: ChannelCollector
     var timerNotes = TimerNotes()
     /// The seconds between positions, for a log that has no times at all.
     var interval: Double?
-    /// The log names no unit for its speeds, so they are checked against its positions.
+    /// Whether the log names no unit for its speeds. If so, the unit is inferred from the positions.
     var isSpeedUnitAssumed = false
-    /// The heading's column is called a yaw and names no unit, so it may be a gyroscope's.
+    /// Whether the heading's column is named "yaw" and has no unit, so that it may hold a gyroscope's rate of turn.
     var mayHoldRatesOfTurn = false
-    /// Readings with one time each hold a part of one fix, as NMEA's sentences do.
+    /// Whether readings with the same time are merged into one fix, as NMEA sentences must be.
     var mergesRepeats = false
-    /// What to add to the error for a log with no fix.
+    /// The advice that is added to the error if the log has no valid fix.
     var adviceWhenEmpty: String?
     var recordings: [ClosedRange<Instant>] = []
     /// The index of the first fix of each of the file's tracks.
     var trackStarts: [Int] = []
-    /// Until they are timed, each one's microseconds are its place among the readings, with a lock or without.
+    /// The fixes that have no time yet. Each temporarily stores its index in `time.microseconds`. The index counts all
+    /// readings, including those without a GPS lock.
     private var untimed: [Fix] = []
     private var readingCount: Int64 = 0
-    /// The time of the first reading, when that had no position.
+    /// The time of the first reading, if that reading had no position.
     private var timeBeforeLock: Instant?
-    /// Readings out of range that would be in range with their coordinates swapped.
+    /// The number of out-of-range readings that would be in range if latitude and longitude were swapped.
     private var swappable = 0
     private var damages: [String] = []
 
@@ -58,7 +61,7 @@ final class FixCollector {
         channels = ChannelCollector(keepsAll: options.keepsChannels)
     }
 
-    /// `place` says where the reading stands, such as `line 7`.
+    /// Adds a reading, or counts it as dropped. `place` is its location in the file, such as `line 7`, for messages.
     func add(_ reading: Reading, place: @autoclosure () -> String? = nil) throws {
         defer { readingCount += 1 }
         guard let fix = reading.fix(at: reading.time ?? Instant(microseconds: readingCount)) else {
@@ -90,18 +93,20 @@ final class FixCollector {
         try add(reading, place: place())
     }
 
-    /// False when a reading with a position has a time that cannot be read.
+    /// Sets the reading's time to the result of `read`. Returns false if the reading has a position but its time cannot
+    /// be read.
     func setTime(of reading: inout Reading, _ read: (TimeReader) throws -> Instant?) throws -> Bool {
         guard reading.flaw != nil else {
             reading.time = try read(times)
             return reading.time != nil
         }
-        // With no lock the clock may be wrong too, so it must not sway how the other times are read.
+        // Without a GPS lock the time may be wrong too. A separate `TimeReader` keeps it from affecting how the other
+        // times are read.
         if fixes.isEmpty, timeBeforeLock == nil { reading.time = try? read(TimeReader(options: LogOptions())) }
         return true
     }
 
-    /// Marks the start of another of a file's tracks. Those that follow each other in time are joined.
+    /// Marks the start of a new track in the file. Tracks that do not overlap in time are later joined into one.
     func beginTrack() {
         if trackStarts.last != fixes.count { trackStarts.append(fixes.count) }
     }
@@ -143,7 +148,8 @@ final class FixCollector {
             channels: kept, timerMarks: timerMarks)
     }
 
-    /// A phone's first fixes can be old ones, from before the zero of its stopwatch.
+    /// The time at which the log begins. A phone's first fixes can be cached ones with negative times, from before its
+    /// stopwatch started. The log then begins at zero.
     private var origin: Instant {
         let first = fixes[0].time
         if first < .epoch, fixes[fixes.count - 1].time >= .epoch { return .epoch }

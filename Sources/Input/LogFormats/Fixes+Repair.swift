@@ -4,7 +4,7 @@ import Support
 import Tracks
 
 extension Fix {
-    /// Takes the fields that this one lacks.
+    /// Fills in this fix's missing fields from `other`.
     mutating func fillIn(from other: Fix) {
         altitude = altitude ?? other.altitude
         speed = speed ?? other.speed
@@ -23,7 +23,7 @@ extension Angle {
 extension [Fix] {
     /// Clears the numbers that stand for "unknown", and brings directions into 0° to 360°.
     mutating func forgetUnknownValues() {
-        // Closures, since key paths are many times slower.
+        // These calls pass closures because key paths are many times slower.
         resolveNegativeDirections({ $0.course }, { $0.course = $1 })
         resolveNegativeDirections({ $0.heading }, { $0.heading = $1 })
         resolveNegativeDirections({ $0.magneticHeading }, { $0.magneticHeading = $1 })
@@ -32,13 +32,13 @@ extension [Fix] {
         for index in indices {
             if neverKnowsAccuracy { self[index].accuracy = nil }
             if isNeverNearSeaLevel, self[index].altitude == -1 { self[index].altitude = nil }
-            // Android writes a course of 0 while it stands.
+            // Android writes a course of 0 while the phone is not moving.
             if self[index].speed == 0, self[index].course == .zero { self[index].course = nil }
         }
     }
 
     private mutating func resolveNegativeDirections(_ get: (Fix) -> Angle?, _ set: (inout Fix, Angle?) -> Void) {
-        // In a log whose directions are signed, -1° is one of them.
+        // If the log has other negative directions, then -1° is a real direction and does not mean "unknown".
         let isSigned = contains { get($0).map { $0 < .zero && !$0.isMinusOne } ?? false }
         for index in indices {
             guard let angle = get(self[index]), angle < .zero else { continue }
@@ -46,8 +46,8 @@ extension [Fix] {
         }
     }
 
-    /// Clears the heading, pitch and roll when the heading is a rate of turn: it stays near zero whichever way the
-    /// vehicle moves, or it rises and falls with the turning of its path.
+    /// Clears the heading, pitch and roll if the heading column really holds a rate of turn. That is the case if its
+    /// values stay near zero whichever way the vehicle travels, or if they match the rate at which the path turns.
     mutating func forgetRatesOfTurn() -> Note? {
         var samples: [(yaw: Double, course: Angle, turning: Double)] = []
         for start in stride(from: 0, to: count, by: Swift.max(1, count / 500)) {
@@ -72,7 +72,8 @@ extension [Fix] {
         return .note("its yaw behaves as a rate of turn, so it is not taken as a heading")
     }
 
-    /// Reads times such as 173459 and 173500 as `hhmmss`, where only that makes a steady clock of them.
+    /// Reinterprets times such as 173459 and 173500 as `hhmmss`, if they advance steadily in that form but jump when
+    /// read as seconds.
     mutating func unpackClocks() -> Note? {
         let clocks = compactMap { TimeSpan(packedClock: $0.time.unixSeconds) }
         guard clocks.count == count, count > 1 else { return nil }
@@ -89,7 +90,8 @@ extension [Fix] {
         return .note("its times are taken as hours, minutes and seconds (hhmmss)")
     }
 
-    /// Converts speeds that the positions show to be in km/h, mph or knots.
+    /// Converts the speeds to metres a second if the distances between positions show that they are in km/h, mph or
+    /// knots.
     mutating func correctSpeedUnit() -> Note? {
         var ratios: [Double] = []
         for start in stride(from: 0, to: count, by: Swift.max(1, count / 500)) {
@@ -105,16 +107,17 @@ extension [Fix] {
             ratios.count(where: { abs(log($0 / factor)) < 0.2 }) * 2 > ratios.count
         else { return nil }
         for index in indices { self[index].speed = self[index].speed.map { $0 * factor } }
-        return .note("its speeds name no unit; they match its positions as \(name), and are read so")
+        return .note("its speeds name no unit; they match its positions as \(name), so that unit is used")
     }
 
-    /// A warning when a moving track's coordinates were rounded to steps that would show.
+    /// A warning if the coordinates of a moving track are rounded so coarsely that the steps would be visible.
     var coarseness: Note? {
         guard count >= 20, contains(where: { $0.coordinate != self[0].coordinate }) else { return nil }
         func isRounded(_ degrees: Double, _ scale: Double) -> Bool {
             abs(degrees * scale - (degrees * scale).rounded()) < 1e-6
         }
-        // A drawn track may have round steps too, but a rounded one stands still between its jumps.
+        // A track that was drawn by hand may have round coordinates too, but only a rounded track often repeats a
+        // position.
         guard zip(self, dropFirst()).count(where: { $0.coordinate == $1.coordinate }) * 4 > count else { return nil }
         let decimals = (0...4).first { decimals in
             let scale = pow(10, Double(decimals))

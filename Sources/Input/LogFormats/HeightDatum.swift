@@ -1,4 +1,4 @@
-/// The surface from which a log counts its altitudes. The two lie up to 107 m apart.
+/// The surface from which a log measures its altitudes. Sea level and the ellipsoid differ by up to 107 m.
 package enum HeightDatum: Sendable {
     /// Mean sea level, which is the geoid.
     case seaLevel
@@ -9,7 +9,7 @@ package enum HeightDatum: Sendable {
     init?(_ name: FieldName) {
         let words = name.qualifiers + [name.stem]
         func mentions(_ parts: String...) -> Bool { words.contains { parts.contains(where: $0.contains) } }
-        // SensorLog's `locationAltitude` is what iOS reports.
+        // SensorLog's `locationAltitude` comes from iOS, which measures altitudes from sea level.
         if mentions("msl", "sealevel") || name.stem == "locationaltitude" {
             self = .seaLevel
         } else if mentions("hae", "wgs84", "ellipsoid") {

@@ -1,11 +1,11 @@
 import Support
 
-/// A JSON object, or a value within one, that owns its text: for the messages of live feeds.
+/// A JSON object, or a value within one, that owns a copy of its text. It is used for the messages of live feeds.
 package struct JSONValue: Equatable, Sendable {
     /// The value's text, as it was written.
     package let spelling: [UInt8]
 
-    /// Nil unless the text is one sound object.
+    /// Returns nil unless the text is exactly one valid JSON object.
     package init?(_ text: [UInt8]) {
         let spelling = try? text.withBytes { text in
             try JSON(text).isObject && JSON.fault(in: text.trimmed) == nil ? Array(text.trimmed.buffer) : nil
@@ -18,17 +18,17 @@ package struct JSONValue: Equatable, Sendable {
 
     package subscript(key: StaticString) -> JSONValue? { read { $0[key].map(JSONValue.init) } }
 
-    /// A string's content.
+    /// The content of a string, or nil for any other kind of value.
     package var text: String? { read { $0.isString ? $0.string : nil } }
 
-    /// A number, bare or in a string.
+    /// The value as a number, which may be written with or without quotes.
     package var number: Double? { read { $0.scalar.number } }
 
-    /// How many elements a list has.
+    /// The number of elements in an array, or nil for any other kind of value.
     package var count: Int? { read { $0.isArray ? $0.children.count { _ in true } : nil } }
 
-    /// The short, plain members that no log reader has a use for, each spelled as strict JSON. Written beside a fix,
-    /// they cannot change how it reads back.
+    /// The members that have a short string, number or Boolean value and a key that no log reader recognises. Each
+    /// value is given as strict JSON. These members can be saved with a fix without changing how the fix is read back.
     package var spareMembers: [(key: String, value: String)] {
         read { object in
             object.members.prefix(64).compactMap { key, value in
@@ -47,7 +47,7 @@ package struct JSONValue: Equatable, Sendable {
     }
 
     private func read<Result>(_ body: (JSON) -> Result) -> Result {
-        // The reader takes a number at the very end of its text for one that was cut short.
+        // A space is appended because `JSON` treats a number at the very end of its text as truncated.
         (spelling + [UInt8(ascii: " ")]).withBytes { body(JSON($0)) }
     }
 }

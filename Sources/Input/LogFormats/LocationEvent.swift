@@ -3,14 +3,14 @@ import Tracks
 
 /// One position from a live feed: a Pusher event, its `data` alone, a line of a recording, or gpsd's report.
 package struct LocationEvent: Equatable, Sendable {
-    /// Its time is that of its arrival when the event names no date and time.
+    /// The position. If the event has no date and time, the fix has the time at which the event arrived.
     package var fix: Fix
     /// `rider` or `driver`, as the event spells it.
     package let role: String?
     package let driver: String?
 
-    /// Nil for JSON that is about something else, such as Pusher's own events. The same for text that is not JSON,
-    /// and for a position or time that is not valid.
+    /// Parses one event. Returns nil if the text is not JSON, if it holds no position (as with Pusher's protocol
+    /// events), or if its position or time is invalid.
     package static func parse(_ json: [UInt8], arrival: Instant) -> LocationEvent? {
         try? json.withBytes { try parse($0.trimmed, arrival: arrival) }
     }

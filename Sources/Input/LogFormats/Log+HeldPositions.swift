@@ -3,9 +3,9 @@ import Support
 import Tracks
 
 extension Log {
-    /// The fixes to draw a path through. Apps that write rows faster than the receiver gives positions repeat the last
-    /// one in between, which would make the car lag and lurch. Those rows are left out, or moved along the way where
-    /// they carry new angles.
+    /// The fixes through which a path should be drawn. An app that writes rows faster than its receiver updates repeats
+    /// the last position, which would make the car lag and then jump. Such rows are left out, unless they carry a new
+    /// heading, pitch or roll. In that case they are kept, with interpolated positions.
     package var freshFixes: [Fix] {
         let held = heldRuns
         guard held.reduce(0, { $0 + $1.count - 1 }) * 5 > fixes.count else { return fixes }
@@ -24,17 +24,20 @@ extension Log {
                 fresh.append(fix)
             }
         }
-        // The last position is held too, with none after it to tell how far the car went.
+        // The last position may be repeated too. There is no later position to interpolate towards, so a short run of
+        // repeats is dropped.
         let lastMove = fixes[next...].lastIndex { $0.coordinate != fixes[fixes.count - 1].coordinate }.map { $0 + 1 }
         let last = lastMove ?? next
         return fresh
             + fixes[next...(fixes[fixes.count - 1].time - fixes[last].time < Self.longestHold ? last : fixes.count - 1)]
     }
 
-    /// The slowest receivers give a position every two seconds. A longer stay is a real one.
+    /// The longest time for which a repeated position counts as stale. The slowest receivers update every two seconds,
+    /// so a longer repeat means that the vehicle really stopped.
     private static let longestHold = TimeSpan.seconds(2.2)
 
-    /// Short runs of one position, each followed by another position.
+    /// The index ranges of fixes that repeat one position for less than `longestHold` and are followed by a new
+    /// position.
     private var heldRuns: [Range<Int>] {
         var (runs, start) = ([Range<Int>](), 0)
         for index in fixes.indices where fixes[index].coordinate != fixes[start].coordinate {

@@ -3,7 +3,8 @@ import Support
 import Tracks
 
 extension Log {
-    /// A few lines for people: the range of time, the rate, gaps, fields, and what was dropped and why.
+    /// A few lines that describe the log to the user: its time range, rate, gaps and fields, and what was dropped and
+    /// why.
     package var summary: [String] {
         guard let first = fixes.first, let last = fixes.last else { return [] }
         var lines = ["\(format.uppercased()) log, \(fixes.count.counted("fix", "fixes"))"]
@@ -47,7 +48,7 @@ extension Log {
 }
 
 extension TimeSpan {
-    /// `10 a second` or `one every 2 s`.
+    /// This interval described as a rate, such as `10 a second` or `one every 2 s`.
     var spokenAsRate: String {
         seconds < 1.005 ? "\((1 / max(seconds, 1e-6)).trimmed(places: 1)) a second" : "one every \(spoken)"
     }

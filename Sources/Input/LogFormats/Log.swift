@@ -8,46 +8,53 @@ package struct Log: Sendable {
         case utc
         /// `Instant.epoch` is the video's first frame, as with a drone's subtitles: the times need no shift.
         case video
-        /// `Instant.epoch` plus the log's own seconds, and `origin` is the video's first frame.
+        /// A time is `Instant.epoch` plus the seconds on the log's own clock. `origin` corresponds to the video's first
+        /// frame.
         case own
     }
 
-    /// In lower case: `kmz`, or the name of one of `LogFormats.all`, such as `csv` or `gpx`.
+    /// The name of the format in lower case. It is `kmz` or the name of one of `LogFormats.all`, such as `csv` or
+    /// `gpx`.
     package internal(set) var format: String
-    /// Never empty. Valid, in order, and distinct to the millisecond. Outliers are still among them.
+    /// The valid fixes in order of time. There is at least one, and no two share a millisecond. Outliers have not been
+    /// removed.
     package let fixes: [Fix]
     package let clock: Clock
-    /// Where a log with no date begins, on its own clock. That may be before the receiver had a lock.
+    /// The time at which a log with no dates begins, on its own clock. This may be before the receiver had a lock.
     package let origin: Instant
-    /// Whether any of its written times names no zone, so that the `timezone` option bears on them.
+    /// Whether any time in the log has no time zone, so that the `timezone` option affects it.
     package let namesNoZone: Bool
-    /// Whether its times name no zone, and no `timezone` option does.
+    /// Whether the times were assumed to be UTC, because neither the log nor the `timezone` option gives a zone.
     package let assumesUTC: Bool
-    /// When a drone's camera was filming.
+    /// The periods during which a drone's camera was filming.
     package let recordings: [ClosedRange<Instant>]
-    /// Each is led by the file's name.
+    /// Notes and warnings for the user. Each starts with the file's name.
     package internal(set) var notes: [Note]
-    /// For a log on the video's clock that also shows the time: the first frame's instant. A drone shows local time,
-    /// so for that it is nil without the `timezone` option.
+    /// The instant of the first frame, for a log that is timed by the video and also shows the date and time. A drone
+    /// shows local time, so for a drone this is nil unless the `timezone` option is set.
     package internal(set) var videoStart: Instant?
-    /// For such a log, the pieces of the clock that it shows. Only their rates and the steps between them count.
+    /// The fitted pieces of the clock that is shown in a log timed by the video. Only the pieces' rates and the jumps
+    /// between them are meaningful.
     package let videoPace: [ClockPiece]
-    /// What a drone's or a dashcam's clock read at the first frame, before any `timezone` option, as if it were UTC.
+    /// The time that a drone's or a dashcam's clock showed at the first frame, read as if it were UTC. The `timezone`
+    /// option is not applied.
     package let wallStart: Instant?
-    /// Whether that clock is a receiver's, which most cameras leave in UTC and some turn into local time.
+    /// Whether `wallStart` comes from a GPS receiver. Most cameras leave a receiver's time in UTC, but some convert it
+    /// to local time.
     package let mayKeepUTC: Bool
-    /// For each of the video's clips in which the camera's clock could be read, a video time within it.
+    /// One video time in each clip where the camera's clock could be read.
     package let tiedTimes: [TimeSpan]
-    /// Where a drone took off, in the terms of its fixes' altitudes. Nil unless it logs its height over that place.
+    /// The altitude of a drone's take-off point, on the same scale as the fixes' altitudes. Nil unless the drone logs
+    /// its height above that point.
     package let groundAltitude: Double?
-    /// What the fixes' altitudes count from. Nil when the log does not say.
+    /// The surface from which the fixes' altitudes are measured. Nil when the log does not say.
     package let datum: HeightDatum?
-    /// The metres from the ellipsoid up to sea level where the log begins, by the receiver's own model.
+    /// The height of sea level above the ellipsoid at the start of the log, in metres, as the receiver reports it.
     package let geoidHeight: Double?
     let dropped: DropTally
-    /// More lines for `summary`, from the format.
+    /// Extra lines that the format's reader adds to `summary`.
     var remarks: [String]
-    /// Empty unless `LogOptions.keepsChannels` asks for them.
+    /// The log's extra numeric columns. Empty unless `LogOptions.keepsChannels` is true.
     package internal(set) var channels: [Channel] = []
     package internal(set) var timerMarks = TimerMarks()
 

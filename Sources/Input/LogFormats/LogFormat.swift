@@ -4,15 +4,15 @@ import Support
 /// One kind of log file.
 protocol LogFormat {
     static var name: String { get }
-    /// Whether the content starts as this format does.
+    /// Whether a file that starts with `head` is in this format.
     static func matches(_ head: Bytes) -> Bool
     static func read(_ input: LogInput, into collector: FixCollector) throws
-    /// Reads a log that goes on in `later` files.
+    /// Reads a log that starts in `input` and continues in the `later` files.
     static func read(_ input: LogInput, then later: [LogFile], into collector: FixCollector) throws
 
-    /// The tag under which a video holds this format as a track, if any does.
+    /// The tag of a video track that holds this format, or nil if the format never occurs in a video.
     static var trackTag: String? { get }
-    /// Whether a track with that tag is this format.
+    /// Whether a track whose tag is `trackTag` really holds this format.
     static func matches(_ track: DataTrack) -> Bool
 }
 
@@ -26,7 +26,7 @@ extension LogFormat {
     }
 }
 
-/// A format that only a track inside a video has.
+/// A format that occurs only as a track inside a video.
 protocol TrackFormat: LogFormat {
     static func read(_ track: DataTrack, into collector: FixCollector) throws
 }
@@ -43,7 +43,7 @@ extension TrackFormat {
 
 /// The one registry of readers, for files and for tracks inside videos.
 enum LogFormats {
-    /// In the order in which they are tried. CSV has no mark of its own, so it comes last.
+    /// All the formats, in the order in which they are tried. CSV has no signature to recognise, so it comes last.
     static var all: [any LogFormat.Type] {
         [
             FITFormat.self, GPMFFormat.self, GPXFormat.self, KMLFormat.self, TCXFormat.self, VBOFormat.self,

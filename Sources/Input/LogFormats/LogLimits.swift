@@ -1,21 +1,23 @@
 import Support
 
-/// Bounds on what a log may ask of memory and time, all far above real use. docs/logs.md states them.
+/// Limits on the memory and time that reading a log can take. All are far above what real logs need. They are
+/// documented in docs/logs.md.
 enum LogLimits {
-    /// A log that is read as a stream, before and after unzipping.
+    /// The maximum size in bytes of a log that is read as a stream, both before and after decompression.
     static let bytes = 1 << 30
-    /// What must be held whole: a zip archive, a JSON document, FIT, GPMF, and a log from a pipe.
+    /// The maximum size in bytes of input that must be in memory all at once: a zip archive, a JSON document, FIT,
+    /// GPMF, or a log from a pipe.
     static let wholeBytes = 512 << 20
     static let lineBytes = 1 << 20
-    /// One XML tag or comment.
+    /// The maximum size in bytes of one XML tag or comment.
     static let tagBytes = 8 << 20
-    /// The text of one XML element, such as a whole line's coordinates.
+    /// The maximum size in bytes of the text of one XML element, such as all the coordinates of a KML line.
     static let textBytes = 128 << 20
     static let samples = 10_000_000
     static let channels = 200
-    /// The values of all channels together. Those that come later are left out.
+    /// The maximum number of values in all channels together. Any further values are left out.
     static let channelValues = 50_000_000
-    /// Levels of XML, JSON or GPMF.
+    /// The maximum depth of nesting in XML or JSON.
     static let nesting = 100
 
     static func tooLarge(_ limit: Int) -> Failure {

@@ -1,10 +1,10 @@
 import Support
 
-/// What a scene says of how to read a log.
+/// The scene's settings for reading a log.
 package struct LogOptions: Hashable, Sendable {
     /// Whose rows to take from a log that holds several tracks.
     package enum Role: Hashable, Sendable {
-        /// The only track, or else the first.
+        /// Takes the rider's track if the log has one, or else the first track.
         case any
         case rider
         case driver(String)
@@ -17,7 +17,8 @@ package struct LogOptions: Hashable, Sendable {
     /// The seconds between untimed positions. Unset, it is 2 for JSON events, and other untimed logs are refused.
     package var interval: Double?
     package var role: Role
-    /// Whether the channels are read. A phone's table may have dozens, which take longer than its positions.
+    /// Whether the channels are read. A phone's table may have dozens of channels, which take longer to read than its
+    /// positions.
     package var keepsChannels = false
 
     package init(columns: [String: String] = [:], timezone: String? = nil, interval: Double? = nil, role: Role = .any) {
@@ -35,12 +36,12 @@ package struct LogOptions: Hashable, Sendable {
         return try? TimeReader(options: self).instant(onWallClock: wall)
     }
 
-    /// Throws when `timezone` names no zone.
+    /// Throws if `timezone` is set but is not a known time zone.
     package func requireValidTimezone() throws(Failure) {
         do { _ = try TimeReader(options: self) } catch { throw Failure("\(error)") }
     }
 
-    /// A setting's name, for a message.
+    /// Returns the full key of one of this log's settings, such as `rider.timezone`, for use in a message.
     func key(_ name: String) -> String { keys([name]) }
 
     func keys(_ names: [String]) -> String {

@@ -3,13 +3,13 @@ import Platform
 import Support
 import Tracks
 
-/// Accelerometer readings, with any of gyroscope and compass: from a CSV, or from a camera.
+/// Accelerometer readings from a CSV or a camera, with gyroscope and compass readings if there are any.
 package struct MotionLog: Sendable {
-    /// Never empty, in order, and with distinct times.
+    /// The samples in order of time. There is at least one, and no two have the same time.
     package let samples: [MotionSample]
-    /// When false, times are `Instant.epoch` plus the log's own seconds.
+    /// Whether the times are real dates. If false, they are `Instant.epoch` plus the seconds on the log's own clock.
     package let isDated: Bool
-    /// Each is led by the file's name.
+    /// Notes and warnings for the user. Each starts with the file's name.
     package let notes: [Note]
 
     package static func read(_ path: String, options: LogOptions = LogOptions()) throws(Failure) -> MotionLog {
@@ -34,7 +34,7 @@ package struct MotionLog: Sendable {
         }
     }
 
-    /// A few lines for people.
+    /// A few lines that describe the log to the user.
     package var summary: [String] {
         let (first, last) = (samples[0].time, samples[samples.count - 1].time)
         let range =
@@ -52,7 +52,7 @@ package struct MotionLog: Sendable {
 
     private static func read(_ file: LogFile, options: LogOptions) throws(Failure) -> MotionLog {
         try file.naming {
-            // The rider's choice of columns for positions does not concern this file.
+            // The `columns` option may also name columns of the rider's position log. Those do not apply to this file.
             var options = options
             options.columns = options.columns.filter {
                 Sensor.fields.contains(LogField(rawValue: $0.key) ?? .time) || $0.key == LogOptions.dateOrderKey
@@ -92,7 +92,7 @@ package struct MotionLog: Sendable {
                 notes.append(.warning("the file is cut short at line \(line); what could be read is kept"))
             case .damaged(let line): dropped.add(.damaged, example: "line \(line)")
             case .row(let cells, let line):
-                // Apps that give each sensor rows of its own leave the others' cells empty.
+                // Some apps write a separate row for each sensor, and leave the cells of the other sensors empty.
                 if sensors[0].axes.allSatisfy({ cells[cell: $0.index].isEmpty }) { return }
                 guard !rows.isOverlong(cells), let acceleration = sensors[0].vector(in: cells),
                     let time = try clock.instant(in: cells, times: times)
@@ -115,7 +115,8 @@ package struct MotionLog: Sendable {
         return (samples, notes + (input.damage.map { [.warning($0)] } ?? []) + dropped.warnings + times.notes)
     }
 
-    /// Gravity's size shows the unit, and whether an app has taken it out.
+    /// Uses the size of the accelerations to detect their unit, and converts multiples of g to m/s². Throws if the app
+    /// has removed gravity from them.
     private static func checkGravity(_ samples: inout [MotionSample]) throws -> [Note] {
         let sizes = stride(from: 0, to: samples.count, by: samples.count / 1000 + 1).map {
             samples[$0].acceleration.length
@@ -137,7 +138,8 @@ package struct MotionLog: Sendable {
         let axes: [(index: Int, factor: Double)]
 
         init(_ columns: [Table.Column]) {
-            // Apple's accelerometer reports gravity's pull, the opposite of the force that it feels.
+            // Apple's accelerometer values point along gravity, opposite to the usual convention, so their sign is
+            // reversed.
             axes = columns.map {
                 ($0.index, ($0.meaning.factor ?? 1) * ($0.name.stem.hasPrefix("accelerometeracceleration") ? -1 : 1))
             }

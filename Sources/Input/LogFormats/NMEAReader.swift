@@ -3,7 +3,7 @@ import Tracks
 
 /// Turns NMEA 0183 sentences into fixes as they come. The sentences that share a time make one fix.
 package struct NMEAReader {
-    /// The sentences of one time.
+    /// The data of all the sentences that have the same time.
     private struct Epoch {
         let clock: TimeSpan
         var reading = Reading()
@@ -12,20 +12,22 @@ package struct NMEAReader {
     }
 
     private var epoch: Epoch?
-    /// The last time known, to which a bare time of day is tied. Until a date comes it counts from `Instant.epoch`.
+    /// The last known time, which supplies the date for a sentence that has only a time of day. Until the first date is
+    /// read, this counts from `Instant.epoch`.
     private var reference: Instant?
     private var hasDateFromRMC = false
     private var usesChecksums = false
     private var fields: [Bytes] = []
-    /// What turns the times from before the first date into real ones. Nil until there is a date.
+    /// The offset to add to times that were read before the first date, to give them their true date. Nil until a date
+    /// is read.
     private(set) var shiftToDate: TimeSpan?
-    /// False when the last position sentence said that there is no fix. Nil before the first.
+    /// Whether the last position sentence had a valid fix. Nil before the first such sentence.
     package private(set) var hasLock: Bool?
 
     package init() {}
 
-    /// Takes a line, and returns the fixes that it completes: a fix is complete when a later one begins.
-    /// `now` gives the date, should the receiver send none.
+    /// Reads a line, and returns the fixes that it completes. A fix is complete when a sentence with another time
+    /// arrives. `now` supplies the date if the receiver sends none.
     package mutating func read(line: [UInt8], now: Instant) -> [Fix] {
         if shiftToDate == nil { reference = now }
         var finished: [Reading] = []
@@ -33,11 +35,12 @@ package struct NMEAReader {
         return finished.compactMap { reading in reading.time.flatMap(reading.fix) }
     }
 
-    /// The fix that is still being gathered, for a caller that will not wait for the next. It is returned again, perhaps
-    /// with more fields, once it is complete.
+    /// The fix that is still being assembled, for a caller that cannot wait until it is complete. `read` returns the
+    /// same fix later, possibly with more fields.
     package var pending: Fix? { epoch.flatMap { $0.reading.fix(at: time(of: $0)) } }
 
-    /// Returns what was wrong with the line, if anything. Sentences may follow a logger's prefix, or each other.
+    /// Reads the sentences in a line, and returns what was wrong with them, if anything. A line may have a logger's
+    /// prefix, and may hold several sentences.
     mutating func read(_ line: Bytes, finished: inout [Reading]) -> DropReason? {
         guard !line.starts(with: "#") else { return nil }
         var (flaw, next) = (DropReason?.none, line.index(of: UInt8(ascii: "$")))
@@ -80,7 +83,7 @@ package struct NMEAReader {
             }
         }
 
-        /// How many fields a whole sentence has at least.
+        /// The minimum number of fields in a complete sentence.
         var width: Int {
             switch self {
             case .rmc, .gga, .gns: 10
@@ -131,11 +134,12 @@ package struct NMEAReader {
             epoch?.reading.datum = .seaLevel
             epoch?.reading.geoidHeight = separation
         case .gll:
-            // The oldest receivers send it with no time.
+            // The oldest receivers send GLL sentences without a time, and those are ignored.
             if field(5).isEmpty { return nil }
             return takePosition(at: 1, time: 5, isVoid: field(6) == "V" || field(7) == "N", finished: &finished)
         case .zda:
-            // Unlike RMC, it does not say whether its clock is set, so it gives way to that.
+            // Unlike RMC, a ZDA sentence does not say whether the receiver's clock is set. So its date is used only
+            // until an RMC sentence gives one.
             if !hasDateFromRMC, let clock = TimeSpan(packedClock: field(1)), let day = field(2).digits,
                 let month = field(3).digits,
                 let year = field(4).digits, let midnight = Instant(shortYear: year, month: month, day: day)
@@ -189,7 +193,8 @@ package struct NMEAReader {
             let time = date.nearest(withClock: epoch.clock)
             let before = self.time(of: epoch)
             if shiftToDate == nil { shiftToDate = time - before }
-            // A date from hours later belongs to the next session, and not to this fix.
+            // A date whose time is far from this fix's time belongs to the next session, so the fix keeps its earlier
+            // date.
             self.epoch?.dated = abs((time - date).seconds) < 60 || before < TimeReader.firstDate ? time : before
         }
         shiftToDate = shiftToDate ?? .zero
@@ -198,7 +203,7 @@ package struct NMEAReader {
 }
 
 extension Bytes {
-    /// The fix of an RMC sentence, which may lack its `$`, among other text.
+    /// The reading of an RMC sentence that is embedded in other text. The sentence's leading `$` may be missing.
     var rmcReading: Reading? {
         guard let type = index(of: "RMC,"), type >= 2 else { return nil }
         let end = skipping(from: type) { !$0.isBlank && $0 != UInt8(ascii: ";") }

@@ -2,7 +2,7 @@ import Platform
 import Support
 
 extension Telemetry {
-    /// Reads a file of any format, told by its content. Errors and notes are led by `path`.
+    /// Reads a file of any format, which is detected from the content. Errors and notes start with `path`.
     package static func read(_ path: String, options: LogOptions = LogOptions()) throws(Failure) -> Telemetry {
         var telemetry = try read(LogFile(path), options: options)
         if case .failure = telemetry.log, options.columns["latitude"] == nil, MotionLog.recognises(path) {
@@ -11,8 +11,8 @@ extension Telemetry {
         return telemetry
     }
 
-    /// Reads as one the files that a camera wrote beside each clip of a video. Each has its clip's span of video time.
-    /// Nil without any.
+    /// Reads the separate logs that a camera wrote for the clips of a video, and joins them into one. `span` is the
+    /// video time that a clip covers. Returns nil if `clips` is empty.
     package static func read(clips: [(path: String, span: Range<TimeSpan>)], options: LogOptions) throws(Failure)
         -> Telemetry?
     {
@@ -26,10 +26,10 @@ extension Telemetry {
         return read(first, options: options)
     }
 
-    /// The tags of the tracks inside a video that have a reader, the most telling first.
+    /// The tags of the video tracks that can be read, with the most informative first.
     package static var trackTags: [String] { LogFormats.all.compactMap { $0.trackTag } }
 
-    /// Reads a track of the video `name`. Nil for one that is no telemetry, such as subtitles of speech.
+    /// Reads a track of the video `name`. Returns nil if the track holds no telemetry, as with ordinary captions.
     package init?(_ track: DataTrack, name: String, options: LogOptions = LogOptions()) {
         guard let format = LogFormats.all.first(where: { $0.trackTag == track.tag && $0.matches(track) }) else {
             return nil
@@ -46,7 +46,7 @@ extension Telemetry {
         }
     }
 
-    /// Leads the notes with the file's name, and likewise the cause of any failure.
+    /// Runs `work`, and puts the file's name at the start of each note and of any failure's message.
     private static func naming(_ file: LogFile, _ work: () throws -> Telemetry) -> Telemetry {
         var telemetry: Telemetry
         do { telemetry = try work() } catch { telemetry = Telemetry(log: .failure(Failure("\(error)"))) }
@@ -104,7 +104,9 @@ extension Telemetry {
         let (telemetry, ambiguousDate) = try attempt(input, order: nil)
         guard let ambiguousDate, case .success = telemetry.log else { return telemetry }
 
-        // A later date that only one order can read, or a midnight that only one runs through, settles it.
+        // The order of day and month is ambiguous, so the log is read in each order. The best order loses the fewest
+        // rows to invalid dates. If that is a tie, it is the order that gives the shortest log, since a wrong order
+        // jumps by a month or more at midnight.
         let readings = DateOrder.allCases.compactMap { order -> (order: DateOrder, lost: Int, span: TimeSpan)? in
             guard let log = try? attempt(file.open(), order: order).telemetry.log.get() else { return nil }
             return (
@@ -123,12 +125,12 @@ extension Telemetry {
 }
 
 extension Log {
-    /// Only the positions of a file.
+    /// Reads only the positions in a file.
     package static func read(_ path: String, options: LogOptions = LogOptions()) throws(Failure) -> Log {
         try Telemetry.read(LogFile(path), options: options).log.get()
     }
 
-    /// Likewise from memory. `name` leads errors and notes.
+    /// Reads only the positions in a log that is in memory. Errors and notes start with `name`.
     package static func read(bytes: [UInt8], name: String, options: LogOptions = LogOptions()) throws(Failure) -> Log {
         try Telemetry.read(LogFile(bytes: bytes, name: name), options: options).log.get()
     }

@@ -1,20 +1,22 @@
 import Support
 
-/// All that one file says, be it a log or a track inside a video. `LogFormats` finds the reader.
+/// Everything that was read from one log or from one track inside a video. `LogFormats` chooses the reader.
 package struct Telemetry: Sendable {
-    /// The positions, or why there are none, such as that the camera had no GPS lock.
+    /// The positions, or the reason why there are none. For example, the camera may have had no GPS lock.
     package internal(set) var log: Result<Log, Failure>
-    /// The motion sensors. A camera's own are along its picture's axes, and their times are `Instant.epoch` plus video
-    /// time.
+    /// The motion sensor data. For a camera's built-in sensors, the vectors are in the picture's axes, and the times
+    /// are `Instant.epoch` plus the video time.
     package internal(set) var motion: MotionLog?
-    /// The pieces of the video's clock, by the camera's receiver. The first is at zero. Empty when it tells nothing.
+    /// The mapping from video time to real time according to the camera's GPS receiver, in pieces that start at video
+    /// time zero. Empty if the receiver gave no times.
     package internal(set) var receiverClock: [ClockPiece] = []
     /// What the file says of its camera.
     package internal(set) var camera: CameraRecord?
 
     /// The first frame's instant, by the clock that `clockName` names.
     package var start: Instant? { receiverClock.first?.instant ?? (try? log.get())?.videoStart }
-    /// The seconds that pass in the first second of video: 1, except in a time-lapse or slow motion.
+    /// The real seconds per second of video, at the start of the video. This is 1, except in a time-lapse or slow
+    /// motion.
     package var rate: Double { receiverClock.first?.rate ?? 1 }
     package var clockName: String { receiverClock.isEmpty ? "the clock in its subtitles" : "its GPS clock" }
 }

@@ -1,9 +1,10 @@
 import Support
 
-/// Sorts the rows of a log that names who each belongs to, and hands over one track. Tracks are never merged.
+/// Groups a log's rows by the rider or driver that they belong to, and passes one group to the collector. The tracks of
+/// different people are never merged.
 struct TrackPicker {
     struct Owner: Hashable {
-        /// Nil when the row does not say.
+        /// Whether the row belongs to the rider. Nil if the row does not say.
         var isRider: Bool?
         var driver: String?
 
@@ -49,7 +50,7 @@ struct TrackPicker {
         case .any:
             chosen = owners.first { $0.isRider == true } ?? first
             if owners.count > 1 {
-                collector.notes.append(.note("it holds several tracks; this is that of \(chosen.spoken)"))
+                collector.notes.append(.note("it holds several tracks; the track of \(chosen.spoken) is used"))
             }
         case .rider:
             guard let rider = owners.first(where: { $0.isRider == true }) else {

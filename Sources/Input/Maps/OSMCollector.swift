@@ -9,7 +9,7 @@ final class OSMCollector {
         let kind: StreetMap.Kind?
         let height: Double?
         let name: String?
-        /// Its extent is not known until the nodes are.
+        /// The address, if the way has one. Its extent is a placeholder until the positions of the nodes are known.
         let house: StreetMap.House?
     }
 
@@ -35,7 +35,7 @@ final class OSMCollector {
         if way.kind != nil || way.house != nil { ways.append(way) }
     }
 
-    /// Nil when there is nothing to draw or to name.
+    /// Builds the map. Returns nil if the extract has no features to draw and no addresses.
     func streetMap() -> StreetMap? {
         nodes.sort { $0.id < $1.id }
         var features: [StreetMap.Feature] = []
@@ -45,7 +45,8 @@ final class OSMCollector {
                 houses.append(.init(number: house.number, street: house.street, town: house.town, extent: extent))
             }
             guard let kind = way.kind else { continue }
-            // An extract's edge cuts nodes out of ways. A line must not be drawn straight across the hole.
+            // A way may lack the nodes that are outside the extract. A line is split there, so that it is not drawn
+            // straight across the gap.
             let runs = kind.isArea ? [points[...]] : points.split(separator: nil)
             features += runs.compactMap {
                 StreetMap.Feature(kind, name: way.name, points: $0.compactMap { $0 }, height: way.height)

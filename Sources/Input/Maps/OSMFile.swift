@@ -22,7 +22,7 @@ package enum OSMFile {
         return map
     }
 
-    /// Returns ReadOSM's status, which is `READOSM_READ_ERROR` if it crashed.
+    /// Reads the file into `collector`. Returns ReadOSM's status, or `READOSM_READ_ERROR` if ReadOSM crashed.
     private static func collect(_ path: String, into collector: OSMCollector, monitor: Monitor) throws -> Int32 {
         var child = pid_t(0)
         guard let stream = osmStartReading(path.systemName, &child) else { return READOSM_INSUFFICIENT_MEMORY }

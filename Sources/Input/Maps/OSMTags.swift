@@ -2,11 +2,11 @@ import Geometry
 import Support
 import World
 
-/// What the tags of one OpenStreetMap node or way mean to us.
+/// Interprets the tags of one OpenStreetMap node or way.
 struct OSMTags {
     let values: [String: String]
 
-    /// Nil for a way that is not drawn.
+    /// The kind of map feature, or nil for a way that is not drawn.
     var kind: StreetMap.Kind? {
         if let highway = values["highway"] { return Self.roads[String(highway.prefix { $0 != "_" })] }
         if let building = values["building"], building != "no" { return .building }
@@ -14,10 +14,10 @@ struct OSMTags {
         return Self.others.first { values[$0.key].map($0.values.contains) == true }?.kind
     }
 
-    /// A road with no name goes by its number.
+    /// The feature's name, or its reference number if it has no name.
     var name: String? { text("name") ?? text("ref") }
 
-    /// The metres to the top of a building's walls. A roof on posts has none.
+    /// The height of a building's walls, in metres. It is 0 for a roof on posts, such as a carport.
     var wallHeight: Double? {
         guard let building = values["building"] else { return nil }
         if ["roof", "carport"].contains(building) { return 0 }
@@ -36,16 +36,17 @@ struct OSMTags {
         }
     }
 
-    /// Metres, for a node that is the centre of a town.
+    /// The assumed radius of a town in metres, if this node is the centre of one.
     var townReach: Double? { values["place"].flatMap { Self.townReaches[$0] } }
 
-    /// On one line, as it goes into a picture or a table.
+    /// Returns a tag's value as a single line of printable text, for use in a picture or a table.
     private func text(_ key: String) -> String? {
         let words = values[key]?.split(whereSeparator: \.isWhitespace) ?? []
         return words.isEmpty ? nil : words.joined(separator: " ").printable
     }
 
-    /// By the first word of the value, so that `primary_link` goes with `primary`.
+    /// The kind of road for each value of the `highway` tag. Only the value's first word is looked up, so
+    /// `primary_link` is treated as `primary`.
     private static let roads: [String: StreetMap.Kind] = [
         "motorway": .motorway, "trunk": .motorway, "primary": .mainRoad, "secondary": .mainRoad, "raceway": .mainRoad,
         "tertiary": .street, "residential": .street, "unclassified": .street, "living": .street, "road": .street,

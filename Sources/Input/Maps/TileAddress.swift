@@ -2,7 +2,7 @@ import Foundation
 import Support
 import World
 
-/// A tile server's URL, with gaps for the tile's numbers.
+/// A tile server's URL template, with placeholders for a tile's zoom, x and y.
 package struct TileAddress: Hashable, Sendable {
     let template: String
 
@@ -19,15 +19,15 @@ package struct TileAddress: Hashable, Sendable {
         }
     }
 
-    /// `{-y}` counts from the south. `{s}` (a mirror's letter) and `{r}` (a suffix for double size) are common in URLs
-    /// copied from web maps.
+    /// Returns the URL of a tile. `{-y}` is the row counted from the south. `{s}` (a mirror's letter) and `{r}` (a
+    /// suffix for double size) are also accepted, because they are common in URLs copied from web maps.
     package func url(of tile: Tile) -> String {
         let fromSouth = (1 << tile.zoom) - 1 - tile.y
         let fields = ["z": "\(tile.zoom)", "x": "\(tile.x)", "y": "\(tile.y)", "-y": "\(fromSouth)", "s": "a", "r": ""]
         return fields.reduce(template) { $0.replacingOccurrences(of: "{\($1.key)}", with: $1.value) }
     }
 
-    /// The server's name, without the path, which may hold a key.
+    /// The server's name for use in messages. The path is left out because it may contain an API key.
     var server: String { template.replacingOccurrences(of: "{s}.", with: "").withoutSecrets }
 
     package var credit: String {

@@ -5,11 +5,11 @@ import World
 
 /// Gets one tile at a time, from the disk cache or else from the server. It is not thread-safe.
 final class TileFetcher {
-    /// A cached tile is used without asking the server for this long, and after that only when the server fails.
+    /// How long a cached tile is used without asking the server. An older tile is used only if the download fails.
     private static let freshness = TimeSpan.seconds(30 * 86400)
     private static let byteLimit = 4 << 20
-    /// A server that fails to answer this many times running is left alone for a while, so that each further tile does
-    /// not cost the time limit.
+    /// After this many consecutive requests get no answer, no more are sent for the length of `pause`. Otherwise every
+    /// further tile would wait for the full time limit.
     private static let patience = 2
     private static let pause = TimeSpan.seconds(300)
 
@@ -65,7 +65,7 @@ final class TileFetcher {
         return nil
     }
 
-    /// Once for each cause, since what fails for one tile mostly fails for all.
+    /// Warns that a tile could not be fetched. Each cause is reported only once, since it usually affects every tile.
     private func report(_ tile: Tile, _ cause: String) {
         guard reported.insert(cause).inserted else { return }
         warn(.warning("map.tiles: tile \(tile) could not be fetched, so the map may have gaps: \(cause)"))

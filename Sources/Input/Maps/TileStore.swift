@@ -3,15 +3,17 @@ import Platform
 import Support
 import World
 
-/// The tiles of one server. It asks for one at a time and only for those in view, as public servers require.
+/// Provides the tiles of one server. It requests one tile at a time, and only tiles that are in view, as public servers
+/// require.
 package final class TileStore: TileSource, @unchecked Sendable {
     private struct Entry {
-        /// Nil for a tile that could not be had.
+        /// The tile's image, or nil if the tile could not be fetched.
         let image: RGBAImage?
         var lastUse: Int
     }
 
-    /// More than a 4K window shows at once. At 256 pixels square they take 64 MB.
+    /// The number of tiles that are kept in memory, which is more than a 4K window shows. At 256 by 256 pixels each,
+    /// they take 64 MB.
     private static let capacity = 256
 
     package let credit: String
@@ -19,7 +21,7 @@ package final class TileStore: TileSource, @unchecked Sendable {
     private let fetching = NSLock()
     private let fetcher: TileFetcher
 
-    /// Guards what follows, and is never held during a fetch.
+    /// Guards the properties below. It is never held during a fetch.
     private let lock = NSLock()
     private var entries: [Tile: Entry] = [:]
     private var uses = 0
@@ -27,8 +29,8 @@ package final class TileStore: TileSource, @unchecked Sendable {
     private var wanted: [Tile] = []
     private var hasWorker = false
 
-    /// Nothing is fetched until a tile is asked for. `decode` reads an image file. It and `warn` are called
-    /// from whichever thread fetches.
+    /// Nothing is fetched until a tile is requested. `decode` decodes the bytes of an image file. Both `decode` and
+    /// `warn` are called on the thread that does the fetching.
     package init(
         _ address: TileAddress, cacheFolder: String = Paths.cacheFolder, timeLimit: TimeSpan = .seconds(10),
         decode: @escaping @Sendable ([UInt8]) -> RGBAImage?, warn: @escaping @Sendable (Note) -> Void
@@ -47,7 +49,8 @@ package final class TileStore: TileSource, @unchecked Sendable {
 
     package func fetch(_ tiles: [Tile]) { missing(among: tiles).forEach(load) }
 
-    /// The others count as just used, so that they are the last to be dropped.
+    /// Returns the tiles that are not in memory. The tiles that are in memory are marked as just used, so that they are
+    /// evicted last.
     private func missing(among tiles: [Tile]) -> [Tile] {
         lock.withLock {
             uses += 1
@@ -71,7 +74,8 @@ package final class TileStore: TileSource, @unchecked Sendable {
         }
     }
 
-    /// The newest wishes go first, and old ones are dropped: the map has been panned away from them.
+    /// Queues tiles for loading on a background thread. The newest requests go first. Old requests are dropped, because
+    /// the map has been panned away from those tiles.
     private func loadInBackground(_ tiles: [Tile]) {
         guard !tiles.isEmpty else { return }
         lock.withLock {

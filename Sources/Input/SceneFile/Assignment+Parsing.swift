@@ -24,7 +24,7 @@ extension Assignment {
 }
 
 extension SettingValue {
-    /// What a person typed for a setting of this kind. It is not yet checked.
+    /// Parses the text that a user typed for a setting of the given kind. The value is not validated here.
     package init(typed text: String, kind: SettingKind) {
         func toml(_ text: String) -> SettingValue? {
             guard let entries = try? TomlText("value = " + text).entries, entries.count == 1 else { return nil }
@@ -34,7 +34,8 @@ extension SettingValue {
         switch kind {
         case .text, .path, .pathOrWord, .nameOrPath, .color, .choice: self = .text(parsed?.text ?? text)
         case .names:
-            // A shell takes the quotes out of a list.
+            // The shell removes the quotes from a list's items, so a list that is not valid TOML is split at its
+            // commas.
             let bare = (parsed?.text ?? text).trimmingCharacters(in: CharacterSet(charactersIn: "[]"))
             let names = bare.split(separator: ",").map { $0.trimmingCharacters(in: .whitespaces) }
             self = .list(parsed?.list ?? names.map(Self.text))

@@ -10,13 +10,13 @@ import Support
 package struct SceneDocument: Equatable, Sendable {
     private struct Edit: Equatable, Sendable {
         let key: SettingKey
-        /// Nil unsets the key.
+        /// The new value, or nil to unset the key.
         let value: SettingValue?
     }
 
     private static let sizeLimit = 1 << 20
 
-    /// Nil for a scene that was given by flags alone.
+    /// The path of the scene file. Nil for a scene that was given only by command-line flags.
     package private(set) var path: String?
     private var stored: [Assignment] = []
     private var overrides: [Assignment]
@@ -32,14 +32,15 @@ package struct SceneDocument: Equatable, Sendable {
     package var name: String { path.map(Paths.name(of:)) ?? "untitled" }
     package var hasUnsavedChanges: Bool { !edits.isEmpty }
 
-    /// The keys that the command line sets. A save leaves them out, unless they are edited or the scene has no file.
+    /// The keys that the command line sets. Saving does not write them, unless they were edited or the scene has no
+    /// file.
     package var overriddenKeys: [SettingKey] { overrides.map(\.key) }
 
     package var editedKeys: [SettingKey] { edits.map(\.key) }
 
     package func settings() throws(Failure) -> SceneSettings { try SceneSettings(assignments) }
 
-    /// The file's, then the command line's, then the edits.
+    /// All the assignments in order: first from the file, then from the command line, then from the edits.
     package var assignments: [Assignment] {
         var assignments = stored + overrides
         for edit in edits {
@@ -57,7 +58,7 @@ package struct SceneDocument: Equatable, Sendable {
         SceneSettings.inForce(stored + overrides).first { $0.key == key }?.value
     }
 
-    /// Sets a key, or unsets it with nil. It is checked by the next `settings()`.
+    /// Sets a key, or unsets it if `value` is nil. The value is not validated until the next call to `settings()`.
     package mutating func set(_ key: SettingKey, to value: SettingValue?) {
         if value != nil {
             for other in (try? Setting.named(key))?.supersedes ?? [] { set(other, to: nil) }
@@ -66,7 +67,7 @@ package struct SceneDocument: Equatable, Sendable {
         if value != savedValue(of: key) { edits.append(Edit(key: key, value: value)) }
     }
 
-    /// Takes back the unsaved edit of a key, and of those that it superseded.
+    /// Discards the unsaved edit of a key, and the edits of the keys that this key supersedes.
     package mutating func revert(_ key: SettingKey) {
         let keys = [key] + ((try? Setting.named(key))?.supersedes ?? [])
         edits.removeAll { keys.contains($0.key) }
@@ -78,14 +79,15 @@ package struct SceneDocument: Equatable, Sendable {
         stored = Self.assignments(in: try Self.read(path).toml, at: path)
     }
 
-    /// Writes the edited values alone, atomically, into the file as it now is on disk.
+    /// Writes only the edited values, atomically. The file is read again first, so other changes to it on disk are
+    /// kept.
     package mutating func save() throws(Failure) {
         guard let path else { throw Failure("this scene has no file yet; make one with `curbside init`") }
         let (toml, hasMark) = try Self.read(path)
         try write(edits, over: toml, to: path, withMark: hasMark)
     }
 
-    /// Writes the whole scene, overrides too, to another file, which becomes the document's.
+    /// Writes the whole scene, including the overrides, to a new file. The document then refers to that file.
     package mutating func save(as newPath: String) throws(Failure) {
         let toml = if let path { try Self.read(path).toml } else { try TomlText("") }
         let format = Assignment("format", .number(Double(SceneSettings.currentFormat)))
@@ -100,7 +102,8 @@ package struct SceneDocument: Equatable, Sendable {
         let unset = edits.filter { $0.value == nil }.map(\.key)
         let changed = edits.compactMap { edit in edit.value.map { Assignment(edit.key, $0) } }
         let superseded = changed.flatMap { (try? Setting.named($0.key))?.supersedes ?? [] }
-        // A key of the file cannot be unset by a flag, so then the scene is spelled out whole.
+        // A flag cannot unset a key that the file sets. In that case the file is left out, and every setting is passed
+        // as a flag.
         let needsSpelling = stored.contains { unset.contains($0.key) && !superseded.contains($0.key) }
         let kept = ((needsSpelling ? stored : []) + overrides).filter { !unset.contains($0.key) }
         return (needsSpelling ? [] : [path].compactMap { $0 })
@@ -125,11 +128,12 @@ package struct SceneDocument: Equatable, Sendable {
         (path, stored, edits) = (target, Self.assignments(in: toml, at: target), [])
     }
 
-    /// A path as the scene file at `scene` should hold it.
+    /// Returns `path` in the form in which it is written in the scene file at `scene`.
     package static func written(_ path: String, in scene: String) -> String {
         guard !path.hasPrefix("/dev/") else { return path }
         let relative = Paths.relative(path, from: Paths.folder(of: scene))
-        // A model with a bare name would be taken for a built-in one.
+        // A bare file name gets `./`, because a model's path would otherwise be mistaken for the name of a built-in
+        // model.
         return relative.contains(where: "./".contains) ? relative : "./" + relative
     }
 
@@ -145,7 +149,8 @@ package struct SceneDocument: Equatable, Sendable {
         }
     }
 
-    /// TOML is UTF-8, but editors also save UTF-16 and Windows-1252. `hasMark` is a UTF-8 byte order mark.
+    /// Reads and parses a scene file. TOML should be UTF-8, but editors also save UTF-16 and Windows-1252, so those are
+    /// accepted. `hasMark` says whether the file starts with a UTF-8 byte order mark.
     private static func read(_ path: String) throws(Failure) -> (toml: TomlText, hasMark: Bool) {
         try Files.requireReadable(path)
         let notAScene = Failure(

@@ -17,7 +17,8 @@ package enum SceneTemplate {
         "hud.gauges": .list([.text("speed"), .text("g")]),
     ]
 
-    /// `path` is where the file will be, since its own paths are relative to that. `remarks` go in its first comment.
+    /// Returns the text of a new scene file. `path` is where the file will be saved, and the paths in the text are
+    /// relative to it. `remarks` go in the comment at the top.
     package static func text(for assignments: [Assignment], at path: String, remarks: [String]) -> String {
         let given = SceneSettings.inForce(assignments).filter { $0.key != "format" }
         let settings = (try? SceneSettings(assignments)) ?? SceneSettings()

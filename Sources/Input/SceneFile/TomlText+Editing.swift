@@ -3,7 +3,8 @@ import Support
 
 // toml++ drops comments when it writes, so a save changes the text in place, one value at a time.
 extension TomlText {
-    /// The document with a key set, or removed by nil. All other text stays as it is.
+    /// Returns the document with `key` set to `value`, or with `key` removed if `value` is nil. All other text is
+    /// unchanged.
     func setting(_ key: SettingKey, to value: SettingValue?) throws(Failure) -> TomlText {
         let entry = entries.first { $0.key == key }
         guard entry?.value != value else { return self }
@@ -33,12 +34,13 @@ extension TomlText {
         scalars[offset...].firstIndex { $0 == "\r" || $0 == "\n" } ?? scalars.count
     }
 
-    /// The innermost braces around an offset.
+    /// Returns the innermost inline table that contains the offset.
     private func braces(around offset: Int) -> Table? {
         tables.last { $0.isInline && $0.range.lowerBound < offset && offset < $0.range.upperBound }
     }
 
-    /// The ranges of all values, those of inline tables too, that lie within a range.
+    /// Returns the ranges of all the values within `range` whose keys start with `prefix`. Inline tables count as
+    /// values.
     private func values(within range: Range<Int>, under prefix: [String] = []) -> [Range<Int>] {
         let all = entries.map { ($0.key.parts, $0.range) } + tables.filter(\.isInline).map { ($0.path, $0.range) }
         return all.filter { path, value in
@@ -73,7 +75,8 @@ extension TomlText {
         let start = home?.range.lowerBound ?? -1
         let next = tables.filter { !$0.isInline && $0.range.lowerBound > start }.map(\.range.lowerBound).min()
         let section = start..<(next ?? scalars.count)
-        // `[video]` or `[driver.van]`: deeper keys join that table as dotted keys.
+        // A key belongs under a header such as `[video]` or `[driver.van]`. Any deeper parts are written there as a
+        // dotted key.
         let ownDepth = min(parent.count, key.driverName == nil ? 1 : 2)
         let kin = depth >= ownDepth ? [] : Array(parent[..<ownDepth])
         if let last = values(within: section, under: kin).map(\.upperBound).max()

@@ -3,9 +3,9 @@ import Foundation
 import Settings
 import Support
 
-/// A TOML document that keeps its text, and knows where each value stands in it.
+/// A parsed TOML document that keeps its original text, and records the position of each value in that text.
 struct TomlText: Equatable, Sendable {
-    /// Ranges are of `scalars`.
+    /// A key and its value. `range` is the value's position in `scalars`.
     struct Entry: Equatable, Sendable {
         let key: SettingKey
         let value: SettingValue
@@ -13,7 +13,8 @@ struct TomlText: Equatable, Sendable {
         let line: Int
     }
 
-    /// A table that has a `[header]` or braces. `range` covers the braces, and starts at the header.
+    /// A table that has a `[header]` or is written inline in braces. For an inline table, `range` covers the braces.
+    /// Otherwise it starts at the header.
     struct Table: Equatable, Sendable {
         let path: [String]
         let range: Range<Int>
@@ -50,7 +51,8 @@ struct TomlText: Equatable, Sendable {
         entries.sort { $0.range.lowerBound < $1.range.lowerBound }
     }
 
-    /// `path` is the parent's, and nil for the root.
+    /// Consumes the first node and its descendants, and records their entries and tables. `parent` is the path of the
+    /// node's parent, or nil for the root.
     private mutating func collect(_ nodes: inout ArraySlice<Node>, path parent: [String]?) throws(Failure) {
         guard let node = nodes.first else { return }
         let path = parent.map { $0 + [node.key] } ?? []
@@ -62,7 +64,8 @@ struct TomlText: Equatable, Sendable {
         nodes.removeFirst()
         let opener = scalars.dropFirst(node.range.lowerBound).first
         if parent != nil, opener == "[" || opener == "{" {
-            // The parents that `[a.b]` implies start at the same header. Only the deepest owns it.
+            // The header `[a.b]` also creates the parent table `a`, at the same position. Only the deepest table is
+            // recorded for a header.
             tables.removeAll { $0.range.lowerBound == node.range.lowerBound }
             tables.append(Table(path: path, range: node.range, isInline: opener == "{"))
         }
@@ -115,7 +118,7 @@ private struct Node {
 
     static func parse(_ text: String, lineStarts: [Int]) -> [Node] {
         var collector = Collector(lineStarts: lineStarts)
-        // A last line end, so that the last value's end is reported like any other's.
+        // A final line break is added, so that toml++ reports the end of the last value in the same way as any other.
         let ended = text + "\n"
         withUnsafeMutablePointer(to: &collector) { pointer in
             tomlParse(

@@ -5,12 +5,14 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-/// The first line on which an OpenStreetMap XML file is malformed, or 0 if it is sound or cannot be read.
-/// ReadOSM names no line, and crashes on a <tag> without its key or value, or a <member> without its role.
+/// Returns the number of the first malformed line of an OpenStreetMap XML file, or 0 if the file is valid or cannot be
+/// opened. This check is needed because ReadOSM reports no line numbers, and crashes on a <tag> without its key or
+/// value, or on a <member> without its role.
 long osmFirstFaultyLine(const char *_Nonnull path);
 
-/// A node or a way. In the stream it is followed by a way's node ids, and then by each tag's key and value, each ended
-/// by a zero byte. The last record is neither, and holds ReadOSM's status.
+/// An OpenStreetMap node or way, as written to the stream. A record is followed by the node ids of a way, and then by
+/// each tag's key and value as zero-terminated strings. The last record has `isLast` set, and holds only ReadOSM's
+/// status.
 typedef struct {
     bool isWay, isLast;
     int status;
@@ -19,6 +21,6 @@ typedef struct {
     size_t nodeCount, tagBytes;
 } OSMRecord;
 
-/// ReadOSM trusts the numbers in a damaged file, and can crash. So it runs in a child process, which writes records to
-/// the stream that this returns. The caller closes that, and ends `child`.
+/// Runs ReadOSM in a child process, because it does not validate the numbers in a damaged file and can crash. Returns
+/// the stream to which the child writes its records. The caller must close the stream and end the process `child`.
 FILE *_Nullable osmStartReading(const char *_Nonnull path, pid_t *_Nonnull child);

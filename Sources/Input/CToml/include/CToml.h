@@ -21,14 +21,14 @@ typedef enum __attribute__((enum_extensibility(closed))) {
     TomlKindError,
 } TomlKind;
 
-/// From 1. Columns count code points.
+/// A position in the document. Lines and columns count from 1, and columns count Unicode code points.
 typedef struct {
     size_t line, column;
 } TomlPosition;
 
 typedef struct {
     TomlKind kind;
-    /// How many nodes follow as this one's direct children, each with its own after it.
+    /// The number of direct children. They are visited after this node, in depth-first order.
     size_t children;
     const char *key;
     size_t keyLength;
@@ -41,7 +41,8 @@ typedef struct {
 
 typedef void (*TomlVisitor)(void *context, TomlNode node);
 
-/// Visits the root table and all under it, parents first; or one error. A node's strings last only for its visit.
+/// Calls `visit` for the root table and every node under it, parents first. For an invalid document, `visit` is called
+/// once, with an error node. A node's strings are valid only during the call to `visit`.
 void tomlParse(const char *text, size_t length, TomlVisitor visit, void *context);
 
 #ifdef __cplusplus

@@ -1,8 +1,8 @@
 import Support
 import Tracks
 
-/// Keeps the numbers that a log holds beside its positions, row by row. A fix names its row, so the values follow it
-/// through any sorting, dropping and change of clock.
+/// Collects a log's channels, which are the numeric columns other than time and position, row by row. Each fix stores
+/// its row number, so its values can still be found after the fixes are sorted, dropped or shifted in time.
 struct ChannelCollector {
     private struct Column {
         let name: String
@@ -14,7 +14,7 @@ struct ChannelCollector {
         "lap", "lapnumber", "lapindex", "lapno", "lapnr", "lapnum", "lapcount", "currentlap",
     ]
 
-    /// Without this, only the lap column is kept.
+    /// Whether every channel is kept. If false, only the column of lap numbers is kept.
     let keepsAll: Bool
     private var columns: [Column] = []
     private var lapColumn: Int?
@@ -24,10 +24,10 @@ struct ChannelCollector {
 
     init(keepsAll: Bool) { self.keepsAll = keepsAll }
 
-    /// Whether the limit on values cut the channels short.
+    /// Whether the limit on the total number of values has been reached, so that later values are left out.
     var isFull: Bool { valueCount >= LogLimits.channelValues }
 
-    /// Starts a channel, and returns its number for `set`. Nil for one that is not kept.
+    /// Adds a channel, and returns the index to pass to `set`. Returns nil if the channel is not kept.
     mutating func add(_ written: String, unit: String) -> Int? {
         let isLap = lapColumn == nil && Self.lapNames.contains(written.simplified)
         guard isLap || (keepsAll && columns.count < LogLimits.channels), !written.simplified.isEmpty else { return nil }
@@ -42,7 +42,7 @@ struct ChannelCollector {
         return columns.count - 1
     }
 
-    /// Gives the row that is being read a value of the channel of this name, which is started if it is new.
+    /// Sets the named channel's value in the current row. The channel is added if it is new.
     mutating func set(_ name: String, unit: String = "", to value: Double?) {
         guard keepsAll, let value else { return }
         if byName[name] == nil, byName.count < LogLimits.channels { byName[name] = .some(add(name, unit: unit)) }
@@ -57,17 +57,17 @@ struct ChannelCollector {
         valueCount += missing + 1
     }
 
-    /// Ends the row, and ties it to its reading.
+    /// Ends the current row, and stores the row's number in `reading`.
     mutating func endRow(of reading: inout Reading) {
         guard !columns.isEmpty, rowCount < LogLimits.samples else { return }
         reading.row = Int32(rowCount)
         rowCount += 1
     }
 
-    /// The lap column's value at each fix, or NaN. Nil without such a column.
+    /// Returns the lap number of each fix, with NaN where it is missing. Returns nil if the log has no lap column.
     func lapNumbers(of fixes: [Fix]) -> [Float]? { lapColumn.map { values(of: $0, at: fixes) } }
 
-    /// The channels that have a value at any of the fixes, whose ties to their rows are then undone.
+    /// Returns the channels that have a value at one or more of the fixes, and clears the row numbers in the fixes.
     func channels(taking fixes: inout [Fix]) -> [Channel] {
         guard !columns.isEmpty else { return [] }
         let times = keepsAll ? fixes.map(\.time) : []

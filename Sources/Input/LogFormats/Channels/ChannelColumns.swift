@@ -3,7 +3,7 @@ struct ChannelColumns {
     private var columns: [(index: Int, channel: Int)] = []
     private var decimalMark = UInt8.point
 
-    /// Every column of a CSV but those of times, places and names.
+    /// Uses every column of a CSV as a channel, except for the columns of times, positions, roles and drivers.
     init(_ table: Table, collector: FixCollector) {
         let others: [LogField] = [
             .time, .date, .latitude, .longitude, .position, .northSouth, .eastWest, .role, .driver,
@@ -15,11 +15,13 @@ struct ChannelColumns {
         }
     }
 
-    /// The columns of a VBO, but those at `taken`. `header` has a long name for each, which may end in a unit. `names` are
-    /// the short ones, and `units` are those of the last columns.
+    /// Uses every column of a VBO file as a channel, except for those whose indices are in `taken`. `header` has each
+    /// column's long name, which may end in a unit, and `names` has the short names. `units` belong to the last
+    /// columns, one each.
     init(names: [String], header: [String], units: [String], taken: [Int], collector: FixCollector) {
         let known = ["g", "kmh", "km/h", "mph", "kts", "knots", "rpm", "%", "bar", "psi", "m", "deg", "V", "C", "°C"]
-        // A short name with a space in it shifts the later ones, so the long names are surer.
+        // The long names are more reliable. Short names are separated by spaces, so a short name that contains a space
+        // puts all the later names in the wrong columns.
         let all = header.count > 3 && header.count <= names.count || names.isEmpty ? header : names
         for (index, written) in all.enumerated() where !taken.contains(index) {
             var words = written.split(separator: " ").map(String.init)
@@ -40,7 +42,8 @@ struct ChannelColumns {
         collector.channels.endRow(of: &reading)
     }
 
-    /// Follows a header that is written again, perhaps with its columns elsewhere.
+    /// Updates the column indices when the file repeats its header, possibly in another order. `place` maps an old
+    /// index to the new index, or to nil if the column is gone.
     mutating func move(_ place: (Int) -> Int?) {
         columns = columns.compactMap { column in place(column.index).map { ($0, column.channel) } }
     }
@@ -51,7 +54,7 @@ struct ChannelColumns {
 }
 
 extension Bytes {
-    /// The number in a cell such as `85 %`. A date or a time has more digits after its first.
+    /// The number in a cell such as `85 %`. Nil if more digits follow the number, as they do in a date or a time.
     fileprivate var numberBeforeUnit: Double? {
         let (value, length) = leadingNumber()
         return count - length <= 6 && !from(length).buffer.contains(where: \.isDigit) ? value : nil

@@ -2,17 +2,19 @@ import Geometry
 import Support
 import Tracks
 
-/// What a lap timer writes above its rows: a beacon's times, or the places of its lines.
+/// The lap information in the header of a lap timer's log: the times at which the car passed a trackside beacon, or the
+/// positions of the timing lines.
 struct TimerNotes {
-    /// Seconds from the log's start.
+    /// The times at which the car passed the beacon, in seconds from the log's start.
     private var beacons: [Double] = []
-    /// The seconds from the log's start at which a lap's clock started again. They stand in for a beacon's.
+    /// The times at which the lap clock restarted, in seconds from the log's start. They are used if `beacons` is
+    /// empty.
     var restarts: [Double] = []
-    /// Each has a line's kind, and two points in minutes of arc.
+    /// The timing lines. Each has a kind, such as `start`, and the coordinates of two points in minutes of arc.
     private var lines: [(kind: String, minutes: [Double])] = []
 
-    /// Takes AiM's or MoTeC's `Beacon Markers`, if this row of a table's titles holds them. Each may have a cell of its
-    /// own, or they may share one, parted by spaces, semicolons or commas.
+    /// Reads the beacon times if this row above a table's header is AiM's or MoTeC's `Beacon Markers`. The times may be
+    /// in separate cells, or in one cell and separated by spaces, semicolons or commas.
     mutating func read(title cells: [Bytes]) {
         guard cells.first?.prefix(40).string.simplified == "beaconmarkers" else { return }
         let words = cells.dropFirst().flatMap { $0.string.split { $0.isWhitespace || $0 == ";" } }
@@ -26,7 +28,7 @@ struct TimerNotes {
         }
     }
 
-    /// Takes a line of a VBO's `[laptiming]`.
+    /// Reads one line of the `[laptiming]` section of a VBO file.
     mutating func read(lapTiming text: Bytes) {
         var words: [Bytes] = []
         text.splitWords(into: &words)
@@ -34,8 +36,9 @@ struct TimerNotes {
         if minutes.count == 4, lines.count < 100 { lines.append((words[0].string.simplified, minutes)) }
     }
 
-    /// `fixes` are in the file's order, with their repeats. `laps` are the lap column's values at them, and `zero` is the
-    /// instant that a beacon's times count from.
+    /// Returns the laps and the timing lines that the timer recorded. `fixes` must be in the file's order, with
+    /// repeated times still included. `laps` has the lap number of each fix, and `zero` is the instant from which the
+    /// beacon times count.
     func marks(for fixes: [Fix], laps: [Float]?, zero: Instant) -> TimerMarks {
         var marks = TimerMarks()
         marks.spans =
@@ -56,7 +59,8 @@ struct TimerNotes {
 
     private func spans(of fixes: [Fix], zero: Instant) -> [TimerMarks.Span] {
         let (first, last, slack) = (fixes[0].time, fixes[fixes.count - 1].time, TimeSpan.seconds(0.5))
-        // The last marker is the session's end, wherever the car then is.
+        // Markers at the very start or end of the log are ignored. The last marker is the end of the session, which
+        // need not be at the line.
         let inside = Set((beacons.isEmpty ? restarts : beacons).map { zero + .seconds($0) }).sorted().filter {
             $0 > first + slack && $0 < last - slack
         }
@@ -66,7 +70,8 @@ struct TimerNotes {
         }
     }
 
-    /// One for each run of a lap's number. Timers write nothing, or 0, while no lap is being timed.
+    /// Returns a span for each run of rows with the same lap number. Timers write nothing, or 0, while no lap is being
+    /// timed.
     private static func spans(of fixes: [Fix], laps: [Float]) -> [TimerMarks.Span] {
         var laps = laps
         // Some timers write a lap's number in its first row alone.
@@ -76,12 +81,13 @@ struct TimerNotes {
         var rows: [(time: Instant, lap: Float)] = zip(fixes, laps).map {
             ($0.time, $1.isFinite ? $1.rounded(.down) : -1)
         }
-        // The sort is stable, so of two rows on the line the one that ends a lap stays first.
+        // The sort is stable. So if the last row of a lap and the first row of the next have the same time, they stay
+        // in order.
         if zip(rows, rows.dropFirst()).contains(where: { $1.time < $0.time }) { rows.sort { $0.time < $1.time } }
         func isJoined(_ index: Int) -> Bool {
             index > 0 && index < rows.count && rows[index].time - rows[index - 1].time < .seconds(5)
         }
-        // Each session may count from 1 again.
+        // A long gap also ends a lap, even if the number stays the same, because each session may count from 1 again.
         let cuts = rows.indices.dropFirst().filter {
             rows[$0].lap != rows[$0 - 1].lap || rows[$0].time - rows[$0 - 1].time > .longestGap
         }
@@ -94,7 +100,8 @@ struct TimerNotes {
         }
     }
 
-    /// Timers differ in which of latitude and longitude comes first, so the reading that lies by the log is taken.
+    /// Returns the timing line that four numbers describe. Timers differ in the order of latitude and longitude, and in
+    /// the sign of the longitude, so this chooses the interpretation that is nearest to `place`.
     private static func segment(_ minutes: [Double], near place: Coordinate) -> TimerMarks.Segment? {
         let readings: [TimerMarks.Segment] = [(0, -1.0), (1, -1), (0, 1), (1, 1)].compactMap { latitude, east in
             let points = [0, 2].compactMap {

@@ -1,7 +1,8 @@
 import Platform
 import Support
 
-/// The NMEA that a BlackVue keeps inside its video. Each line is led by the camera's own clock, in milliseconds.
+/// The NMEA sentences that a BlackVue dashcam stores in its video. Each line starts with a timestamp from the camera's
+/// own clock, in milliseconds.
 enum BlackVueFormat: TrackFormat {
     static let name = "blackvue"
     static let trackTag: String? = DataTrack.blackVueTag
@@ -11,14 +12,16 @@ enum BlackVueFormat: TrackFormat {
         var ties = ClockTies(.dashcam)
         for packet in track.packets {
             var (reader, finished) = (NMEAReader(), [Reading]())
-            // The camera's clock at the clip's first line, which need have no lock, and at the fix that is under way.
+            // `firstStamp` is the camera's clock at the clip's first line, with or without a GPS lock. `fixStamp` is
+            // that clock at the fix that is being read.
             var (firstStamp, fixStamp, firstFix) = (Int?.none, Int?.none, Instant?.none)
             func add(_ reading: Reading) throws {
                 try collector.add(reading)
                 guard let time = reading.time, time >= TimeReader.firstDate else { return }
                 firstFix = firstFix ?? time
                 var seconds = (time - (firstFix ?? time)).seconds
-                // The camera sets its clock by the receiver's, so it can jump by hours.
+                // The camera's clock can jump by hours when it is set from the receiver, so a timestamp is used only if
+                // it falls within the clip.
                 if let firstStamp, let fixStamp,
                     (0...packet.duration.seconds + 5).contains(Double(fixStamp - firstStamp) / 1000)
                 {

@@ -1,7 +1,7 @@
 import Platform
 import Support
 
-/// The tracks that dashcams' makers store under GoPro's tag, in layouts of their own. Each packet holds one fix.
+/// Dashcam tracks that use GoPro's track tag, `gpmd`, but have their maker's own layout. Each packet holds one fix.
 enum BorrowedTagFormat: TrackFormat {
     static let name = "dashcam"
     static let trackTag: String? = GPMFFormat.trackTag
@@ -25,7 +25,7 @@ enum BorrowedTagFormat: TrackFormat {
             }
         }
 
-        /// Nil for a packet with no fix.
+        /// Returns the packet's reading, or nil if the packet holds no fix.
         func reading(in packet: Bytes) -> Reading? {
             guard matches(packet) else { return nil }
             return switch self {
@@ -58,8 +58,9 @@ enum BorrowedTagFormat: TrackFormat {
         try NovatekFormat.collect(readings, of: track, into: collector)
     }
 
-    /// The date and time at byte 96, and from byte 120 the status, the hemispheres, the longitude and the latitude in
-    /// degrees, minutes and hundredths of a second, the speed in miles an hour, and the course.
+    /// Reads Vantrue's layout. The date and time start at byte 96. From byte 120 come the status, the hemispheres, the
+    /// longitude, the latitude, the speed in miles an hour, and the course. Each coordinate is stored as degrees,
+    /// minutes and hundredths of a second.
     private static func vantrueReading(in packet: Bytes) -> Reading? {
         func number(_ offset: Int, size: Int = 1) -> Int {
             Int(packet.integer(at: offset, size: size, bigEndian: false))
@@ -81,8 +82,9 @@ enum BorrowedTagFormat: TrackFormat {
         return reading
     }
 
-    /// Each value is a signed number of 8 bytes, followed by its divisor. Coordinates are `dddmm.mmmm`, and the speed
-    /// is in knots. The time at byte 160 is the receiver's; an earlier one is the camera's own.
+    /// Reads Wolfbox's layout. Each value is a signed integer of 8 bytes, followed by its divisor. Coordinates are
+    /// `dddmm.mmmm`, and the speed is in knots. The time at byte 160 comes from the receiver. The packet has another
+    /// time before that, from the camera's own clock, which is not used.
     private static func wolfboxReading(in packet: Bytes) -> Reading? {
         func value(_ offset: Int) -> Double? {
             let parts = [offset, offset + 8].map {

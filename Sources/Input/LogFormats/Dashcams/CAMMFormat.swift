@@ -6,11 +6,11 @@ enum CAMMFormat: TrackFormat {
     static let name = "camm"
     static let trackTag: String? = "camm"
 
-    /// The bytes of each type of record, after the four that name the type.
+    /// The length in bytes of each type of record, not counting the four-byte header that gives the type.
     private static let lengths = [12, 8, 12, 12, 12, 24, 56, 12]
     private static let (barePosition, fullPosition) = (5, 6)
 
-    /// A phone may write its motion sensors alone.
+    /// Whether the track holds any position. A phone may write a track with only motion sensor data.
     static func matches(_ track: DataTrack) -> Bool {
         track.packets.contains { $0.bytes.withBytes { !positions(in: $0).isEmpty } }
     }
@@ -61,7 +61,8 @@ enum CAMMFormat: TrackFormat {
         return found
     }
 
-    /// The specification asks for GPS time, and many writers give Unix time. The two lie ten years apart.
+    /// Converts a record's timestamp to UTC. The specification asks for GPS time, but many writers use Unix time. The
+    /// two epochs are ten years apart, so the file's creation time shows which is meant.
     private static func time(_ seconds: Double, near creation: Instant?) -> Instant? {
         guard (6e8..<4e9).contains(seconds) else { return nil }
         let isUnix = creation.map { $0.unixSeconds - seconds < 5 * 365 * 86400 } ?? (seconds > 1.6e9)

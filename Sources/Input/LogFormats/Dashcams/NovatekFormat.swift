@@ -1,8 +1,8 @@
 import Platform
 import Support
 
-/// The `freeGPS` blocks of dashcams with a Novatek chip, such as Viofo's, Vantrue's and Azdome's. Each holds one fix,
-/// in a layout that its maker chose.
+/// The `freeGPS` blocks of dashcams with a Novatek chip, such as those of Viofo, Vantrue and Azdome. Each block holds
+/// one fix, in a layout that depends on the maker.
 enum NovatekFormat: TrackFormat {
     static let name = "novatek"
     static let trackTag: String? = DataTrack.novatekTag
@@ -11,7 +11,8 @@ enum NovatekFormat: TrackFormat {
         try collect(readings(in: track), of: track, into: collector)
     }
 
-    /// Adds the reading of each of a dashcam's packets, or nil for one with no fix, and ties their clock to the video's.
+    /// Adds a dashcam's readings to the collector, and fits the video's clock to their times. `readings` has an element
+    /// for each packet of `track`, which is nil if the packet holds no fix.
     static func collect(_ readings: [Reading?], of track: DataTrack, into collector: FixCollector) throws {
         var (ties, unread) = (ClockTies(.dashcam), 0)
         for (packet, found) in zip(track.packets, readings) {
@@ -35,7 +36,8 @@ enum NovatekFormat: TrackFormat {
         packed(block, scaling: scaling) ?? padded(block) ?? masked(record: block.from(18)) ?? block.rmcReading
     }
 
-    /// The time and date as six numbers, three letters such as `ANE`, and then the position, speed and course.
+    /// Reads the layout that has the time and date as six numbers, then three letters such as `ANE` for the status and
+    /// the hemispheres, and then the position, speed and course.
     private static func packed(_ block: Bytes, scaling: Scaling) -> Reading? {
         for mark in 36..<132 where block[mark] == UInt8(ascii: "A") {
             guard let time = time(in: block, clock: mark - 24, date: mark - 12),
@@ -75,8 +77,8 @@ enum NovatekFormat: TrackFormat {
         return nil
     }
 
-    /// The time, `A`, each coordinate followed by its hemisphere, the speed, the course and the date. Every field after
-    /// the `A` takes 8 bytes, or every one takes 4.
+    /// Reads the layout that has, in order: the time, the letter `A`, each coordinate followed by its hemisphere, the
+    /// speed, the course and the date. The fields after the `A` are either all 8 bytes long or all 4 bytes long.
     private static func padded(_ block: Bytes) -> Reading? {
         for start in [48, 16] where block[start + 12] == UInt8(ascii: "A") {
             for size in [8, 4] {
@@ -87,7 +89,8 @@ enum NovatekFormat: TrackFormat {
                 guard let time = time(in: block, clock: start, date: offset(6)),
                     var reading = reading(at: time, (number(0), block[offset(1)]), (number(2), block[offset(3)]))
                 else { continue }
-                // Makers of the shorter layout differ on the speed's unit and the course's zero.
+                // The speed and course of the 4-byte layout are not read, because makers differ in the unit of the
+                // speed and in the direction from which the course is measured.
                 if size == 8 {
                     reading.set(.speed, number(4) * Measure.knot)
                     reading.set(.course, number(5))
@@ -98,7 +101,8 @@ enum NovatekFormat: TrackFormat {
         return nil
     }
 
-    /// Digits with every other bit flipped: `yyyymmddhhmmss`, a label, `N47120000` and `E014450000`.
+    /// Reads the layout that is text with every byte XORed with 0xAA. The text has the time as `yyyymmddhhmmss`, a
+    /// label, and coordinates such as `N47120000` and `E014450000`.
     static func masked(record: Bytes) -> Reading? {
         record.prefix(62).buffer.map { $0 ^ 0xAA }.withBytes { text in
             guard text.from(2).starts(with: "XKZD"), let stamp = WrittenTime(text.slice(8, 22)),
@@ -109,7 +113,7 @@ enum NovatekFormat: TrackFormat {
         }
     }
 
-    /// Each coordinate is `dddmm.mmmm` and its hemisphere's letter.
+    /// Makes a reading from two coordinates, each given as a `dddmm.mmmm` number and the letter of its hemisphere.
     private static func reading(at time: Instant, _ latitude: (Double, UInt8), _ longitude: (Double, UInt8)) -> Reading?
     {
         guard "NS".utf8.contains(latitude.1), "EW".utf8.contains(longitude.1) else { return nil }
@@ -123,7 +127,7 @@ enum NovatekFormat: TrackFormat {
         return reading
     }
 
-    /// Hour, minute and second at one offset, and year, month and day at the other.
+    /// Reads the hour, minute and second at the byte offset `clock`, and the year, month and day at the offset `date`.
     private static func time(in block: Bytes, clock: Int, date: Int) -> Instant? {
         let offsets = [clock, clock + 4, clock + 8, date, date + 4, date + 8]
         return time(of: offsets.map { Int(block.integer(at: $0, size: 4, bigEndian: false)) })

@@ -66,7 +66,8 @@ enum CSVFormat: LogFormat {
     }
 }
 
-/// phyphox counts seconds of recording, and lists the wall time of each start in a file beside the log.
+/// Gives dates to the times of the phyphox app. Its log counts seconds of recording, and a separate file lists the date
+/// and time at which each recording started.
 private struct PhyphoxClock {
     private let starts: [(recorded: Instant, wall: Instant)]
 

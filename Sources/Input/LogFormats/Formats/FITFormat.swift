@@ -10,11 +10,11 @@ enum FITFormat: LogFormat {
         collector.datum = .seaLevel
         try input.whole().withBytes { bytes in
             var rest = bytes
-            // Files can be chained.
+            // Several FIT files can be concatenated into one.
             while matches(rest) {
                 let headerSize = Int(rest[0])
                 let stated = Int(rest.integer(at: 4, size: 4, bigEndian: false))
-                // A device that was never stopped leaves the size at 0.
+                // If the recording was never stopped, the device leaves the size at 0.
                 let end = stated == 0 && !matches(rest.from(headerSize + 2)) ? rest.count : headerSize + stated
                 var decoder = Decoder(bytes: rest.slice(headerSize, end))
                 let first = collector.fixes.count
@@ -38,7 +38,7 @@ enum FITFormat: LogFormat {
         }
     }
 
-    /// CRC-16 with the polynomial 0xA001. It is 0 over data that ends with its own.
+    /// Returns the CRC-16 with the polynomial 0xA001. The result is 0 for data that ends with its own correct checksum.
     static func checksum(of bytes: Bytes) -> UInt16 {
         var sum: UInt16 = 0
         for byte in bytes.buffer { sum = sum >> 8 ^ checksumTable[Int(UInt8(truncatingIfNeeded: sum) ^ byte)] }
@@ -60,7 +60,7 @@ enum FITFormat: LogFormat {
         let message: Message?
         let isBigEndian: Bool
         var fields: [(number: UInt8, offset: Int, size: Int)] = []
-        /// A message's bytes, with its developer fields, which are skipped.
+        /// The size of a message in bytes. It includes the developer fields, although they are not read.
         var size = 0
     }
 
@@ -68,12 +68,14 @@ enum FITFormat: LogFormat {
         let bytes: Bytes
         var definitions = [Definition?](repeating: nil, count: 16)
         var position = 0
-        /// Seconds since the end of 1989.
+        /// The most recent timestamp, in seconds since 31 December 1989.
         var timestamp: UInt64?
-        /// An action camera counts from when it was switched on, and ties that to UTC once it has a lock.
+        /// The instant at which the device was switched on. An action camera counts its times from then, and records
+        /// the matching UTC once it has a GPS lock.
         var bootTime: Instant?
 
-        /// Returns the offset at which it had to stop, if it did.
+        /// Reads all the messages. Returns the byte offset of a damaged message that stopped the reading, or nil if
+        /// there was none.
         mutating func read(into collector: FixCollector) throws -> Int? {
             while position < bytes.count {
                 let (start, header) = (position, bytes[position])

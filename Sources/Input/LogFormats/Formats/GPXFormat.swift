@@ -1,11 +1,12 @@
-/// GPX 1.0 and 1.1. Only track points count: waypoints, routes and metadata have times of their own.
+/// GPX 1.0 and 1.1. Only track points are read. Waypoints, routes and metadata are ignored, because their times are not
+/// part of the track.
 enum GPXFormat: LogFormat {
     static let name = "gpx"
 
     static func matches(_ head: Bytes) -> Bool { XMLScanner.rootName(of: head).map { $0 == "gpx" } ?? false }
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
-        // Apps put speeds of any unit among the extensions.
+        // Apps write speeds in the extension elements, in various units.
         collector.isSpeedUnitAssumed = true
         try XMLScanner.scan(input, with: Handler(collector), reportingTo: collector)
     }
@@ -56,11 +57,11 @@ enum GPXFormat: LogFormat {
     }
 }
 
-/// The track point that an XML reader is in.
+/// The track point that an XML reader is currently reading.
 struct XMLPoint {
     var reading = Reading()
     var isOpen = false
-    /// The track's number, counted from 1.
+    /// The number of this point in the file, counted from 1.
     private(set) var number = 0
     private var time: [UInt8] = []
 
@@ -70,7 +71,7 @@ struct XMLPoint {
         time.removeAll(keepingCapacity: true)
     }
 
-    /// The first time counts: an extension may hold another.
+    /// Stores the point's time. Only the first time is kept, because an extension element may hold a second one.
     mutating func take(time text: Bytes) {
         if time.isEmpty { time.append(contentsOf: text.prefix(100).buffer) }
     }

@@ -1,7 +1,7 @@
 import Support
 
-/// GeoJSON has no time of its own. It is read from a list beside a line, from each point's properties, or from a
-/// position's fourth number.
+/// GeoJSON, which has no standard place for times. Times are read from a list in a line's properties, from each point's
+/// properties, or from the fourth number of a position.
 enum GeoJSONFormat: LogFormat {
     static let name = "geojson"
 
@@ -20,7 +20,7 @@ enum GeoJSONFormat: LogFormat {
             let text = text.from(text.skipping(from: 0) { $0 == 0x1E })
             for document in try JSON.documents(in: text, reportingTo: collector) { try reader.read(document) }
         }
-        // Points beside a timed line are its landmarks.
+        // If the file has a line with times, its separate points only mark places and are ignored.
         guard collector.fixes.isEmpty else { return }
         collector.beginTrack()
         let timed = reader.points.filter { $0.time != nil }
@@ -74,7 +74,8 @@ enum GeoJSONFormat: LogFormat {
             points.append(reading)
         }
 
-        /// Lists of times are nested as the lines are, or run on through them.
+        /// Reads the positions of a geometry's lines. `times` may be a nested list with one list for each line, or one
+        /// flat list for all the lines.
         private func readLines(_ geometry: JSON, times: JSON?) throws {
             var remaining = (times.map { leaves(of: $0) } ?? [])[...]
             let count = remaining.count
@@ -111,7 +112,8 @@ enum GeoJSONFormat: LogFormat {
 
         private func leaves(of list: JSON) -> [JSON] { list.children.flatMap { $0.isArray ? leaves(of: $0) : [$0] } }
 
-        /// Takes longitude, latitude and height. Returns a fourth number that is a Unix time.
+        /// Sets the reading's longitude, latitude and altitude from `position`. Returns the position's fourth number if
+        /// that is a Unix time.
         private func place(_ reading: inout Reading, at position: JSON) -> Instant? {
             let numbers = position.children.prefix(4).map(\.scalar.number)
             (reading.latitude, reading.longitude) = (.nan, .nan)

@@ -1,7 +1,7 @@
 import Support
 
-/// One JSON object for each fix: saved Pusher events, a live recording, gpsd's reports or an app's own keys. They stand
-/// one on each line, or in the array of a JSON document.
+/// Logs with one JSON object for each fix, such as saved Pusher events, a live recording, gpsd's reports or an app's
+/// own format. The objects are either one to a line, or in an array of a JSON document.
 enum JSONLinesFormat: LogFormat {
     static let name = "jsonl"
 
@@ -9,9 +9,9 @@ enum JSONLinesFormat: LogFormat {
         let text = head.trimmed
         if hasPrefixes(text) { return true }
         if text.starts(with: "[") { return text.from(1).trimmed.starts(with: "{") }
-        // gpsd greets in JSON before it passes a receiver's sentences on.
+        // gpsd sends a greeting in JSON before it forwards a receiver's NMEA sentences. Such a file is NMEA.
         if let line = text.index(of: "\n$"), NMEAFormat.matches(text.from(line)) { return false }
-        // A recording that was joined in the middle of a line starts with the end of one.
+        // A recording may start in the middle of a line, so the second line is checked too.
         let second = text.from(text.index(of: .lineFeed).map { $0 + 1 } ?? text.count)
         return text.starts(with: "{") || second.starts(with: "{\"")
     }
@@ -29,7 +29,7 @@ enum JSONLinesFormat: LogFormat {
         } else {
             try input.forEachLine { line in
                 var text = line.text.trimmed
-                // RFC 7464 leads each record with a separator.
+                // In RFC 7464, each record starts with the separator byte 0x1E.
                 text = text.from(text.skipping(from: 0) { $0 == 0x1E })
                 if text.last == .comma { text = text.prefix(text.count - 1) }
                 guard !text.isEmpty, !text.starts(with: "#") else { return }
@@ -51,14 +51,16 @@ enum JSONLinesFormat: LogFormat {
         try reader.picker.handOver(to: collector)
     }
 
-    /// Whether most of the first lines have something before their object, such as a time, a topic or `data:`.
+    /// Whether at least a third of the first lines have a prefix before their object, such as a time, a topic or
+    /// `data:`.
     private static func hasPrefixes(_ head: Bytes) -> Bool {
         var lines: [Bytes] = []
         head.prefix(1 << 15).split(at: head.index(of: .lineFeed) == nil ? .carriageReturn : .lineFeed, into: &lines)
         let first = lines.lazy.map(\.trimmed).filter { !$0.isEmpty && !$0.starts(with: "#") }.prefix(20)
         let prefixed = first.count { line in
             guard let brace = line.index(of: "{"), line.last == UInt8(ascii: "}") else { return false }
-            // A quote belongs to a document's key, and several commas to a table that has JSON in its last column.
+            // The text before the brace is not a prefix if it has a quotation mark, which suggests a key in a JSON
+            // document, or several commas, which suggest a table with JSON in its last column.
             let prefix = line.prefix(brace)
             return prefix.buffer.contains { $0.isLetter || $0.isDigit } && !prefix.contains("\"")
                 && prefix.buffer.count { $0 == .comma } < 3 && JSON(line.from(brace)).isComplete
@@ -82,7 +84,8 @@ enum JSONLinesFormat: LogFormat {
         if input.head.withBytes({ $0.trimmed.starts(with: "[") }) { return true }
         return input.withFirstLines(20) { lines in
             let lines = lines.filter { !$0.trimmed.isEmpty }
-            // An object that runs on soundly over its first lines is a document, even if it then has a record on each.
+            // If the first object continues as valid JSON over the first three lines, the file is one document, even if
+            // each later line holds one record.
             if lines.count > 2, lines[0].starts(with: "{"), !JSON(lines[0]).isComplete {
                 let opening = Array(lines.prefix(3).flatMap { $0.buffer + [.lineFeed] })
                 if opening.withBytes({ (try? JSON.fault(in: $0)) ?? $0.count }) == opening.count { return true }
@@ -150,7 +153,8 @@ enum JSONLinesFormat: LogFormat {
 }
 
 extension JSON {
-    /// The values that follow each other in `text`. The last is incomplete where the text is cut or damaged.
+    /// Returns the consecutive JSON values in `text`. If the text is truncated or damaged, the last value is
+    /// incomplete.
     static func documents(in text: Bytes, reportingTo collector: FixCollector) throws -> [JSON] {
         var (documents, start) = ([JSON](), 0)
         while start < text.count {

@@ -1,4 +1,4 @@
-/// Gathers a reading from a JSON object, by the names of its keys, wherever in the object they lie.
+/// Builds a reading from a JSON object by recognising the names of its keys, including the keys of nested objects.
 struct JSONRecord {
     private(set) var reading = Reading()
     private var clock: (text: [UInt8], unit: Double)?
@@ -8,9 +8,9 @@ struct JSONRecord {
     private(set) var role: String?
     private(set) var driver: String?
     private(set) var statesSpeedUnit = false
-    /// A string in it starts as JSON does, and is not JSON.
+    /// Whether the object has a string value that starts like a JSON object but is not valid JSON.
     private(set) var isDamaged = false
-    /// The rank of the key that each field came from.
+    /// The rank of the key that each field came from. A key with a lower rank is preferred.
     private var ranks: [LogField: Int] = [:]
     /// The altitudes whose keys name their datum.
     private var heights: (seaLevel: Double?, ellipsoid: Double?) = (nil, nil)
@@ -28,7 +28,7 @@ struct JSONRecord {
 
     init(_ object: JSON, names: inout FieldNames) throws {
         try gather(object, names: &names, depth: 0)
-        // Sensor Logger's plain `altitude` is over the ellipsoid.
+        // The Sensor Logger app measures its `altitude` from the ellipsoid.
         if reading.datum == nil, ranks[.altitude] != nil, object["seconds_elapsed"] != nil {
             (reading.datum, heights.ellipsoid) = (.ellipsoid, object["altitude"]?.scalar.number)
         }
@@ -37,7 +37,7 @@ struct JSONRecord {
         }
     }
 
-    /// Whether the event is Pusher's own, and no position.
+    /// Whether the object is an event of the Pusher protocol itself, which carries no position.
     static func isProtocolEvent(_ object: JSON) -> Bool {
         object["event"].map { $0.scalar.starts(with: "pusher:") || $0.scalar.starts(with: "pusher_internal:") } ?? false
     }
@@ -47,7 +47,7 @@ struct JSONRecord {
         for (key, value) in object.members {
             let meaning = names.meaning(of: key)
             if value.isObject {
-                // enviroCar: "GPS Speed": {"value": 113, "unit": "km/h"}.
+                // A value may come with its unit, as enviroCar writes it: "GPS Speed": {"value": 113, "unit": "km/h"}.
                 if let meaning, let inner = value["value"] {
                     let factor = value["unit"].flatMap { meaning.field.measure.factor(of: $0.string.simplified) }
                     take(
@@ -73,8 +73,9 @@ struct JSONRecord {
         }
     }
 
-    /// Settles two clocks that are years apart, such as the time since the device started and UTC, whatever their ranks.
-    /// The one that is named as UTC wins, or else the later. False when there is no such pair.
+    /// Chooses between the stored time and `value` if they are years apart, as a device's uptime and UTC are. The ranks
+    /// of their keys are ignored: the time whose key names UTC is kept, or else the later time. Returns false, and
+    /// chooses nothing, if the two times are not years apart.
     private mutating func preferDate(_ value: JSON, under key: Bytes, as meaning: FieldName.Meaning) -> Bool {
         func year(_ text: Bytes, unit: Double) -> Int? {
             let instant = text.number.map { TimeReader.instant(number: $0, unit: unit) } ?? WrittenTime(text)?.midnight
@@ -87,7 +88,8 @@ struct JSONRecord {
             if clock == nil { isClockUTC = saysUTC }
             return false
         }
-        // A receiver's UTC reads zero until it has a lock, and the other clock must not stand in for it then.
+        // The UTC key wins even if its time is earlier. A receiver's UTC is zero until it has a lock, and using the
+        // other clock for those records would mix two clocks in one log.
         if saysUTC != isClockUTC ? saysUTC : offered > held && offered < 2100 || held >= 2100 {
             self.clock = (value.withUnescaped { Array($0.buffer) }, meaning.factor ?? 1)
             isClockUTC = saysUTC
@@ -98,7 +100,8 @@ struct JSONRecord {
     private mutating func take(_ value: JSON, as meaning: FieldName.Meaning, depth: Int) {
         if meaning.datum == .seaLevel { heights.seaLevel = value.scalar.number }
         if meaning.datum == .ellipsoid { heights.ellipsoid = value.scalar.number }
-        // The innermost time is the sender's own, and the outer one that of its arrival. Otherwise outer keys lead.
+        // The most deeply nested time is preferred, because it comes from the sender, whereas an outer time records the
+        // message's arrival. For all other fields, outer keys are preferred.
         let rank = meaning.rank < 0 ? .min : meaning.rank + (meaning.field == .time ? -1000 : 1000) * depth
         guard !value.scalar.isEmpty, rank < ranks[meaning.field] ?? .max else { return }
         ranks[meaning.field] = rank

@@ -1,6 +1,7 @@
 import Support
 
-/// KML: its tracks; failing those, its timed placemarks; failing those, its untimed lines.
+/// KML. Its tracks are read if it has any. Otherwise its placemarks with times are read, or else its lines without
+/// times.
 enum KMLFormat: LogFormat {
     static let name = "kml"
 
@@ -13,7 +14,8 @@ enum KMLFormat: LogFormat {
         let handler = Handler(collector)
         try XMLScanner.scan(input, with: handler, reportingTo: collector)
         guard !handler.hasTrack else { return }
-        // Beside a line, two timed placemarks only mark its start and its end.
+        // If the file also has a line, one or two timed placemarks only mark that line's start and end, so the line is
+        // used.
         let timed = handler.placemarks.filter { $0.time != nil }
         let fallback = handler.line.isEmpty ? handler.placemarks : timed.count > 2 ? timed : handler.line
         for reading in fallback { try collector.add(reading) }
@@ -31,7 +33,8 @@ enum KMLFormat: LogFormat {
         private var isInTrack = false
         private var isInLine = false
         private var placemark = Reading()
-        /// A track's lists are paired by index, whether they are interleaved or follow each other.
+        /// The readings of the current track. Its times, positions and other values are matched by index, whether they
+        /// are interleaved or in separate lists.
         private var slots: [Reading] = []
         private var counts = (times: 0, positions: 0, angles: 0, values: 0)
         private var arrayMeaning: FieldName.Meaning?
@@ -119,7 +122,7 @@ enum KMLFormat: LogFormat {
             (slots, isInTrack) = ([], false)
         }
 
-        /// Longitude, latitude and altitude, parted by spaces or by commas.
+        /// Reads a longitude, a latitude and an altitude, separated by spaces or by commas.
         private static func position(_ text: Bytes, into reading: inout Reading, parts: inout [Bytes]) {
             text.splitWords(into: &parts)
             if parts.count == 1 || parts.first?.last == .comma { text.split(at: .comma, into: &parts) }

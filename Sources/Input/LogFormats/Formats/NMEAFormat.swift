@@ -19,9 +19,10 @@ enum NMEAFormat: LogFormat {
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         collector.mergesRepeats = true
-        collector.adviceWhenEmpty = "it needs sound RMC, GGA, GLL or GNS sentences"
+        collector.adviceWhenEmpty = "it needs valid RMC, GGA, GLL or GNS sentences"
         var reader = NMEAReader()
-        // The first date may come late, even on the last line, so the fixes before it are dated afterwards.
+        // The first date may come late, even on the last line. This counts the fixes before it, which get their dates
+        // afterwards.
         var undated = 0
         func add(_ reading: Reading) throws {
             try collector.add(reading)

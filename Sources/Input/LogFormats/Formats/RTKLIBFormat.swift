@@ -2,7 +2,7 @@ import Foundation
 import Geometry
 import Support
 
-/// The `.pos` solutions of RTKLIB and the programs that copy it. A comment names the columns and the time scale.
+/// The `.pos` solution files of RTKLIB and compatible programs. A comment line names the columns and the time scale.
 enum RTKLIBFormat: LogFormat {
     static let name = "pos"
 
@@ -16,7 +16,8 @@ enum RTKLIBFormat: LogFormat {
         var header: Header?
         collector.datum = .ellipsoid
         try input.forEachLine { line in
-            // A comment gives the heights as `WGS84/ellipsoidal`, or as `WGS84/geodetic` when they are over the geoid.
+            // A comment describes the heights as `WGS84/ellipsoidal`, or as `WGS84/geodetic` if they are measured from
+            // the geoid.
             if header == nil, line.text.contains("/geodetic") { collector.datum = .seaLevel }
             if let later = Header(line.text) { header = later }
             guard let header, case let words = words(of: line.text, partedByCommas: header.hasCommas),
@@ -35,7 +36,8 @@ enum RTKLIBFormat: LogFormat {
         }
     }
 
-    /// Where commas do not part the columns, they mark decimals.
+    /// Splits a line into its columns. Unless `partedByCommas` is true, a comma is a decimal mark and does not end a
+    /// column.
     private static func words(of line: Bytes, partedByCommas: Bool) -> [Bytes] {
         func isGap(_ byte: UInt8) -> Bool {
             byte.isBlank || byte == .quote || byte == UInt8(ascii: ";") || (partedByCommas && byte == .comma)
@@ -54,7 +56,7 @@ enum RTKLIBFormat: LogFormat {
 
         let layout: Layout
         let hasCommas: Bool
-        /// `gpst`, `utc` or `jst`.
+        /// The time scale: `gpst`, `utc` or `jst`.
         private let scale: String
         /// The names of the columns after the time and the position.
         private let others: [String]
@@ -63,7 +65,8 @@ enum RTKLIBFormat: LogFormat {
             let start = line.skipping(from: 0) { $0.isBlank || $0 == .quote }
             guard line[start] == UInt8(ascii: "%") else { return nil }
             let text = line.from(start + 1)
-            // The unit of sexagesimal degrees holds a quote, which parts it from its bracket.
+            // The header `latitude(d'")` contains a quotation mark, so its closing bracket becomes a separate word. The
+            // filter removes that word.
             let names = words(of: text, partedByCommas: true).map(\.string.simplified).filter { !$0.isEmpty }
             let layouts: [String: Layout] = [
                 "latitudedeg": .degrees, "latituded": .sexagesimal, "xecefm": .earthCentred, "ebaselinem": .baseline,
@@ -74,7 +77,7 @@ enum RTKLIBFormat: LogFormat {
             (self.layout, hasCommas, scale, others) = (layout, text.contains(","), names[0], Array(names.dropFirst(4)))
         }
 
-        /// Nil for a row that is not whole.
+        /// Returns the row's reading, or nil if the row is incomplete or cannot be read.
         func reading(in words: [Bytes], times: TimeReader) throws -> Reading? {
             let width = layout == .sexagesimal ? 7 : 3
             let numbers = words.dropFirst(2).compactMap(\.number)
@@ -105,7 +108,7 @@ enum RTKLIBFormat: LogFormat {
             return reading
         }
 
-        /// A date and a time of day, or a week and its seconds.
+        /// Reads a time from two columns: a date and a time of day, or a GPS week and the seconds into that week.
         private func time(_ first: Bytes, _ second: Bytes, times: TimeReader) throws -> Instant? {
             var clock: Instant?
             if let week = first.digits, week < 6000, let seconds = second.number, (0...604_801).contains(seconds) {
@@ -119,7 +122,7 @@ enum RTKLIBFormat: LogFormat {
 }
 
 extension Coordinate {
-    /// The place under a point that lies off the ellipsoid, and its height in metres.
+    /// Returns the latitude and longitude of an Earth-centred point, and its height above the ellipsoid in metres.
     fileprivate static func place(ofEarthCentred point: Vector3) -> (place: Coordinate, height: Double) {
         var (place, height) = (Coordinate(earthCentred: point), 0.0)
         for _ in 0..<3 {

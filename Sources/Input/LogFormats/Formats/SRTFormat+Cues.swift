@@ -2,14 +2,15 @@ import Geometry
 import Support
 
 extension SRTFormat {
-    /// What each cue says, in the spellings of many models.
+    /// Collects the values in the subtitle cues, which each model of camera writes in its own way.
     struct Cues {
         private(set) var readings: [Reading] = []
-        /// Whether they hold a receiver's sentences, as a dashcam's do.
+        /// Whether the cues hold NMEA sentences, as a dashcam's cues do.
         private(set) var isDashcam = false
-        /// A receiver's clock or the drone's own, both of which may be in whole seconds.
+        /// Pairs each cue's video time with the time that the cue shows. That time comes from a receiver or from the
+        /// drone's own clock, and may be in whole seconds.
         private var ties = ClockTies(.camera)
-        /// The take-off point's altitude, by the first cue that gives a height over it.
+        /// The altitude of the take-off point in metres, from the first cue that gives a height above that point.
         private var groundAltitude: Double?
         private var names = FieldNames()
         private var lens = LensCues()
@@ -20,7 +21,8 @@ extension SRTFormat {
             if reading.latitude.isNaN { bracketedPosition(in: text, into: &reading) }
             if reading.latitude.isNaN, let received = text.rmcReading, let time = received.time {
                 if time >= TimeReader.firstDate {
-                    // What the camera's own clock showed before the lock is in another zone.
+                    // Earlier ties are discarded. They came from the camera's own clock before the GPS lock, and that
+                    // clock is in another time zone.
                     if !isDashcam { ties = ClockTies(.dashcam) }
                     isDashcam = true
                     ties.add(time, at: start.seconds)
@@ -30,7 +32,8 @@ extension SRTFormat {
             gimbalAngles(in: text, into: &reading)
             lens.add(text, at: start)
             if let height = height(in: text) {
-                // The height is the barometer's. The altitude beside it can jump as the receiver settles.
+                // The height comes from the barometer. It is preferred to the cue's altitude, which can jump while the
+                // receiver settles.
                 if groundAltitude == nil { groundAltitude = (altitude ?? height) - height }
                 altitude = (groundAltitude ?? 0) + height
             }
@@ -43,7 +46,7 @@ extension SRTFormat {
         func handOver(to collector: FixCollector) throws {
             collector.camera = lens.record
             var readings = readings
-            // Latitudes beyond 90° show that the pair stands in the other order.
+            // A latitude beyond 90° shows that the latitudes and longitudes are swapped.
             if readings.contains(where: { abs($0.latitude) > 90 }), readings.allSatisfy({ !(abs($0.longitude) > 90) }) {
                 for index in readings.indices {
                     (readings[index].latitude, readings[index].longitude) = (
@@ -51,7 +54,7 @@ extension SRTFormat {
                     )
                 }
             }
-            // As degrees, these would all lie in the open sea off Africa.
+            // Coordinates this small are radians. As degrees, they would all be in the open sea off Africa.
             let placed = readings.filter { $0.flaw == nil }
             if !placed.isEmpty, placed.allSatisfy({ abs($0.latitude) <= .pi / 2 && abs($0.longitude) <= .pi }) {
                 for index in readings.indices where readings[index].flaw == nil {
@@ -71,7 +74,8 @@ extension SRTFormat {
                 "Drone's clock at the first frame: \(wallStart.description.dropLast()), in no stated zone")
         }
 
-        /// `G.PRY (-20.0°, 0.0°, 110.4°)` is the gimbal's pitch, roll and yaw. `F.PRY` is the body's.
+        /// Reads the gimbal's pitch, roll and yaw from text such as `G.PRY (-20.0°, 0.0°, 110.4°)`. The angles of the
+        /// drone's body, `F.PRY`, are not read.
         private func gimbalAngles(in text: Bytes, into reading: inout Reading) {
             guard let found = text.index(of: "G.PRY"), let open = text.index(of: "(", from: found), open < found + 9,
                 let close = text.index(of: ")", from: open)
@@ -85,7 +89,7 @@ extension SRTFormat {
             reading.set(.heading, Angle.degrees(angles[2]).positive.degrees)
         }
 
-        /// Metres over the take-off point.
+        /// Returns the drone's height above the take-off point, in metres.
         private func height(in text: Bytes) -> Double? {
             for label in ["rel_alt", "BAROMETER", ", H ", ",H ", " H=", ",H=", "Hb:"] as [StaticString] {
                 guard let found = text.index(of: label) else { continue }
@@ -98,7 +102,7 @@ extension SRTFormat {
             return nil
         }
 
-        /// `[latitude: 41.42] [longitude : 2.23] [rel_alt: 1.3 abs_alt: 117.0]`.
+        /// Reads labelled values such as `[latitude: 41.42] [longitude : 2.23] [rel_alt: 1.3 abs_alt: 117.0]`.
         private mutating func labelledValues(in text: Bytes) -> (reading: Reading, altitude: Double?) {
             var altitude: Double?
             var (reading, position, altitudeRank) = (Reading(), 0, Int.max)
@@ -110,7 +114,7 @@ extension SRTFormat {
                 let rest = text.from(text.skipping(from: position) { $0 == .space })
                 guard start < before.count, let meaning = names.meaning(of: before.from(start)),
                     case (let value?, let length) = rest.leadingNumber(allowsComma: false),
-                    // A number at the very end may be cut.
+                    // A number at the very end of the text is skipped, because it may be truncated.
                     rest.from(length).index(of: UInt8(ascii: "]")) != nil || !rest.from(length).trimmed.isEmpty
                 else { continue }
                 if meaning.field == .altitude {
@@ -129,7 +133,8 @@ extension SRTFormat {
             return (reading, altitude)
         }
 
-        /// `GPS(lon, lat, satellites)` or `RTK (lon, lat, n)`; `GPS(lat, lon, 0.0M)` on a Matrice.
+        /// Reads a position written as `GPS(lon, lat, satellites)` or `RTK (lon, lat, n)`. DJI's Matrice drones write
+        /// `GPS(lat, lon, 0.0M)` instead.
         private func bracketedPosition(in text: Bytes, into reading: inout Reading) {
             for label in ["RTK", "GPS"] as [StaticString] where reading.flaw != nil {
                 guard let found = text.index(of: label) else { continue }
@@ -146,7 +151,8 @@ extension SRTFormat {
             }
         }
 
-        /// `2017.8.5 14:11:51` or `2022-08-07 13:40:40,774,808`.
+        /// Finds a date and time such as `2017.8.5 14:11:51` or `2022-08-07 13:40:40,774,808`, and reads it as if it
+        /// were UTC.
         private func wallClock(in text: Bytes) -> Instant? {
             var position = 0
             while let year = text.index(of: "20", from: position) {

@@ -5,14 +5,14 @@ extension SRTFormat {
     struct LensCues {
         private struct Cue {
             let time: TimeSpan
-            /// Millimetres, as on 35 mm film.
+            /// The 35 mm equivalent focal length, in millimetres.
             var focalLength: Double?
             var digitalZoom: Double
         }
 
         private var cues: [Cue] = []
 
-        /// A cue that lacks one of the two keeps the value of the cue before it.
+        /// Reads a cue's focal length and digital zoom. If the cue lacks one of them, the previous cue's value is kept.
         mutating func add(_ text: Bytes, at time: TimeSpan) {
             let (focalLength, zoom) = (Self.focalLength(in: text), Self.digitalZoom(in: text))
             guard focalLength != nil || zoom != nil, cues.last.map({ time > $0.time }) ?? true else { return }
@@ -22,7 +22,7 @@ extension SRTFormat {
                     digitalZoom: zoom ?? cues.last?.digitalZoom ?? 1))
         }
 
-        /// Nil when no cue names a lens or a zoom.
+        /// The lens and the zoom that the cues describe, or nil if no cue gives either.
         var record: CameraRecord? {
             guard !cues.isEmpty else { return nil }
             let (first, isZoomIncluded) = (cues.lazy.compactMap(\.focalLength).first, focalLengthIncludesZoom)
@@ -34,7 +34,8 @@ extension SRTFormat {
             return CameraRecord(optics: first.map { .equivalentFocalLength($0) }, zoom: zoom)
         }
 
-        /// Whether the focal length grows in step with the digital zoom, which must then not be counted twice.
+        /// Whether the focal length grows in proportion to the digital zoom. If so, it already includes the zoom, which
+        /// must not be applied a second time.
         private var focalLengthIncludesZoom: Bool {
             guard let least = cues.min(by: { $0.digitalZoom < $1.digitalZoom }), let short = least.focalLength,
                 let most = cues.max(by: { $0.digitalZoom < $1.digitalZoom }), let long = most.focalLength,
@@ -44,14 +45,16 @@ extension SRTFormat {
             return long > short && abs(long / short * least.digitalZoom / most.digitalZoom - 1) < 0.02
         }
 
-        /// `[focal_len: 24.00]` is in millimetres, and `[focal_len : 240]` in tenths of one.
+        /// Returns the focal length in millimetres. `[focal_len: 24.00]` is in millimetres, but `[focal_len : 240]` is
+        /// in tenths of a millimetre.
         private static func focalLength(in text: Bytes) -> Double? {
             guard let (value, hasPoint) = number(after: ["focal_len"], in: text) else { return nil }
             let millimetres = !hasPoint && value >= 100 ? value / 10 : value
             return (5...20_000).contains(millimetres) ? millimetres : nil
         }
 
-        /// `[dzoom_ratio: 2.00]` and `DZOOM 2.000` are factors, and `[dzoom_ratio: 20000, delta:0]` is in ten-thousandths.
+        /// Returns the digital zoom as a factor. `[dzoom_ratio: 2.00]` and `DZOOM 2.000` are factors already, but
+        /// `[dzoom_ratio: 20000, delta:0]` is in ten-thousandths.
         private static func digitalZoom(in text: Bytes) -> Double? {
             guard let (value, _) = number(after: ["dzoom", "DZOOM"], in: text) else { return nil }
             let factor = value >= 5000 ? value / 10_000 : value
@@ -63,7 +66,7 @@ extension SRTFormat {
             guard let found = labels.lazy.compactMap({ text.index(of: $0) }).first else { return nil }
             let end = text.skipping(from: found) { $0.isLetter || $0 == UInt8(ascii: "_") }
             let rest = text.from(text.skipping(from: end) { $0 == .space || $0 == .colon })
-            // A number at the very end may be cut.
+            // A number at the very end of the text is skipped, because it may be truncated.
             guard case (let value?, let length) = rest.leadingNumber(allowsComma: false),
                 !rest.from(length).trimmed.isEmpty
             else { return nil }

@@ -6,7 +6,7 @@ enum SRTFormat: LogFormat {
     static let name = "srt"
     static let trackTag: String? = DataTrack.subtitlesTag
 
-    /// Subtitles with none of these words are speech.
+    /// Whether the subtitles hold telemetry. Subtitles that contain none of the words below are ordinary captions.
     static func matches(_ track: DataTrack) -> Bool {
         let words: [StaticString] = ["GPS", "RTK", "atitude", "RMC,", "focal_len"]
         return track.packets.contains { $0.bytes.withBytes { words.contains(where: $0.contains) } }
@@ -37,14 +37,15 @@ enum SRTFormat: LogFormat {
     ) throws {
         var cue: (start: TimeSpan?, line: Int)?
         var text: [UInt8] = []
-        // What turns the file's times into the video's.
+        // The offset that converts this file's cue times to video times.
         var shift: TimeSpan?
         func finishCue() throws {
             defer { text.removeAll(keepingCapacity: true) }
             guard let cue else { return }
             guard var start = cue.start else { return collector.dropped.add(.badTime, example: "line \(cue.line)") }
             if let clip {
-                // Cues count from their own clip's start, to within a second, unless they go on from the clip before.
+                // Cue times normally count from the start of their own clip. But if the first cue's time is about equal
+                // to the clip's start in the whole video, the times continue from the previous clip and need no offset.
                 let goesOn = start > .seconds(1.5) && abs((start - clip.lowerBound).seconds) <= 1.5
                 shift = shift ?? (goesOn ? .zero : clip.lowerBound)
                 start += shift ?? .zero

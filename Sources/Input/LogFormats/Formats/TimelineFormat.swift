@@ -45,7 +45,8 @@ enum TimelineFormat: LogFormat {
                 }
             }
         }
-        // A path's times are rounded to the minute, so its points serve only where the receiver's own are lacking.
+        // The times of path points are rounded to the minute. So a path point is used only if there is no raw fix
+        // within a minute of it.
         let exact = signals.filter { $0.flaw == nil }.compactMap(\.time).sorted()
         path.removeAll { reading in
             guard let time = reading.time else { return true }
@@ -61,7 +62,7 @@ enum TimelineFormat: LogFormat {
         }
     }
 
-    /// `47.2008995°, 14.75°` or `geo:47.200899,14.75`.
+    /// Reads a position written as `47.2008995°, 14.75°` or `geo:47.200899,14.75`.
     private static func reading(at place: JSON?) -> Reading {
         var reading = Reading()
         place?.withUnescaped { text in

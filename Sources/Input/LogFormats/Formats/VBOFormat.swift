@@ -17,7 +17,7 @@ enum VBOFormat: LogFormat {
         var (section, created) = ("", WrittenTime?.none)
         var (channels, names) = ([String](), [String]())
         var layout: Layout?
-        // As they are written: the lines of `[header]`, the short names, and `[channel units]`.
+        // The unchanged text of the lines of `[header]`, the short column names, and the lines of `[channel units]`.
         var (header, shortNames, units) = ([String](), [String](), [String]())
         var extras: ChannelColumns?
         var (cells, previous, width) = ([Bytes](), Instant?.none, Int?.none)
@@ -67,7 +67,8 @@ enum VBOFormat: LogFormat {
                 return collector.dropped.add(.badTime, example: "line \(line.number): \(cells[columns.time].excerpt)")
             }
             if reading.flaw == nil {
-                // The header's clock may be local time, so it only picks the day that is nearest.
+                // The time in the header may be local time, so it is used only to choose the nearest date for the row's
+                // time of day.
                 let start = created?.midnight.map { $0 + (created?.clock ?? clock) }
                 previous = (previous ?? start)?.nearest(withClock: clock) ?? Instant(sinceEpoch: clock)
                 reading.time = previous
@@ -86,8 +87,9 @@ enum VBOFormat: LogFormat {
         var needed: [Int] { [time, latitude, longitude] }
         var lastNeeded: Int { max(time, latitude, longitude) }
 
-        /// `channels` are the lines of `[header]`. A short name with a space in it shifts the later ones, but the
-        /// standard columns come first.
+        /// `names` are the short column names, and `channels` are the lines of `[header]`. A short name that contains a
+        /// space puts later names in the wrong columns. That does no harm here, because the standard columns come
+        /// first.
         init(names: [String], channels: [String]) throws {
             func index(_ choices: String...) -> Int? {
                 names.firstIndex(where: choices.contains)
@@ -108,7 +110,7 @@ enum VBOFormat: LogFormat {
 
         func reading(in cells: [Bytes]) -> Reading {
             var reading = Reading()
-            // Minutes of arc, with west positive.
+            // VBO coordinates are in minutes of arc, and western longitudes are positive.
             reading.set(.latitude, cells[latitude].number.map { $0 / 60 })
             reading.set(.longitude, cells[longitude].number.map { -$0 / 60 })
             for (field, index, factor) in details { reading.set(field, cells[cell: index].number.map { $0 * factor }) }

@@ -3,15 +3,15 @@ import Platform
 import Support
 import Tracks
 
-/// What a GoPro records beside its picture: positions, a clock, motion sensors, and tags on its lens. It is a track of
-/// the video, or that track saved on its own as a `.gpmd` or `.bin` file.
+/// GoPro's metadata format, GPMF, which holds positions, a clock, motion sensor data and a description of the lens. It
+/// is read from a track of the video, or from a `.gpmd` or `.bin` file to which that track was extracted.
 enum GPMFFormat: LogFormat {
     static let name = "gpmf"
     static let trackTag: String? = "gpmd"
 
     static func matches(_ head: Bytes) -> Bool { head.starts(with: "DEVC\0") }
 
-    /// Dashcams borrow the tag for layouts of their own.
+    /// Whether the track really holds GPMF. Some dashcams use the same tag for layouts of their own.
     static func matches(_ track: DataTrack) -> Bool {
         track.packets.isEmpty || ([track.header] + track.packets.map(\.bytes)).contains { $0.withBytes(matches) }
     }
@@ -44,7 +44,8 @@ enum GPMFFormat: LogFormat {
         try streams.handOver(receiver.readings(on: collector.receiverClock), to: collector)
     }
 
-    /// The packets' own times stayed in the video. Cameras write one about every second.
+    /// Adds the packets of an extracted track. Extraction loses the packets' times, so they are assumed to be 1.001 s
+    /// apart. Cameras write about one packet a second.
     private static func addPackets(in bytes: Bytes, to streams: inout GoProStreams) {
         var (next, index, end) = (Optional(0), 0.0, 0)
         while let offset = next {
@@ -60,7 +61,7 @@ enum GPMFFormat: LogFormat {
     }
 }
 
-/// Sorts packets' streams by sensor.
+/// Collects the streams of all the packets, grouped by sensor.
 private struct GoProStreams {
     var camera = GoProCamera()
     var isDamaged = false
@@ -69,7 +70,8 @@ private struct GoProStreams {
     private var accelerometer = GoProSensor()
     private var gyroscope = GoProSensor()
 
-    /// A HERO11 writes both layouts, and the newer has a time for each sample.
+    /// The GPS data to use. A HERO11 writes both GPS5 and the newer GPS9, which is preferred because it has a time for
+    /// each sample.
     var receiver: GoProReceiver { newer.count > 0 ? newer : older }
 
     mutating func add(_ devices: [GPMFItem], start: Double, duration: Double) {
@@ -80,9 +82,11 @@ private struct GoProStreams {
             if camera.model == nil { camera.take(items) }
             let streams = items.filter { $0.key == "STRM" }.map { GPMFStream(items: $0.children) }
             isDamaged = isDamaged || device.isCut || items.reduce(0) { $0 + $1.length } + 8 <= device.payload.count
-            // Newer cameras stamp each stream's first sample, in microseconds. The shutter's is the packet's first frame.
+            // Newer cameras give the first sample of each stream a timestamp in microseconds. The timestamp of the
+            // shutter stream is the time of the packet's first frame.
             let frameStamp = streams.first { $0["SHUT"] != nil }?.number("STMP")
-            // The HERO5 stores Z, X, Y. The next cameras, which do not say, have their sensor turned.
+            // The order of the stored axes, for cameras that do not record it. The HERO5 stores Z, X, Y. The HERO6 and
+            // the Fusion have their sensors mounted differently.
             let model = camera.model?.simplified ?? ""
             let order = model.contains("hero6") ? "YxZ" : model.contains("fusion") ? "yXZ" : "ZXY"
             for stream in streams {
@@ -126,7 +130,7 @@ private struct GoProStreams {
         }
     }
 
-    /// One sample for each of the accelerometer's, with the mean of the gyroscope's that lie around it.
+    /// One motion sample for each accelerometer sample. Its rotation rate is the mean of the nearby gyroscope samples.
     var motion: [MotionSample] {
         let (times, turnTimes) = (accelerometer.times.seconds, gyroscope.times.seconds)
         let upright = uprighting
@@ -150,7 +154,9 @@ private struct GoProStreams {
         return samples
     }
 
-    /// A camera that hangs upside down or on its side turns its picture, unless it was told not to. Gravity shows which.
+    /// A function that rotates a sensor's vector into the axes of the picture. A camera that is mounted upside down or
+    /// on its side rotates its picture upright, unless that feature is off. The direction of gravity shows how it is
+    /// mounted.
     private var uprighting: (Vector3) -> Vector3 {
         let up = accelerometer.vectors.prefix(2000).reduce(.zero, +).normalized
         if camera.orientation == "U" { return { $0 } }

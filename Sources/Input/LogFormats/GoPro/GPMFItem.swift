@@ -1,10 +1,10 @@
-/// One key, type, length and value of GoPro's metadata format. Numbers are big-endian.
+/// One item of GoPro's metadata format, made of a key, a type, a length and a value. Numbers are big-endian.
 struct GPMFItem {
     let key: Bytes
     /// A letter for the kind of number, or 0 for a list of items.
     let type: UInt8
     let sampleSize: Int
-    /// Whole samples only, where the data is cut.
+    /// The bytes of the value. If the data is truncated, only the complete samples are included.
     let payload: Bytes
     let isCut: Bool
 
@@ -12,7 +12,7 @@ struct GPMFItem {
     var children: [GPMFItem] { isList ? Self.items(in: payload) : [] }
     var text: String { payload.prefix(200).trimmed.string }
 
-    /// The items up to the first that is not one.
+    /// Returns the consecutive items in `bytes`, stopping at the first bytes that are not a valid item.
     static func items(in bytes: Bytes) -> [GPMFItem] {
         var (items, offset) = ([GPMFItem](), 0)
         while let item = GPMFItem(bytes.from(offset)) {
@@ -22,7 +22,7 @@ struct GPMFItem {
         return items
     }
 
-    /// The item's bytes, with its header and padding.
+    /// The item's length in bytes, including its header and padding.
     var length: Int { 8 + (payload.count + 3) / 4 * 4 }
 
     init?(_ bytes: Bytes) {
@@ -34,7 +34,8 @@ struct GPMFItem {
         payload = bytes.slice(8, 8 + (isCut ? (bytes.count - 8) / sampleSize * sampleSize : size))
     }
 
-    /// All of its numbers, sample after sample. `layout` gives the types of a sample whose own type is `?`.
+    /// Returns the numbers of all the item's samples, in order. If the item's type is `?`, its samples are structures,
+    /// and `layout` gives the types of their fields.
     func numbers(layout: [UInt8] = []) -> [Double] {
         let types = type == UInt8(ascii: "?") ? layout : [type]
         var (numbers, offset) = ([Double](), 0)
@@ -73,7 +74,8 @@ struct GPMFStream {
 
     func number(_ key: StaticString) -> Double? { self[key]?.numbers().first.flatMap { $0.isFinite ? $0 : nil } }
 
-    /// The samples under `key`, scaled to their units, each of `width` numbers. One that is not finite is NaN.
+    /// Returns the samples under `key`, scaled to their units. Each sample has `width` numbers. A number that is
+    /// infinite or implausibly large is replaced by NaN.
     func samples(_ key: StaticString, width: Int) -> [[Double]] {
         let layout = self["TYPE"].map { Array($0.payload.trimmed.buffer) } ?? []
         let scales = self["SCAL"]?.numbers() ?? []

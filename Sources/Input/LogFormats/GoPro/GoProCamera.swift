@@ -1,9 +1,9 @@
 import Geometry
 import Support
 
-/// Gathers what a GoPro says of itself, from the file's header and from its packets.
+/// Collects the camera settings that a GoPro records in the file's header and in its packets.
 struct GoProCamera {
-    /// `U` when the picture was stored as the camera stands upright; `D`, `L` or `R` when it was turned.
+    /// How the camera was oriented: `U` for upright, or `D`, `L` or `R` for upside down, on its left or on its right.
     private(set) var orientation: String?
     private var facts = CameraRecord(keepsUTC: false)
     private var lens = GoProLens()
@@ -17,9 +17,10 @@ struct GoProCamera {
     var model: String? { facts.model }
     var sampleCount: Int { sensorTurns.values.count + pictureTurns.values.count + boostScores.values.count }
 
-    /// Takes the tags among `items`, at any depth.
+    /// Reads the camera's tags from `items` and from the items nested in them.
     mutating func take(_ items: [GPMFItem], depth: Int = 0) {
-        // The device `FOVS` repeats the tags of the lens `FOVL`, with the values of the narrowest view.
+        // The device named `FOVS` has the same tags as the main lens device, `FOVL`, but its values describe the
+        // narrowest view.
         guard !items.contains(where: { $0.key == "DVID" && $0.payload == "FOVS" }) else {
             for item in items.flatMap({ $0.isList ? $0.children : [$0] }) { boostedLens.take(item) }
             return
@@ -35,7 +36,8 @@ struct GoProCamera {
             case "PRJT": facts.holdsCubeFaces = facts.holdsCubeFaces || item.text == "EACO"
             case "SROT": take(readoutTime: item.numbers().first)
             case "EISE": facts.isStabilised = facts.isStabilised ?? (item.text == "Y")
-            // What was applied outranks what was enabled.
+            // `EISA` says whether stabilisation was applied, so it overrides `EISE`, which only says that it was
+            // enabled.
             case "EISA": facts.isStabilised = !["N", "N/A", ""].contains(item.text)
             case "TZON": facts.keepsUTC = true
             default: lens.take(item)
@@ -43,7 +45,7 @@ struct GoProCamera {
         }
     }
 
-    /// Takes the samples of a stream that has one for each frame. `start` and `duration` are seconds of video.
+    /// Reads the streams that have one sample for each frame. `start` and `duration` are in seconds of video.
     mutating func add(_ stream: GPMFStream, start: Double, duration: Double, isStamped: Bool) {
         let batch = SampleTimes.Batch(start: start, duration: duration, isStamped: isStamped)
         sensorTurns.add(stream, key: "CORI", width: 4, batch: batch)
@@ -64,7 +66,8 @@ struct GoProCamera {
         }
         record.sensorFromStart = sensorTurns.rotations
         record.pictureFromSensor = pictureTurns.rotations
-        // A score of 0 is the whole lens, and 1 the narrowest view. The header's one score says nothing of any frame.
+        // An AutoBoost score of 0 means the full view, and 1 means the narrowest view. The single score in the header
+        // is ignored, because it does not belong to any frame.
         if let narrowing = boostedLens.angularScale(relativeTo: lens) {
             record.zoom = boostScores.timed.map { time, score in
                 CameraRecord.Magnification(
@@ -74,7 +77,8 @@ struct GoProCamera {
         return record
     }
 
-    /// The header gives milliseconds. A value too small for those is in seconds, as the streams' other times are.
+    /// Stores the rolling shutter's readout time. The header gives it in milliseconds. A value that is too small to be
+    /// milliseconds is taken as seconds, the unit of the other times in the streams.
     private mutating func take(readoutTime value: Double?) {
         guard let value, value > 0, value < 200 else { return }
         facts.readoutTime = value < 0.2 ? value : value / 1000
@@ -97,7 +101,7 @@ private struct FrameSamples {
         times.add(batch, count: samples.count)
     }
 
-    /// Without the samples that are damaged or out of order.
+    /// The samples with their times, leaving out any that are damaged or out of order.
     var timed: [(time: TimeSpan, value: [Double])] {
         zip(times.seconds, values).reduce(into: []) { kept, sample in
             let time = TimeSpan.seconds(sample.0)
@@ -107,7 +111,7 @@ private struct FrameSamples {
         }
     }
 
-    /// A sample is a quaternion with its real part first, in camera axes.
+    /// The samples as rotations. Each sample is a quaternion in camera axes, with its real part first.
     var rotations: [CameraRecord.TimedRotation] {
         timed.map { time, parts in
             CameraRecord.TimedRotation(

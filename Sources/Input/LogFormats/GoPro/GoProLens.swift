@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// What a GoPro says of its lens, in the mode that it films in. Newer cameras give the lens's curve, older ones an
-/// angle or the name of the mode, and the oldest nothing.
+/// A GoPro's description of its lens in the current filming mode. Newer cameras record the distortion curve, older
+/// cameras record a field of view or the name of the mode, and the oldest record nothing.
 struct GoProLens: Equatable, Sendable {
     private enum Mode: String {
         case wide = "W"
@@ -25,7 +25,8 @@ struct GoProLens: Equatable, Sendable {
             }
         }
 
-        /// The angle along the picture's longer side, without stabilisation, for a file that gives none.
+        /// The field of view along the picture's longer side, without stabilisation. It is used if the file gives no
+        /// angle.
         var nominalAngle: Angle {
             switch self {
             case .wide: .degrees(118)
@@ -37,7 +38,8 @@ struct GoProLens: Equatable, Sendable {
             }
         }
 
-        /// The stretch that cameras which describe this mode give for it.
+        /// The usual stretch of this mode, taken from the cameras that do record it. Nil for a mode with no known
+        /// stretch.
         var usualWarp: Warp? {
             switch self {
             case .superView:
@@ -54,9 +56,10 @@ struct GoProLens: Equatable, Sendable {
         }
     }
 
-    /// How the lens's picture is fitted into the frame. `across` and `down` are as `Stretch` takes them.
+    /// How the image from the lens is stretched to fill the frame. `across` and `down` are the coefficients that
+    /// `Stretch` takes.
     private struct Warp {
-        /// How many times taller than the frame the lens's picture is, at the same width.
+        /// The height of the unstretched image divided by the height of the frame, when both have the same width.
         let squeeze: Double
         let across: [Double]
         let down: [Double]
@@ -64,14 +67,14 @@ struct GoProLens: Equatable, Sendable {
         var bends: Bool { squeeze != 1 || (across + down).count { $0 != 0 } > 2 }
     }
 
-    /// The share of the picture's width that stabilisation leaves.
+    /// The fraction of the picture's width that remains after stabilisation crops it.
     private static let stabilisedShare = 0.9
     /// The magnification at full digital zoom, on the cameras that do not state it.
     private static let usualFullZoom = 2.0
     private static let equidistant = Lens.Model.fisheye(k1: 0, k2: 0, k3: 0, k4: 0)
 
     private var mode: Mode?
-    /// Between the frame's opposite corners.
+    /// The field of view between opposite corners of the frame.
     private var diagonal: Angle?
     private var numbers: [String: [Double]] = [:]
     /// The names of the terms of `MAPX` and `MAPY`, such as `x1y2`.
@@ -91,28 +94,30 @@ struct GoProLens: Equatable, Sendable {
         case "POLY", "ZMPL", "ARUW", "ARWA", "MAPX", "MAPY", "DZST", "DZMX":
             numbers[item.key.string] = Array(item.numbers().prefix(16))
         case "MXCF", "MYCF":
-            // Each name fills one sample, unless all stand in one text.
+            // Normally each term's name is one sample. If the sample size is 1, all the names are in a single string.
             let size = item.sampleSize > 1 ? item.sampleSize : 256
             let texts = stride(from: 0, to: min(item.payload.count, 256), by: size).map {
                 item.payload.slice($0, $0 + size).string.lowercased()
             }
             terms[item.key.string] = texts.flatMap { $0.split { !$0.isLetter && !$0.isNumber } }.map {
-                // A first power may be left out, as in `yx4`.
+                // An exponent of 1 may be omitted, so `yx4` becomes `y1x4`.
                 $0.dropFirst().first?.isLetter == true ? "\($0.prefix(1))1\($0.dropFirst())" : String($0)
             }
         default: break
         }
     }
 
-    /// The lens for upright pictures of this size, from the most exact tags that the file has.
+    /// Returns the lens for upright pictures of this size, using the most precise tags that the file has.
     func stated(for size: PixelSize, isStabilised: Bool) -> StatedLens {
-        // Narrow is a crop of the fisheye on the cameras that state no angle, and rectilinear on the later ones.
+        // The Narrow mode is a cropped fisheye on older cameras, which record no angle. On later cameras it is
+        // rectilinear.
         let isFisheye = mode != .linear && (mode != .narrow || (diagonal == nil && numbers["POLY"] == nil))
         if let lens = described(for: size) { return StatedLens(lens: lens, basis: .shape, isFisheye: isFisheye) }
 
         let lens = nominal(for: size, model: isFisheye ? Self.equidistant : .pinhole, isStabilised: isStabilised)
         let advice = "for another lens, set camera.fov and camera.lens, or camera.profile"
-        // Wide is how a GoPro leaves the factory, and far likelier than a phone's lens.
+        // With no mode and no angle, Wide is assumed. It is a GoPro's factory setting, and so is far more likely than a
+        // lens like a phone's.
         guard mode != nil || diagonal != nil else {
             let angle = lens.fieldOfView(width: size.width).degrees.fixed(0)
             return StatedLens(
@@ -131,7 +136,7 @@ struct GoProLens: Equatable, Sendable {
         return stated
     }
 
-    /// The angle that a pixel at the centre spans through this lens, for each that it spans through `other`.
+    /// Returns the angle that the centre pixel covers with this lens, divided by the angle that it covers with `other`.
     func angularScale(relativeTo other: GoProLens) -> Double? {
         func ratio(_ measure: (GoProLens) -> Double?) -> Double? {
             measure(self).flatMap { own in measure(other).map { own / $0 } }
@@ -141,13 +146,14 @@ struct GoProLens: Equatable, Sendable {
         return scale.flatMap { (0.2...1).contains($0) ? $0 : nil }
     }
 
-    /// The lens that `POLY`, `ZMPL`, `MAPX` and `MAPY` describe. Nil when they are lacking, or make no lens.
+    /// Returns the lens that `POLY`, `ZMPL`, `MAPX` and `MAPY` describe, or nil if the tags are missing or invalid.
     private func described(for size: PixelSize) -> Lens? {
         guard let curve = numbers["POLY"], let zoom = numbers["ZMPL"]?.first, (0.01...100).contains(zoom),
             let warp = statedWarp
         else { return nil }
         let stored = storedSize(of: size)
-        // `POLY` gives radians. Its variable is `ZMPL` at half the frame's diagonal.
+        // `POLY` is a polynomial that gives a ray's angle from the optical axis, in radians. Its input is the distance
+        // from the centre, scaled so that half the frame's diagonal equals `ZMPL`.
         let samples: [(angle: Angle, radius: Double)] = (1...40).map { step in
             let radius = Vector2(stored.x, stored.y * warp.squeeze).length / 2 * Double(step) / 40
             let variable = zoom * radius / (stored.length / 2)
@@ -159,7 +165,8 @@ struct GoProLens: Equatable, Sendable {
         return lens(model, focal: focal, warp: warp, size: size)
     }
 
-    /// The lens by the stated diagonal, or else by the mode's name. `model` is a pinhole or an equidistant fisheye.
+    /// Returns a lens based on the recorded diagonal field of view, or else on the name of the mode. `model` must be a
+    /// pinhole or an equidistant fisheye.
     private func nominal(for size: PixelSize, model: Lens.Model, isStabilised: Bool) -> Lens {
         let stored = storedSize(of: size)
         func focal(spanning angle: Angle, over pixels: Double) -> Double {
@@ -175,8 +182,8 @@ struct GoProLens: Equatable, Sendable {
         guard let warp = mode?.usualWarp, var stretched = lens(model, focal: length, warp: warp, size: size) else {
             return Lens(focal: Vector2(length, length), centre: size.centre, model: model)
         }
-        // The stated diagonal holds at the frame's corners, which the stretch has moved. Angles are in proportion to
-        // radii in this model, so one correction is exact.
+        // The stretch has changed the angle at the frame's corners, so the focal length is corrected to match the
+        // recorded diagonal again. In this model angles are proportional to radii, so one correction is exact.
         if let diagonal, case let corner = stretched.ray(through: Vector2(-0.5, -0.5)) {
             length *= 2 * Angle.bearing(of: Vector2(corner.xy.length, corner.z)).radians / diagonal.radians
             stretched = lens(model, focal: length, warp: warp, size: size) ?? stretched
@@ -184,20 +191,23 @@ struct GoProLens: Equatable, Sendable {
         return stretched
     }
 
-    /// `DZST` is the zoom in per cent of its range. A stated angle or curve already holds it.
+    /// The digital zoom as a factor. `DZST` gives the zoom as a percentage of its range. A recorded angle or curve
+    /// already includes the zoom.
     private var digitalZoom: Double {
         guard let setting = numbers["DZST"]?.first, (0...100).contains(setting) else { return 1 }
         let full = numbers["DZMX"]?.first.flatMap { (1...10).contains($0) ? $0 : nil } ?? Self.usualFullZoom
         return 1.0.mixed(with: full, setting / 100)
     }
 
-    /// The width and height of the frame as the sensor has it. A camera on its side films upright pictures that are tall.
+    /// Returns the frame's width and height in the sensor's orientation. They are swapped for a camera on its side,
+    /// whose upright pictures are taller than they are wide.
     private func storedSize(of size: PixelSize) -> Vector2 {
         let (width, height) = (Double(size.width), Double(size.height))
         return height > width && numbers["ARWA"]?.first ?? 2 > 1 ? Vector2(height, width) : Vector2(width, height)
     }
 
-    /// `focal` is in pixels of the picture before its stretch, which is as wide as the frame.
+    /// Returns the lens with `warp` applied. `focal` is the focal length in pixels of the unstretched image, which has
+    /// the same width as the frame.
     private func lens(_ model: Lens.Model, focal: Double, warp: Warp, size: PixelSize) -> Lens? {
         guard warp.bends else {
             return Lens(focal: Vector2(focal / warp.across[0], focal / warp.down[0]), centre: size.centre, model: model)
@@ -225,10 +235,10 @@ struct GoProLens: Equatable, Sendable {
     private static let acrossTerms = ["x1", "x3", "x5", "x7", "x9", "x11", "x13", "x1y2"]
     private static let downTerms = ["y1", "y3", "y5", "y1x2", "y3x2", "y1x4"]
 
-    /// One for each of the `known` terms. Nil when the file has any other.
+    /// Returns the coefficient of each of the `known` terms, or nil if the file uses any other term.
     private func factors(of key: String, named namesKey: String, _ known: [String]) -> [Double]? {
         let values = numbers[key] ?? [1]
-        // HyperView's four terms are not the first four.
+        // HyperView's `MAPY` has four coefficients, which do not belong to the first four of the `known` terms.
         let usual = key == "MAPY" && values.count == 4 ? ["y1", "y3", "y1x2", "y1x4"] : known
         let names = terms[namesKey].flatMap { $0.count == values.count ? $0 : nil } ?? usual
         guard values.count <= names.count, names.allSatisfy(known.contains) else { return nil }

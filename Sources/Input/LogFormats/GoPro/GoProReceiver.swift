@@ -1,30 +1,34 @@
 import Support
 
-/// The GPS samples of a GoPro's packets, and the tie between their clock and the video's.
+/// Collects the GPS samples in a GoPro's packets, and relates their timestamps to video time.
 struct GoProReceiver {
     private struct Batch {
-        /// Seconds of video.
+        /// The packet's start, in seconds of video.
         let start: Double
         let duration: Double
-        /// The first sample's time, in a packet with a lock.
+        /// The time of the first sample. Nil if the packet has no GPS lock.
         var utc: Instant?
         var readings: [Reading]
     }
 
-    /// A fix can be flagged as locked and still be useless. Good clips reach a dilution of precision of 6.
+    /// The highest dilution of precision that is accepted. A fix can be flagged as locked and still be useless. Good
+    /// clips have values of up to 6.
     private static let worstDilution = 10.0
-    /// A consumer receiver's usual error in metres at a dilution of 1. The product is a fix's accuracy, and so its weight.
+    /// A consumer receiver's usual error in metres at a dilution of precision of 1. Multiplying it by a fix's dilution
+    /// gives the fix's accuracy, which determines the fix's weight.
     private static let metresPerDilution = 2.0
 
-    /// Seconds by which the first packet with a lock may be stamped later than its first sample. Less is mere jitter.
+    /// The timestamp of the first packet with a lock can be late. It is corrected if the delay, in seconds, is in this
+    /// range. A smaller delay is ordinary jitter.
     private static let lateStamps = 0.15...2.0
-    /// Seconds by which the clock may step when the receiver learns the leap seconds, of which there are 18.
+    /// The range of the clock's backward jump, in seconds, when the receiver learns the number of leap seconds. There
+    /// have been 18 leap seconds since GPS began.
     private static let leapSteps = -18.5 ... -0.7
 
     private var batches: [Batch] = []
     private(set) var count = 0
 
-    /// GPS5 has one time and one lock for the whole packet.
+    /// Adds a packet in the GPS5 layout, which has one time and one lock status for the whole packet.
     mutating func addGPS5(_ stream: GPMFStream, start: Double, duration: Double) {
         let (lock, dilution) = (stream.number("GPSF") ?? 3, (stream.number("GPSP") ?? 0) / 100)
         let utc = stream["GPSU"].flatMap { item -> Instant? in
@@ -37,7 +41,8 @@ struct GoProReceiver {
         add(Batch(start: start, duration: duration, utc: utc, readings: readings))
     }
 
-    /// GPS9 has them for each sample: days since 2000, seconds since midnight, dilution and lock.
+    /// Adds a packet in the GPS9 layout. Each sample has its own days since 2000, seconds since midnight, dilution of
+    /// precision and lock status.
     mutating func addGPS9(_ stream: GPMFStream, start: Double, duration: Double) {
         let readings = stream.samples("GPS9", width: 9).map { sample in
             var reading = Self.reading(sample, of: stream, lock: sample[8], dilution: sample[7])
@@ -49,7 +54,8 @@ struct GoProReceiver {
         add(Batch(start: start, duration: duration, utc: readings.first?.time, readings: readings))
     }
 
-    /// `clock` is the video's, which tells how long a packet of a time-lapse lasted.
+    /// Returns all the readings with their times. `clock` is the video's fitted clock, which gives the real duration of
+    /// each packet in a time-lapse.
     func readings(on clock: [ClockPiece]) -> [Reading] {
         let starts = batches.indices.map { index -> Instant? in
             let (batch, time) = (batches[index], TimeSpan.seconds(batches[index].start))
@@ -70,7 +76,7 @@ struct GoProReceiver {
             return batch.readings.enumerated().map { sample, reading in
                 var reading = reading
                 reading.time = reading.time ?? starts[index].map { $0 + .seconds(elapsed) }
-                // Where the speed varies, the samples are spread evenly over the frames, and not over real time.
+                // When a time-lapse's speed varies, the samples are evenly spaced in video time, and not in real time.
                 let middle = TimeSpan.seconds(batch.start + (Double(sample) + 0.5) * share)
                 var step = usual ?? share * (clock.piece(at: middle)?.rate ?? 1)
                 if isSteady, index < steps.count, let own = steps[index], own < 1.25 * step { step = own }
@@ -87,8 +93,9 @@ struct GoProReceiver {
         return ties
     }
 
-    /// Until the receiver learns the leap seconds its clock is whole seconds fast, and then it steps back once. This
-    /// sets the readings before that step right. A step back at one of the `cuts` is that of clips out of order.
+    /// Corrects the times from before the receiver learned the number of leap seconds. Until then its clock is fast by
+    /// a whole number of seconds, and then it jumps backward once. A backward jump at one of the `cuts` is ignored,
+    /// because it means that the clips are out of order.
     mutating func learnLeapSeconds(cuts: [TimeSpan]) {
         let backward = ties.pieces(cuts: cuts).steps.filter { $0.jump < .zero && !cuts.contains($0.videoTime) }
         guard backward.count == 1, let step = backward.first, Self.leapSteps.contains(step.jump.seconds) else { return }
@@ -109,7 +116,7 @@ struct GoProReceiver {
         count += batch.readings.count
     }
 
-    /// `lock` is 2 or 3 for a fix in so many dimensions. A `dilution` of 0 is unknown.
+    /// Makes a reading from one sample. `lock` is 2 for a 2D fix and 3 for a 3D fix. A `dilution` of 0 means unknown.
     private static func reading(_ sample: [Double], of stream: GPMFStream, lock: Double, dilution: Double) -> Reading {
         var reading = Reading()
         for (field, value) in zip([LogField.latitude, .longitude, .altitude, .speed], sample) {

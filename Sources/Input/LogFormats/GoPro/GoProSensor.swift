@@ -6,7 +6,8 @@ struct GoProSensor {
     private(set) var times = SampleTimes()
     private(set) var vectors: [Vector3] = []
 
-    /// `order` names the stored axes, for a camera that does not. A small letter is a reversed axis.
+    /// Adds a packet's samples. `order` names the stored axes, and is used if the stream does not name them itself. A
+    /// lower-case letter means that the axis is reversed.
     mutating func add(
         _ stream: GPMFStream, key: StaticString, order: String, start: Double, duration: Double, isStamped: Bool
     ) {

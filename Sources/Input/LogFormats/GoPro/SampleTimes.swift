@@ -1,9 +1,9 @@
 import Support
 
-/// The times of one stream's samples, which a GoPro writes in packets and does not time one by one.
+/// Works out the time of each sample in one stream. A GoPro records a time only for each packet of samples.
 struct SampleTimes {
     struct Batch {
-        /// Seconds of video.
+        /// The packet's start, in seconds of video.
         let start: Double
         let duration: Double
         /// Whether `start` is the camera's own stamp of the first sample, and not merely the packet's time.
@@ -18,7 +18,7 @@ struct SampleTimes {
         batches[batches.count - 1].count = count
     }
 
-    /// Each sample's seconds of video.
+    /// The video time of each sample, in seconds.
     var seconds: [Double] {
         let starts = batchStarts
         let steps = zip(batches.indices, batches.indices.dropFirst()).map {
@@ -33,14 +33,15 @@ struct SampleTimes {
         }
     }
 
-    /// A packet holds whatever had gathered when it was written, so its time is off by some samples. The sensor's rate
-    /// is steady, and a straight line through the packets' times takes that jitter out.
+    /// The time of each packet's first sample, in seconds of video. A packet holds the samples that had accumulated
+    /// when it was written, so its own time can be off by a few samples. The sensor's rate is constant, so fitting a
+    /// straight line to the packets' times removes that jitter.
     private var batchStarts: [Double] {
         let starts = batches.map(\.start)
         guard batches.count > 3, !batches.allSatisfy(\.isStamped) else { return starts }
         var counts = [0.0]
         for batch in batches.dropLast() { counts.append(counts[counts.count - 1] + Double(batch.count)) }
-        // The first packet begins whenever the sensor did, so it is left out of the fit.
+        // The first packet starts at the arbitrary moment when the sensor started, so it is left out of the fit.
         let points = Array(zip(counts, starts).dropFirst())
         let meanCount = points.reduce(0) { $0 + $1.0 } / Double(points.count)
         let meanStart = points.reduce(0) { $0 + $1.1 } / Double(points.count)

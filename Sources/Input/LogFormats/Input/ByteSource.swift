@@ -2,9 +2,9 @@ import Foundation
 import Platform
 import Support
 
-/// Bytes that come a piece at a time, so that a large log is never held whole.
+/// A stream of bytes that is read one piece at a time, so that a large log never has to be in memory all at once.
 protocol ByteSource: AnyObject {
-    /// The next piece, which may be empty. Nil at the end.
+    /// Returns the next piece, which may be empty, or nil at the end of the stream.
     func next() throws -> [UInt8]?
     /// Why the bytes ended early or may be wrong.
     var damage: String? { get }
@@ -14,7 +14,7 @@ extension ByteSource {
     static var pieceSize: Int { 1 << 18 }
 }
 
-/// Bytes that are at hand, and then those of any source that they were taken from.
+/// A source that returns bytes from memory, and then continues with the source `later`, if there is one.
 final class MemorySource: ByteSource {
     private var rest: ArraySlice<UInt8>
     private let later: (any ByteSource)?

@@ -1,7 +1,7 @@
 import Foundation
 
-/// A borrowed run of bytes. Every access is checked: reading outside it gives 0, and slices are clamped.
-/// It is valid only during the call that lends it.
+/// A view of bytes that are owned elsewhere. Every access is bounds-checked: reading outside the view gives 0, and
+/// slices are clamped. The view is valid only during the call that provides it, such as `withBytes`.
 struct Bytes {
     let base: UnsafePointer<UInt8>
     let count: Int
@@ -19,12 +19,13 @@ struct Bytes {
     var buffer: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(start: base, count: count) }
     var last: UInt8 { self[count - 1] }
 
-    /// As UTF-8, or as Latin-1 where it is not that.
+    /// The bytes decoded as UTF-8, or as Latin-1 if they are not valid UTF-8.
     var string: String {
         String(validating: buffer, as: UTF8.self) ?? String(String.UnicodeScalarView(buffer.map(Unicode.Scalar.init)))
     }
 
-    /// Short, quoted and safe for a terminal.
+    /// The start of the text for use in a message, in quotes and with only characters that are safe to print in a
+    /// terminal.
     var excerpt: String { "\"" + prefix(40).string.printable + (count > 40 ? "...\"" : "\"") }
 
     subscript(index: Int) -> UInt8 { index >= 0 && index < count ? base[index] : 0 }
@@ -65,7 +66,7 @@ struct Bytes {
         count >= literal.utf8CodeUnitCount && memcmp(base, literal.utf8Start, literal.utf8CodeUnitCount) == 0
     }
 
-    /// The end of the run of bytes from `start` that pass.
+    /// Returns the index of the first byte from `start` on for which `passes` is false, or the end if there is none.
     func skipping(from start: Int, while passes: (UInt8) -> Bool) -> Int {
         var end = max(start, 0)
         while end < count, passes(base[end]) { end += 1 }
@@ -83,7 +84,7 @@ struct Bytes {
         parts.append(from(start))
     }
 
-    /// Likewise, with the pieces between runs of white space.
+    /// Replaces `parts` with the words, which are separated by any amount of white space.
     func splitWords(into parts: inout [Bytes]) {
         parts.removeAll(keepingCapacity: true)
         var start = skipping(from: 0) { $0.isBlank }
@@ -101,15 +102,15 @@ struct Bytes {
         return value
     }
 
-    /// The little-endian number of 4 bytes at `offset`.
+    /// The little-endian floating-point number in the 4 bytes at `offset`.
     func float(at offset: Int) -> Double {
         Double(Float(bitPattern: UInt32(integer(at: offset, size: 4, bigEndian: false))))
     }
 
-    /// The little-endian number of 8 bytes at `offset`.
+    /// The little-endian floating-point number in the 8 bytes at `offset`.
     func double(at offset: Int) -> Double { Double(bitPattern: integer(at: offset, size: 8, bigEndian: false)) }
 
-    /// FNV-1a, to look a name up without making a string of it.
+    /// The FNV-1a hash of the bytes, which lets a name be looked up without creating a `String`.
     var hash: UInt64 { buffer.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 
     static func == (bytes: Bytes, literal: StaticString) -> Bool {

@@ -1,8 +1,8 @@
 import CLogLibraries
 import Support
 
-/// Unpacks gzip with zlib. A cut or damaged stream gives what precedes the damage. libarchive will not do here: it
-/// drops the last block of a cut stream, and never compares the checksum.
+/// Decompresses gzip with zlib. For a truncated or damaged stream, it returns the data before the damage. libarchive is
+/// not used, because it drops the last block of a truncated stream and never verifies the checksum.
 final class GzipSource: ByteSource {
     private let source: any ByteSource
     private let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
@@ -35,7 +35,8 @@ final class GzipSource: ByteSource {
             (packed, used, isDrained) = (piece ?? [], 0, piece == nil)
         }
         if isBetweenMembers {
-            // Gzip files can be joined end to end. Anything else after a member is padding.
+            // Gzip files can be concatenated, so another may follow. Any other bytes after the end of one are treated
+            // as padding.
             guard used < packed.count else { return isDrained ? nil : [] }
             hasEnded = packed[used] != 0x1F
             if hasEnded { return nil }

@@ -1,4 +1,5 @@
-/// A JSON value, read in place as it is asked for. Unlike a decoder it builds no tree, and gives what precedes a cut.
+/// A JSON value that is parsed on demand, directly from its text. Unlike a decoder, it builds no tree, and it can read
+/// the first part of a truncated document.
 struct JSON {
     let text: Bytes
     /// False when the text ends before the value does.
@@ -15,13 +16,14 @@ struct JSON {
     var isArray: Bool { text[0] == Self.openBracket }
     var isString: Bool { text[0] == .quote }
 
-    /// A number's or a word's spelling, or a string's content with its escapes left in. Empty for anything else.
+    /// The text of a number or of a bare word such as `true`, or the content of a string with its escapes unchanged.
+    /// Empty for `null`, an object, an array or an incomplete value.
     var scalar: Bytes {
         guard isComplete, !isObject, !isArray, !(text == "null") else { return .empty }
         return isString ? text.slice(1, text.count - 1) : text
     }
 
-    /// Lends `scalar` with its escapes resolved.
+    /// Calls `body` with `scalar`, after replacing its escape sequences with the characters that they stand for.
     func withUnescaped<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
         let raw = scalar
         guard raw.index(of: .backslash) != nil else { return try body(raw) }
@@ -68,8 +70,8 @@ struct JSON {
 
     subscript(key: StaticString) -> JSON? { members.first { $0.key == key }?.value }
 
-    /// The offset of the first byte that JSON's grammar forbids, or the text's length when it ends too soon. Nil for
-    /// one sound value. Bare words pass, since Python writes `NaN`.
+    /// Returns the offset of the first syntax error, or the text's length if the text ends too soon. Returns nil if the
+    /// text is exactly one valid value. Any bare word is accepted, because Python writes `NaN`.
     static func fault(in text: Bytes) throws -> Int? {
         var position = 0
         func skipBlanks() { position = text.skipping(from: position) { $0.isBlank } }

@@ -1,15 +1,16 @@
 import Platform
 import Support
 
-/// Where a log's bytes lie: on disk, in memory or in an archive. It can be opened more than once.
+/// A log's file, which may be on disk, in memory or in an archive. It can be opened more than once.
 struct LogFile {
     let name: String
     let open: () throws -> LogInput
-    /// Opens a file by its path from this one's folder, if there is one.
+    /// Opens another file, given its path relative to this file's folder. Returns nil if that file cannot be opened.
     let sibling: (String) -> LogInput?
-    /// The video's track that the bytes are the packets of, if they are.
+    /// The video track that this log's bytes came from. Nil for a log that is a file of its own.
     private(set) var track: DataTrack?
-    /// For a log beside one of a video's clips, that clip's span of video time, and the logs beside the later clips.
+    /// When each clip of a video has its own log, `clip` is the span of video time that this log's clip covers, and
+    /// `later` holds the logs of the following clips.
     var clip: Range<TimeSpan>?
     var later: [LogFile] = []
 
@@ -54,7 +55,8 @@ struct LogFile {
         sibling = { try? archive.open(Paths.joined(Paths.folder(of: entry), $0)) }
     }
 
-    /// A KMZ's document, or the positions among the many tables of a phone app's export. Several where they tie.
+    /// Returns the entry that is most likely to be the log, such as the document in a KMZ, or the table of positions in
+    /// a phone app's export. Returns several entries if they are equally likely.
     static func likeliestLogs(in archive: ZipArchive) -> [String] {
         let suffixes = [
             "kml", "gpx", "fit", "tcx", "nmea", "vbo", "geojson", "jsonl", "srt", "csv", "json", "gz", "txt", "log",
@@ -70,7 +72,7 @@ struct LogFile {
         return ranked.filter { $0.rank == best }.map(\.entry)
     }
 
-    /// Leads the work's error with this file's name.
+    /// Runs `work`, and puts this file's name at the start of any error that it throws.
     func naming<Result>(_ work: () throws -> Result) throws(Failure) -> Result {
         do { return try work() } catch { throw Failure(name, "\(error)") }
     }

@@ -1,19 +1,19 @@
 import Platform
 import Support
 
-/// A log's content, unzipped and within the limits. UTF-16 comes as UTF-8, and a byte order mark is left out.
-/// It can be read once.
+/// A log's content, decompressed and checked against `LogLimits`. UTF-16 is converted to UTF-8, and a byte order mark
+/// is removed. The content can be read only once.
 final class LogInput {
     struct Line {
         let text: Bytes
         let number: Int
-        /// False for a last line with no line end, which may have been cut.
+        /// Whether the line has a line ending. A last line without one may be truncated.
         let isEnded: Bool
     }
 
-    /// The start of the content, from which its format and layout are told.
+    /// The start of the content, which is used to detect the format and the layout.
     private(set) var head: [UInt8] = []
-    /// Whether `head` is all that there is.
+    /// Whether `head` holds the entire content.
     private(set) var isShort = false
     private var source: any ByteSource
     private var total = 0
@@ -21,9 +21,10 @@ final class LogInput {
     init(_ source: any ByteSource) throws {
         self.source = source
         try fillHead()
-        // A download can zip a zipped file once more.
+        // Downloading a gzip file can compress it a second time, so up to two layers are removed.
         for _ in 0..<2 where GzipSource.matches(head) { try decode(with: GzipSource.init) }
-        // Numbers are the same bytes in UTF-8 and Latin-1, so there only the few cells that are words are decoded.
+        // Only UTF-16 is converted here. Numbers have the same bytes in UTF-8 and Latin-1, so in those encodings only
+        // the few cells that hold words are decoded, when they are read.
         let start = Array(head.prefix(64))
         let decoder = TextDecoder(sample: start)
         if decoder.isUTF16 {
@@ -52,7 +53,7 @@ final class LogInput {
         return bytes
     }
 
-    /// Lines end with LF, CR LF or CR alone. Empty ones are left out.
+    /// Calls `body` for each line that is not empty. Lines may end with LF, CR LF or CR alone.
     func forEachLine(_ body: (Line) throws -> Void) throws {
         let ending = lineEnding
         var carried: [UInt8] = []
@@ -84,7 +85,7 @@ final class LogInput {
         if !carried.isEmpty { try carried.withBytes { try emit($0, isEnded: $0.last == .carriageReturn) } }
     }
 
-    /// Lends the first whole lines of `head`, without using the input up.
+    /// Calls `body` with up to `limit` complete lines from the start of `head`. This does not consume the input.
     func withFirstLines<Result>(_ limit: Int, _ body: ([Bytes]) throws -> Result) rethrows -> Result {
         let ending = lineEnding
         return try head.withBytes { head in

@@ -1,19 +1,19 @@
 import CLogLibraries
 import Support
 
-/// What an XML format does with elements. Names come without their prefix.
+/// Receives the elements of an XML document. Element names are passed without their namespace prefix.
 protocol XMLHandler: AnyObject {
-    /// The starts of the tags from which reading can go on after damage.
+    /// The opening text of the tags at which parsing can resume after damaged XML, such as `<trkpt`.
     var resumeTags: [StaticString] { get }
     func start(_ name: Bytes, attributes: XMLScanner.Attributes) throws
-    /// `text` is what stands between the last tag and this one, trimmed.
+    /// Called at an element's end tag. `text` is the text since the previous tag, without surrounding white space.
     func end(_ name: Bytes, text: Bytes) throws
-    /// Forgets what was half read when damage was met.
+    /// Called after damaged XML and at the end of the file, so that the handler can discard a partly read element.
     func interrupt() throws
 }
 
-/// Streams XML through expat. No handler for outside entities is set, so none is ever fetched, and expat itself
-/// bounds the growth of inner ones.
+/// Streams XML through expat. No handler for external entities is set, so they are never fetched. Expat itself limits
+/// the expansion of internal entities.
 final class XMLScanner {
     struct Attributes {
         fileprivate let pairs: UnsafeMutablePointer<UnsafePointer<XML_Char>?>?
@@ -29,9 +29,9 @@ final class XMLScanner {
     }
 
     private let handler: any XMLHandler
-    /// Nil while looking for a place to go on from.
+    /// The expat parser. It is nil after damaged XML, until a tag is found at which parsing can resume.
     private var parser: XML_Parser?
-    // Swift's checks for overlapping access would take a tenth of the time.
+    // Swift's run-time checks for exclusive access are off here, because they would take a tenth of the parsing time.
     @exclusivity(unchecked) private var bytesFed = 0
     @exclusivity(unchecked) private var bytesFedAtEvent = 0
     @exclusivity(unchecked) private var text: [UInt8] = []
@@ -86,7 +86,8 @@ final class XMLScanner {
                 _ = parse(Bytes("<resumed>"))
             }
             let start = bytesFed
-            // Expat copies what it is given, so a file that keeps stopping it gets small portions.
+            // Expat copies all the input that it is given, and that work is repeated after each error. So once damage
+            // has been found, the input is passed in small portions.
             let portion = firstDamage == nil ? rest : rest.prefix(4096)
             if parse(portion) {
                 try checkLengths()
@@ -107,7 +108,8 @@ final class XMLScanner {
         }
     }
 
-    /// Expat reads an unfinished tag again with every piece, and an element's text is held whole.
+    /// Throws if a tag or an element's text is too long. Both need a limit, because expat parses an unfinished tag
+    /// again with every new piece, and an element's text is kept in memory in full.
     private func checkLengths() throws {
         let lengths = [
             ("tag", bytesFed - bytesFedAtEvent, LogLimits.tagBytes), ("text", text.count, LogLimits.textBytes),
@@ -161,7 +163,8 @@ final class XMLScanner {
         }
     }
 
-    /// An error cannot pass through C, so it is kept, and the parser is stopped.
+    /// Runs `body` for an expat callback. A Swift error cannot be thrown through C code, so any error is stored and the
+    /// parser is stopped.
     private static func handle(
         _ context: UnsafeMutableRawPointer?, _ name: UnsafePointer<XML_Char>?,
         _ body: (XMLScanner, Bytes) throws -> Void

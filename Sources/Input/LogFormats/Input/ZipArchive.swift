@@ -4,9 +4,10 @@ import Support
 
 /// The files in a zip archive, through libarchive: a KMZ, or a phone app's export. Nothing is written to disk.
 struct ZipArchive {
-    /// Unlike an array's, its bytes stay at one address.
+    /// The archive's bytes. `NSData` keeps them at a fixed address for libarchive, which an array does not guarantee.
     private let data: NSData
-    /// The directory is at the end, so a cut archive has only its first entry's own header to go by.
+    /// Whether the archive is truncated. A zip's directory is at its end, so only the first entry of a truncated
+    /// archive is read, using that entry's own header.
     private let isCut: Bool
     let names: [String]
 
@@ -29,7 +30,7 @@ struct ZipArchive {
     }
 }
 
-/// Goes through the entries' names. As a source, it gives the bytes of the entry that it has reached.
+/// Iterates over the names of an archive's entries. As a `ByteSource`, it returns the bytes of the current entry.
 private final class ZipReader: ByteSource, Sequence {
     private let data: NSData
     private let archive = archive_read_new()
@@ -48,7 +49,8 @@ private final class ZipReader: ByteSource, Sequence {
 
     func makeIterator() -> AnyIterator<String> {
         AnyIterator { [self] in
-            // libarchive spells names for the thread's locale, and the default one has only ASCII.
+            // libarchive converts names to the encoding of the thread's locale. The default locale has only ASCII, so a
+            // UTF-8 locale is used during this call.
             let previous = uselocale(newlocale(1 << LC_CTYPE, "C.UTF-8", nil))
             defer { if let own = uselocale(previous), own != previous { freelocale(own) } }
             guard [ARCHIVE_OK, ARCHIVE_WARN].contains(archive_read_next_header(archive, &entry)) else { return nil }

@@ -1,6 +1,6 @@
 import Support
 
-/// How to get a reading from a row of one table of positions.
+/// The layout of one table of positions, which is used to turn each row into a reading.
 struct CSVLayout {
     private typealias Source = (field: LogField, index: Int, factor: Double)
 
@@ -11,7 +11,7 @@ struct CSVLayout {
     private var names: [String]
     private let splitter: RowSplitter
     private let decimalMark: UInt8
-    /// The coordinates are `ddmm.mmmm`, as a receiver gives them.
+    /// Whether the coordinates are degrees and minutes in the form `ddmm.mmmm`, as in NMEA.
     private var hasPackedMinutes = false
 
     var columnsRead: [Int] { sources.map(\.index) + (clock.map { [$0.index] } ?? []) }
@@ -94,18 +94,20 @@ struct CSVLayout {
         sources.contains { $0.field == .recording && "1tT".utf8.contains(cells[cell: $0.index][0]) }
     }
 
-    /// Nil for a table that names nobody.
+    /// Returns the rider or driver that the row belongs to, or nil if the table has no role or driver column.
     func owner(of cells: [Bytes]) -> TrackPicker.Owner? {
         guard let last = sources.last, last.field == .role || last.field == .driver else { return nil }
         func text(_ field: LogField) -> String? {
             sources.first { $0.field == field }.map { cells[cell: $0.index].cellText }
         }
         let owner = TrackPicker.Owner(role: text(.role), driver: text(.driver))
-        // A lap timer may name the driver whoever holds the camera, so only a role sets a row apart from the rider.
+        // A lap timer's driver column may name the person who carries the camera. So a driver's name does not show that
+        // the row is not the rider's. Only a role column does.
         return text(.role) == nil ? owner.withoutRole : owner
     }
 
-    /// Some apps write their header again at each start, perhaps with other columns. False for any other line.
+    /// If `line` is a repeated header, updates the column indices and returns true. Some apps write their header again
+    /// each time that they start, possibly with different columns.
     mutating func follow(header line: LogInput.Line) -> Bool {
         let later = splitter.cells(of: line.text).map(\.cellText)
         if later == names { return true }
@@ -140,7 +142,7 @@ struct CSVLayout {
                 "its coordinates are not in degrees; name their unit (e7, e6 or semicircles) in "
                 + "\(collector.options.keys(["columns.latitude", "columns.longitude"])), as in \(example)"
         }
-        // `5.24E+01`: a spreadsheet has kept three figures.
+        // A coordinate such as `5.24E+01` shows that a spreadsheet has rounded it to a few significant figures.
         for column in [latitude, table[.longitude]].compactMap(\.self) {
             let decimals = table.values(in: column).map(\.decimalsInScientificNotation)
             guard let most = decimals.map({ $0 ?? .max }).max(), most < 5, column.meaning.factor ?? 1 == 1 else {
@@ -152,13 +154,14 @@ struct CSVLayout {
 }
 
 extension Bytes {
-    /// A number followed by its unit, `12.5 km/h`, in the measure's own unit.
+    /// Reads a number that is followed by its unit, such as `12.5 km/h`, and converts it to the standard unit of
+    /// `measure`.
     fileprivate func quantity(_ measure: Measure) -> Double? {
         guard case (let value?, let length) = leadingNumber(), count - length < 12 else { return nil }
         return FieldName("(\(from(length).string))").qualifiers.first.flatMap(measure.factor).map { value * $0 }
     }
 
-    /// How many decimals `5.24E+01` keeps of its value: 1.
+    /// The number of decimal places in the value of a number in scientific notation. `5.24E+01` is 52.4, so it has 1.
     fileprivate var decimalsInScientificNotation: Int? {
         guard number != nil, let mark = index(of: "E") ?? index(of: "e"), let exponent = from(mark + 1).number else {
             return nil

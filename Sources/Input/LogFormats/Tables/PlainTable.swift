@@ -1,6 +1,7 @@
 import Support
 
-/// A small CSV that is not a log. Its encoding, separator, title lines and numbers are understood as a log's are.
+/// A small CSV file that is not a log. Its encoding, separator, title lines and numbers are read by the same rules as a
+/// log's.
 package struct PlainTable {
     package struct Row {
         /// The row's line in the file, counted from 1.
@@ -48,7 +49,7 @@ package struct PlainTable {
         }
     }
 
-    /// Empty where the row is too short, or there is no such column.
+    /// Returns the text in the named column. It is empty if the row is too short or there is no such column.
     package func text(_ name: String, in row: Row) -> String { zip(names, row.cells).first { $0.0 == name }?.1 ?? "" }
 
     package func number(_ name: String, in row: Row) -> Double? {

@@ -1,6 +1,6 @@
 import Support
 
-/// Goes through a table's rows, and keeps back those that are cut or run together.
+/// Reads a table's rows, and detects rows that are truncated or that have run together.
 struct RowReader {
     enum Event {
         case row([Bytes], LogInput.Line)
@@ -12,16 +12,16 @@ struct RowReader {
     private let splitter: RowSplitter
     private let firstLine: Int
     private let headerWidth: Int
-    /// How many cells the sample's rows have.
+    /// The range of cell counts that is normal for a row, judging by the table's first rows.
     private let widths: ClosedRange<Int>
-    /// For each column that is read, the fewest characters that a whole value has after its decimal mark.
+    /// For each column that is read, the shortest `tail` that a complete value has. A shorter value may be truncated.
     private var shortestTails: [Int: Int] = [:]
     private let timeColumn: Int?
 
     init(_ table: Table, reading columns: [Int], timeColumn: Int?) {
         (splitter, firstLine, headerWidth) = (table.splitter, table.firstLine, table.names.count)
         self.timeColumn = timeColumn
-        // The sample's last row may be the cut one.
+        // The sample's last row is left out, because it may be truncated.
         let whole = table.sample.dropLast()
         let counts = whole.map(\.count)
         let usual = counts.median ?? headerWidth
@@ -29,14 +29,14 @@ struct RowReader {
         for column in columns {
             let tails = whole.map { $0[cell: column] }.filter { !$0.isEmpty }.map { tail(of: $0, in: column) }
             guard let shortest = tails.min() else { continue }
-            // Where trailing zeros are left out, a value that is a little shorter is nothing unusual.
+            // If the lengths vary, the writer omits trailing zeros, so a slightly shorter value is still accepted.
             shortestTails[column] = tails.count >= 3 && tails.max() == shortest ? shortest : shortest - 2
         }
     }
 
     func read(_ input: LogInput, _ handle: (Event) throws -> Void) throws {
         var cells: [Bytes] = []
-        // A row whose quoted cell holds a line end.
+        // An unfinished row, which continues on the next line because a quoted cell contains a line break.
         var open: (text: [UInt8], number: Int)?
         func check(_ line: LogInput.Line) throws {
             guard cells.contains(where: { !$0.isEmpty }), cells[0][0] != UInt8(ascii: "#"), !(cells[0] == "\u{1A}")
@@ -77,7 +77,7 @@ struct RowReader {
         if let open { try handle(.cut(line: open.number)) }
     }
 
-    /// Whether the row has values beyond the table's last column, as two lines that ran together have.
+    /// Whether the row has values beyond the table's last column, which happens when two lines have run together.
     func isOverlong(_ cells: [Bytes]) -> Bool {
         cells.count > widths.upperBound && cells[widths.upperBound...].contains { !$0.isEmpty }
     }

@@ -1,11 +1,11 @@
 /// Cuts a line of a table into cells.
 struct RowSplitter {
-    /// A space stands for any run of white space.
+    /// The byte between cells. If it is a space, any run of white space separates cells.
     let separator: UInt8
 
     static let all = ",;\t| ".utf8.map(RowSplitter.init)
 
-    /// Replaces `cells` with the line's, trimmed and unquoted. False when the line ends inside quotes.
+    /// Replaces `cells` with the cells of `line`, trimmed and unquoted. Returns false if the line ends inside quotes.
     @discardableResult
     func split(_ line: Bytes, into cells: inout [Bytes]) -> Bool {
         cells.removeAll(keepingCapacity: true)
@@ -53,11 +53,11 @@ struct RowSplitter {
 }
 
 extension Bytes {
-    /// A cell's text. A table writes a quotation mark within a cell twice.
+    /// The text of a cell, with each doubled quotation mark replaced by a single one.
     var cellText: String { index(of: .quote) == nil ? string : string.replacing("\"\"", with: "\"") }
 }
 
 extension [Bytes] {
-    /// Empty where the row is too short.
+    /// The cell at `index`, or an empty cell if the row is too short.
     subscript(cell index: Int) -> Bytes { index < count ? self[index] : .empty }
 }

@@ -2,10 +2,10 @@ import Foundation
 import Geometry
 import Support
 
-// What a table's first rows show of its clocks, beyond their names.
+// These methods examine the values in a table's time columns, where the columns' names are not enough.
 extension Table {
-    /// The columns whose names are not among `LogField.time`'s but speak of a time, such as `time_unix_usec`,
-    /// `Absolute Time` or `time_boot_ms`. They serve only where no known column does.
+    /// The columns whose names suggest a time but are not among the known names of `LogField.time`, such as
+    /// `time_unix_usec`, `Absolute Time` or `time_boot_ms`. They are a fallback for when no known column is suitable.
     var otherClocks: [Column] {
         let words = ["time", "stamp", "utc", "gmt", "unix", "epoch", "posix", "elapsed"]
         let taken = Set(candidates.values.joined().map(\.index))
@@ -17,11 +17,12 @@ extension Table {
         }
     }
 
-    /// The seconds in one count of a clock that names no unit: 1, or a milli-, micro- or nanosecond.
+    /// Infers the unit of a time column that names none. Returns the unit in seconds: 1, 1e-3, 1e-6 or 1e-9.
     func unit(ofCounter counter: TableClock.Candidate) -> Double {
-        // In seconds. A logger that counts fractions of a second writes rows more often than this, up to 400 a second.
+        // In seconds. A logger that counts in fractions of a second writes its rows at shorter intervals than this, at
+        // up to 400 rows a second.
         let longestFineStep = 2.5
-        // In metres a second. A unit that would make the vehicle faster than this is too fine.
+        // In metres a second. A unit is rejected as too small if it would make the vehicle faster than this.
         let highestSpeed = 150.0
         guard let step = counter.step, counter.numbers.count > 2, counter.numbers.allSatisfy({ $0 == $0.rounded() })
         else { return 1 }
@@ -39,8 +40,9 @@ extension Table {
         return unit
     }
 
-    /// The table as its later rows show it, where its best clock is lacking or zero in all of the first ones, as a
-    /// receiver's is until it has a lock. `lines` are the first lines of `file`.
+    /// Calls `body` with this table. If the best time column is empty or zero in all the first rows, as a receiver's
+    /// time is before it has a lock, the table is first sampled again from later rows. `lines` are the first lines of
+    /// `file`.
     func withLateClock<Result>(lines: [Bytes], of file: LogFile, options: LogOptions, _ body: (Table) throws -> Result)
         throws -> Result
     {

@@ -1,7 +1,8 @@
 import Support
 
 extension Table {
-    /// Where a drone took off, in metres as its altitude's column counts them. Nil without a height over that place.
+    /// Returns the altitude of a drone's take-off point in metres, on the scale of the altitude column. Returns nil if
+    /// no column gives the height above that point.
     func groundAltitude(decimalMark: UInt8) -> Double? {
         let stems = ["relalt", "heightabovetakeoff", "osdheight"]
         let found = names.enumerated().first { stems.contains(where: $0.element.stem.hasPrefix) }
@@ -9,7 +10,8 @@ extension Table {
         return difference(altitude, Column(index: index, name: name, meaning: meaning), decimalMark: decimalMark)
     }
 
-    /// What the altitude's column counts from, and the geoid's height, as far as the columns' names tell them.
+    /// Returns the datum of the altitude column, and the geoid's height in metres. Each is nil if the columns do not
+    /// show it.
     func heights(decimalMark: UInt8) -> (datum: HeightDatum?, geoidHeight: Double?) {
         guard let altitude = self[.altitude] else { return (nil, nil) }
         let isSensorLogger = names.contains { $0.stem == "secondselapsed" }
@@ -37,7 +39,7 @@ extension Table {
         return (datum(of: altitude.name) ?? (stated == nil ? nil : .seaLevel), stated)
     }
 
-    /// The usual metres by which one column of heights exceeds another.
+    /// Returns the median difference between two columns of heights, in metres.
     private func difference(_ upper: Column, _ lower: Column, decimalMark: UInt8) -> Double? {
         sample.compactMap { row -> Double? in
             let metres = [upper, lower].compactMap { column in

@@ -1,6 +1,7 @@
 import Support
 
-/// A CSV's header, found by its names, and which column holds which field.
+/// The structure of a CSV file: its header, which is found by the column names in it, and the column that holds each
+/// field.
 struct Table {
     struct Column {
         let index: Int
@@ -14,7 +15,8 @@ struct Table {
     private(set) var firstLine: Int
     /// For each field, the columns that could hold it, the best first.
     private(set) var candidates: [LogField: [Column]] = [:]
-    /// The first rows, from which spellings and units are told. They are lent with the lines that the table came from.
+    /// The first rows, which are used to detect formats and units. They point into the lines that the table was made
+    /// from, and are valid only as long as those lines are.
     private(set) var sample: [[Bytes]] = []
 
     static let sampleLines = 600
@@ -39,7 +41,8 @@ struct Table {
                     .map { Table(header: line, number: index + 1, splitter: $0, options: options) }
                 for var table in tables where fields.allSatisfy({ table[$0] != nil }) {
                     table.takeSample(from: lines, key: fields[0], options: options)
-                    // A title can mention the fields too, but no row under it gives them.
+                    // A title line can contain the fields' names too. A real header has rows with values for those
+                    // fields under it.
                     guard table.hasValues(for: fields) else {
                         if index == widest?.index, empty == nil { empty = table }
                         continue
@@ -68,7 +71,7 @@ struct Table {
         )
     }
 
-    /// A table from its header alone.
+    /// Creates a table from its header line, without sampling any rows.
     init(header: Bytes, number: Int, splitter: RowSplitter, options: LogOptions) {
         self.splitter = splitter
         let cells = splitter.cells(of: header.starts(with: "# ") ? header.from(2) : header).prefix(2000)
@@ -93,17 +96,17 @@ struct Table {
         return "the columns are " + written.joined(separator: ", ") + (names.count > 60 ? " and more" : "")
     }
 
-    /// The sample's cells in a column, less those that stand for no value.
+    /// Returns a column's cells in the sample rows, except for those that are empty or mark a missing value.
     func values(in column: Column) -> [Bytes] { sample.map { $0[cell: column.index] }.filter { !$0.isMissing } }
 
-    /// Takes the column that holds `field` for another.
+    /// Treats the column that holds `field` as holding `other` instead.
     mutating func reassign(_ field: LogField, as other: LogField) {
         guard var column = candidates.removeValue(forKey: field)?.first, self[other] == nil else { return }
         column.meaning = FieldName.Meaning(field: other, rank: 0, factor: column.meaning.factor)
         candidates[other] = [column]
     }
 
-    /// A comma where the column's numbers are written with one.
+    /// Returns a comma if the column's values more often contain a comma than a point. Otherwise returns a point.
     func decimalMark(of column: Column?) -> UInt8 {
         let values = column.map(values) ?? []
         return values.count { $0.index(of: .comma) != nil } > values.count { $0.index(of: .point) != nil }
@@ -132,7 +135,8 @@ struct Table {
         for (field, column) in chosen { candidates[field] = column.map { [$0] } }
     }
 
-    /// `choice` is a name or a number from 1, and may add a unit in brackets.
+    /// Finds the column that the user chose for `field`. `choice` is a column's name or its number, counted from 1, and
+    /// may be followed by a unit in brackets.
     private func column(for field: LogField, choice: String) -> Column? {
         let wanted = FieldName(choice)
         let byName =
@@ -158,7 +162,8 @@ struct Table {
 
     private mutating func takeSample(from lines: [Bytes], key: LogField, options: LogOptions) {
         var rows = lines.dropFirst(firstLine - 1).map(splitter.cells)[...]
-        // Rows of units and of sources, as lap timers write them, hold no numbers.
+        // Lap timers write rows of units and of data sources under the header. Those rows are recognised by having no
+        // numbers.
         for count in 0..<6 {
             guard let row = rows.first else { break }
             // After the units, a data logger may number its channels.
@@ -177,7 +182,7 @@ struct Table {
         }
         sample = rows.filter { row in row.count { !$0.isEmpty } > 1 && !row[0].starts(with: "#") }
         assignColumns(options)
-        // A column of text or of nothing yields to one with numbers.
+        // If several columns could hold a field, a column with numbers is preferred to one that is empty or holds text.
         for field in [.latitude, .longitude] + LogField.details {
             guard let columns = candidates[field], columns.count > 1 else { continue }
             if let filled = columns.first(where: { values(in: $0).contains { $0.degrees != nil } }) {
@@ -186,14 +191,15 @@ struct Table {
         }
     }
 
-    /// The first line that is as wide as most lines are.
+    /// Guesses the header and the separator. The header is the first line that has at least the median number of cells.
     private static func likeliestHeader(in lines: [Bytes]) -> (index: Int, splitter: RowSplitter)? {
         let lines = lines.prefix(titleLines)
         let choices = RowSplitter.all.compactMap { splitter -> (index: Int, splitter: RowSplitter, agreeing: Int)? in
             let widths = lines.map { line in splitter.cells(of: line).count { !$0.isEmpty } }
             guard let usual = widths.filter({ $0 > 1 }).median, let index = widths.firstIndex(where: { $0 >= usual })
             else { return nil }
-            // Decimal commas make data lines wider than their header; spaces part the words of any text.
+            // Wider lines count as agreeing, because decimal commas make data lines wider than their header. The space
+            // gets only half the score, because any text has spaces between its words.
             let agreeing = widths.count { $0 >= usual }
             return (index, splitter, splitter.separator == .space ? agreeing / 2 : agreeing)
         }

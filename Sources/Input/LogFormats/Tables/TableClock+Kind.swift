@@ -1,29 +1,31 @@
 import Support
 
 extension TableClock {
-    /// What most of a column's values are.
+    /// The kind of value that most of a column's cells hold.
     enum Kind {
         case dated, date, clock, packedClock, serialDays, counter, other
 
-        /// 1970 to 2100.
+        /// The years 1970 to 2100, as a spreadsheet's serial day numbers.
         static let serialRange = 25569.0..<73051
     }
 
-    /// A column that may tell the time, and what its first rows hold.
+    /// A column that may hold the time, with the values of its first rows.
     struct Candidate {
-        /// A logger's rows are never this many seconds apart as a rule. Numbers that read so count a finer unit, as
-        /// the microseconds since a flight controller started do, however much they look like Unix time.
+        /// No logger's usual interval between rows is this many seconds. A column that seems to have such an interval
+        /// counts in a smaller unit, even if its values look like Unix time. An example is the microseconds since a
+        /// flight controller started.
         private static let impossibleStep = 1e4
-        /// A log with this many seconds between its rows is of no use beside a video.
+        /// A log with this many seconds between its rows is too sparse to use with a video.
         static let longestStep = 20.0
 
         let column: Table.Column
         private(set) var kind: Kind
-        /// The sample's numbers as they are written, or the seconds of its written times.
+        /// The column's values in the sample rows. Numbers are unchanged, and times written as text are converted to
+        /// seconds.
         let numbers: [Double]
-        /// The usual difference between two of `numbers` that follow each other and differ.
+        /// The median difference between consecutive `numbers`, ignoring repeated values.
         let step: Double?
-        /// For a dated column, a usual instant, and the seconds that one of `numbers` stands for.
+        /// For a column with dates and times, the median instant, and the unit of `numbers` in seconds.
         private(set) var dating: (usual: Instant, unit: Double)?
 
         init(_ column: Table.Column, in table: Table, decimalMark: UInt8) {
@@ -68,14 +70,15 @@ extension TableClock {
 
         var goesBack: Bool { zip(numbers, numbers.dropFirst()).contains { $1 < $0 } }
 
-        /// Whether its values go back to about zero, as those of a lap's clock do. A time of day at midnight does not count.
+        /// Whether the values drop back to about zero, as a lap clock's do. A time of day that passes midnight does not
+        /// count.
         var startsAgain: Bool {
             zip(numbers, numbers.dropFirst()).contains {
                 $1 < $0 && $1 <= 2 * (step ?? 0) && (kind != .clock || $0 < 86000)
             }
         }
 
-        /// Whether its values rise as a clock's do: often, and far more often than they fall.
+        /// Whether the values behave like a clock: they rise in small steps, and rise far more often than they fall.
         var rises: Bool {
             let steps = zip(numbers, numbers.dropFirst()).map { $1 - $0 }
             let up = steps.count { $0 > 0 }
@@ -85,10 +88,12 @@ extension TableClock {
 }
 
 extension [TableClock.Candidate] {
-    /// Without the dated columns that another shows to be no date: a clock that was never set and is years behind, or a
-    /// count of milliseconds since the device started, which reads as Unix time that runs a thousand times too fast.
+    /// The candidates, except for those that seem to hold dates but are contradicted by another column. One example is
+    /// a clock that was never set and is years behind. Another is the milliseconds since the device started, which look
+    /// like Unix time that runs a thousand times too fast.
     var withoutFalseDates: [Element] {
-        // The seconds between rows, by a dated column. Two true clocks agree on that far better than a hundredfold.
+        // Returns the seconds between rows according to a dated column. Two real clocks never differ in this by a
+        // factor of 100.
         func pace(_ candidate: Element) -> Double? {
             candidate.dating.flatMap { dating in candidate.step.map { $0 * dating.unit } }
         }

@@ -1,20 +1,21 @@
 import Support
 
-/// Which of a table's columns give the time, and how. It is told from the first rows.
+/// Which columns of a table give the time, and how to read them. This is decided from the table's first rows.
 struct TableClock {
-    /// How the column at `index` is read, with the `leading` ones.
+    /// How the time is read from the column at `index` and from the columns in `leading`.
     private enum Source {
         /// A written time, or a number of `unit` seconds.
         case column(unit: Double)
-        /// A time of day, led by a date.
+        /// A time of day. The leading column holds the date.
         case dateAndClock
         /// A spreadsheet's days since 30 December 1899.
         case serialDays
-        /// A counter of `unit` seconds, from a known instant.
+        /// A counter in steps of `unit` seconds, which starts at the instant `zero`.
         case counter(unit: Double, zero: Instant)
-        /// The second, led by a column each for the year, month, day, hour and minute.
+        /// The seconds. The leading columns hold the year, month, day, hour and minute.
         case parts
-        /// GPS time, in `unit` seconds from the start of the week that leads it, or with no week from 1980.
+        /// GPS time, in steps of `unit` seconds. It counts from the start of the week in the leading column, or from
+        /// the GPS epoch in 1980 if there is no such column.
         case gps(unit: Double)
     }
 
@@ -25,13 +26,13 @@ struct TableClock {
     private let decimalMark: UInt8
     /// A column of milliseconds to add.
     private var fraction: Int?
-    /// The other columns that tell the time, which were passed over.
+    /// The other columns that hold a time but were not chosen.
     private var rivals: [Int] = []
-    /// Its numbers may be `hhmmss` or seconds, which only the whole log can tell.
+    /// Whether the numbers could be either `hhmmss` or seconds. That can be decided only after the whole log is read.
     private(set) var mayBePacked = false
-    /// The seconds in one count, where the column names no unit and its steps show that they are not seconds.
+    /// The inferred unit in seconds, if the column names no unit and its steps are too large to be seconds.
     private var guessedUnit: Double?
-    /// Whether it holds dates, so that a zero means that the clock was not yet set.
+    /// Whether a zero means that the clock was not yet set. This is true for a column of dates.
     private var isZeroUnset = false
 
     /// Nil when no column holds a time.
@@ -45,7 +46,7 @@ struct TableClock {
         let others = chosen.isEmpty ? candidates(table.otherClocks).filter(\.rises) : []
         if chosen.isEmpty {
             columns = (columns + others.filter { $0.kind == .dated }).withoutFalseDates
-            // A known name outranks the others, if it holds a date at all.
+            // Columns with known names are preferred to the others, provided that they give a date.
             let known = columns.filter { candidate in !others.contains { $0.column.index == candidate.column.index } }
             let kinds = Set(known.map(\.kind))
             if !kinds.isDisjoint(with: [.dated, .serialDays]) || kinds.isSuperset(of: [.date, .clock]) {
@@ -59,7 +60,8 @@ struct TableClock {
             rivals = clocks.map(\.column.index).filter { $0 != gps.seconds }
             return
         }
-        // The receiver's clock is the one that the positions belong to. A device's own may be minutes off.
+        // The receiver's clock is preferred, because the positions were measured by it. The device's own clock may be
+        // minutes off.
         let received = columns.filter(\.column.name.saysReceiver)
         let hasDate = columns.contains { $0.kind == .date }
         if chosen.isEmpty,
@@ -118,7 +120,8 @@ struct TableClock {
         }
     }
 
-    /// Says which unit was taken where the column names none, or which column where several clocks differ.
+    /// Returns a note for the user if the unit of the time had to be inferred, or if another time column disagrees with
+    /// the chosen one.
     func choice(in table: Table, options: LogOptions) -> Note? {
         if let guessedUnit {
             let name = guessedUnit > 1e-4 ? "milli" : guessedUnit > 1e-7 ? "micro" : "nano"
@@ -147,7 +150,8 @@ struct TableClock {
         return row[cell: leading[0]].excerpt + " " + row[cell: index].excerpt
     }
 
-    /// Follows the columns to the places that a later header gives them. False when one of them is gone.
+    /// Updates the column indices after a repeated header. `place` maps an old index to the new index. Returns false if
+    /// a column that is needed is gone.
     mutating func move(_ place: (Int) -> Int?) -> Bool {
         let places = leading.compactMap(place)
         guard let moved = place(index), places.count == leading.count else { return false }
@@ -155,7 +159,7 @@ struct TableClock {
         return true
     }
 
-    /// Whether the row has no time, which is not the same as one that cannot be read.
+    /// Whether the row has no time at all, as opposed to a time that cannot be read.
     func isMissing(in row: [Bytes]) -> Bool {
         let cell = row[cell: index]
         return cell.isMissing || (isZeroUnset && cell[0] == UInt8(ascii: "0") && cell.number == 0)
@@ -171,7 +175,7 @@ struct TableClock {
         switch source {
         case .column(let unit):
             let text = row[cell: index]
-            // In a time, `1,250` is a fraction and never a thousand.
+            // The text is first read as a plain number, because in a time `1,250` means 1.25 and never 1250.
             if let time = try times.instant(text, unit: unit) { return time }
             return text.number(decimalMark: decimalMark).flatMap { TimeReader.instant(number: $0, unit: unit) }
         case .dateAndClock:
@@ -210,8 +214,9 @@ struct TableClock {
         }
     }
 
-    /// A column that runs on through the session, where `stopwatch` may start again with each lap. The first rows may
-    /// all be of the first lap, so a column that is named as the session's and agrees with it so far counts too.
+    /// Finds a column that counts through the whole session, to replace a `stopwatch` column that may restart with each
+    /// lap. The sample may cover only the first lap and so show no restart. A column is therefore also accepted if its
+    /// name suggests a session time and it agrees with `stopwatch` in the sample.
     private static func runningOn(beside stopwatch: Candidate, among all: [Candidate]) -> Candidate? {
         let words = ["absolute", "session", "total", "elapsed", "running"]
         return all.first { other in
@@ -228,7 +233,8 @@ struct TableClock {
         }
     }
 
-    /// A week and its seconds, or a `GPST` that counts seconds from 1980.
+    /// Finds the columns of a GPS time: either a week number and a time of week, or a `GPST` column of seconds since
+    /// 1980.
     private static func gpsTime(in table: Table, decimalMark: UInt8) -> (week: [Int], seconds: Int, unit: Double)? {
         func usual(_ index: Int) -> Double {
             table.sample.compactMap { $0[cell: index].number(decimalMark: decimalMark) }.filter { $0 > 0 }.median ?? 0
@@ -257,7 +263,7 @@ struct TableClock {
         return indices.count == 6 ? indices : nil
     }
 
-    /// Whether `column` holds the same moments as `local`, which names no zone, and is itself in a known one.
+    /// Whether `column` has a known time zone and holds the same instants as `local`, which has no zone.
     private static func column(_ column: Table.Column, givesZoneOf local: Table.Column, in table: Table) -> Bool {
         func hasZone(_ column: Table.Column) -> Bool {
             column.name.saysUTC
@@ -275,8 +281,9 @@ struct TableClock {
         return shifts.max().map { $0 < 0.02 } ?? false
     }
 
-    /// Drone logs give whole seconds many times over, beside a fine counter. The rows where the second changes tie
-    /// the two together.
+    /// Switches to a finer counter if the time column has only whole seconds. Drone logs repeat each second over many
+    /// rows, and also have a counter in fractions of a second. The rows at which the second changes give the offset
+    /// between the two columns.
     private mutating func refine(with counter: Table.Column, in table: Table, times: TimeReader) throws {
         guard let unit = counter.meaning.factor, unit < 1 else { return }
         let pairs = try table.sample.compactMap { row -> (time: Instant, zero: Instant)? in

@@ -1,7 +1,7 @@
 import Foundation
 
 extension Bytes {
-    /// The value of up to 18 digits, with nothing else among them.
+    /// The integer value, if the text consists of 1 to 18 digits and nothing else.
     var digits: Int? {
         guard count > 0, count <= 18 else { return nil }
         var value = 0
@@ -56,8 +56,8 @@ extension Bytes {
         return (value.isFinite ? (isTypesetMinus || self[0] == .minus ? -value : value) : nil, index)
     }
 
-    /// A number as a spreadsheet shows it, perhaps with its thousands grouped: `1,531.4`, `1.531,4`, `1 531`.
-    /// `decimalMark` is the file's own, which settles `1,531`.
+    /// Reads a number as a spreadsheet shows it, possibly with thousands separators: `1,531.4`, `1.531,4` or `1 531`.
+    /// `decimalMark` is the file's decimal mark, which decides whether `1,531` means 1531 or 1.531.
     func number(decimalMark: UInt8) -> Double? {
         let plain = number
         let otherMark: UInt8 = decimalMark == .point ? .comma : .point
@@ -65,7 +65,7 @@ extension Bytes {
         return ungrouped(decimalMark: decimalMark) ?? plain ?? ungrouped(decimalMark: otherMark)
     }
 
-    /// A count of small units, such as milliseconds. `1.531` is a thousand and more where decimals are marked by commas.
+    /// Reads a count of small units, such as milliseconds. In a file with decimal commas, `1.531` is read as 1531.
     func wholeCount(decimalMark: UInt8) -> Double? {
         ungrouped(decimalMark: decimalMark) ?? number(decimalMark: decimalMark)
     }

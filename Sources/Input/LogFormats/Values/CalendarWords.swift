@@ -7,10 +7,11 @@ enum CalendarWords {
         ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].contains(word.prefix(3))
     }
 
-    /// Whether it is the afternoon, by the Chinese, Japanese or Korean word that leads a clock of twelve hours.
+    /// The Chinese, Japanese and Korean words for a.m. and p.m., which precede a 12-hour time. The value is true for
+    /// p.m.
     static let halvesOfDay = ["上午": false, "下午": true, "午前": false, "午後": true, "오전": false, "오후": true]
 
-    /// Hours east of UTC.
+    /// The offset of each time zone abbreviation, in hours east of UTC.
     static let zones: [String: Double] = [
         "UTC": 0, "UT": 0, "GMT": 0, "WET": 0, "WEZ": 0, "WEST": 1, "WESZ": 1, "BST": 1, "WAT": 1, "CET": 1, "MEZ": 1,
         "MET": 1, "HNEC": 1, "SEC": 1, "CEST": 2, "MESZ": 2, "MEST": 2, "HAEC": 2, "SELC": 2, "EET": 2, "OEZ": 2,

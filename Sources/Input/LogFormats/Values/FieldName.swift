@@ -1,23 +1,23 @@
 import Foundation
 
-/// A column's or key's name, such as `GPS Speed (km/h)` or `HEIGHT_FT`, taken apart.
+/// The name of a column or a key, such as `GPS Speed (km/h)` or `HEIGHT_FT`, split into its parts.
 struct FieldName {
     struct Meaning {
         let field: LogField
         /// Of two names for one field, the lower rank is preferred.
         let rank: Int
-        /// What turns its values into the field's own unit, when the name gives a unit.
+        /// The factor that converts values to the field's standard unit. Nil if the name gives no unit.
         let factor: Double?
-        /// What an altitude counts from, when the name says.
+        /// The surface from which an altitude is measured, if the name gives it.
         var datum: HeightDatum?
     }
 
     let written: String
-    /// Simplified, without what stands in brackets.
+    /// The name without any text in brackets, reduced by `String.simplified`.
     let stem: String
-    /// What stands in brackets or in a row of units, simplified.
+    /// The texts in the name's brackets and in any rows of units under it, each reduced by `String.simplified`.
     private(set) var qualifiers: [String] = []
-    /// As written, without what stands in brackets.
+    /// The name as it was written, without any text in brackets.
     let title: String
     /// The first of the qualifiers that is short enough to be a unit, as written.
     private(set) var writtenUnit = ""
@@ -44,7 +44,8 @@ struct FieldName {
 
     mutating func add(unit: String) {
         qualifiers.append(Self.unit(unit))
-        // Under the units, timers write where a value comes from, its column's number, or its name again.
+        // Not every qualifier is a unit. Lap timers also write rows with a value's source, the column's number, or the
+        // name again.
         let isOther =
             unit.count > 8 || unit.contains(":") || Int(unit) != nil || ["calc", "#", "-", title].contains(unit)
         if writtenUnit.isEmpty, !isOther { writtenUnit = unit }
@@ -52,25 +53,26 @@ struct FieldName {
 
     var saysUTC: Bool { (qualifiers + [stem]).contains { $0.contains("utc") || $0.contains("gmt") } }
 
-    /// Whether it is in the satellites' own time scale. An app's `GPS Time` is the receiver's reading of UTC.
+    /// Whether the name says that the times are in the GPS time scale. An app's `GPS Time` column does not count,
+    /// because it holds UTC from the receiver.
     var saysGPSTime: Bool { (qualifiers + [stem]).contains { $0 == "gpst" || $0.hasSuffix("timegpst") } }
 
-    /// Whether it names the receiver as its source.
+    /// Whether the name says that the values come from the GPS receiver.
     var saysReceiver: Bool {
         ["gps", "gnss", "fix", "location", "satellite"].contains(where: stem.hasPrefix)
             || qualifiers.contains { ["gps", "gpst", "gnss"].contains($0) }
     }
 
-    /// Whole names are matched, never parts of them, so that `speedAccuracy` is not a speed.
+    /// The field that this name stands for, if any. Only whole names are matched, so `speedAccuracy` is not a speed.
     var meaning: Meaning? {
         for (prefix, penalty) in Self.prefixes where stem.hasPrefix(prefix) {
             let name = stem.dropFirst(prefix.count)
             for unitLength in 0...min(name.count, 16) {
                 guard let (field, rank) = Self.known[String(name.dropLast(unitLength))] else { continue }
                 let suffixFactor = field.measure.factor(of: String(name.suffix(unitLength)))
-                // One letter and a unit is a chance match: `tms`, `gxs`.
+                // A single letter followed by a unit, as in `tms` or `gxs`, is rejected as a coincidence.
                 guard unitLength == 0 || (suffixFactor != nil && name.count - unitLength > 1) else { continue }
-                // A yaw in degrees a second is a gyroscope's, and no direction.
+                // A yaw in degrees a second is a gyroscope's rate of turn, and not a direction.
                 if field.measure == .angle, factor(for: .gz) != nil { return nil }
                 let isSecondHand = qualifiers.contains { $0.contains("obd") || $0 == "calc" }
                 return Meaning(
@@ -98,7 +100,7 @@ struct FieldName {
     ) { first, _ in first }
 }
 
-/// The meanings of the keys or elements of one log, each worked out once.
+/// Looks up and caches the meanings of one log's keys or element names.
 struct FieldNames {
     private var meanings: [UInt64: FieldName.Meaning?] = [:]
     private let chosen: [String: LogField]

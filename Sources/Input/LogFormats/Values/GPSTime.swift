@@ -4,14 +4,14 @@ import Support
 enum GPSTime {
     static let epoch = Instant(unixSeconds: 315_964_800)
 
-    /// The UTC of a moment at which GPS time reads as `clock` does.
+    /// Converts a time in the GPS time scale to UTC.
     static func utc(of clock: Instant) -> Instant {
         var lead = leaps.count
         while lead > 0, clock - .seconds(Double(lead)) < leaps[lead - 1] { lead -= 1 }
         return clock - .seconds(Double(lead))
     }
 
-    /// `seconds` run from the start of the week. Nil for numbers that no receiver gives.
+    /// Converts a GPS week and the seconds into that week to UTC. Returns nil if the numbers are out of range.
     static func utc(week: Double = 0, seconds: Double) -> Instant? {
         let total = week * 604_800 + seconds
         return week >= 0 && seconds >= 0 && total < 4e9

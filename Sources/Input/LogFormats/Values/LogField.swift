@@ -7,7 +7,7 @@ enum LogField: String, CaseIterable {
     case eastWest = "east_west"
     /// Both coordinates in one cell, latitude first.
     case position
-    /// The receiver's word on whether it has a fix.
+    /// The receiver's status, which says whether it has a fix.
     case status
     case role, driver
     /// Whether a drone's camera is filming.
@@ -31,7 +31,7 @@ enum LogField: String, CaseIterable {
         }
     }
 
-    /// The names under which apps write it, simplified, the most trusted first.
+    /// The names that apps use for this field, in the form of `String.simplified`. The most trusted name comes first.
     var names: [String] { spellings.split(separator: " ").map(String.init) }
 
     private var spellings: String {

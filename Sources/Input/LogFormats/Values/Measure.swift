@@ -8,8 +8,8 @@ enum Measure {
     static let gravity = 9.80665
     static let semicircle = 180 / 2_147_483_648.0
 
-    /// What turns a value in `unit` into seconds, degrees, metres, m/s, m/s² or rad/s. The unit is spelled as
-    /// `String.simplified` leaves it, so `m/s` is `ms`.
+    /// Returns the factor that converts a value in `unit` to seconds, degrees, metres, m/s, m/s² or rad/s. `unit` must
+    /// be in the form of `String.simplified`, so `m/s` is written `ms`.
     func factor(of unit: String) -> Double? {
         switch (self, unit) {
         case (.time, "s"), (.time, "sec"), (.time, "secs"), (.time, "second"), (.time, "seconds"): 1

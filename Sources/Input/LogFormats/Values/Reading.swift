@@ -7,22 +7,22 @@ struct Reading {
     var time: Instant?
     var latitude = Double.nan
     var longitude = Double.nan
-    /// The receiver says that it has no fix.
+    /// Whether the receiver says that it has no fix.
     var isVoid = false
-    /// What its altitude counts from, where the log says.
+    /// The surface from which the altitude is measured, if the log gives it.
     var datum: HeightDatum?
-    /// The metres from the ellipsoid up to sea level at this place, where the log says.
+    /// The height of sea level above the ellipsoid at this position, in metres, if the log gives it.
     @CompactNumber var geoidHeight: Double?
-    /// Holds the optional fields. Its time and place mean nothing.
+    /// Stores the optional fields. The time and the coordinate of this `Fix` are unused.
     private var details = Self.blank
 
-    /// Where `ChannelCollector` keeps its channels.
+    /// The row in which `ChannelCollector` stores this reading's channel values.
     var row: Int32 {
         get { details.row }
         set { details.row = newValue }
     }
 
-    /// Takes degrees, metres or metres a second. Nil leaves the field as it is.
+    /// Sets a field to a value in degrees, metres or metres a second. A nil value leaves the field unchanged.
     mutating func set(_ field: LogField, _ value: Double?) {
         guard let value else { return }
         switch field {
@@ -41,7 +41,8 @@ struct Reading {
         }
     }
 
-    /// Takes metres a second. A receiver that hardly moves has no course.
+    /// Sets the speed and the course from a velocity in metres a second. The course is not set if the receiver hardly
+    /// moves.
     mutating func setVelocity(east: Double, north: Double) {
         let velocity = Vector2(east, north)
         // Some writers leave the velocity at zero throughout.
@@ -50,7 +51,7 @@ struct Reading {
         if velocity.length > 0.2 { set(.course, Angle.bearing(of: velocity).positive.degrees) }
     }
 
-    /// Takes a value whose field is known from its name.
+    /// Parses `text`, and stores the value in the field that `meaning` names.
     mutating func set(_ meaning: FieldName.Meaning, text: Bytes) {
         if meaning.field == .altitude { datum = meaning.datum }
         switch meaning.field {
@@ -60,7 +61,7 @@ struct Reading {
         }
     }
 
-    /// Why it has no usable position, if so.
+    /// The reason why the reading has no usable position, or nil if its position is usable.
     var flaw: DropReason? {
         if isVoid { return .void }
         if latitude.isNaN || longitude.isNaN || (latitude == -1 && longitude == -1) { return .noPosition }
@@ -79,7 +80,7 @@ struct Reading {
 }
 
 extension Bytes {
-    /// Whether this, as a receiver's status, means that there is no fix.
+    /// Whether this text, read as a receiver's status, means that there is no fix.
     var saysNoFix: Bool {
         if let number { return number == 0 }
         guard "nNvViIfF".utf8.contains(self[0]) else { return false }

@@ -3,20 +3,20 @@ import Support
 
 /// Turns one log's written times into instants, and remembers what it had to assume.
 final class TimeReader {
-    /// Times below this (1973) are a log's own seconds and not dates.
+    /// A time before this instant, which is in 1973, is taken as seconds on a log's own clock and not as a date.
     static let firstDate = Instant(unixSeconds: 1e8)
 
     var order: DateOrder?
-    /// The log says elsewhere that its times are UTC, as in a column's name.
+    /// Whether the log says that its times are UTC, for example in a column's name.
     var isUTC = false
-    /// The log says elsewhere that its dates are in GPS time.
+    /// Whether the log says that its times are in the GPS time scale, for example in a column's name.
     var isGPSTime = false
     /// The first date that could be read in two ways.
     private(set) var ambiguousDate: String?
     private let options: LogOptions
     private let zone: TimeZone?
     private var previous: Instant?
-    /// Whether some time has named no zone.
+    /// Whether any time that was read had no time zone.
     private(set) var lacksZone = false
     private var packedDate: Instant?
     private var sharedZone: String?
@@ -40,8 +40,9 @@ final class TimeReader {
         }
     }
 
-    /// A written time, or a number: of Unix seconds, milli-, micro- or nanoseconds, told by its size, or of the log's
-    /// own `unit`s.
+    /// Reads a time that is written as text or as a number. A number is either a Unix time or a count of `unit` seconds
+    /// on the log's own clock. The size of a Unix time shows whether it is in seconds, milliseconds, microseconds or
+    /// nanoseconds.
     func instant(_ text: Bytes, unit: Double = 1) throws -> Instant? {
         if let value = text.number, !Self.isPackedDateAndTime(value) { return Self.instant(number: value, unit: unit) }
         return try stamp(text).flatMap(instant)
@@ -50,7 +51,8 @@ final class TimeReader {
     static func instant(number value: Double, unit: Double = 1) -> Instant? {
         let size = abs(value)
         var scale = size >= 1e17 ? 1e-9 : size >= 1e14 ? 1e-6 : size >= 1e11 ? 1e-3 : 1
-        // A stated unit holds, unless only another would make a date of these times.
+        // The stated unit is used, unless the number's size shows that it is a Unix time in milliseconds or a finer
+        // unit.
         if unit != 1, !(1e9..<4e9).contains(size * scale) || scale == 1 { scale = unit }
         return size * scale < 1e11 ? Instant(unixSeconds: value * scale) : nil
     }
@@ -62,7 +64,8 @@ final class TimeReader {
         return stamp
     }
 
-    /// Nil for a date with no time of day. A clock with no date runs on past midnight.
+    /// Converts a parsed time to an instant. Returns nil for a date with no time of day. A time of day with no date is
+    /// placed nearest to the previous time, so that the times keep rising past midnight.
     func instant(_ stamp: WrittenTime) throws -> Instant? {
         guard let clock = stamp.clock else { return nil }
         if let midnight = stamp.midnight {
@@ -97,7 +100,8 @@ final class TimeReader {
         return notes
     }
 
-    /// `20240501120000`, which as Unix milliseconds would lie six centuries ahead.
+    /// Whether the number is a date and time such as `20240501120000`. Read as Unix milliseconds, it would be six
+    /// centuries in the future.
     private static func isPackedDateAndTime(_ value: Double) -> Bool { value >= 1.98e13 && value < 2.1e13 }
 
     private static func zone(named name: String) -> TimeZone? {
@@ -130,13 +134,15 @@ final class TimeReader {
         }
         lacksZone = true
         guard let zone else { return wall }
-        // When the clocks go back an hour repeats: take the reading that follows on from the last.
+        // An hour repeats when summer time ends. Of the two possible instants, choose the one that continues from the
+        // previous time.
         let readings = offsets(in: zone, at: wall).map { wall - $0 }
         guard let previous else { return readings[0] }
         return readings.first { $0 > previous - .seconds(1800) } ?? readings[0]
     }
 
-    /// The one or two offsets that a wall clock's reading can have, the earlier moment's first.
+    /// Returns the offsets from UTC that the local time `wall` can have. If there are two, the offset that gives the
+    /// earlier instant comes first.
     private func offsets(in zone: TimeZone, at wall: Instant) -> [TimeSpan] {
         let quarterHour = wall.microseconds / 900_000_000
         if cachedOffsets.quarterHour != quarterHour {

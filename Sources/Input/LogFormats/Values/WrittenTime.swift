@@ -1,6 +1,6 @@
 import Support
 
-/// The order of a date's numbers, where its spelling does not tell.
+/// The order of the day, month and year, for dates whose format does not show it.
 enum DateOrder: String, CaseIterable {
     case dmy, mdy, ymd
 }
@@ -17,11 +17,11 @@ struct WrittenTime {
     var midnight: Instant?
     var clock: TimeSpan?
     var zone: Zone?
-    /// The clock has minutes and seconds only, as a spreadsheet cuts it: `04:32.3`.
+    /// Whether the time has only minutes and seconds, such as `04:32.3`. Spreadsheets shorten times in this way.
     var lacksHour = false
-    /// The date is another one when its numbers are taken in another order.
+    /// Whether the numbers would give a different valid date in another order.
     var isAmbiguous = false
-    /// The date is six digits, taken as year, month and day for want of a better sign.
+    /// Whether the date is six digits with no separators and no known order. Year, month, day is then tried first.
     var isPacked = false
 
     init(date: Instant? = nil, clock: TimeSpan? = nil) { (midnight, self.clock) = (date, clock) }
@@ -54,14 +54,15 @@ extension TimeSpan {
 }
 
 extension Instant {
-    /// The moment with this time of day that is nearest to this one, for clocks that start again after `period`.
+    /// Returns the instant nearest to this one at which a clock shows `clock`. The clock restarts from zero after each
+    /// `period`.
     func nearest(withClock clock: TimeSpan, period: TimeSpan = .day) -> Instant {
         let length = period.microseconds
         let ahead = ((clock.microseconds - microseconds) % length + length) % length
         return self + TimeSpan(microseconds: ahead > length / 2 ? ahead - length : ahead)
     }
 
-    /// GPS began in 1980, which settles a year of two digits.
+    /// Accepts a year of two digits, which is taken to be from 1980 to 2079 because GPS began in 1980.
     init?(shortYear year: Int, month: Int, day: Int) {
         self.init(year: year >= 100 ? year : year + (year < 80 ? 2000 : 1900), month: month, day: day)
     }

@@ -1,6 +1,7 @@
 import Support
 
-/// Takes a written time apart into a clock, a zone, a month's name and the date's numbers, in whatever order they come.
+/// Splits a written time into a time of day, a zone, a month's name and the date's numbers, which may come in any
+/// order.
 struct WrittenTimeScanner {
     private typealias Number = (value: Int, length: Int)
 
@@ -9,11 +10,11 @@ struct WrittenTimeScanner {
     private var stamp = WrittenTime()
     private var numbers: (Number, Number, Number) = ((0, 0), (0, 0), (0, 0))
     private var numberCount = 0
-    /// What follows the date's first number.
+    /// The byte that follows the date's first number.
     private var separator: UInt8 = 0
     private var month: Int?
     private var isAfternoon: Bool?
-    /// A sign here begins a zone's offset, and is not part of the date.
+    /// Whether a plus or minus sign at this point starts a zone's offset, instead of being part of the date.
     private var mayTakeOffset = false
 
     init(_ text: Bytes) { self.text = text }
@@ -28,7 +29,7 @@ struct WrittenTimeScanner {
             } else if byte.isLetter || byte >= 0x80 {
                 guard scanWord() else { return nil }
             } else if byte == UInt8(ascii: "[") || byte == UInt8(ascii: "("), stamp.zone != nil {
-                break  // The zone's name after its offset.
+                break  // The rest is the name of the zone, whose offset is already known.
             } else {
                 guard byte == .minus || byte == .colon || " /.,_@()\t".utf8.contains(byte) else { return nil }
                 position += 1
@@ -61,7 +62,7 @@ struct WrittenTimeScanner {
         return text.slice(start, position)
     }
 
-    /// Passes `mark` when a digit follows it.
+    /// Skips `mark` and returns true, if `mark` is the next byte and a digit follows it.
     private mutating func take(_ mark: UInt8) -> Bool {
         guard text[position] == mark, text[position + 1].isDigit else { return false }
         position += 1
@@ -118,7 +119,7 @@ struct WrittenTimeScanner {
         var microseconds = (hour * 3600 + minute * 60 + second) * 1_000_000
         if take(.point) || take(.comma) || take(.colon) {
             let fraction = takeDigits()
-            var tenths = 0  // Of a microsecond.
+            var tenths = 0  // The fraction, in tenths of a microsecond.
             for index in 0..<7 { tenths = tenths * 10 + (index < fraction.count ? Int(fraction[index] - 48) : 0) }
             microseconds += (tenths + 5) / 10
         }
