@@ -23,7 +23,7 @@ struct FlatScene {
 
     ImportedSpan store(const std::string &text) { return store(text.data(), text.size()); }
 
-    /// Visits the arrays in a fixed order, for as long as `visit` returns true.
+    /// Calls `visit` on each array in a fixed order, and stops when a call returns false.
     template <typename Visit> bool eachArray(Visit visit) {
         return visit(vertices) && visit(indices) && visit(nodes) && visit(pieces) && visit(materials) && visit(bytes);
     }

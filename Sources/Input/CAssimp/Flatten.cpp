@@ -1,4 +1,4 @@
-// From Assimp's scene graph to plain arrays.
+// Converts Assimp's scene graph to plain arrays.
 #include <assimp/BaseImporter.h>
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/GltfMaterial.h>
@@ -17,10 +17,11 @@
 
 namespace {
 
-/// Opens regular files only, so that a model cannot name a device or a pipe, and remembers what was asked for.
+/// Opens only regular files, so that a model cannot name a device or a pipe. It records which paths were read and which
+/// were missing.
 struct RecordingFiles : Assimp::DefaultIOSystem {
     std::string read, missing;
-    /// Bytes that stand in for the file of this name, if any do.
+    /// When `standIn` is set, its bytes are read in place of the file named `standInName`.
     std::string standInName;
     const uint8_t *standIn = nullptr;
     size_t standInCount = 0;
@@ -41,7 +42,7 @@ struct RecordingFiles : Assimp::DefaultIOSystem {
 
 bool contains(const std::string &text, const char *part) { return text.find(part) != std::string::npos; }
 
-/// Assimp knows dozens of formats, and some of their readers accept almost any text.
+/// Removes all readers but those for COLLADA, glTF, OBJ and FBX, because some of the others accept almost any text.
 void keepKnownFormats(Assimp::Importer &importer) {
     for (size_t index = importer.GetImporterCount(); index-- > 0;) {
         const std::string suffixes = std::string(" ") + importer.GetImporterInfo(index)->mFileExtensions + " ";
@@ -54,8 +55,8 @@ void keepKnownFormats(Assimp::Importer &importer) {
     }
 }
 
-/// FBX states its unit in centimetres. Newer versions of Assimp put that and the up axis in the root's transform.
-/// Take them out again, so that the axes which a user names are the file's own.
+/// Reads an FBX file's unit, which is stated in centimetres, and its up axis. Newer versions of Assimp apply both in
+/// the root's transform. That transform is reset, so that the axes which a user names are the file's own.
 void describeFBX(const aiMetadata &metadata, aiMatrix4x4 &root, ImportedSummary &summary) {
     root = aiMatrix4x4();
     summary.format = ImportedFBX;
@@ -70,7 +71,7 @@ void describeFBX(const aiMetadata &metadata, aiMatrix4x4 &root, ImportedSummary 
     summary.up = (std::clamp(axis, 0, 2) + 1) * (sign < 0 ? -1 : 1);
 }
 
-/// Assimp puts COLLADA's unit and up axis in the root's transform too.
+/// Reads a COLLADA file's unit and up axis from the root's transform, where Assimp puts them, and resets the transform.
 void describeCollada(aiMatrix4x4 &root, ImportedSummary &summary) {
     const aiVector3D up(root.b1, root.b2, root.b3);
     summary.format = ImportedCollada;
@@ -108,7 +109,8 @@ void addMaterial(const aiScene &scene, const aiMaterial &source, FlatScene &flat
     ImportedMaterial material{};
     material.name = flat.store(source.GetName().C_Str());
     material.diffuse = color(source, AI_MATKEY_COLOR_DIFFUSE, 0.6f);
-    // A texture says which parts glow. Without reading it, the whole material would.
+    // An emissive texture marks which parts glow, but it is not read. The emissive colour is ignored in that case, or
+    // the whole material would glow.
     if (source.GetTextureCount(aiTextureType_EMISSIVE) == 0)
         material.emission = color(source, AI_MATKEY_COLOR_EMISSIVE, 0);
     material.specular = color(source, AI_MATKEY_COLOR_SPECULAR, -1).green;
@@ -176,7 +178,7 @@ void addNode(const aiScene &scene, const aiNode &node, int32_t parent, aiMatrix4
         addNode(scene, *node.mChildren[index], own, fileFromNode, flat);
 }
 
-/// Counts every instance, and a polygon as the triangles that it will become.
+/// Counts the triangles in every instance of every mesh. A polygon counts as the triangles that it will be split into.
 size_t triangleCount(const aiScene &scene, const aiNode &node, size_t limit) {
     size_t count = 0;
     for (unsigned index = 0; index < node.mNumMeshes && count <= limit; index++) {

@@ -1,5 +1,5 @@
-// Assimp can crash, spin or exhaust memory on a damaged file. So it runs in a child process, which sends back arrays.
-// The child is this same program, started afresh: a mere fork would inherit any lock that another thread held.
+// Assimp can crash, hang or exhaust memory on a damaged file, so it runs in a child process that sends back arrays. The
+// child is a new run of this same program, because a plain fork would inherit any lock that another thread held.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -22,7 +22,7 @@ namespace {
 
 constexpr unsigned secondsAllowed = 120;
 constexpr rlim_t bytesAllowed = rlim_t(6) << 30;
-/// The name under which the program is started to read a model. Its standard input is then a socket to its parent.
+/// The program acts as the model reader when this is its `argv[0]`. Its standard input is then a socket to its parent.
 constexpr char readerName[] = "curbside-model-reader";
 
 struct OwnedScene : ImportedScene {
@@ -31,7 +31,7 @@ struct OwnedScene : ImportedScene {
 
 ssize_t sendTo(int socket, void *data, size_t count) { return send(socket, data, count, MSG_NOSIGNAL); }
 
-/// One end of the socket. It sends values when `call` is `sendTo`, and fills them when `call` is `read`.
+/// One end of the socket. It sends values when `call` is `sendTo`, and receives them when `call` is `read`.
 struct Transfer {
     ssize_t (*call)(int, void *, size_t);
     int socket;
@@ -71,7 +71,7 @@ struct Request {
     }
 };
 
-/// Makes this process die quietly on a fault, and soon when it runs away or its parent ends.
+/// Limits this process's time and memory. It also makes the process exit silently on a crash, and when its parent ends.
 void confine() {
     for (int number = 1; number < SIGRTMIN; number++) signal(number, SIG_DFL);
     sigset_t none;
@@ -89,7 +89,7 @@ void confine() {
     if (pages > 0) setrlimit(RLIMIT_AS, &addressSpace);
 }
 
-/// Runs before `main` in any program that holds this library. The C library passes it the program's arguments.
+/// Runs before `main` in any program that links this library. The C library passes it the program's arguments.
 __attribute__((constructor)) void serveIfReader(int count, char **arguments) {
     if (count != 1 || strcmp(arguments[0], readerName) != 0) return;
     try {
@@ -104,7 +104,8 @@ __attribute__((constructor)) void serveIfReader(int count, char **arguments) {
     _exit(0);
 }
 
-/// Whether starting the program again reaches `serveIfReader`. It would not from a plug-in, nor without /proc.
+/// Whether a new run of the program would execute `serveIfReader`. That needs /proc, and needs this code to be part of
+/// the executable rather than of a plug-in.
 bool canStartReader() {
     Dl_info program, here;
     return getauxval(AT_BASE) != 0 && access("/proc/self/exe", X_OK) == 0 &&

@@ -15,7 +15,7 @@ aiVector3D position(const void *vertices, size_t stride, size_t index) {
     return {at[0], at[1], at[2]};
 }
 
-/// For each cell, the depth of the nearest front and the nearest back.
+/// For each cell of a grid, the depth of the nearest front-facing triangle and of the nearest back-facing triangle.
 struct DepthMaps {
     std::vector<float> front = std::vector<float>(side * side, INFINITY), back = front;
 
@@ -38,8 +38,8 @@ struct DepthMaps {
 
 }  // namespace
 
-// Skipping the backs of triangles halves a software renderer's work, but is only safe for a mesh that never shows one.
-// This finds out by drawing coarse depth maps of it.
+// Back-face culling halves a software renderer's work, but is only safe if no back face of the mesh is ever visible.
+// This function checks that by drawing coarse depth maps of the mesh from ten directions.
 double meshBackShare(const void *vertices, size_t stride, size_t vertexCount, const uint32_t *indices, size_t count) {
     std::vector<aiVector3D> points(vertexCount), seen(vertexCount);
     float reach = 0;

@@ -13,13 +13,13 @@ struct curbside_socket {
     lws_sorted_usec_list_t alarm;
     curbside_socket_listener listener;
     void *listener_context;
-    /// The message that waits, after LWS_PRE bytes of room for its header.
+    /// The message that is waiting to be sent. It starts after LWS_PRE bytes, which are reserved for its header.
     unsigned char *outgoing;
     size_t outgoing_count;
     bool is_open, is_leaving;
 };
 
-/// Making and destroying a context touches the library's globals.
+/// Guards the library's global variables, which are changed when a context is created or destroyed.
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void tell(curbside_socket *socket, curbside_socket_event event, int number, const void *bytes, size_t count) {
@@ -45,7 +45,7 @@ static int handle(struct lws *connection, enum lws_callback_reasons reason, void
     const unsigned char *bytes = in;
     switch (reason) {
     case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
-        // Here `count` is OpenSSL's verdict, and any result but 0 refuses the certificate.
+        // Here `count` is nonzero if OpenSSL accepted the certificate. Returning anything but 0 rejects it.
         if (count) return 0;
         const char *why = X509_verify_cert_error_string(X509_STORE_CTX_get_error(user));
         tell(socket, curbside_socket_untrusted, 0, why, strlen(why));
@@ -90,7 +90,7 @@ curbside_socket *curbside_socket_open(const char *host, int port, const char *au
     struct lws_context_creation_info creation = {
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
-        // Only when this is null does the library look at the environment.
+        // The library reads a proxy from the environment only when this field is null.
         .http_proxy_address = proxy,
         .options = secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .gid = -1,
@@ -120,7 +120,7 @@ curbside_socket *curbside_socket_open(const char *host, int port, const char *au
     return socket;
 }
 
-/// The library runs due timers before it polls, so a timer alone would not end the poll.
+/// Interrupts the library's poll. A timer alone would not end the poll, because due timers run before it starts.
 static void wake(lws_sorted_usec_list_t *alarm) {
     lws_cancel_service((lws_container_of(alarm, curbside_socket, alarm))->context);
 }

@@ -12,7 +12,7 @@ package enum DropCause: String, CaseIterable, Sendable {
     case inaccurate
     case jump = "impossibly far"
 
-    /// Said the first time.
+    /// The warning that is shown the first time that a message is dropped for this cause.
     var warning: String {
         switch self {
         case .malformed: "dropped a message that holds no readable position"
@@ -29,12 +29,12 @@ package enum DropCause: String, CaseIterable, Sendable {
     }
 }
 
-/// What became of one feed's messages.
+/// Counts how many of one feed's messages were used, and how many were dropped for each cause.
 package struct Tally: Equatable, Sendable, CustomStringConvertible {
     package var used = 0
     package var dropped: [DropCause: Int] = [:]
 
-    /// Such as `120 fixes; dropped 2 malformed, 1 stale`.
+    /// A summary such as `120 fixes; dropped 2 malformed, 1 stale`.
     package var description: String {
         let losses = DropCause.allCases.compactMap { kind in dropped[kind].map { "\($0) \(kind.rawValue)" } }
         return used.counted("fix", "fixes") + (losses.isEmpty ? "" : "; dropped " + losses.joined(separator: ", "))

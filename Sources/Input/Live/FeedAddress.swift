@@ -1,7 +1,7 @@
 import Platform
 import Support
 
-/// What a `feed` key names.
+/// The source of live fixes that a scene's `feed` key names.
 enum FeedAddress: Hashable, Sendable, CustomStringConvertible {
     case pusher
     case gpsd(ServerAddress)
@@ -20,8 +20,8 @@ enum FeedAddress: Hashable, Sendable, CustomStringConvertible {
             self = .serial(path: text)
         } else {
             throw Failure(
-                "\(text.withoutSecrets.quoted) is no feed; use \"pusher\", \"gpsd://HOST:PORT\", \"nmea://HOST:PORT\", "
-                    + "a serial device such as \"/dev/ttyACM0\", or \"-\" for standard input")
+                "\(text.withoutSecrets.quoted) is not a feed; use \"pusher\", \"gpsd://HOST:PORT\", "
+                    + "\"nmea://HOST:PORT\", a serial device such as \"/dev/ttyACM0\", or \"-\" for standard input")
         }
     }
 

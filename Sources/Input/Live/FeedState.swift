@@ -2,12 +2,12 @@ import Support
 import Synchronization
 import Tracks
 
-/// What the feeds' threads and the drawing thread share. Nothing in it grows with time.
+/// The state shared by the feeds' threads and the drawing thread. Its size stays bounded however long the session runs.
 final class FeedState: Sendable {
     private struct State {
         var tracks: [Subject: LiveTrack]
         var tallies: [String: Tally] = [:]
-        /// When the fixes arrived that no snapshot holds yet.
+        /// The arrival times of the fixes that have come since the last snapshot.
         var arrivals: [Instant] = []
         var failure: Failure?
         var hasWarnedOfDeclination = false
@@ -20,7 +20,7 @@ final class FeedState: Sendable {
     private let state: Locked<State>
     private let stopped = Atomic(false)
 
-    /// `censor` takes the secret out of a sender's text.
+    /// `censor` removes the Pusher secret from text that a sender supplied.
     init(
         tracks: [Subject: LiveTrack], clock: LiveClock, recorder: Recorder?,
         censor: @escaping @Sendable (String) -> String = { $0 }, note: @escaping @Sendable (Note) -> Void
@@ -43,13 +43,14 @@ final class FeedState: Sendable {
         }
     }
 
-    /// The recording gets a fix before the filters do, so that they can be tuned afterwards.
+    /// Records a fix and then adds it to its track. Fixes are recorded unfiltered, so that the filters can be tuned
+    /// later.
     func deliver(_ report: ReceivedFix, of subject: Subject, feed: String) throws(Failure) {
         let extras = report.extras.filter { censor($0 + $1) == $0 + $1 }
         try recorder?.append(
             report.fix, of: subject, extras: [("received", report.arrival.description.quoted)] + extras)
         let (dropped, needsDeclination) = state.withLock { state in
-            // The glide starts now, and not at the arrival, since a frame may have been drawn in between.
+            // The glide starts now rather than when the fix arrived, because a frame may have been drawn since then.
             let dropped = state.tracks[subject]?.add(report.fix, at: clock.now)
             if dropped == nil {
                 state.tallies[feed, default: Tally()].used += 1
@@ -63,7 +64,7 @@ final class FeedState: Sendable {
         if needsDeclination { note(FixFilter.declinationWarning.about(feed)) }
     }
 
-    /// Only the first of each kind is reported, so that a flood cannot fill the terminal.
+    /// Counts a dropped message. Only the first drop of each kind gives a warning, so a flood cannot fill the terminal.
     func count(_ kind: DropCause, feed: String, detail: String?) {
         let total = state.withLock { state in
             state.tallies[feed, default: Tally()].dropped[kind, default: 0] += 1

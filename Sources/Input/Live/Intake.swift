@@ -1,13 +1,13 @@
 import LogFormats
 import Support
 
-/// The way in for one feed's messages: it bounds their rate, reads them, finds whose they are and passes them on.
-/// It belongs to the feed's thread.
+/// Receives one feed's messages. It limits their rate, parses them, decides whose fixes they are and passes them on. It
+/// must be used only from the feed's thread.
 final class Intake {
     private let name: String
     private let board: FeedState
     private var router: Router
-    /// Fifty drivers at 20 Hz pass, and one at 100 Hz.
+    /// Limits the rate of messages. The limits allow for fifty drivers at 20 Hz, or a single driver at 100 Hz.
     private var messages = TokenBucket(perSecond: 2000, burst: 2000)
     private var fixes: [Subject: TokenBucket] = [:]
 
@@ -21,7 +21,7 @@ final class Intake {
     func say(_ note: Note) { board.note(note.about(name)) }
     func drop(_ kind: DropCause, detail: String? = nil) { board.count(kind, feed: name, detail: detail) }
 
-    /// False, and counted, for a message of a flood. Ask before reading it.
+    /// Returns false, and counts a drop, if messages are coming too fast. Call this before parsing a message.
     func admitsMessage() -> Bool {
         if messages.admits(at: now) { return true }
         drop(.flooding)

@@ -1,7 +1,8 @@
 import Platform
 import Support
 
-/// The time of day for one session. It follows the system's clock forward, as after a sleep, but never back.
+/// The wall-clock time for one live session. It follows the system's clock when that jumps forward, as it does after
+/// the computer sleeps, but it never goes back.
 package final class LiveClock: Sendable {
     /// The instant at which the uptime was zero.
     private let boot = Locked(Instant.now - TimeSpan.uptime)

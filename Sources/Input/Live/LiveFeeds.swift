@@ -3,14 +3,14 @@ import Platform
 import Settings
 import Support
 
-/// Follows every feed that a scene names, each on a thread of its own, and keeps a track for each who has one.
+/// Reads every feed that a scene names, each on its own thread. It keeps a track for each rider or driver with a feed.
 package final class LiveFeeds: Sendable {
     /// The feeds of a scene, checked but not yet opened.
     package struct Plan: Sendable {
         fileprivate var feeds: [(address: FeedAddress, subjects: [Subject])] = []
         fileprivate var account: PusherAccount?
         fileprivate let settings: SceneSettings
-        /// What stands for standard input.
+        /// The file descriptor that is read as standard input.
         var input = STDIN_FILENO
         var patience = PusherClient.Patience()
 
@@ -44,7 +44,7 @@ package final class LiveFeeds: Sendable {
 
     package struct Snapshot: Sendable {
         package let tracks: [Subject: LiveTrack]
-        /// When each fix came that the snapshot before did not hold.
+        /// The arrival times of the fixes that have come since the previous snapshot.
         package let arrivals: [Instant]
     }
 
@@ -72,10 +72,10 @@ package final class LiveFeeds: Sendable {
 
     deinit { board.stop() }
 
-    /// The tracks as they are now. Throws once a feed has met something that trying again cannot mend.
+    /// Returns the tracks as they are now. Throws once a feed has had an error that a retry cannot fix.
     package func snapshot() throws(Failure) -> Snapshot { try board.snapshot() }
 
-    /// What each feed has received, by its name.
+    /// Each feed's name, with the counts of the messages that it has received.
     package var tallies: [(feed: String, tally: Tally)] { workers.map { ($0.name, board.tally(of: $0.name)) } }
 
     package func stop() {
@@ -116,7 +116,7 @@ extension LiveTrack.Rules {
             delay += driver.trail
             if case .seconds(let seconds) = driver.offset { delay += max(0, seconds) }
         }
-        // The gap to a driver is the time since it passed the rider's spot.
+        // The time gap to a driver is measured from when it passed the rider's position, so keep more history.
         if settings.lapLine != nil || settings.drivers.contains(where: { $0.lap != nil }) { delay += 60 }
         memory += .seconds(delay)
     }

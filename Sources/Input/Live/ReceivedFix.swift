@@ -3,19 +3,19 @@ import LogFormats
 import Support
 import Tracks
 
-/// One fix as a feed gave it, with what else came along.
+/// One fix from a feed, with its arrival time and the message's other fields.
 struct ReceivedFix: Sendable {
     var fix: Fix
     let arrival: Instant
-    /// Nil when the sender did not say.
+    /// Whether the fix is the rider's. Nil if the message names no role.
     var isRider: Bool?
     var driver: String?
-    /// Each value is spelled as JSON.
+    /// The message's other fields. Each value is JSON text.
     var extras: [(key: String, value: String)] = []
 
     init(_ fix: Fix, arrival: Instant) { (self.fix, self.arrival) = (fix, arrival) }
 
-    /// Nil for a message with no valid position. A fix with no time is stamped with its arrival.
+    /// Returns nil if the message has no valid position. A fix with no time is given its arrival time.
     init?(_ message: JSONValue, arrival: Instant) {
         guard let event = LocationEvent.parse(message.spelling, arrival: arrival) else { return nil }
         self.init(event.fix, arrival: arrival)
@@ -26,7 +26,7 @@ struct ReceivedFix: Sendable {
 }
 
 extension Fix {
-    /// The optional fields that are set, by their names in a log, in metres, metres a second and degrees.
+    /// The optional fields that are set, with the names that a log uses. Units are metres, metres a second and degrees.
     var details: [(name: String, value: Double)] {
         let all = [
             ("altitude", altitude), ("heading", heading?.degrees), ("magnetic_heading", magneticHeading?.degrees),
@@ -43,7 +43,7 @@ extension Fix {
     }
 }
 
-/// A JSON object on one line, from values that are already spelled. Of two members with one key, the first stays.
+/// Builds a one-line JSON object from values that are already JSON text. If a key repeats, its first value is used.
 func jsonObject(_ members: [(key: String, value: String)]) -> String {
     var seen: Set<String> = []
     return "{" + members.filter { seen.insert($0.key).inserted }.map { "\($0.quoted): \($1)" }.joined(separator: ", ")

@@ -4,10 +4,10 @@ import Platform
 import Support
 import Tracks
 
-/// Appends fixes to a recording, one JSON line in one write each, so that a crash loses at most the line in hand.
+/// Appends fixes to a recording. Each fix is one JSON line and one write, so a crash loses at most the current line.
 package final class Recorder: Sendable {
     private struct State {
-        /// Nil once closed.
+        /// The open file, or nil once it is closed.
         var descriptor: Int32?
         var subjects: Set<Subject> = []
         var count = 0
@@ -18,7 +18,7 @@ package final class Recorder: Sendable {
     package let path: String
     private let state: Locked<State>
 
-    /// Starts a recording, or goes on with one. Any other file is left alone.
+    /// Starts a recording, or appends to an existing one. Throws if the file holds anything else.
     package init(path: String) throws(Failure) {
         self.path = path
         let lead = Files.isRegular(path) && Files.stamp(path)?.size != 0 ? try Self.resumption(of: path) : nil
@@ -35,11 +35,11 @@ package final class Recorder: Sendable {
 
     deinit { try? finish() }
 
-    /// Those who have a fix from this session in the file.
+    /// The rider and drivers for whom this session has recorded a fix.
     package var subjects: Set<Subject> { state.withLock { $0.subjects } }
     package var count: Int { state.withLock { $0.count } }
 
-    /// `extras` are further members, each value spelled as JSON.
+    /// `extras` are more fields for the line. Each of their values is JSON text.
     package func append(_ fix: Fix, of subject: Subject, extras: [(key: String, value: String)] = []) throws(Failure) {
         var members = [
             ("time", fix.time.description.quoted), ("role", (subject == .rider ? "rider" : "driver").quoted),
@@ -57,17 +57,17 @@ package final class Recorder: Sendable {
     package func finish() throws(Failure) {
         guard let descriptor = state.withLock({ $0.descriptor.take() }) else { return }
         defer { close(descriptor) }
-        // A pipe or a terminal has nothing to bring to disk.
+        // A pipe or a terminal cannot be synced and gives EINVAL, which is not an error here.
         guard fsync(descriptor) == 0 || errno == EINVAL else { throw Files.systemFailure(path, "cannot be written") }
     }
 
-    /// What must be written before more lines: an ending for one that a crash cut short.
+    /// Checks that the file is a recording. Returns a newline if a crash cut its last line short, or else "".
     private static func resumption(of path: String) throws(Failure) -> String {
         let file = try SteadyFile(FileVersion(path))
         let head = try file.bytes(at: 0, count: 256)
         let newline = UInt8(ascii: "\n")
         guard JSONValue(Array(head.prefix { $0 != newline }))?["format"]?.number == Double(format) else {
-            throw Failure(path, "the file exists, and is no recording that this release can add to; name another")
+            throw Failure(path, "the file exists, and is not a recording that this release can add to; name another")
         }
         return try file.bytes(at: file.size - 1, count: 1) == [newline] ? "" : "\n"
     }

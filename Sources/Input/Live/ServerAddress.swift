@@ -3,15 +3,15 @@ import Support
 /// A URL of the form `scheme://host:port/path`, where the port and path may be left out.
 struct ServerAddress: Hashable, Sendable, CustomStringConvertible {
     let scheme: String
-    /// An IPv6 address has no brackets here.
+    /// The host's name or address. An IPv6 address is stored without its brackets.
     let host: String
     let port: Int
-    /// Empty, or with a slash at its start and none at its end.
+    /// The path is either empty, or starts with a slash and does not end with one.
     let path: String
     /// The host and port, as they were written.
     let authority: String
 
-    /// `ports` holds the schemes that are allowed, each with its usual port, or nil where it has none.
+    /// `ports` maps each allowed scheme to its default port, or to nil if the scheme has no default.
     init?(_ url: String, ports: [String: Int?]) {
         guard let scheme = url.urlScheme, let usualPort = ports[scheme] else { return nil }
         let rest = url.dropFirst(scheme.count + 3)

@@ -7,14 +7,14 @@ package enum Subject: Hashable, Sendable {
 
     package var driverName: String? { if case .driver(let name) = self { name } else { nil } }
 
-    /// One of its keys in a scene, such as `rider.feed`.
+    /// The scene key for one of this subject's fields, such as `rider.feed`.
     package func key(_ field: String) -> SettingKey {
         driverName.map { .driver($0, field) } ?? SettingKey("rider." + field)
     }
 }
 
 extension SceneSettings {
-    /// The rider and then the drivers, each with where its fixes come from.
+    /// The rider and then the drivers, each with the source of its fixes.
     package var subjects: [(subject: Subject, source: SourceSettings)] {
         [(.rider, rider.source)] + drivers.map { (.driver($0.name), $0.source) }
     }

@@ -1,6 +1,6 @@
 import Support
 
-/// Lets events through at a steady rate, and in bursts of a bounded size.
+/// A rate limiter. It admits events at a steady average rate, and allows bursts of a limited size.
 struct TokenBucket: Sendable {
     private let perSecond: Double
     private let burst: Double

@@ -2,17 +2,18 @@ import Geometry
 import Settings
 import Support
 
-/// Guesses which way a car stands and faces in its file.
+/// Guesses which axes of a model's file point up and forward.
 struct AxisGuess {
     let file: ModelFile
     let box: Box
     let samples: [Sample]
 
-    /// The axes that a file is likeliest to use come first, and win a tie.
+    /// The axes, in order of how likely a file is to use them for the car's length. An earlier axis wins a tie.
     private static let axes: [Axis] = [.plusZ, .plusX, .plusY]
 
-    /// What the format says, unless that stands a car-shaped model on its end. Else the car's longest side is its
-    /// length, the side that it is symmetric about is its width, and the third is its height.
+    /// The up axis. The axis that the format states is used, unless it would stand a car-shaped model on its end.
+    /// Otherwise the longest side is the length, the more symmetric of the other two is the width, and the last is the
+    /// height.
     func up(given forward: Axis?) -> Axis {
         let sorted = Self.axes.sorted { box.extent(along: $0) > box.extent(along: $1) }
         let sides = sorted.map(box.extent(along:))
@@ -26,12 +27,13 @@ struct AxisGuess {
         let candidates = [Axis.plusY, .plusZ, .plusX].filter { !$0.isParallel(to: length) }
         let up =
             asymmetry(along: candidates[1]) > asymmetry(along: candidates[0]) + 0.05 ? candidates[1] : candidates[0]
-        // Wheels tell the sign. Without them the positive direction is by far the commoner.
+        // The wheels show which end of the axis is down. Without wheels, assume the far more common positive direction.
         let wheelHeight = meanOffset(along: up, of: pieces(named: PartNames.wheel)) ?? 0
         return wheelHeight > 0.1 ? Axis(along: -up.vector) : up
     }
 
-    /// Along the longer side, towards the end that the names, the red lamps and the shape point to.
+    /// The forward axis. It runs along the longer horizontal side. Which end is the front is judged from the names of
+    /// the parts, the red tail lamps and the shape.
     func forward(given up: Axis) -> Axis {
         let level = Self.axes.filter { !$0.isParallel(to: up) }
         let axis = box.extent(along: level[1]) > box.extent(along: level[0]) ? level[1] : level[0]
@@ -42,7 +44,7 @@ struct AxisGuess {
         return score > -0.01 ? axis : Axis(along: -axis.vector)
     }
 
-    /// From -0.5 at one end of the box to 0.5 at the other.
+    /// A sample's position along an axis, from -0.5 at one end of the bounding box to 0.5 at the other.
     private func offset(of sample: Sample, along axis: Axis) -> Double {
         (sample.position - box.centre).dot(axis.vector) / max(box.extent(along: axis), .leastNormalMagnitude)
     }
@@ -56,7 +58,7 @@ struct AxisGuess {
         return offsets.isEmpty ? nil : offsets.reduce(0, +) / Double(offsets.count)
     }
 
-    /// The share of the surface that has no counterpart in the mirror, on a coarse grid.
+    /// The fraction of the surface that has no counterpart when it is mirrored along `axis`, measured on a coarse grid.
     private func asymmetry(along axis: Axis) -> Double {
         var balance: [[Int]: Int] = [:]
         for sample in samples {
@@ -69,21 +71,22 @@ struct AxisGuess {
         return Double(balance.values.reduce(0) { $0 + abs($1) }) / Double(samples.count)
     }
 
-    /// From -1 to 1: how much more red the positive end has than the negative. Red paint cancels out.
+    /// How much more red the positive end has than the negative end, from -1 to 1. Red paint on both ends cancels out.
     private func redness(along axis: Axis) -> Double {
         let red = samples.filter { $0.color.x > 0.3 && $0.color.x > 2.5 * max($0.color.y, $0.color.z) }
             .map { offset(of: $0, along: axis) }
         return Double(red.count { $0 > 0.38 } - red.count { $0 < -0.38 }) / Double(red.count + 4)
     }
 
-    /// From -1 to 1: how much more sloping surface leans towards the positive end, as a windscreen and bonnet do.
+    /// How strongly the upper surfaces slope down towards the positive end, from -1 to 1. A windscreen and a bonnet
+    /// slope down towards the front.
     private func rake(along axis: Axis, up: Axis) -> Double {
         let leans = samples.filter { offset(of: $0, along: up) > 0 }
             .map { $0.normal.dot(axis.vector) * $0.normal.dot(up.vector) }
         return leans.reduce(0, +) / (leans.reduce(0) { $0 + abs($1) } + 4)
     }
 
-    /// How much lower the positive end's top is than the negative's, in heights.
+    /// How much lower the top of the positive end is than the top of the negative end, as a fraction of the height.
     private func droop(along axis: Axis, up: Axis) -> Double {
         func top(_ sign: Double) -> Double {
             samples.filter { offset(of: $0, along: axis) * sign > 0.4 }.map { offset(of: $0, along: up) }.max() ?? 0

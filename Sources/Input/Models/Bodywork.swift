@@ -11,7 +11,8 @@ struct Bodywork {
     let materials: Set<Int>
     let color: Color
 
-    /// The materials that are named as paint. Where none is, the one that covers most, less glass, wheels and floor.
+    /// Chooses the materials whose names suggest paint. If there are none, it chooses the material with the largest
+    /// area, not counting glass, wheels and the underside.
     init(of file: ModelFile, surfaces: Surfaces, samples: [Sample], up: Vector3) {
         let others = PartNames.glass + PartNames.matt
         let eligible = surfaces.all.filter { $1.opacity > 0.95 && !file.materials[$0].name.mentions(others) }.keys
@@ -23,7 +24,7 @@ struct Bodywork {
             let material = file.pieces[sample.piece].material
             guard candidates.contains(material) else { continue }
             let levels = [sample.color.x, sample.color.y, sample.color.z].map { ($0 * 5).integer(in: 0...5) }
-            // Much of what is hidden or is not paint is dark.
+            // Dark samples count for less, because hidden parts and unpainted parts are often dark.
             let weight = sample.color.largest < 0.3 ? 0.2 : 1
             var shade = shades[Shade(material: material, levels: levels)] ?? (0, .zero, index)
             shade.weight += weight

@@ -2,17 +2,17 @@ import Geometry
 import Settings
 import Support
 
-/// How a file's model is turned, scaled and moved to stand upright in body axes at true size.
+/// The rotation, scale and translation that put a model upright in body axes at its true size.
 struct Fit {
-    /// The length of a car whose file does not tell, in metres.
+    /// The length, in metres, that is assumed for a car whose file has no plausible unit.
     private static let usualLength = 4.5
-    /// The metres that a vehicle may be long: from a go-kart to a road train.
+    /// The plausible lengths of a vehicle in metres, from a go-kart to a road train.
     private static let plausibleLengths = 1.0...30.0
 
     let forward: Axis
     let up: Axis
     let bodyFromFile: Transform
-    /// The box round the model, in body axes.
+    /// The model's bounding box, in body axes.
     let bounds: Box
     private(set) var notes: [Note] = []
 
@@ -27,7 +27,7 @@ struct Fit {
         up = settings.up ?? guess.up(given: settings.forward)
         forward = settings.forward ?? guess.forward(given: up)
         if settings.up == nil, up != file.up ?? .plusY {
-            notes.append(.note("\(up.rawValue) is taken to be up; if the car lies wrong, set \(keyPrefix)up"))
+            notes.append(.note("\(up.rawValue) is taken to be up; if the car is not upright, set \(keyPrefix)up"))
         }
         if settings.forward == nil {
             notes.append(

@@ -2,30 +2,30 @@ import Foundation
 import Platform
 import Support
 
-/// A glTF or GLB file's JSON, for the extensions that Assimp passes over in silence. It reads whole numbers as floats,
-/// so a quantised mesh is rewritten for it.
+/// The JSON of a glTF or GLB file, read to handle the extensions that Assimp silently ignores. For example, Assimp
+/// misreads a quantised mesh's integers as floats, so such a mesh is converted to floats first.
 struct GLTFDocument {
     private typealias Object = [String: Any]
 
     private static let quantisation = "KHR_mesh_quantization"
-    /// Those that are read, or that change nothing which is drawn.
+    /// The extensions that are supported, or that have no effect on what is drawn.
     private static let knownExtensions = [
         quantisation, "KHR_draco_mesh_compression", "KHR_texture_transform", "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_unlit", "KHR_lights_punctual",
     ]
-    /// By glTF's code for each kind of whole number.
+    /// The size in bytes and the signedness of each integer type, by its glTF `componentType` code.
     private static let components = [
         5120: (size: 1, isSigned: true), 5121: (1, false), 5122: (2, true), 5123: (2, false),
     ]
 
     private let path: String
     private var root: Object
-    /// A GLB's binary chunk, with its header of 8 bytes. Nil for a glTF.
+    /// A GLB file's binary chunk, including its 8-byte header. Nil for a plain glTF file.
     private let chunk: ArraySlice<UInt8>?
     private var buffers: [Int: [UInt8]] = [:]
     private(set) var filesRead: [String]
 
-    /// Nil for a file of another kind, or one that needs no extension. One that requires an unknown one is refused.
+    /// Returns nil if the file is not glTF or needs no extension. Throws if it requires an unknown extension.
     init?(withExtensionsAt path: String) throws(Failure) {
         let head = Files.head(of: path, count: 64)
         let isBinary = head.starts(with: "glTF".utf8)
@@ -44,7 +44,7 @@ struct GLTFDocument {
         (self.path, self.root, chunk, filesRead) = (path, root, isBinary ? bytes.dropFirst(20 + length) : nil, [path])
     }
 
-    /// The file with floats for its vertices' whole numbers. Nil when it has none.
+    /// The file's bytes, with integer vertex attributes converted to floats. Nil if it has no such attributes.
     mutating func dequantised() throws(Failure) -> [UInt8]? {
         var (meshes, accessors, views) = (list("meshes"), list("accessors"), list("bufferViews"))
         var floats: [Float] = []
@@ -93,7 +93,8 @@ struct GLTFDocument {
 
     private func list(_ key: String) -> [Object] { root[key] as? [Object] ?? [] }
 
-    /// Nil for an accessor that holds floats, or that Draco fills. `room` is how many numbers there may be.
+    /// An accessor's integers, converted to floats. Returns nil if the accessor already holds floats, or if its data is
+    /// compressed with Draco. `room` is the largest count of numbers that is allowed.
     private mutating func numbers(of accessor: Object, views: [Object], room: Int) throws(Failure) -> [Float]? {
         guard let (size, isSigned) = Self.components[accessor["componentType"] as? Int ?? 0] else { return nil }
         guard accessor["sparse"] == nil else {

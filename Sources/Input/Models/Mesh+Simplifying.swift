@@ -1,14 +1,14 @@
 import CAssimp
 
 extension Mesh {
-    /// A power of two: a car that is so many pixels long, or longer, is drawn with every triangle.
+    /// The car's length on screen, in pixels, from which every triangle is drawn. It is a power of two.
     package var fullDetail: Int {
         var pixels = 32
         while Self.triangles(worthDrawingAt: pixels) < indices.count / 3 { pixels *= 2 }
         return pixels
     }
 
-    /// For a car that is at most so many pixels long: fewer triangles, as far as no surface moves by a pixel.
+    /// A mesh with fewer triangles, for a car that is at most `pixels` long on screen. No surface moves by a pixel.
     package func simplified(forPixels pixels: Int) -> Mesh {
         let share = Double(Self.triangles(worthDrawingAt: pixels) * 3) / Double(indices.count)
         // meshoptimizer aborts when it is asked to keep more than it is given.

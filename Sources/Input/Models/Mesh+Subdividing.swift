@@ -1,8 +1,9 @@
 import Geometry
 
 extension Mesh {
-    /// With every edge that is longer than `longestEdge` halved until it is not. Whether an edge is split depends on
-    /// that edge alone, so neighbours agree and no cracks open. A mesh that is dense already is left as it is.
+    /// A copy in which edges are halved until none is longer than `longestEdge`. Whether an edge is split depends only
+    /// on that edge, so neighbouring triangles agree and no cracks open. If the copy would have too many triangles, the
+    /// mesh is returned unchanged.
     package func subdivided(longestEdge: Double) -> Mesh {
         let mostIndices = 600_000
         var result = self

@@ -8,9 +8,9 @@ package struct Mesh: Sendable {
         package var x, y, z: Float
         package var normalX, normalY, normalZ: Float
         package var u, v: Float
-        /// sRGB, and the opacity.
+        /// The colour in sRGB, followed by the opacity.
         package var color: SIMD4<UInt8>
-        /// Gloss, metal, glow, and whether it is bodywork that `color` repaints.
+        /// The gloss, metal and glow of `Surface`, followed by a flag for bodywork that the `color` setting repaints.
         package var finish: SIMD4<UInt8>
 
         package var position: Vector3 { Vector3(Double(x), Double(y), Double(z)) }
@@ -27,10 +27,10 @@ package struct Mesh: Sendable {
         }
     }
 
-    /// What the triangles of one draw call share.
+    /// The properties that all the triangles of one draw call share.
     package struct Style: Hashable, Sendable {
         package let texture: Int?
-        /// The texture's alpha cuts holes.
+        /// Whether the texture's alpha channel cuts holes in the surface.
         package let hasHoles: Bool
         package let isTranslucent: Bool
         package let wheel: Wheel?
@@ -46,9 +46,9 @@ package struct Mesh: Sendable {
     /// Translucent parts come last.
     package var parts: [Part] = []
     package let textures: [RGBAImage]
-    /// The colour of the bodywork. In a texture, only what is near it is repainted.
+    /// The colour of the bodywork. In a texture, only colours that are close to this one are repainted.
     package let paint: Color
-    /// False when the back of no triangle shows from outside, so that they can be skipped.
+    /// Whether any back face is visible from outside. If none is, the renderer can cull back faces.
     package private(set) var showsBacks = true
 
     init(_ file: ModelFile, surfaces: Surfaces, samples: [Sample], fit: Fit) {
@@ -80,7 +80,7 @@ package struct Mesh: Sendable {
 
     package var wheelCount: Int { Set(parts.compactMap(\.style.wheel)).count }
 
-    /// The vertices that lie farthest out in a spread of directions: roughly the corners of the convex hull.
+    /// The outermost vertex in each of 72 directions. These vertices approximate the convex hull.
     var outline: [Vector3] {
         let directions: [Vector3] = [-60.0, -25, 0, 25, 55, 75].flatMap { elevation in
             (0..<12).map { step in
@@ -115,8 +115,9 @@ package struct Mesh: Sendable {
         }
     }
 
-    /// By piece. A wheel is the outermost node that is named as one, is round from the side and reaches the ground.
-    /// That leaves out a steering wheel, a spare and a wheel arch, and lets in a whole axle.
+    /// The wheel that each piece belongs to, by the piece's index. A wheel is the outermost node that is named as a
+    /// wheel, is round when seen from the side and reaches the ground. This rule excludes a steering wheel, a spare
+    /// wheel and a wheel arch, and it accepts a whole axle.
     private static func wheels(of file: ModelFile, fit: Fit) -> [Int: Wheel] {
         var piecesBelow: [Int: [Int]] = [:]
         let named = Set(file.nodes.indices.filter { file.nodes[$0].name.mentions(PartNames.wheel) })

@@ -9,9 +9,9 @@ package final class Model: Sendable {
     package enum Limits {
         package static let fileBytes = 512 << 20
         package static let triangles = 3_000_000
-        /// Pixels along a texture's longer side.
+        /// The largest texture that is accepted, in pixels along its longer side.
         package static let textureSide = 16384
-        /// A larger texture is shrunk to this.
+        /// A texture whose longer side has more pixels than this is shrunk to this size.
         package static let keptTextureSide = 2048
     }
 
@@ -28,13 +28,13 @@ package final class Model: Sendable {
         try Model(settings, keyPrefix: "driver.\(settings.name).")
     }
 
-    /// Whether the name is a built-in car's, or ends as a model file's does.
+    /// Whether the path is the name of a built-in car, or has the extension of a model file.
     package static func recognises(_ path: String) -> Bool {
         ["dae", "gltf", "glb", "obj", "fbx"].contains(Paths.suffix(of: path))
             || (BuiltIn.modelNames.contains(path) && !Files.exists(path))
     }
 
-    /// `keyPrefix` leads the names of keys in errors.
+    /// `keyPrefix` is put before the names of keys in error messages.
     package init(_ settings: DriverSettings, keyPrefix: String) throws(Failure) {
         let name = settings.model
         var file = try ModelFile(name, keyPrefix: keyPrefix)
@@ -46,7 +46,7 @@ package final class Model: Sendable {
         shape = CarShape(bounds: fit.bounds, outline: mesh.outline)
         files = file.filesRead + surfaces.filesRead
 
-        // A built-in car is guessed right, so the guess is no news.
+        // The guesses are right for the built-in cars, so their notes are not shown.
         let guesses = BuiltIn.modelNames.contains(name) ? [] : fit.notes
         notes = (file.notes + surfaces.notes + guesses).map { $0.about(name) }
         summary = [

@@ -16,7 +16,7 @@ struct ModelFile {
 
     struct Node {
         let name: String
-        /// Earlier in the list.
+        /// The index of the parent node, which always comes earlier in the list.
         let parent: Int?
     }
 
@@ -37,10 +37,10 @@ struct ModelFile {
 
     struct Material {
         let name: String
-        /// Red, green and blue as the file gives them: linear in glTF, else sRGB.
+        /// Red, green and blue as the file gives them. They are linear in glTF, and sRGB in other formats.
         let diffuse: Vector3
         let emission: Vector3
-        /// Negative where the file gives none.
+        /// Each of these is negative if the file does not give it.
         let specular, shininess, roughness, metallic: Double
         let opacity: Double
         let texturePath: String
@@ -50,7 +50,7 @@ struct ModelFile {
 
     let path: String
     let format: Format
-    /// Metres in one unit, and the up axis, where the format says.
+    /// The length of the file's unit in metres. This and `up` are nil if the format does not state them.
     let unit: Double?
     let up: Axis?
     let nodes: [Node]
@@ -89,7 +89,7 @@ struct ModelFile {
         }
     }
 
-    /// `files` are those that were read before the importer began.
+    /// Imports the model. `files` lists the files that were read before Assimp was called.
     private static func read(_ path: String, keyPrefix: String) throws(Failure)
         -> (scene: UnsafePointer<ImportedScene>, files: [String])
     {
@@ -116,7 +116,7 @@ struct ModelFile {
     /// A node and then its ancestors.
     func lineage(of node: Int) -> [Int] { Array(sequence(first: node) { nodes[$0].parent }) }
 
-    /// The nodes that hold any triangles, outermost first.
+    /// The names of the nodes that contain triangles, outermost first.
     private var nodeNames: [String] {
         var seen: Set<String> = [""]
         return Set(pieces.flatMap { lineage(of: $0.node) }).sorted().map { nodes[$0].name }
@@ -128,7 +128,7 @@ struct ModelFile {
         return names.prefix(12).joined(separator: ", ") + (names.count > 12 ? " and \(names.count - 12) more" : "")
     }
 
-    /// Drops all but the named node and what hangs from it.
+    /// Removes everything except the named node and its descendants.
     mutating func keepOnly(node name: String, key: String) throws(Failure) {
         let names = nodeNames
         guard

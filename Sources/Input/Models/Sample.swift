@@ -4,13 +4,13 @@ import Geometry
 struct Sample {
     var position: Vector3
     var normal: Vector3
-    /// sRGB.
+    /// The colour in sRGB.
     let color: Vector3
     let piece: Int
 }
 
 extension ModelFile {
-    /// Points spread evenly by area, so that a detailed wheel weighs no more than a plain door.
+    /// Samples the surface evenly by area, so that a detailed wheel counts for no more than a plain door of equal area.
     func samples(count: Int, surfaces: Surfaces) -> [Sample] {
         func eachTriangle(_ visit: (_ piece: Int, Vertex, Vertex, Vertex, _ cross: Vector3) -> Void) {
             for (index, piece) in pieces.enumerated() {
@@ -31,7 +31,8 @@ extension ModelFile {
             due += cross.length / total * Double(count)
             while due >= 1 {
                 due -= 1
-                // Steps of these two irrational numbers fill a square evenly; fold it into the triangle.
+                // Multiples of these two irrational numbers fill a square evenly. Points in the half of the square that
+                // is outside the triangle are reflected into it.
                 var s = (Double(samples.count) * 0.754_877_666).truncatingRemainder(dividingBy: 1)
                 var t = (Double(samples.count) * 0.569_840_291).truncatingRemainder(dividingBy: 1)
                 if s + t > 1 { (s, t) = (1 - s, 1 - t) }
@@ -47,7 +48,8 @@ extension ModelFile {
         return samples
     }
 
-    /// The names of a piece's material, its node and that node's ancestors, less the root's, which is the file's.
+    /// The names of a piece's material, its node and that node's ancestors. The root is left out, because it is named
+    /// after the file.
     func names(of piece: Piece) -> [String] {
         [materials[piece.material].name] + lineage(of: piece.node).dropLast().map { nodes[$0].name }
     }

@@ -5,28 +5,29 @@ import Support
 
 /// How one material looks.
 struct Surface {
-    /// sRGB. A texture is multiplied by it.
+    /// The colour in sRGB. If there is a texture, it is multiplied by this colour.
     var color: Vector3
     var opacity: Double
-    /// From 0 to 1: how mirror-like it is, how far its reflections take its colour, and how much it shines by itself.
+    /// Each is from 0 to 1. `gloss` is how mirror-like the surface is, `metal` is how much its colour tints its
+    /// reflections, and `glow` is how much light it emits.
     var gloss, metal, glow: Double
     var texture: Int?
     var hasHoles: Bool
 }
 
-/// A file's materials as the renderer wants them, with their textures found and read.
+/// A file's materials in the form that the renderer needs, with their textures found and loaded.
 struct Surfaces {
-    /// By the file's index of materials. Nil for one that nothing uses.
+    /// The surfaces, by the index of their material in the file. Unused materials are left out.
     private(set) var all: [Int: Surface] = [:]
     private(set) var textures: [RGBAImage] = []
     private(set) var filesRead: [String] = []
     private(set) var notes: [Note] = []
-    /// The place in `textures` of each path that was tried.
+    /// The index in `textures` for each path that was tried, or nil if that texture could not be loaded.
     private var tried: [String: Int?] = [:]
 
     init(of file: ModelFile) throws(Failure) {
         let used = Set(file.pieces.map(\.material)).sorted()
-        // Exporters disagree on whether COLLADA's transparency of 1 is clear or solid.
+        // Exporters disagree on whether a COLLADA transparency of 1 means transparent or opaque.
         let isInverted = used.allSatisfy { file.materials[$0].opacity < 0.01 }
         if isInverted { notes.append(.warning("its opacity reads 0 throughout, so it is drawn opaque")) }
 
@@ -77,14 +78,15 @@ extension Surface {
     fileprivate init(_ material: ModelFile.Material, isLinear: Bool, texture: Int?) {
         let diffuse = isLinear ? material.diffuse.encoded : material.diffuse
         let emission = isLinear ? material.emission.encoded : material.emission
-        // Only in glTF does the colour tint the texture. Elsewhere it is a stand-in, usually grey.
+        // Only glTF tints the texture with the colour. In other formats the colour is a placeholder, usually grey.
         color = texture != nil && !isLinear ? Vector3(1, 1, 1) : diffuse
         opacity = material.opacity.clamped(to: 0...1)
         glow = emission.largest > 0.05 ? (emission.largest / max(color.largest, 0.05)).clamped(to: 0...1) : 0
         if glow > 0, color.largest < 0.05 { color = emission }
         (self.texture, hasHoles) = (texture, texture != nil && material.textureHasHoles)
 
-        // Most car models give no useful finish, so names count too, and anything unnamed gets some shine.
+        // Most car models have no useful gloss values, so the material's name is used too. A material whose name
+        // suggests neither glass nor a matt part is at least half glossy.
         let name = material.name
         let stated =
             material.roughness >= 0
@@ -102,7 +104,7 @@ extension Surface {
     }
 }
 
-/// For vectors that hold red, green and blue.
+/// Operations on vectors that hold red, green and blue.
 extension Vector3 {
     var largest: Double { Swift.max(x, y, z) }
 

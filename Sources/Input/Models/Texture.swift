@@ -5,7 +5,7 @@ import Support
 
 /// Reads the pictures that cars are drawn with.
 package enum Texture {
-    /// A PNG, JPEG, TGA or BMP file, shrunk when it is very large.
+    /// Reads a PNG, JPEG, TGA or BMP file, and shrinks the picture if it is very large.
     package static func read(_ path: String) throws(Failure) -> RGBAImage {
         guard let image = try decode(Files.read(path, limit: Model.Limits.fileBytes), name: path) else {
             throw Failure(path, "this is not a picture that can be read; save it as PNG or JPEG")
@@ -13,7 +13,7 @@ package enum Texture {
         return image
     }
 
-    /// Nil for bytes that are no picture. `limit` is the longest side that is accepted.
+    /// Returns nil if the bytes cannot be decoded as a picture. `limit` is the longest accepted side, in pixels.
     package static func decode(_ bytes: [UInt8], name: String, limit: Int = Model.Limits.textureSide) throws(Failure)
         -> RGBAImage?
     {
@@ -33,7 +33,7 @@ package enum Texture {
 }
 
 extension RGBAImage {
-    /// Red, green and blue from 0 to 1, with the picture repeated in both directions.
+    /// The red, green and blue at `uv`, each from 0 to 1. The picture repeats in both directions.
     func texel(at uv: Vector2) -> Vector3 {
         func index(_ share: Double, of count: Int) -> Int {
             ((share - share.rounded(.down)) * Double(count) - 0.5).integer(in: 0...count - 1)

@@ -1,10 +1,10 @@
 import Foundation
 import Platform
 
-/// Finds the file that a model means by a texture's path, which was often written on another machine.
-/// It looks only on the disk: of a URL, only the last parts count.
+/// Finds the file that a model's texture path refers to. The path was often written on another machine. Only the local
+/// disk is searched, so a URL is matched by its last path components.
 struct TextureSearch {
-    /// The most entries that are listed below one folder, which may be a whole home.
+    /// The most directory entries to list under one folder. The folder could be as large as a home directory.
     private static let listLimit = 5000
     private static let suffixes = ["png", "jpg", "jpeg", "tga", "bmp"]
 
@@ -23,7 +23,7 @@ struct TextureSearch {
         if let exact = spellings.map({ Paths.joined(folder, $0) }).first(where: Files.isRegular) { return exact }
 
         for spelling in spellings {
-            // Of several files with the name, the one whose folders agree best.
+            // If several files have the right name, choose the one whose folders best match the written path.
             let wanted = spelling.lowercased().split(separator: "/").reversed()
             var best: (path: String, shared: Int)?
             for path in nearby {
@@ -32,7 +32,7 @@ struct TextureSearch {
             }
             if let best { return best.path }
         }
-        // Textures are often converted and the model left as it was.
+        // Textures are often converted to another format without updating the model, so try other extensions.
         let stems = spellings.map { Paths.stem(of: $0).lowercased() }
         return nearby.first { stems.contains(Paths.stem(of: $0).lowercased()) }
     }

@@ -1,4 +1,4 @@
-// Lays overlay patches over footage. Y'CbCr is linear in R'G'B', so the blend needs no conversion of the footage.
+// Blends overlay patches onto footage. Y'CbCr is linear in R'G'B', so the footage need not be converted first.
 #include <math.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@ static inline const uint8_t *patch_pixel(PixPatch patch, int x, int y) {
     return patch.bytes + 4 * ((size_t)y * patch.width + x);
 }
 
-/// Columns that are blended at once. Most of a patch is clear, and a clear run costs only a look.
+/// The number of columns that are blended at once. Most of a patch is transparent, and transparent runs are skipped.
 enum { RUN = 32 };
 
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
@@ -32,7 +32,8 @@ INLINE void mix(const PixPlanes *planes, int plane, int x, int y, int count, con
     }
 }
 
-/// The patch's pixels from the picture's (x, y) on, clear where it does not reach. False when all are clear.
+/// Loads `RUN` pixels of the patch, starting at (x, y) in the picture. Pixels outside the patch are transparent.
+/// Returns false if all the pixels are transparent.
 INLINE bool load_run(PixPatch patch, int x, int y, uint32_t *pixels) {
     int from = larger(x, patch.x), count = smaller(x + RUN, patch.x + patch.width) - from;
     if (y < patch.y || y >= patch.y + patch.height) return false;
@@ -48,7 +49,7 @@ INLINE bool load_run(PixPatch patch, int x, int y, uint32_t *pixels) {
     return any != 0;
 }
 
-/// Blends the run from column `x` in the rows that share one row of chroma.
+/// Blends `RUN` columns, starting at `x`, in the one or two luma rows that share the chroma row `row`.
 INLINE void blend_run(const PixPlanes *planes, PixPatch patch, int x, int row) {
     Levels levels = levels_of(planes);
     float kr = planes->kr, kb = planes->kb;
@@ -81,7 +82,7 @@ INLINE void blend_run(const PixPlanes *planes, PixPatch patch, int x, int row) {
     }
     float halved[3][RUN / 2];
     for (int kind = 0; planes->shift_x && kind < 3; kind++) {
-        // In a picture of odd width, the last column has a sample to itself.
+        // In a picture of odd width, the last chroma sample covers only one column, so that column is repeated.
         if (count & 1) means[kind][count] = means[kind][count - 1];
         for (int at = 0; at < RUN / 2; at++) halved[kind][at] = 0.5f * (means[kind][2 * at] + means[kind][2 * at + 1]);
     }
@@ -94,7 +95,7 @@ INLINE void blend_run(const PixPlanes *planes, PixPatch patch, int x, int row) {
 }
 
 VECTORISED static void blend_row(const PixPlanes *target, PixPatch patch, int row) {
-    // A local copy, which the compiler knows that no store to a sample can change.
+    // With a local copy, the compiler knows that writing a sample cannot change these fields.
     const PixPlanes planes = *target;
     for (int x = patch.x & ~1; x < patch.x + patch.width; x += RUN) blend_run(&planes, patch, x, row);
 }
@@ -106,11 +107,11 @@ void pix_blend_into_planes(const PixPlanes *planes, PixPatch patch) {
 
 static inline uint8_t saturated(unsigned value) { return value < 255 ? (uint8_t)value : 255; }
 
-/// Four pixels.
+/// The channels of four RGBA pixels.
 typedef uint8_t Channels __attribute__((vector_size(16)));
 typedef uint16_t WideChannels __attribute__((vector_size(32)));
 
-/// `length` is in bytes, and at most a vector's.
+/// Blends up to four pixels. `length` is in bytes, and must not exceed the size of `Channels`.
 INLINE void blend_pixels(uint8_t *footage, const uint8_t *overlay, size_t length) {
     Channels over = {0}, under = {0};
     memcpy(&over, overlay, length);

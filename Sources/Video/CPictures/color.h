@@ -1,19 +1,21 @@
-// What the conversion and the blend share.
+// Definitions shared by the colour conversion and the blending code.
 #pragma once
 
 #include "CPictures.h"
 
-// A second copy of a loop for AVX2, chosen when the program loads. The sanitizers are not ready that early.
+// `VECTORISED` compiles a second copy of a function for AVX2, and one copy is chosen when the program loads. It is
+// turned off under the sanitizers, because they are not yet initialised at that point.
 #if defined(__x86_64__) && !__has_feature(thread_sanitizer) && !__has_feature(address_sanitizer)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED
 #endif
 
-/// For the parts of a vectorised loop, which must be compiled into each copy.
+/// Marks the helpers of a `VECTORISED` function. They must be inlined so that each copy gets its own instructions.
 #define INLINE static inline __attribute__((always_inline))
 
-/// Code values: black, the distance from black to white, no colour, and the span of the colour differences.
+/// The sample values of a Y'CbCr format: luma at black, luma's range from black to white, chroma at neutral grey,
+/// chroma's range, and the largest sample.
 typedef struct {
     float black, luma_span, neutral, chroma_span, largest;
 } Levels;
@@ -29,13 +31,13 @@ static inline float clamp(float value, float largest) {
     return value < largest ? value : largest;
 }
 
-/// One row of `pix_planes_to_rgba`.
+/// Converts row `y` to RGBA, as `pix_planes_to_rgba` does.
 void row_to_rgba(const PixPlanes *planes, int y, uint8_t *rgba);
 
-/// Blends in what the patch has of the picture's row `y`, if anything.
+/// Blends the patch into `row`, which is row `y` of the picture. Does nothing if the patch does not cover that row.
 void blend_into_rgba_row(uint8_t *row, int y, PixPatch patch);
 
-/// Turns a row of BT.2020 signal, from 0 to 1, into sRGB in place.
+/// Tone-maps a row of BT.2020 signal values, from 0 to 1, to sRGB in place.
 void hdr_tone_map(PixTransfer transfer, float *red, float *green, float *blue, int count);
 
 /// Turns a premultiplied sRGB pixel into premultiplied BT.2020 signal, from 0 to 1.

@@ -1,9 +1,9 @@
-// Y'CbCr to RGBA. swscale is either quick or exact at this, and knows nothing of HDR.
+// Converts Y'CbCr to RGBA. swscale is not used, because it cannot be both fast and exact, and it does not handle HDR.
 #include <string.h>
 
 #include "color.h"
 
-/// Three parts of the row `near` and one of the row `far`, as a share of `span` above `zero`.
+/// Interpolates two rows, with weights of 3/4 for `near` and 1/4 for `far`. Each result is (sample - zero) / span.
 INLINE void load_row(const PixPlanes *planes, int plane, int near, int far, int count, float zero, float span,
                      float *restrict row) {
     const uint8_t *a = planes->data[plane] + (ptrdiff_t)near * planes->stride[plane];
@@ -17,7 +17,8 @@ INLINE void load_row(const PixPlanes *planes, int plane, int near, int far, int 
     }
 }
 
-/// One value a pixel. Halved chroma lies on the even columns and between the rows, as in H.264.
+/// Interpolates one chroma value for each pixel of row `y`. Subsampled chroma is taken to be sited on the even columns
+/// and between the rows, as in H.264.
 INLINE void load_chroma(const PixPlanes *planes, int plane, int y, Levels levels, float *restrict halved,
                         float *restrict row) {
     int near = y >> planes->shift_y, far = near, last = (planes->height - 1) >> planes->shift_y;
@@ -36,7 +37,7 @@ INLINE uint32_t byte_of(float share) { return (uint32_t)(int)clamp(share * 255 +
 
 VECTORISED static void convert_row(const PixPlanes *planes, int y, uint8_t *restrict rgba) {
     int width = planes->width;
-    // They hold Y', Cb and Cr at first.
+    // `green`, `blue` and `red` first hold Y', Cb and Cr, and are then converted in place.
     float green[width + 1], blue[width + 1], red[width + 1], halved[width / 2 + 2];
     Levels levels = levels_of(planes);
     load_row(planes, 0, y, y, width, levels.black, levels.luma_span, green);

@@ -1,5 +1,5 @@
-// ISA-L spends most of its time looking for repeats, and a camera's grain has none. So grainy blocks are written as
-// literals alone, in a Huffman code that ISA-L makes.
+// ISA-L spends most of its time looking for repeated bytes, and a camera's noise has none. So a noisy block is written
+// using only literals, with a Huffman code that ISA-L builds.
 #include "deflate.h"
 
 #include <endian.h>
@@ -17,7 +17,7 @@ struct Deflater {
     _Alignas(64) uint8_t work[ISAL_DEF_LVL1_DEFAULT];
 };
 
-/// `SAMPLE_STEP` shares no factor with a pixel's length, so every channel is counted.
+/// `SAMPLE_STEP` shares no factor with the bytes per pixel (3 or 4), so every channel gets sampled.
 enum { SAMPLE_STEP = 13, END_OF_BLOCK = 256, LEAST_FOR_LITERALS = 1 << 14, HISTORY = 8 };
 
 Deflater *new_deflater(void) {
@@ -25,11 +25,11 @@ Deflater *new_deflater(void) {
     return deflater ? memset(deflater, 0, sizeof *deflater) : NULL;
 }
 
-/// Fills the histogram. True when few of the samples start a run that a repeat would shorten.
+/// Fills the histogram from a sample of the bytes. Returns true if few of the sampled bytes repeat earlier ones.
 static bool is_grainy(struct isal_huff_histogram *histogram, const uint8_t *bytes, size_t length) {
     memset(histogram, 0, sizeof *histogram);
     size_t repeats = 0;
-    // Twelve bytes are whole pixels, with alpha or without.
+    // Compare with the bytes 12 earlier. That is a whole number of pixels in both RGB and RGBA.
     for (size_t at = 12; at + 4 <= length; at += SAMPLE_STEP) {
         histogram->lit_len_histogram[bytes[at]]++;
         repeats += memcmp(bytes + at, bytes + at - 12, 4) == 0;
@@ -48,7 +48,7 @@ INLINE void add_bits(BitWriter *writer, uint64_t bits, unsigned count) {
     writer->count += count;
 }
 
-/// Leaves at most 7 bits waiting. It may write 8 bytes.
+/// Writes out the buffer's whole bytes, which leaves at most 7 bits in it. It needs room for 8 bytes of output.
 INLINE void flush_bytes(BitWriter *writer) {
     const uint64_t ordered = htole64(writer->bits);
     memcpy(writer->next, &ordered, sizeof ordered);
@@ -57,17 +57,18 @@ INLINE void flush_bytes(BitWriter *writer) {
     writer->count &= 7;
 }
 
-/// NULL when they would not fit, as when the samples misjudge the rest.
+/// Writes a block of literals and returns its end. Returns NULL if the block does not fit, which can happen when the
+/// sampled bytes were not typical of the rest.
 static uint8_t *write_literals(const struct isal_hufftables *code, const uint8_t *bytes, size_t length, uint8_t *out) {
     memcpy(out, code->deflate_hdr, code->deflate_hdr_count);
-    // ISA-L marks its header as the last block's.
+    // ISA-L's header marks the block as the stream's final one, so clear that bit.
     out[0] &= ~1;
     BitWriter writer = {out + code->deflate_hdr_count, 0, 0};
     const unsigned extra = code->deflate_hdr_extra_bits;
     add_bits(&writer, code->deflate_hdr[code->deflate_hdr_count] & ((1u << extra) - 1), extra);
     const uint8_t *limit = out + deflate_bound(length) - 32;
     size_t at = 0;
-    // A code has at most 15 bits, so three fit beside those that wait.
+    // A code has at most 15 bits, so three codes fit in the 64-bit buffer along with the bits left over.
     for (; at + 3 <= length; at += 3) {
         if (writer.next > limit) return NULL;
         for (int next = 0; next < 3; next++) {
@@ -77,15 +78,16 @@ static uint8_t *write_literals(const struct isal_hufftables *code, const uint8_t
     }
     for (; at < length; at++) add_bits(&writer, code->lit_table[bytes[at]], code->lit_table_sizes[bytes[at]]);
     add_bits(&writer, code->lit_table[END_OF_BLOCK], code->lit_table_sizes[END_OF_BLOCK]);
-    // An empty stored block brings the end to a whole byte.
+    // An empty stored block pads the output to a byte boundary.
     writer.count = (writer.count + 3 + 7) & ~7u;
     flush_bytes(&writer);
     memcpy(writer.next, "\0\0\xFF\xFF", 4);
     return writer.next + 4;
 }
 
-/// ISA-L 2.30, when it starts with no history, now and then packs the same bytes differently, by where its buffers lie in
-/// memory. Shards must match byte for byte, so a few bytes are stored as they are, and become its history.
+/// Compresses a block with ISA-L. When ISA-L 2.30 starts with no history, its output sometimes depends on the addresses
+/// of its buffers. Sharded exports must match byte for byte, so the first few bytes are stored uncompressed and are
+/// given to ISA-L as its history.
 static uint8_t *write_repeats(Deflater *deflater, uint8_t *bytes, size_t length, uint8_t *out) {
     const uint8_t stored = length < 2 * HISTORY ? (uint8_t)length : HISTORY;
     memcpy(out, (uint8_t[]){0, stored, 0, (uint8_t)~stored, 0xFF}, 5);

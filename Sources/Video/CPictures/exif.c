@@ -35,7 +35,7 @@ static double read_number(ExifData *data, ExifIfd ifd, int tag, size_t position)
     }
 }
 
-/// Degrees or hours, from whole ones, minutes and seconds. Some writers leave the last two as 0/0.
+/// Combines a tag's degrees (or hours), minutes and seconds into one number. Some writers leave the last two as 0/0.
 static double read_sixtieths(ExifData *data, int tag) {
     return read_number(data, EXIF_IFD_GPS, tag, 0) + fmax(read_number(data, EXIF_IFD_GPS, tag, 1), 0) / 60 +
            fmax(read_number(data, EXIF_IFD_GPS, tag, 2), 0) / 3600;
@@ -89,7 +89,7 @@ static void add_text(ExifData *data, ExifIfd ifd, int tag, const char *text) {
     if (*text) add(data, ifd, tag, EXIF_FORMAT_ASCII, text, strlen(text) + 1);
 }
 
-/// Writes `value` as one number, or as three: whole, minutes and seconds.
+/// Writes `value` as one rational number, or, when `count` is 3, as degrees, minutes and seconds.
 static void add_gps_number(ExifData *data, int tag, double value, int count) {
     enum { PARTS = 10000 };
     uint8_t bytes[3 * 8];

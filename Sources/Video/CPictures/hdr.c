@@ -7,14 +7,16 @@
 enum { STEPS = 4095 };
 static const double reference_nits = 203;
 
-// Tables from light are indexed by its square root, which spends their steps where the eye sees them.
+// Tables that take light as input are indexed by its square root. That gives finer steps in dark tones, where the eye
+// is most sensitive.
 static float light_of_signal[2][STEPS + 1], signal_of_root[2][STEPS + 1], srgb_of_root[STEPS + 1], light_of_srgb[256];
 static pthread_once_t tables_once = PTHREAD_ONCE_INIT;
 
 static const double hlg_a = 0.17883277, hlg_b = 0.28466892, hlg_c = 0.55991073, hlg_gamma = 1.2, hlg_peak = 1000;
 static const double pq_m1 = 0.1593017578125, pq_m2 = 78.84375, pq_c1 = 0.8359375, pq_c2 = 18.8515625, pq_c3 = 18.6875;
 
-// HLG's system gamma is applied to each channel, not to luminance: exact for greys, and it needs only a table.
+// HLG's system gamma is applied to each channel rather than to luminance. That is exact for greys, and needs only a
+// lookup table.
 static double hlg_nits(double signal) {
     double scene = signal <= 0.5 ? signal * signal / 3 : (exp((signal - hlg_c) / hlg_a) + hlg_b) / 12;
     return hlg_peak * pow(scene, hlg_gamma);
@@ -61,7 +63,8 @@ void hdr_tone_map(PixTransfer transfer, float *red, float *green, float *blue, i
         float r = 1.6605f * wide_r - 0.5876f * wide_g - 0.0728f * wide_b;
         float g = -0.1246f * wide_r + 1.1329f * wide_g - 0.0083f * wide_b;
         float b = -0.0182f * wide_r - 0.1006f * wide_g + 1.1187f * wide_b;
-        // Light below the knee is kept. Above it the brightest channel rolls off, and the others follow to keep the hue.
+        // Light below the knee is unchanged. Above the knee, the brightest channel is compressed, and the other
+        // channels get the same gain so that the hue is kept.
         float peak = r > g ? r : g, gain = 1;
         peak = peak > b ? peak : b;
         if (peak > knee) gain = (knee + (1 - knee) * (peak - knee) / (peak + 1 - 2 * knee)) / peak;

@@ -6,7 +6,7 @@
 
 #include "CPictures.h"
 
-// libjpeg's own error handler ends the process.
+// Replaces libjpeg's default error handler, which would end the process.
 static void leave(j_common_ptr codec) { longjmp(*(jmp_buf *)codec->client_data, 1); }
 
 uint8_t *pix_encode_jpeg(const uint8_t *rgba, int width, int height, int quality, const uint8_t *exif,
@@ -29,7 +29,7 @@ uint8_t *pix_encode_jpeg(const uint8_t *rgba, int width, int height, int quality
     codec.in_color_space = JCS_EXT_RGBX;
     jpeg_set_defaults(&codec);
     jpeg_set_quality(&codec, quality, TRUE);
-    // EXIF and JFIF each claim the first place in a file.
+    // The EXIF and JFIF headers must each come first in a file, so only one of them is written.
     codec.write_JFIF_header = !exif;
     jpeg_start_compress(&codec, TRUE);
     if (exif) jpeg_write_marker(&codec, JPEG_APP0 + 1, exif, (unsigned)exif_length);

@@ -1,4 +1,5 @@
-// A PNG writer for speed: the Up filter, then a quick deflate. libpng and FFmpeg both spend ten times as long in zlib.
+// A fast PNG writer. It applies the Up filter and then a quick deflate. libpng and FFmpeg both use zlib, which takes
+// ten times as long.
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@ static void put_big_endian(uint8_t *at, uint32_t value) {
     for (int byte = 0; byte < 4; byte++) at[byte] = (uint8_t)(value >> (24 - 8 * byte));
 }
 
-/// Frames the `length` bytes that already lie at `chunk + CHUNK_START`, and returns the next chunk's place.
+/// Adds a length, name and checksum around the data at `chunk + CHUNK_START`. Returns where the next chunk starts.
 static uint8_t *close_chunk(uint8_t *chunk, const char *name, uint32_t length) {
     put_big_endian(chunk, length);
     memcpy(chunk + 4, name, 4);
@@ -34,7 +35,7 @@ VECTORISED static void filter_row(const uint8_t *restrict row, const uint8_t *re
     }
 }
 
-/// Either `rgba`, or `planes` under patches.
+/// The picture to encode: either `rgba`, or `planes` with `patches` blended in.
 typedef struct {
     int width, height;
     bool keeps_alpha;
@@ -44,7 +45,7 @@ typedef struct {
     size_t patch_count;
 } Source;
 
-/// A row that has to be made is made in `spare`, where it stays in the processor's cache.
+/// Returns row `y` as RGBA. A row that needs converting is written to `spare`, which stays in the processor's cache.
 static const uint8_t *row_of(const Source *source, int y, uint8_t *spare) {
     if (source->rgba) return source->rgba + 4 * (size_t)source->width * y;
     row_to_rgba(source->planes, y, spare);
@@ -52,13 +53,13 @@ static const uint8_t *row_of(const Source *source, int y, uint8_t *spare) {
     return spare;
 }
 
-/// Returns the length of the zlib stream (RFC 1950), or 0.
+/// Writes the rows as a zlib stream (RFC 1950). Returns the stream's length, or 0 on failure.
 static size_t compress_rows(const Source *source, uint8_t *out) {
     int width = source->width, height = source->height;
     size_t stride = 4 * (size_t)width, line = 1 + (source->keeps_alpha ? 4 : 3) * (size_t)width;
     Deflater *deflater = new_deflater();
     uint8_t *spares = calloc(2, stride), *lines = malloc(ROWS_AT_ONCE * line);
-    // Above the first row are zeros.
+    // The Up filter treats the row above the first one as zeros.
     const uint8_t *above = spares;
     uint32_t checksum = 1;
     memcpy(out, "\x78\x01", 2);
@@ -78,7 +79,7 @@ static size_t compress_rows(const Source *source, uint8_t *out) {
     free(spares);
     free(lines);
     if (!next) return 0;
-    // The last block is a stored one, and empty.
+    // End the stream with an empty stored block that is marked as final.
     memcpy(next, "\x01\0\0\xFF\xFF", 5);
     put_big_endian(next + 5, checksum);
     return next + 9 - out;

@@ -2,17 +2,17 @@ import CFFmpeg
 import Platform
 import Support
 
-/// Where a finished video goes, and what goes with its pictures.
+/// The destination of a finished video, and the metadata to write with it.
 package struct Assembly: Sendable {
-    /// Where it is written, and the name that messages give it.
+    /// The path to write to. Messages call the file `name` instead.
     package var path: String
     package var name: String
     package var container: Container
-    /// The source's time that becomes zero.
+    /// The time in the source that becomes time zero in the output.
     package var origin = TimeSpan.zero
     package var creationTime: Instant?
     package var comment: String?
-    /// The label of the first frame.
+    /// The timecode of the first frame.
     package var timecode: String?
     package var sphere: Sphere?
 
@@ -20,10 +20,10 @@ package struct Assembly: Sendable {
         (self.path, self.name, self.container) = (path, name, container)
     }
 
-    /// Video packets from anywhere, with their stamps known beforehand.
+    /// A source of video packets whose timestamps are all known in advance.
     struct Pictures {
         let timeBase: AVRational
-        /// When each packet is shown, in the order of decoding, in the output's time.
+        /// Each packet's presentation timestamp in the output, listed in decoding order.
         let stamps: [Int64]
         /// When the last frame ends.
         let end: Int64
@@ -31,7 +31,7 @@ package struct Assembly: Sendable {
         let nextPacket: () throws -> Packet?
     }
 
-    /// Writes the file. The audio is that of `chapters` in `audioSpan`, whose start becomes zero.
+    /// Writes the file. The audio is the part of `chapters` within `audioSpan`, moved so that the span starts at zero.
     func write(_ pictures: Pictures, audio chapters: [Chapter], audioSpan: Range<TimeSpan>, monitor: Monitor) throws {
         let muxer = try Muxer(path: path, name: name, container: container)
         let stream = try pictures.addStream(muxer)
@@ -40,19 +40,19 @@ package struct Assembly: Sendable {
         (metadata["comment"], metadata["creation_time"]) = (comment, creationTime?.description)
         metadata["timecode"] = timecode
         if let sphere { muxer.tag(stream, as: sphere) }
-        // FFmpeg writes no such tags into a .mov. They are added afterwards, which needs the header at the file's end.
+        // FFmpeg writes no 360° tags into a .mov. They are added afterwards, so the header must be at the file's end.
         let addsSphere = container == .mov && sphere?.isEquirectangular == true
         if let sphere, container == .mov, !addsSphere {
             let loss = "a .mov file has no tags for a 360° video that is \(sphere.spoken)"
             monitor.note(Note.warning("\(loss); write .mp4 or .mkv").about(name))
         }
-        // An edit list in milliseconds, the default, can round the last frame away and put the audio out of step.
+        // By default the edit list is in milliseconds. That rounding can drop the last frame and shift the audio.
         var options = ["movie_timescale": "240000"]
         options["movflags"] = addsSphere ? nil : "+faststart"
         try muxer.start(metadata: metadata, options: options)
 
-        // Packets come from several runs of an encoder, so decoding times are made afresh: the times of showing,
-        // in order, held back by as many frames as any packet is out of place.
+        // The packets may come from several runs of an encoder, so the decoding timestamps are recomputed. They are the
+        // sorted presentation timestamps, moved earlier by the most frames that any packet is out of order.
         let ordered = pictures.stamps.sorted()
         let ranks = pictures.stamps.map { stamp in ordered.partitionPoint { $0 >= stamp } }
         let delay = ranks.enumerated().map { $0 - $1 }.max() ?? 0

@@ -1,11 +1,11 @@
 import CFFmpeg
 import Support
 
-/// Carries one audio track of a recording into an output: copied, or encoded again where the container needs it.
+/// Writes one audio track of a recording to an output. The track is copied, or re-encoded if the container needs that.
 final class AudioCarrier {
     private let muxer: Muxer
     private let track: Int
-    /// In the recording's time. The start becomes the output's zero.
+    /// The part of the recording to write, in the recording's time. Its start becomes time zero in the output.
     private let span: Range<TimeSpan>
     private let output: Int
     private let timeBase: AVRational
@@ -15,12 +15,12 @@ final class AudioCarrier {
     private var chapters: ArraySlice<Chapter>
     private var open: (chapter: Chapter, demuxer: Demuxer, stream: Stream)?
     private var clock: GluedClock?
-    /// In the output's time: where the last packet began and ended, and where the last chapter's audio ended.
+    /// The last packet's start and end in the output's time. `seam` is where the previous chapter's audio ended.
     private var last: (stamp: Int64, end: TimeSpan)?
     private var seam: TimeSpan?
     private var reached = TimeSpan(microseconds: .min)
 
-    /// One for each track that can be carried.
+    /// Makes a carrier for each audio track that can be copied or re-encoded.
     static func carriers(from chapters: [Chapter], span: Range<TimeSpan>, into muxer: Muxer, note: (Note) -> Void)
         throws(Failure) -> [AudioCarrier]
     {
@@ -74,7 +74,7 @@ final class AudioCarrier {
         for packet in try transcoder?.convert(nil) ?? [] { try muxer.write(packet, to: output) }
     }
 
-    /// The next packet that the output needs, stamped in the output's time.
+    /// The next packet that the output needs, with its timestamps converted to the output's time.
     private func nextPacket() throws(Failure) -> Packet? {
         while let (chapter, demuxer, stream) = try openChapter() {
             guard let packet = try demuxer.read() else {
@@ -89,7 +89,7 @@ final class AudioCarrier {
                 open = nil
                 continue
             }
-            // A chapter's audio can outlast its picture. The next one's is then cut short, to stay in step.
+            // A chapter's audio can outlast its video. Drop the overlap from the next chapter, to stay in sync.
             if let seam, time + length * 0.5 < seam { continue }
             let moved = timeBase.ticks(time)
             guard time >= earliest(in: stream), last.map({ moved > $0.stamp }) ?? true else { continue }
@@ -101,7 +101,8 @@ final class AudioCarrier {
         return nil
     }
 
-    /// A decoder needs a run-in before zero. MP4 hides one with an edit list; Matroska only the codec's own padding.
+    /// The earliest output time at which a packet is kept. A decoder needs some pre-roll audio before time zero. MP4
+    /// can hide the pre-roll with an edit list, but Matroska can hide only the codec's own padding.
     private func earliest(in stream: Stream) -> TimeSpan {
         guard muxer.container.isMatroska, transcoder == nil else { return .seconds(-0.1) }
         let padding = codec == AV_CODEC_ID_OPUS ? Double(stream.parameters.initial_padding) / 48000 + 0.0005 : 0

@@ -1,7 +1,7 @@
 import CFFmpeg
 import Support
 
-/// Encodes audio again, as Opus for WebM and otherwise as AAC. The result starts at zero, and gaps become silence.
+/// Re-encodes audio, as Opus for WebM and as AAC otherwise. The result starts at zero, and gaps become silence.
 final class AudioTranscoder {
     let encoder: CodecContext
     var codecName: String { String(cString: avcodec_get_name(encoder.pointer.pointee.codec_id)) }
@@ -38,7 +38,7 @@ final class AudioTranscoder {
         av_audio_fifo_free(queue)
     }
 
-    /// Takes a packet, or nil after the last, and returns those that are ready.
+    /// Takes a packet, or nil at the end of the track, and returns the encoded packets that are ready.
     func convert(_ packet: Packet?) throws(Failure) -> [Packet] {
         decoder.send(packet)
         while let frame = decoder.receive() { resample(frame) }
@@ -56,7 +56,8 @@ final class AudioTranscoder {
         return packet == nil ? packets + (try encoder.encode(nil, name: name)) : packets
     }
 
-    /// Queues a frame's samples, or with nil those that the resampler still holds. One in another format is dropped.
+    /// Resamples a frame and queues its samples. Pass nil to flush the resampler. A frame whose format differs from the
+    /// first frame's is dropped.
     private func resample(_ frame: RawFrame?) {
         let result = outputFrame()
         if let frame {
@@ -65,7 +66,7 @@ final class AudioTranscoder {
             }
             if swr_is_initialized(resampler) == 0 {
                 swr_config_frame(resampler, result.pointer, frame.pointer)
-                // These make it trim and pad by the stamps, when those are over 10 ms out.
+                // These options make the resampler trim or pad the audio when it is over 10 ms from its timestamps.
                 for (name, value) in [("async", "1"), ("min_hard_comp", "0.01"), ("first_pts", "0")] {
                     av_opt_set(UnsafeMutableRawPointer(resampler), name, value, 0)
                 }

@@ -1,21 +1,21 @@
 import Support
 
-/// The contents of a box of an MP4 file, for the few that FFmpeg does not pass on.
+/// The contents of one box in an MP4 file. It is used to read the few boxes that FFmpeg does not expose.
 struct Box {
-    /// A damaged file could hold millions side by side.
+    /// A limit on the children that are scanned, because a damaged file could appear to have millions.
     private static let mostChildren = 10_000
 
     private let file: FileInput
-    /// Where its contents lie in the file, after its length and name.
+    /// The file offsets of the box's contents, which follow its length and name.
     let start: Int64
     let end: Int64
 
-    /// The whole file.
+    /// Treats the whole file as one box.
     init(_ file: FileInput) { self.init(file: file, start: 0, end: file.size) }
 
     private init(file: FileInput, start: Int64, end: Int64) { (self.file, self.start, self.end) = (file, start, end) }
 
-    /// Every box that these names lead to, in the file's order.
+    /// Every box at this path of nested box names, in the order that they appear in the file.
     func boxes(at names: String...) throws(Failure) -> [Box] {
         var found = [self]
         for name in names {
@@ -26,7 +26,7 @@ struct Box {
         return found
     }
 
-    /// Up to `limit` bytes of it.
+    /// Reads up to `limit` bytes of the box's contents.
     func bytes(limit: Int = 1 << 20) throws(Failure) -> [UInt8] {
         try file.bytes(at: start, count: Int(min(end - start, Int64(limit))))
     }
@@ -38,7 +38,7 @@ struct Box {
             else {
                 break
             }
-            // A length of 1 is followed by the real one, and 0 runs to the end.
+            // A length of 1 means that a 64-bit length follows. A length of 0 means that the box runs to the end.
             let short = Int64(header.number(at: 0, size: 4))
             let length = short == 1 ? Int64(header.number(at: 8, size: 8)) : short == 0 ? end - position : short
             let headerLength: Int64 = short == 1 ? 16 : 8
@@ -53,6 +53,6 @@ struct Box {
 }
 
 extension [UInt8] {
-    /// A big-endian number, of as many of its bytes as there are.
+    /// Reads a big-endian number of `size` bytes. If the array ends first, only the available bytes are used.
     func number(at offset: Int, size: Int) -> Int { Int(bigEndian: Array(dropFirst(offset).prefix(size))) }
 }

@@ -1,13 +1,13 @@
 import Platform
 import Support
 
-// Dashcams keep their positions in boxes of the file that are no track.
+// Dashcams store their GPS positions in MP4 boxes that are not part of any track.
 extension Chapter {
-    /// These limits are days of driving, and a dashcam starts a new file every few minutes.
+    /// These limits allow for days of driving, whereas a dashcam starts a new file every few minutes.
     private static let blackVueBytes = 64 << 20
     private static let novatekBlocks = 200_000
 
-    /// Empty for any other tag, and for a file from another camera.
+    /// The GPS packets for a BlackVue or Novatek tag. Empty for any other tag, and for a file from another camera.
     func dashcamPackets(tagged tag: String) throws(Failure) -> [DataTrack.Packet] {
         switch tag {
         case DataTrack.blackVueTag:
@@ -22,7 +22,7 @@ extension Chapter {
         }
     }
 
-    /// After 8 bytes, the box lists each block's place in the file and its length.
+    /// Reads Novatek's GPS blocks. After 8 bytes of header, the `gps ` box lists each block's file offset and length.
     private func novatekPackets() throws(Failure) -> [DataTrack.Packet] {
         let input = try FileInput(file)
         guard let list = try Box(input).boxes(at: "moov", "gps ").first?.bytes(limit: 16 + 8 * Self.novatekBlocks)
@@ -33,7 +33,7 @@ extension Chapter {
         guard count <= Self.novatekBlocks else {
             throw Failure(path, "its GPS data is over the limit of \(Self.novatekBlocks) blocks; copy it again")
         }
-        // There is a block for each second of driving, so a time-lapse has more than it has seconds.
+        // There is one block per second of driving, so a time-lapse has more blocks than it has seconds of video.
         let length = index.duration.seconds
         let step = Double(count) > length + 2 ? length / Double(count) : 1
         var packets: [DataTrack.Packet] = []

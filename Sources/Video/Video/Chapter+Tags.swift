@@ -2,14 +2,14 @@ import Platform
 import Support
 
 extension Chapter {
-    /// Seconds by which a file's name and its creation time may differ for one moment. Both are in whole seconds, and a
-    /// camera takes a moment to start and to finish a file.
+    /// The most, in seconds, that the time in a file's name and its creation time may differ and still count as the
+    /// same moment. Both are rounded to whole seconds, and a camera takes a moment to start and to finish a file.
     private static let nameSlack = 3.0
-    /// Every time zone is a whole number of these seconds from UTC.
+    /// Every time zone's offset from UTC is a multiple of this many seconds.
     private static let zoneStep = 900.0
 
-    /// Its container's tags. Phones and dashcams name a file for the moment at which it began, which shows whether the
-    /// creation time is its start or its end, whatever zone each is in.
+    /// The container's tags. Phones and dashcams name a file after the time at which it began. Comparing that time with
+    /// the creation time shows whether the creation time marks the start or the end, even if their zones differ.
     func tags(size: PixelSize) -> VideoTags {
         var tags = VideoTags(metadata: metadata, size: size)
         guard tags.clock != .start, let created = tags.creationTime, let named = namedTime else { return tags }
@@ -18,7 +18,7 @@ extension Chapter {
             return abs(lag) < 15 * 3600 && abs(lag.remainder(dividingBy: Self.zoneStep)) <= Self.nameSlack
         }
         let (isStart, isEnd) = (isCreated(after: 0), isCreated(after: index.duration.seconds))
-        // A clip of a few seconds fits both.
+        // For a clip of only a few seconds, both tests pass and nothing is learned.
         if isStart != isEnd { tags.clock = isEnd ? .end : .unknown }
         return tags
     }

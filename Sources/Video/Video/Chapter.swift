@@ -4,13 +4,13 @@ import Support
 
 /// One file of a recording.
 struct Chapter: Sendable {
-    /// Every later read is of this version, or fails.
+    /// The file as it was when it was opened. A later read fails if the file has changed.
     let file: FileVersion
     let index: FrameIndex
     let shape: PictureShape
     let codecName: String
     let audioCodecNames: [String]
-    /// The container's tags over the video stream's.
+    /// The tags of the container and of the video stream. Where both have a key, the container's value is used.
     let metadata: [String: String]
     let trackTags: [String]
     let timecode: Timecode?
@@ -36,7 +36,8 @@ struct Chapter: Sendable {
         guard !index.stamps.isEmpty, let picture = try first.nextPicture() else {
             throw Failure(path, "no frame can be decoded: the video is damaged or cut short; copy it again")
         }
-        // Damage at the start must not move the clock, but frames that were never decodable are not the start.
+        // If the first keyframe is merely damaged, time zero stays where it is. But if the file begins with frames that
+        // could never be decoded, time zero moves to the first frame that can be.
         let startsWithKeyframe = index.keyframes.first?.shown == index.stamps[0]
         if !startsWithKeyframe, !index.isCounted { index.start(at: picture.pointer.pointee.pts) }
         if index.isCounted {
@@ -53,7 +54,7 @@ struct Chapter: Sendable {
     var path: String { file.path }
     var end: TimeSpan { start + index.duration }
 
-    /// The recording's time of a stamp in any of this file's streams.
+    /// Converts a timestamp in any of this file's streams to a time in the recording.
     func time(of stamp: Int64, in timeBase: AVRational) -> TimeSpan {
         start + timeBase.span(stamp) - index.timeBase.span(index.stamps[0])
     }
@@ -67,7 +68,7 @@ struct Chapter: Sendable {
             let time = time(of: first, in: index.timeBase).seconds.trimmed(places: 2)
             texts.append("the file is damaged near \(time) s\(more); frames may be missing there")
         }
-        // The two fields of an interlaced frame may be stored apart, under one time.
+        // The two fields of an interlaced frame may be stored separately with the same timestamp, which is not a fault.
         if index.repeatedCount > 0, shape.fieldOrder == nil {
             texts.append("it repeats a frame's time, so \(index.repeatedCount.counted("frame")) cannot be shown")
         }

@@ -2,7 +2,7 @@ import CFFmpeg
 import Platform
 import Support
 
-/// Decodes any frame of one file, and seeks only when that is quicker than reading on.
+/// Decodes any frame of one file. It seeks only when that is quicker than reading forward.
 final class ChapterReader {
     private let file: FileVersion
     private let index: FrameIndex
@@ -10,14 +10,14 @@ final class ChapterReader {
     private var stream: Stream
     private let decoder: Decoder
 
-    /// The frame after the last one that was asked for.
+    /// The number of the frame after the last one that was requested.
     private var position = 0
-    /// How many pictures came out since the start of the file.
+    /// How many pictures have been decoded since the start of the file or the last seek.
     private var count = 0
     private var heldPacket: Packet?
     private var isDrained = false
     private var hasHurried = false
-    /// A picture that came out when an earlier, lost one was asked for.
+    /// A later picture that the decoder produced when the requested picture turned out to be lost.
     private(set) var early: RawFrame?
 
     init(_ file: FileVersion, index: FrameIndex, pace: Decoder.Pace, quality: VideoReader.Quality) throws(Failure) {
@@ -32,14 +32,14 @@ final class ChapterReader {
         }
     }
 
-    /// Whether any packet failed since the last seek, or counted frames ran out too soon. A frame can also be absent by
-    /// design, as a second field is.
+    /// Whether any packet has failed to decode since the last seek, or a file whose frames are counted ended too soon.
+    /// A missing frame is not always an error: the second field of an interlaced frame gives no picture of its own.
     var hasMetErrors: Bool { decoder.errorCount > 0 || (index.isCounted && isDrained) }
 
-    /// Leaves out every frame that no other depends on.
+    /// Whether to skip non-reference frames, which no other frame depends on.
     var hurries = false
 
-    /// Nil when the frame is lost, or when `isAbandoned` says so on the way to it.
+    /// Decodes a frame. Returns nil if the frame is lost, or if `isAbandoned` returns true before it is reached.
     func picture(at number: Int, isAbandoned: () -> Bool) throws(Failure) -> RawFrame? {
         let stamp = index.stamps[number]
         let keyframe = index.keyframe(for: stamp)
@@ -70,7 +70,7 @@ final class ChapterReader {
         return picture
     }
 
-    /// The decoder's next picture. Those before `wanted` are left out when no other depends on them.
+    /// The decoder's next picture. Non-reference frames whose timestamps are before `wanted` are skipped.
     func nextPicture(wanted: Int64 = .min) throws(Failure) -> RawFrame? {
         while true {
             if let picture = decoder.receive() {
@@ -94,11 +94,11 @@ final class ChapterReader {
         }
     }
 
-    /// How many of the file's first frames give no picture, because they depend on frames from before it was cut.
-    /// They are those before the first keyframe, and those just after it that are shown before it.
-    /// Use a new reader for this, and for nothing else.
+    /// How many frames at the start of the file cannot be decoded, because they depend on frames that were cut off.
+    /// These are the frames before the first keyframe, and those that are stored after it but shown before it. Call
+    /// this on a new reader, and do not use that reader again.
     func undecodableCount() throws(Failure) -> Int {
-        // More pictures than any codec reorders, so that none of the first is still held back.
+        // This is more pictures than any codec reorders, so the decoder will have output all of the earliest ones.
         let enough = 20
         var (decoded, number) = (Set<Int64>(), Int64(0))
         while decoded.count < enough, !isDrained {
@@ -116,7 +116,8 @@ final class ChapterReader {
         return Int(numbers.count > 1 ? numbers[1] - 1 : numbers.first ?? 0)
     }
 
-    /// Formats differ in where a seek lands, so this looks for the keyframe itself, from ever further back.
+    /// Seeks to a keyframe. Formats differ in where a seek lands, so this reads forward until it finds the keyframe. If
+    /// it has overshot, it tries again from further back, and finally from the start of the file.
     private func seek(to keyframe: Int?) throws(Failure) {
         decoder.reset()
         (early, heldPacket, isDrained, count) = (nil, nil, false, 0)

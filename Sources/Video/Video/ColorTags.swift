@@ -2,7 +2,7 @@ import CFFmpeg
 import CPictures
 import Support
 
-/// What a picture's numbers mean.
+/// A picture's colour encoding: its matrix, range, primaries and transfer function.
 struct ColorTags: Equatable, Sendable {
     var matrix: AVColorSpace
     var range: AVColorRange
@@ -25,14 +25,15 @@ struct ColorTags: Equatable, Sendable {
         }
     }
 
-    /// The matrix; for an untagged picture, the one that players assume at its size.
+    /// The colour matrix. For an untagged picture, it is the matrix that players assume at this size.
     func matrix(at size: PixelSize) -> AVColorSpace {
         guard matrix == AVCOL_SPC_UNSPECIFIED || matrix == AVCOL_SPC_RESERVED else { return matrix }
         if isHDR { return AVCOL_SPC_BT2020_NCL }
         return size.width >= 1280 || size.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M
     }
 
-    /// The tags for the same numbers at another size, where a player's guess might differ.
+    /// The tags for the picture after resizing. If players would guess another matrix at the new size, the original
+    /// matrix is stated explicitly.
     func moved(from old: PixelSize, to new: PixelSize) -> ColorTags {
         var tags = self
         if matrix(at: old) != matrix(at: new) { tags.matrix = matrix(at: old) }
@@ -48,7 +49,7 @@ struct ColorTags: Equatable, Sendable {
         }
     }
 
-    /// For people, such as `BT.709, full range`.
+    /// A description for users, such as `BT.709, full range`.
     func spoken(at size: PixelSize) -> String {
         let names = [AVCOL_SPC_BT709: "BT.709", AVCOL_SPC_BT2020_NCL: "BT.2020", AVCOL_SPC_RGB: "RGB"]
         var words = [(names[matrix(at: size)] ?? "BT.601") + (matrix(at: size) == matrix ? "" : " (assumed)")]
@@ -65,7 +66,7 @@ extension ColorTags {
             self = .rgb
             return
         }
-        // Zero is "RGB" or "reserved" in these, and is what some cameras write for "unknown".
+        // In these fields zero means "RGB" or "reserved", but some cameras write zero to mean "unknown".
         matrix = frame.colorspace == AVCOL_SPC_RGB ? AVCOL_SPC_UNSPECIFIED : frame.colorspace
         primaries = frame.color_primaries == AVCOL_PRI_RESERVED0 ? AVCOL_PRI_UNSPECIFIED : frame.color_primaries
         transfer = frame.color_trc == AVCOL_TRC_RESERVED0 ? AVCOL_TRC_UNSPECIFIED : frame.color_trc

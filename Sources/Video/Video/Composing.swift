@@ -2,17 +2,17 @@ import CFFmpeg
 import CPictures
 import Support
 
-/// A finished picture, ready for the encoder whose format it was made in.
+/// A finished picture, in the format that its encoder takes.
 package struct ComposedPicture: Sendable {
     let frame: RawFrame
 
-    /// The patches alone, with straight alpha.
+    /// Makes a picture of the patches without any footage. It has straight alpha.
     package init(overlay patches: [OverlayPatch], as format: PictureFormat) {
         let image = RawFrame(RGBAImage(overlay: patches, size: format.size))
         frame = image.converted(size: format.grid, layout: format.encoderLayout.withoutRange, color: format.tags)
     }
 
-    /// The patches over the footage. They are blended into its own planes, so all other pixels stay as decoded.
+    /// Blends the patches into a copy of the footage's planes, so pixels outside the patches stay as they were decoded.
     package init(_ footage: VideoFrame, under patches: [OverlayPatch], as format: PictureFormat) {
         let canvas = footage.uprightCopy(as: format)
         var planes = canvas.planes
@@ -27,14 +27,14 @@ package struct ComposedPicture: Sendable {
 }
 
 extension VideoFrame {
-    /// Upright, with the patches laid over it.
+    /// The upright frame in RGBA, with the patches blended over it.
     package func rgba(size: PixelSize, under patches: [OverlayPatch]) -> RGBAImage {
         var image = rgba(size: size)
         image.blend(patches)
         return image
     }
 
-    /// A PNG file of `rgba(size:under:)`, without alpha. It is made row by row, which spares a picture's memory.
+    /// Encodes `rgba(size:under:)` as a PNG file without alpha. It converts one row at a time, to save memory.
     package func png(size: PixelSize, under patches: [OverlayPatch]) throws(Failure) -> [UInt8] {
         guard picture.layout.isYUV else { return try rgba(size: size, under: patches).png(keepsAlpha: false) }
         let footage = uprightPlanes(size: size)
@@ -62,7 +62,7 @@ extension VideoFrame {
 }
 
 extension RGBAImage {
-    /// The patches alone, with straight alpha.
+    /// Makes a picture of the patches without any footage. It has straight alpha.
     package init(overlay patches: [OverlayPatch], size: PixelSize) {
         self.init(size: size)
         for patch in patches where patch.fits(size) { patch.lend { pix_place_straight(&bytes, Int32(size.width), $0) } }
@@ -76,7 +76,8 @@ extension RGBAImage {
 }
 
 extension ArraySlice<OverlayPatch> {
-    /// An array's bytes are lent only for the length of a call, so each patch takes one within the last.
+    /// Calls `use` with pointers to all the patches. A pointer to an array's bytes is valid only inside a closure, so
+    /// this recurses to nest one closure per patch.
     fileprivate func lend(after lent: inout [PixPatch], to use: ([PixPatch]) -> Int) -> Int {
         guard let first else { return use(lent) }
         return first.lend {
@@ -99,7 +100,7 @@ extension OverlayPatch {
         }
     }
 
-    /// The same patch for a picture that shows the same view in another number of columns.
+    /// Resamples the patch for a picture that shows the same view with a different number of columns.
     fileprivate func resampled(from columns: Int, to newColumns: Int) -> OverlayPatch {
         guard columns != newColumns else { return self }
         let left = x * newColumns / columns

@@ -1,7 +1,7 @@
 import CFFmpeg
 import Platform
 
-/// A kind of video file that can be written, by its suffix.
+/// A video container format that can be written. The raw value is its file extension.
 package enum Container: String, CaseIterable, Sendable {
     case mp4, mov, mkv, webm
 
@@ -10,7 +10,7 @@ package enum Container: String, CaseIterable, Sendable {
     package var isMatroska: Bool { self == .mkv || self == .webm }
     var muxerName: String { self == .mkv ? "matroska" : rawValue }
 
-    /// Whether FFmpeg can write this codec into it.
+    /// Whether FFmpeg can write this codec into the container.
     func admits(_ codec: AVCodecID) -> Bool {
         // Matroska holds any video codec that AVI has a tag for, which FFmpeg 5 counts as unofficial.
         let isVideo = avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO
@@ -18,7 +18,7 @@ package enum Container: String, CaseIterable, Sendable {
         return avformat_query_codec(av_guess_format(muxerName, nil, nil), codec, compliance) == 1
     }
 
-    /// Whether players expect this audio codec in it. FFmpeg would write more into MP4 than they play.
+    /// Whether players support this audio codec in the container. FFmpeg can write more codecs into MP4 than they play.
     func holds(audio codec: AVCodecID) -> Bool {
         let common = [AV_CODEC_ID_AAC, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3, AV_CODEC_ID_ALAC]
         switch self {

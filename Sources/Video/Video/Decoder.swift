@@ -13,12 +13,12 @@ final class CodecContext {
     }
 }
 
-/// Turns packets into frames. Damage is counted, not thrown.
+/// Decodes packets into frames. A damaged packet is counted in `errorCount`, and does not throw.
 final class Decoder {
     enum Pace {
-        /// Several frames at once, on as many threads.
+        /// Decodes several frames at once, one per thread.
         case throughput
-        /// Each frame as soon as its packet is in.
+        /// Outputs each frame as soon as its packet has been sent.
         case latency
     }
 
@@ -40,7 +40,7 @@ final class Decoder {
             context.pointee.pkt_timebase = stream.pointee.time_base
         }
         context.pointee.max_pixels = Int64(PictureLimits.pixels)
-        // Each thread holds frames of its own, and more than eight are never kept busy.
+        // Use at most eight threads. More are never kept busy, and each one needs memory for its own frames.
         context.pointee.thread_count = min(av_cpu_count(), 8)
         context.pointee.thread_type = pace == .latency ? FF_THREAD_SLICE : FF_THREAD_FRAME | FF_THREAD_SLICE
         try FFmpeg.check(avcodec_open2(context, codec, nil), name, "its \(codecName) stream cannot be decoded")
@@ -50,15 +50,15 @@ final class Decoder {
         try self.init(codec: stream.parameters.codec_id, stream: stream, name: name, pace: pace)
     }
 
-    /// Nil ends the stream. Call `receive` until it gives nil before sending more.
+    /// Sends a packet, or nil to end the stream. Call `receive` until it returns nil before sending another packet.
     func send(_ packet: Packet?) {
-        // An empty packet would be taken for the end.
+        // FFmpeg would treat an empty packet as the end of the stream.
         if packet?.bytes.isEmpty == true { return }
         let status = avcodec_send_packet(context, packet?.pointer)
         if status < 0, status != CFF_EOF { errorCount += 1 }
     }
 
-    /// Nil when it needs another packet, or has no more.
+    /// Returns the next frame, or nil if the decoder needs another packet or the stream has ended.
     func receive() -> RawFrame? {
         let frame = RawFrame()
         for _ in 0..<64 {
@@ -70,7 +70,7 @@ final class Decoder {
         return nil
     }
 
-    /// Forgets what it holds, as after a seek.
+    /// Discards the decoder's buffered frames and its error count. Call this after a seek.
     func reset() {
         avcodec_flush_buffers(context)
         errorCount = 0

@@ -11,14 +11,14 @@ final class Demuxer {
     let context: UnsafeMutablePointer<AVFormatContext>
     let file: FileInput?
 
-    /// Takes over a context that is already open.
+    /// Takes ownership of a context that is already open.
     init(name: String, context: UnsafeMutablePointer<AVFormatContext>, file: FileInput? = nil) {
         (self.name, self.context, self.file) = (name, context, file)
     }
 
-    /// Opens a local file. Whatever it refers to, on the network or on disk, stays closed.
-    /// `probesStreams` also decodes a little of an MP4 file, whose header is enough for reading its video.
-    /// With `ignoresEdits`, an MP4's packets keep their tracks' own times.
+    /// Opens a local file. Any other files or addresses that it refers to are never opened. An MP4 file's header is
+    /// enough for reading its video, so its streams are probed, by decoding a little of each, only with
+    /// `probesStreams`. With `ignoresEdits`, an MP4 file's edit lists are not applied to the packets' timestamps.
     convenience init(_ version: FileVersion, probesStreams: Bool = false, ignoresEdits: Bool = false) throws(Failure) {
         FFmpeg.prepare()
         let (file, path) = (try FileInput(version), version.path)
@@ -56,7 +56,7 @@ final class Demuxer {
 
     private static let playlists: Set = ["hls", "dash", "concat", "imf", "sdp", "webm_dash_manifest", "vobsub"]
 
-    /// Formats that FFmpeg would read text and other stray files as.
+    /// Formats that FFmpeg wrongly detects in text files and other files that are not video.
     private static let pretenders: Set = ["tty", "bin", "xbin", "adf", "idf", "image2", "svg_pipe"]
 
     var formatName: String { String(cString: context.pointee.iformat.pointee.name) }
@@ -64,7 +64,7 @@ final class Demuxer {
     var metadata: [String: String] { FFmpeg.entries(of: context.pointee.metadata) }
     var streams: [Stream] { (0..<Int(context.pointee.nb_streams)).compactMap { context.pointee.streams[$0] } }
 
-    /// Whether the file is shorter than its own header says, in any stream. Only MP4 and Matroska say.
+    /// Whether the file is shorter than its header says, in any stream. This can be known only for MP4 and Matroska.
     func endsEarly() throws(Failure) -> Bool {
         guard let file else { return false }
         if isQuickTime {
@@ -73,7 +73,7 @@ final class Demuxer {
                 return last.map { $0.pos > file.size - Int64($0.size) } ?? false
             }
         }
-        // The segment's name, then its length in seven bytes. All ones means that it was not known.
+        // Find the Matroska segment's ID, which is followed by a seven-byte length. All ones means an unknown length.
         let head = try file.bytes(at: 0, count: 128)
         guard formatName.hasPrefix("matroska"), let mark = head.firstRange(of: [0x18, 0x53, 0x80, 0x67, 0x01]) else {
             return false
@@ -84,12 +84,12 @@ final class Demuxer {
 
     func streams(of type: AVMediaType) -> [Stream] { streams.filter { $0.parameters.codec_type == type } }
 
-    /// The largest moving picture: not a cover, a still or a preview.
+    /// The largest video stream, not counting cover art, still pictures and previews.
     func videoStream() throws(Failure) -> Stream {
         let moving = streams(of: AVMEDIA_TYPE_VIDEO).filter {
             $0.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
         }
-        // A phone's motion photo has a few large stills beside its film.
+        // A phone's motion photo has a stream of a few large stills as well as its video.
         let most = moving.compactMap(\.statedFrameCount).max() ?? 0
         let films = moving.filter { $0.statedFrameCount.map { $0 * 4 >= most && ($0 > 1.5 || most <= 1.5) } ?? true }
         let largest = films.max { $0.parameters.height < $1.parameters.height }
@@ -102,14 +102,15 @@ final class Demuxer {
         for stream in streams { stream.pointee.discard = kept.contains(stream) ? AVDISCARD_DEFAULT : AVDISCARD_ALL }
     }
 
-    /// From now on packets hold no real bytes. An MP4 header lists every sample's time, so the footage need not be read.
+    /// Stops reading the packets' contents, so that only their timestamps are valid. An MP4 header lists every sample's
+    /// time, so the footage itself need not be read.
     func readTimesOnly() {
         context.pointee.flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN
         file?.skipsContent = true
     }
 
-    /// The next packet of the kept streams; nil at the end, or where the rest is too damaged to read.
-    /// A read that the system fails is no damage, and throws.
+    /// The next packet of the kept streams. Returns nil at the end, or when the rest is too damaged to read. An I/O
+    /// error is not treated as damage, and throws.
     func read() throws(Failure) -> Packet? {
         let packet = Packet()
         var failures = 0
@@ -130,7 +131,7 @@ final class Demuxer {
         return nil
     }
 
-    /// Goes to `stamp` or somewhere before it, as far as the format can tell. False when it cannot seek.
+    /// Seeks to `stamp` or earlier, as accurately as the format allows. Returns false if it cannot seek.
     @discardableResult
     func seek(_ stream: Stream, to stamp: Int64) -> Bool {
         av_seek_frame(context, stream.pointee.index, stamp, AVSEEK_FLAG_BACKWARD) >= 0
@@ -141,7 +142,7 @@ extension UnsafeMutablePointer<AVStream> {
     var parameters: AVCodecParameters { pointee.codecpar.pointee }
     var number: Int { Int(pointee.index) }
 
-    /// About how many frames the container says that it has. Matroska states only a length and a rate.
+    /// The approximate number of frames, according to the container. Matroska states only a duration and a rate.
     fileprivate var statedFrameCount: Double? {
         if pointee.nb_frames > 0 { return Double(pointee.nb_frames) }
         let parts = FFmpeg.entries(of: pointee.metadata)["duration"]?.split(separator: ":").compactMap { Double($0) }

@@ -1,10 +1,10 @@
 import Support
 
-/// Which parts of an MP4 track are shown, and when. FFmpeg moves a trimmed data track to its next whole packet, which
-/// is up to a second off, so such tracks are placed by this.
+/// An MP4 track's edit list, which says which parts of the track are shown and when. It is used to time trimmed data
+/// tracks, because FFmpeg rounds their start to the next whole packet, which can be up to a second off.
 struct EditList {
     private struct Edit {
-        /// Where it begins in the movie and in the track.
+        /// When the edit begins in the movie's time. `media` is when it begins in the track's time.
         let shown: TimeSpan
         let media: TimeSpan
         let length: TimeSpan
@@ -12,7 +12,7 @@ struct EditList {
 
     private var edits: [Edit] = []
 
-    /// Nil for a track that has none.
+    /// Returns nil if the track has no edit list.
     init?(track number: Int, in file: FileInput) throws(Failure) {
         guard let movie = try Box(file).boxes(at: "moov").first,
             let track = try movie.boxes(at: "trak").dropFirst(number).first,
@@ -20,7 +20,7 @@ struct EditList {
             let movieHeader = try movie.boxes(at: "mvhd").first?.bytes(limit: 32),
             let mediaHeader = try track.boxes(at: "mdia", "mdhd").first?.bytes(limit: 32)
         else { return nil }
-        // Version 1 of each box has times of 8 bytes.
+        // In version 1 of these boxes, times take 8 bytes instead of 4.
         let scales = [movieHeader, mediaHeader].map { Double($0.number(at: $0.first == 1 ? 20 : 12, size: 4)) }
         guard scales.allSatisfy({ $0 > 0 }) else { return nil }
         let size = list.first == 1 ? 8 : 4
@@ -29,7 +29,7 @@ struct EditList {
             let length = Double(list.number(at: offset, size: size)) / scales[0]
             let media = Double(list.number(at: offset + size, size: size)) / scales[1]
             guard (0..<1e8).contains(length) else { return nil }
-            // A start of -1 marks a time in which the track shows nothing.
+            // A media time of -1 marks an empty edit, during which the track shows nothing.
             if list[offset + size] < 0x80, media < 1e8 {
                 edits.append(Edit(shown: shown, media: .seconds(media), length: .seconds(length)))
             }
@@ -38,11 +38,11 @@ struct EditList {
         if edits.isEmpty { return nil }
     }
 
-    /// The movie's times at which one part gives way to the next.
+    /// The times in the movie at which one edit ends and the next begins.
     var cuts: [TimeSpan] { edits.dropFirst().map(\.shown) }
 
-    /// The movie's time of a time of the track. What was trimmed off either end keeps its place beyond that end, and
-    /// what was cut out between two parts has none.
+    /// Converts a time in the track to a time in the movie. A time that was trimmed off the start or the end maps to
+    /// before or after the movie. A time that was cut out between two edits gives nil.
     func movieTime(of media: TimeSpan) -> TimeSpan? {
         let edit =
             edits.first { media >= $0.media && media < $0.media + $0.length }

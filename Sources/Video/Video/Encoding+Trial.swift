@@ -2,7 +2,8 @@ import CFFmpeg
 import Support
 
 extension Encoding {
-    /// Whether it really encodes a small picture here. FFmpeg lists hardware encoders whatever the hardware.
+    /// Whether this encoding works on this machine, tested by encoding a small picture. FFmpeg lists hardware encoders
+    /// even when their hardware is absent.
     package var works: Bool {
         let size = PixelSize(width: 256, height: 256)
         let shape = PictureShape(of: RawFrame(RGBAImage(size: size)), orientation: .upright)

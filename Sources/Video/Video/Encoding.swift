@@ -1,11 +1,11 @@
 import CFFmpeg
 import Support
 
-/// How video is compressed. What is left nil takes the container's and the encoder's usual value.
+/// How video is compressed. A nil property takes the default for the container and the encoder.
 package struct Encoding: Hashable, Sendable {
     /// One of FFmpeg's encoders, such as `libx265` or `h264_nvenc`, or a codec, such as `hevc`.
     package var codec: String?
-    /// Lower is better.
+    /// The constant rate factor. A lower value gives better quality.
     package var crf: Double?
     package var preset: String?
     package var keepsAlpha = false
@@ -18,7 +18,7 @@ package struct Encoding: Hashable, Sendable {
         "ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo",
     ]
 
-    /// The video encoders that this FFmpeg was built with. One for hardware may still find none.
+    /// The video encoders that this FFmpeg was built with. A hardware encoder is listed even if its device is absent.
     package static var encoderNames: [String] {
         var (names, cursor): ([String], UnsafeMutableRawPointer?) = ([], nil)
         while let codec = av_codec_iterate(&cursor) {
@@ -28,7 +28,7 @@ package struct Encoding: Hashable, Sendable {
         return names
     }
 
-    /// Refuses an encoder that does not exist or suit the container, and values that it does not take.
+    /// Throws if the encoder does not exist, does not suit the container, or does not accept one of the values.
     package func check(for container: Container) throws(Failure) {
         let encoder = try encoder(for: container)
         let scratch = CodecContext(encoder)
@@ -36,7 +36,7 @@ package struct Encoding: Hashable, Sendable {
         withExtendedLifetime(scratch) {}
     }
 
-    /// A warning for each value that is given, and that the encoder has no use for.
+    /// A warning for each value that was given but that the encoder ignores.
     package func warnings(for container: Container) -> [Note] {
         guard let encoder = try? encoder(for: container) else { return [] }
         let (name, scratch) = (String(cString: encoder.pointee.name), CodecContext(encoder))
@@ -71,7 +71,7 @@ package struct Encoding: Hashable, Sendable {
         return encoder
     }
 
-    /// The encoder's options. Each family has its own names for quality and speed.
+    /// The options to pass to the encoder. Each family of encoders has its own option names for quality and speed.
     func options(for encoder: String, context: UnsafeMutablePointer<AVCodecContext>) throws(Failure) -> [String: String]
     {
         let quality = crf ?? 20
@@ -82,7 +82,7 @@ package struct Encoding: Hashable, Sendable {
         case "libx264", "libx264rgb", "libx265":
             guard quality <= 51 else { throw Failure("--crf", "\(encoder) takes 0 to 51, not \(quality.trimmed())") }
             options = ["crf": quality.trimmed(), "preset": Self.presets[try presetRank(for: encoder)]]
-            // With closed groups, an export can be cut and carried on at any keyframe.
+            // With closed GOPs (groups of pictures), an export can be cut or resumed at any keyframe.
             options["x265-params"] = "log-level=none:open-gop=0"
         case "libvpx-vp9", "libvpx", "libaom-av1":
             let speed = [8, 6, 5, 4, 3, 2, 1, 1, 0, 0][try presetRank(for: encoder)]
@@ -94,15 +94,15 @@ package struct Encoding: Hashable, Sendable {
         case _ where encoder.hasSuffix("_nvenc"): options.merge(["rc": "vbr", "cq": whole, "b": "0"]) { $1 }
         case _ where encoder.hasSuffix("_vaapi") || encoder.hasSuffix("_qsv"): options["global_quality"] = whole
         case "dnxhd":
-            // DNxHD itself has only a few sizes and rates. Its successor, DNxHR, takes any.
+            // DNxHD supports only a few sizes and frame rates. Its successor, DNxHR, supports any.
             let deepProfile = context.pointee.pix_fmt == AV_PIX_FMT_YUV422P10LE ? "dnxhr_hqx" : "dnxhr_444"
             options["profile"] = context.pointee.pix_fmt == AV_PIX_FMT_YUV422P ? "dnxhr_hq" : deepProfile
         default:
-            // The older codecs take a quantiser, from 2 to 31. Those that take only a rate get a generous one.
+            // Older codecs take a quantiser from 2 to 31. Codecs that take only a bit rate are given a high one.
             let pixels = Double(context.pointee.width) * Double(context.pointee.height)
             let rate = 0.2 * pixels * av_q2d(context.pointee.framerate)
             options["b"] = String(rate.integer(in: 100_000...400_000_000))
-            // They use no B-frames, so their groups are closed anyway, and some refuse to be asked for that.
+            // These codecs use no B-frames, so their GOPs are closed anyway. Some of them reject the closed-GOP flag.
             context.pointee.flags &= ~Int32(bitPattern: AV_CODEC_FLAG_CLOSED_GOP)
             context.pointee.flags |= AV_CODEC_FLAG_QSCALE
             context.pointee.global_quality = Int32((quality / 6).integer(in: 2...31)) * FF_QP2LAMBDA

@@ -2,11 +2,11 @@ import CFFmpeg
 import Foundation
 import Support
 
-/// What every use of FFmpeg shares.
+/// Helpers for calling FFmpeg.
 enum FFmpeg {
     private static let logIsCaptured: Void = cff_capture_log()
 
-    /// Call before opening anything: it silences FFmpeg, and forgets this thread's old errors.
+    /// Call this before opening anything. It silences FFmpeg's log, and clears this thread's last logged error.
     static func prepare() {
         logIsCaptured
         cff_take_logged_error()
@@ -25,12 +25,12 @@ enum FFmpeg {
         return String(cString: text, length: text.count).lowercased()
     }
 
-    /// FFmpeg's own words for what just failed on this thread, which often say more than the status does.
+    /// The error that FFmpeg just logged on this thread. It is often more informative than the status code.
     static func loggedError() -> String? {
         cff_take_logged_error().map { String(cString: $0).trimmingCharacters(in: .whitespacesAndNewlines) }
     }
 
-    /// Lends `options` as a dictionary to a call that takes those it knows.
+    /// Passes `options` to `call` as an FFmpeg dictionary. FFmpeg uses the options that it knows, and ignores the rest.
     static func withOptions(_ options: [String: String], _ call: (inout OpaquePointer?) -> Int32) -> Int32 {
         var dictionary: OpaquePointer?
         defer { av_dict_free(&dictionary) }
@@ -59,7 +59,7 @@ enum FFmpeg {
 }
 
 extension String {
-    /// The text of a C array that may lack its terminator.
+    /// Makes a string from a C character array, which need not end with a null.
     init(cString characters: UnsafeRawPointer, length: Int) {
         self.init(decoding: UnsafeRawBufferPointer(start: characters, count: length).prefix { $0 != 0 }, as: UTF8.self)
     }
@@ -70,7 +70,8 @@ extension AVRational {
 
     var isPositive: Bool { num > 0 && den > 0 }
 
-    /// The length of so many ticks of this time base. A damaged file's absurd values saturate.
+    /// Converts ticks of this time base to a time span. The result is clamped, since a damaged file can have huge
+    /// values.
     func span(_ ticks: Int64) -> TimeSpan {
         TimeSpan(microseconds: av_rescale_q(ticks, self, .microsecond).clamped(to: -(1 << 55)...(1 << 55)))
     }

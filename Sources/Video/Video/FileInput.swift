@@ -3,16 +3,16 @@ import Foundation
 import Platform
 import Support
 
-/// A local file as FFmpeg reads it. FFmpeg never sees the path, so no name can pass for an address.
+/// Gives FFmpeg access to a local file. FFmpeg never sees the path, so it cannot mistake a file name for a URL.
 final class FileInput {
     let size: Int64
     private(set) var context: UnsafeMutablePointer<AVIOContext>?
-    /// Why a read failed. FFmpeg would take that for damage, and carry on, so its callers must look here.
+    /// The error from a failed read. FFmpeg treats a failed read as damage and carries on, so callers must check this.
     private(set) var failure: Failure?
     private let file: SteadyFile
     private var position: Int64 = 0
 
-    /// While set, reads succeed without touching the disk, and their bytes mean nothing.
+    /// While this is set, reads succeed without touching the disk, and the bytes that they return are undefined.
     var skipsContent = false {
         didSet { context?.pointee.direct = skipsContent ? 1 : 0 }
     }

@@ -1,10 +1,10 @@
 import CFFmpeg
 import Support
 
-/// Lets an encoder that knows only a steady frame rate, as MPEG-2's does, take frames at any times.
+/// Lets an encoder that supports only a constant frame rate, such as MPEG-2's, encode frames with any timestamps.
 ///
-/// The encoder is told that the frames come at a rate that it knows, and is given their numbers for their times. Each
-/// packet then gets its frame's true time back. Players go by that time, which the container keeps.
+/// The encoder is given a frame rate that it supports, and frame numbers in place of timestamps. The true timestamp is
+/// then restored on each packet. The container stores that timestamp, and players use it.
 struct FrameCounter {
     /// The codecs whose streams count frames at a fixed rate, or whose clocks are too coarse for a container's ticks.
     private static let codecs = [
@@ -13,16 +13,16 @@ struct FrameCounter {
     ]
     /// The largest numerator or denominator of a rate. MPEG-4 Part 2 counts a second's ticks in 16 bits.
     private static let largestTerm: Int32 = 60000
-    /// Frames a second. MPEG-1 has no standard rate below that of film, though FFmpeg lists some.
+    /// In frames a second. MPEG-1 has no standard rate below that of film, although FFmpeg lists some.
     private static let slowestMPEG1Rate = 23.9
 
-    /// What the encoder is told, in frames a second.
+    /// The frame rate that the encoder is given, in frames a second.
     let rate: AVRational
     private var count: Int64 = 0
-    /// The true stamp of each frame that is still in the encoder, by its number.
+    /// The true timestamp of each frame that is still in the encoder, by the frame's number.
     private var stamps: [Int64: Int64] = [:]
 
-    /// Nil for an encoder that takes any times.
+    /// Returns nil if the encoder accepts any timestamps, and so needs no counter.
     init?(for encoder: UnsafePointer<AVCodec>, frameRate: Double) {
         guard Self.codecs.contains(encoder.pointee.id) else { return nil }
         let known = FFmpeg.list(cff_frame_rates(encoder)) { $0.den == 0 }.filter {
@@ -39,7 +39,7 @@ struct FrameCounter {
         return count - 1
     }
 
-    /// Gives a packet its true time. The encoder must make no B-frames, so that a frame is decoded when it is shown.
+    /// Restores a packet's true timestamp. The encoder must make no B-frames, because this sets DTS equal to PTS.
     mutating func restamp(_ packet: Packet) {
         guard let stamp = stamps.removeValue(forKey: packet.pointer.pointee.pts) else { return }
         (packet.pointer.pointee.pts, packet.pointer.pointee.dts) = (stamp, stamp)

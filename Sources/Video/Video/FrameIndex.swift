@@ -1,30 +1,30 @@
 import CFFmpeg
 import Support
 
-/// When each frame of one file is shown, and where decoding can start. It comes from the packets, without decoding.
+/// When each frame of one file is shown, and where decoding can start. It is built from packets, without decoding them.
 struct FrameIndex: Sendable {
     struct Keyframe {
         let shown: Int64
         let decoded: Int64
     }
 
-    /// Frames a second, for a file that states neither times nor a rate.
+    /// The frames per second that are assumed for a file with neither timestamps nor a frame rate.
     private static let assumedRate = 25.0
 
     let timeBase: AVRational
-    /// When each frame is shown, in the stream's ticks, rising.
+    /// Each frame's presentation timestamp, in the stream's ticks and in ascending order.
     private(set) var stamps: [Int64] = []
     private(set) var keyframes: [Keyframe] = []
     /// The last frame's length, in ticks.
     private(set) var lastLength: Int64 = 1
-    /// Whether the packets' stamps do not tell which frame is which, so that frames are counted from the start.
+    /// Whether frames are identified by counting from the start, because the packets' timestamps are unreliable.
     private(set) var isCounted = false
     /// How many frames have the same time as another, and so are never shown.
     private(set) var repeatedCount = 0
-    /// Stamps near which the container is damaged.
+    /// The timestamps near which the container is damaged.
     private(set) var breaks: [Int64] = []
     private(set) var isCutShort = false
-    /// How far each run of the file's clock was moved. Empty unless there are several.
+    /// If the file's clock restarts, the time that was added to each run of timestamps. Otherwise it is empty.
     private(set) var clockShifts: [TimeSpan] = []
 
     /// Whether the file's clock ran backwards, so that its frames were spaced evenly instead.
@@ -37,7 +37,7 @@ struct FrameIndex: Sendable {
         let listed = Int(avformat_index_get_entries_count(stream))
         if demuxer.isQuickTime, stream.pointee.nb_frames > 0 { demuxer.readTimesOnly() }
         var (wholePackets, last) = (0, Int64.min)
-        // Each shown packet's time of decoding, in the file's order. Nil where the file does not give it.
+        // The decoding timestamp of each visible packet, in the file's order. Nil where the file does not give one.
         var decodingTimes: [Int64?] = []
         var (lacksShowingTimes, isDelayed) = (false, false)
         var lengthOfLatest: (stamp: Int64, length: Int64) = (.min, 0)
@@ -53,7 +53,7 @@ struct FrameIndex: Sendable {
             guard let stamp = packet.shown ?? packet.decoded else { continue }
             if packet.isKey { keyframes.append(Keyframe(shown: stamp, decoded: packet.decoded ?? stamp)) }
             guard !packet.isHidden else { continue }
-            // A clock that starts again, as in files that were glued together, says nothing of the order.
+            // If the clock restarts, as it does in concatenated files, the timestamps no longer give the frames' order.
             if let decoded = packet.decoded {
                 if decoded < last, timeBase.span(last - decoded) > GluedClock.leastJump, !demuxer.isQuickTime {
                     runs.append((decodingTimes.count - 1, stamp))
@@ -71,14 +71,15 @@ struct FrameIndex: Sendable {
         stamps = zip(stamps, [nil] + stamps).compactMap { $0 == $1 ? nil : $0 }
         keyframes.sort { $0.shown < $1.shown }
 
-        // A program stream stamps its own packets and not the frames, so a frame can get its neighbour's stamp.
+        // An MPEG program stream timestamps its own packets and not the frames, so a frame can get its neighbour's
+        // time.
         let isProgramStream = demuxer.formatName == "mpeg"
         let isMisstamped = isProgramStream && stamps.count < stampedCount
         isCounted = lacksShowingTimes || isMisstamped || stampedCount < decodingTimes.count || runs.count > 1
         if isCounted {
             let rate = av_guess_frame_rate(demuxer.context, stream, nil)
             let interval = 1 / (rate.isPositive ? av_q2d(rate) : Self.assumedRate) / av_q2d(timeBase)
-            // A decoder shows its first frame only when it has taken in as many more as it may have to reorder.
+            // A decoder outputs its first frame only after it has read as many more frames as it may need to reorder.
             let delay = isDelayed && runs.count == 1 ? Int(stream.parameters.video_delay).clamped(to: 0...16) : 0
             var known = runs.count > 1 ? decodingTimes.map { _ in nil } : decodingTimes
             if isProgramStream { known = Self.withoutSlips(known, interval: interval) }
@@ -95,8 +96,8 @@ struct FrameIndex: Sendable {
         lastLength = isStated ? lengthOfLatest.length : usual ?? max(1, timeBase.ticks(.seconds(1 / Self.assumedRate)))
     }
 
-    /// Puts back the stamps that are one frame early or late for a steady `interval`. Longer gaps stay, and so does the
-    /// cadence of telecined film, which is at most half a frame off.
+    /// Corrects timestamps that are one frame early or late, given a steady `interval`. Longer gaps are kept. So is the
+    /// uneven cadence of telecined film, which is at most half a frame off.
     private static func withoutSlips(_ known: [Int64?], interval: Double) -> [Int64?] {
         var last: (number: Int, stamp: Int64)?
         var slip = 0.0
@@ -112,8 +113,9 @@ struct FrameIndex: Sendable {
         }
     }
 
-    /// Gives every frame a stamp, each later than the last. A frame without one follows the one before it by `interval`
-    /// ticks, or sooner if the next known stamp leaves less room. A known stamp that leaves no room is passed over.
+    /// Gives every frame a timestamp, in ascending order. A frame without one is placed `interval` ticks after the
+    /// previous frame, or sooner if the next known timestamp requires it. A known timestamp is ignored if it is too
+    /// early to leave room for the frames before it.
     private static func filled(_ known: [Int64?], interval: Double) -> [Int64] {
         func ticks(_ frames: Int, each step: Double) -> Int64 {
             Int64((Double(frames) * max(step, 1)).integer(in: 0...1 << 59))
@@ -131,18 +133,19 @@ struct FrameIndex: Sendable {
         return stamps + (0..<known.count - stamps.count).map { anchor + ticks($0, each: interval) }
     }
 
-    /// Forgets frames before the first that can be decoded, as when a recording starts between keyframes.
+    /// Drops the frames before `stamp`. It is used when a recording starts between keyframes, so they cannot be
+    /// decoded.
     mutating func start(at stamp: Int64) {
         let first = stamps.partitionPoint { $0 >= stamp }
         if first < stamps.count { stamps.removeFirst(first) }
     }
 
-    /// The time from the first frame.
+    /// Converts a timestamp to the time since the first frame.
     func time(of stamp: Int64) -> TimeSpan { timeBase.span(stamp - stamps[0]) }
 
     var duration: TimeSpan { time(of: stamps[stamps.count - 1] + lastLength) }
 
-    /// Which of `keyframes` the frame at `stamp` is decoded from; nil for the start of the file.
+    /// The index of the keyframe from which to decode the frame at `stamp`. Nil means to decode from the file's start.
     func keyframe(for stamp: Int64) -> Int? {
         let after = keyframes.partitionPoint { $0.shown > stamp }
         return after > 1 && !isCounted ? after - 1 : nil

@@ -1,19 +1,19 @@
 import CFFmpeg
 import Support
 
-/// Puts the sound of a file whose clock starts again, as when files were glued together, where its frames were put.
-/// It counts the track's own jumps, so it must be given every packet from the file's start.
+/// Keeps audio in sync in a file whose clock restarts, as it does in concatenated files. It shifts the audio's
+/// timestamps as the frames' were shifted. It counts the restarts, so it must see every packet from the file's start.
 struct GluedClock {
-    /// A stamp that is this much before the last one is a new start, and not mere disorder.
+    /// A backward jump larger than this is a restart of the clock, rather than packets being out of order.
     static let leastJump = TimeSpan.seconds(0.5)
 
-    /// What to add to the stamps of the present run, and of each later one.
+    /// The time to add to the timestamps of the current run, followed by the times for the later runs.
     private var shifts: ArraySlice<TimeSpan>
     private var last: Int64?
 
     init(_ index: FrameIndex) { shifts = index.clockShifts[...] }
 
-    /// A file with one clock is left as it is.
+    /// Shifts a packet's timestamps. Does nothing if the file's clock never restarts.
     mutating func restamp(_ packet: Packet, in timeBase: AVRational) {
         guard !shifts.isEmpty, let stamp = packet.shown ?? packet.decoded else { return }
         let hasJumped = last.map { timeBase.span($0) - timeBase.span(stamp) > Self.leastJump } ?? false

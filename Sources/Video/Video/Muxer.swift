@@ -18,7 +18,7 @@ final class Muxer {
         avformat_alloc_output_context2(&made, nil, container.muxerName, ("file:" + path).systemName)
         guard let made else { throw Failure(self.name, "this FFmpeg cannot write .\(container.rawValue) files") }
         context = made
-        // Audio that starts before zero is an encoder's run-in, and must not push the picture later.
+        // Audio before time zero is an encoder's pre-roll. FFmpeg must not delay the video to make room for it.
         context.pointee.avoid_negative_ts = 0
         try check(avio_open(&context.pointee.pb, ("file:" + path).systemName, AVIO_FLAG_WRITE))
     }
@@ -28,8 +28,8 @@ final class Muxer {
         avformat_free_context(context)
     }
 
-    /// Adds a stream for an encoder's packets, and returns its number. The ticks and the rate are the encoder's own
-    /// unless they are given.
+    /// Adds a stream for an encoder's packets, and returns its number. The time base and the frame rate default to the
+    /// encoder's.
     @discardableResult
     func addStream(
         from encoder: UnsafeMutablePointer<AVCodecContext>, timeBase: AVRational? = nil, frameRate: AVRational? = nil
@@ -54,7 +54,7 @@ final class Muxer {
 
     /// Marks a video stream as a 360° one.
     func tag(_ stream: Int, as sphere: Sphere) {
-        // MP4's boxes for it are Google's, and FFmpeg counts them as unofficial.
+        // MP4's 360° boxes are defined by Google, and FFmpeg writes them only when unofficial features are allowed.
         context.pointee.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL
         context.pointee.streams[stream].map(sphere.tag)
     }
@@ -65,16 +65,16 @@ final class Muxer {
         try check(FFmpeg.withOptions(options) { avformat_write_header(context, &$0) })
     }
 
-    /// Takes the packet's contents. Its stamps are in the time base that the stream was added with.
+    /// Writes a packet, and leaves it empty. Its timestamps must be in the time base that the stream was added with.
     func write(_ packet: Packet, to stream: Int) throws(Failure) {
         guard let target = context.pointee.streams[stream] else { return }
-        // Matroska's times count an Opus encoder's run-in, and FFmpeg before 6.0 leaves that to its caller.
+        // Matroska's timestamps include an Opus encoder's pre-roll. Before FFmpeg 6.0, the caller has to add it.
         if container.isMatroska, target.parameters.codec_id == AV_CODEC_ID_OPUS, avformat_version() >> 16 < 60 {
             let runIn = timeBases[stream].ticks(.seconds(Double(target.parameters.initial_padding) / 48000))
             packet.pointer.pointee.pts += runIn
             packet.pointer.pointee.dts += runIn
         }
-        // libaom gives its sequence header only within the first packet, and Matroska wants it beside that packet.
+        // libaom puts its sequence header only inside the first packet, but the Matroska muxer needs it as side data.
         if container.isMatroska, target.parameters.codec_id == AV_CODEC_ID_AV1, target.parameters.extradata_size == 0 {
             let bytes = Array(packet.bytes)
             av_packet_new_side_data(packet.pointer, AV_PKT_DATA_NEW_EXTRADATA, bytes.count)?.update(
@@ -92,9 +92,9 @@ final class Muxer {
     }
 
     private func settle(_ stream: Stream, timeBase: AVRational) -> Int {
-        // Apple's players take HEVC only under this tag.
+        // Apple's players play HEVC only if it is tagged `hvc1`.
         let isApple = stream.parameters.codec_id == AV_CODEC_ID_HEVC && !container.isMatroska
-        // These codecs' tags tell a decoder the profile or the layout of the pixels.
+        // These codecs keep their tags, because the tag tells a decoder the profile or the pixel format.
         if ![AV_CODEC_ID_PRORES, AV_CODEC_ID_UTVIDEO, AV_CODEC_ID_MAGICYUV].contains(stream.parameters.codec_id) {
             stream.pointee.codecpar.pointee.codec_tag = isApple ? UInt32(Int(bigEndian: "hvc1".utf8.reversed())) : 0
         }

@@ -11,12 +11,12 @@ struct Orientation: Equatable, Sendable {
 
     var pixTurn: PixTurn { PixTurn(transposes: transposes, flips_x: flipsX, flips_y: flipsY) }
 
-    /// The size after the turn; also the size before it, given the size after.
+    /// Swaps the width and height if this orientation transposes. It converts stored size to upright size, or back.
     func applied(to size: PixelSize) -> PixelSize {
         transposes ? PixelSize(width: size.height, height: size.width) : size
     }
 
-    /// For people; nil when there is nothing to do.
+    /// A description for users, or nil if the picture is already upright.
     var spoken: String? {
         switch (transposes, flipsX, flipsY) {
         case (false, false, false): nil
@@ -30,14 +30,15 @@ struct Orientation: Equatable, Sendable {
 }
 
 extension Orientation {
-    /// From a display matrix, which sends the stored (p, q) to (ap + cq, bp + dq). Other angles go to the nearest turn.
+    /// Reads a display matrix, which maps a stored point (p, q) to (ap + cq, bp + dq). Its rotation is rounded to the
+    /// nearest multiple of 90°.
     init(displayMatrix matrix: UnsafePointer<Int32>) {
         let (a, b, c, d) = (matrix[0], matrix[1], matrix[3], matrix[4])
         transposes = b.magnitude > a.magnitude
         (flipsX, flipsY) = transposes ? (c < 0, b < 0) : (a < 0, d < 0)
     }
 
-    /// Reads EXIF's numbers, 1 to 8.
+    /// Reads the value of EXIF's orientation tag, which is from 1 to 8.
     init(exif value: Int) {
         self.init(transposes: value >= 5, flipsX: [2, 3, 6, 7].contains(value), flipsY: [3, 4, 7, 8].contains(value))
     }

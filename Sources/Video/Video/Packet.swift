@@ -13,10 +13,10 @@ final class Packet: @unchecked Sendable {
     var isKey: Bool { pointer.pointee.flags & AV_PKT_FLAG_KEY != 0 }
     var isCorrupt: Bool { pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 }
 
-    /// Whether an edit list hides it. It may still be needed to decode others.
+    /// Whether an edit list hides this packet. It may still be needed to decode other packets.
     var isHidden: Bool { pointer.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
 
-    /// When it is shown and when it is decoded, in its stream's ticks.
+    /// The presentation timestamp, in the stream's ticks. `decoded` is the decoding timestamp.
     var shown: Int64? { Self.known(pointer.pointee.pts) }
     var decoded: Int64? { Self.known(pointer.pointee.dts) }
 
@@ -24,6 +24,6 @@ final class Packet: @unchecked Sendable {
         UnsafeBufferPointer(start: pointer.pointee.data, count: Int(pointer.pointee.size))
     }
 
-    /// The bound keeps differences of two stamps from overflowing.
+    /// Returns nil for a missing or huge timestamp. The bound keeps the difference of two timestamps from overflowing.
     private static func known(_ stamp: Int64) -> Int64? { stamp.magnitude < 1 << 60 ? stamp : nil }
 }

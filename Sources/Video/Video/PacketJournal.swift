@@ -3,10 +3,11 @@ import Foundation
 import Platform
 import Support
 
-/// Encoded frames, kept in a file that survives a crash, until the last is in and the video can be assembled.
+/// Stores encoded frames in a file that survives a crash, until all are encoded and the video can be assembled.
 ///
-/// The file is one line of text, then a record for each packet: its stamp, flags, length and checksum as four 64-bit
-/// numbers, then its bytes. A killed export carries on from the last keyframe, with a new run of the encoder.
+/// The file is one line of text followed by a record for each packet. A record is the packet's timestamp, flags, length
+/// and checksum as four 64-bit numbers, and then its bytes. An interrupted export resumes from the last keyframe, with
+/// a new run of the encoder.
 package final class PacketJournal: @unchecked Sendable {
     private static let signature = "curbside-frames 2 "
     private static let recordHead = 32
@@ -15,15 +16,15 @@ package final class PacketJournal: @unchecked Sendable {
     private let name: String
     private let descriptor: Int32
     private let firstRecord: Int
-    /// The times of the packets held, in the order of decoding.
+    /// The presentation timestamps of the stored packets, in decoding order.
     private var stamps: [Int64] = []
 
-    /// How many frames are held, and how many of them a later run could keep.
+    /// How many frames are stored. `resumableCount` is how many of them a resumed export would keep.
     package var frameCount: Int { stamps.count }
     package private(set) var resumableCount = 0
 
-    /// With `resumes`, keeps what an earlier run with this `fingerprint` left, and refuses another's.
-    /// `name` is the output, for messages.
+    /// With `resumes`, keeps the frames from an earlier run, and throws if that run had a different `fingerprint`.
+    /// `name` is the output file's name, for messages.
     package init(path: String, name: String, encoder: VideoEncoder, fingerprint: String, resumes: Bool) throws(Failure)
     {
         (self.encoder, self.name) = (encoder, name)
@@ -56,7 +57,7 @@ package final class PacketJournal: @unchecked Sendable {
 
     deinit { close(descriptor) }
 
-    /// Encodes the next frame. `time` is the source's.
+    /// Encodes the next frame. `time` is the frame's time in the source.
     package func add(_ picture: ComposedPicture, at time: TimeSpan) throws(Failure) {
         try keep(encoder.encode(picture, at: time))
     }
@@ -87,7 +88,7 @@ package final class PacketJournal: @unchecked Sendable {
         }
     }
 
-    /// Reads the sound records, forgets those from the last keyframe on, and returns the length of the rest.
+    /// Reads the intact records and discards those from the last keyframe on. Returns the length of the file to keep.
     private func recover() -> Int {
         var (offset, length) = (firstRecord, firstRecord)
         var start = offset
@@ -100,7 +101,7 @@ package final class PacketJournal: @unchecked Sendable {
         return length
     }
 
-    /// Nil at the end, or at a record that was not wholly written.
+    /// Reads one record. Returns nil at the end of the file, or at a record that was not completely written.
     private func packet(at offset: inout Int) -> Packet? {
         var head = [Int64](repeating: 0, count: 4)
         let packet = Packet()

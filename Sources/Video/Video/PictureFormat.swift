@@ -1,23 +1,25 @@
 import CFFmpeg
 import Support
 
-/// The form in which pictures go to an encoder: as near to the source's as the encoder and common players allow.
+/// The format in which pictures go to an encoder. It is as close to the source's as the encoder and common players
+/// allow.
 package struct PictureFormat: Sendable {
-    /// In square pixels. Overlays are drawn at this size.
+    /// The picture's size in square pixels. Overlays are drawn at this size.
     package let size: PixelSize
     package private(set) var notes: [Note] = []
-    /// The stored pixels. Anamorphic footage keeps its own, so that it is not resampled.
+    /// The size in stored pixels. Anamorphic footage keeps its own pixel grid, so that it is not resampled.
     let grid: PixelSize
     let pixelAspect: AVRational
     let encoderLayout: AVPixelFormat
     /// The planar layout in which overlays are blended.
     let layout: AVPixelFormat
-    /// Nil unless the source is interlaced, and its fields come through as they are.
+    /// The field order, if the source is interlaced and the output keeps its fields. Otherwise nil.
     private(set) var fieldOrder: AVFieldOrder?
     package var keepsFields: Bool { fieldOrder != nil }
-    /// What the file will say. Untagged footage stays so, and thus looks the same as its source in any player.
+    /// The colour tags to write. Untagged footage stays untagged, so that it looks the same as its source in any
+    /// player.
     private(set) var tags: ColorTags
-    /// `tags`, with the matrix always stated.
+    /// The same as `tags`, except that the matrix is always specified.
     private(set) var color: ColorTags
 
     init(source: PictureShape, size: PixelSize?, keepsRows: Bool, encoder: UnsafePointer<AVCodec>, keepsAlpha: Bool)
@@ -31,7 +33,7 @@ package struct PictureFormat: Sendable {
         let codec = encoder.pointee.id
         let needsFullChroma =
             (grid.width | grid.height) & 1 != 0 && [AV_CODEC_ID_H264, AV_CODEC_ID_HEVC].contains(codec)
-        // Few players take H.264 of over 8 bits.
+        // Few players support H.264 with more than 8 bits per sample.
         let isDeep = (source.layout.depth > 8 || source.color.isHDR) && codec != AV_CODEC_ID_H264
         let planar = AVPixelFormat.planarYUV(isDeep: isDeep, chromaShift: needsFullChroma ? (0, 0) : (1, 1))
         encoderLayout = Self.layout(nearest: keepsAlpha ? AV_PIX_FMT_RGBA : planar, for: encoder)
@@ -66,9 +68,9 @@ package struct PictureFormat: Sendable {
         if !keepsRows || source.orientation != .upright || grid.height != source.storedSize.height {
             obstacle = "turning or scaling it would mix its fields"
         } else if !["libx264", "mpeg2video", "mpeg4", "prores", "prores_ks", "ffv1"].contains(encoder) {
-            obstacle = "\(encoder) writes only whole frames"
+            obstacle = "\(encoder) cannot write interlaced video"
         } else if !grid.height.isMultiple(of: 4) {
-            obstacle = "its height is no multiple of 4"
+            obstacle = "its height is not a multiple of 4"
         } else {
             fieldOrder = source.fieldOrder
             return

@@ -2,15 +2,15 @@ import Foundation
 import Platform
 import Support
 
-/// A file name with a place for a number, such as `frames/f_%04d.jpg`.
+/// A file name with a placeholder for a number, such as `frames/f_%04d.jpg`.
 package struct NumberedName: Equatable, Sendable {
     package let folder: String
     package let prefix: String
     package let width: Int
     package let suffix: String
 
-    /// Nil unless the last part of `pattern` holds `%0Nd`, or `%d` with no letter after it. So the `%20d` of
-    /// `my%20drive.png` is text, as is the `%d` of `100%done.png`.
+    /// Returns nil unless the file name in `pattern` contains `%0Nd`, or `%d` with no letter after it. So the `%20d` in
+    /// `my%20drive.png` and the `%d` in `100%done.png` are ordinary text.
     package init?(_ pattern: String) {
         let name = Paths.name(of: pattern)
         guard let mark = name.range(of: "%(0[0-9]{1,2}d|[0-9]?d(?![A-Za-z]))", options: .regularExpression) else {
@@ -23,7 +23,7 @@ package struct NumberedName: Equatable, Sendable {
 
     package func path(_ number: Int) -> String { Paths.joined(folder, prefix + number.padded(to: width) + suffix) }
 
-    /// The number in a file's name, when the name is one of this pattern's.
+    /// The number in a file's name, or nil if the name does not match this pattern.
     package func number(in name: String) -> Int? {
         let number = Int(name.dropFirst(prefix.count).dropLast(suffix.count))
         return number.flatMap { $0 >= 0 && Paths.name(of: path($0)) == name ? $0 : nil }
@@ -32,12 +32,12 @@ package struct NumberedName: Equatable, Sendable {
 
 /// Finds a sequence's files and their times.
 enum PictureSequence {
-    /// Frames a second, where the pictures do not say when they were taken.
+    /// The frames per second that are assumed when the pictures do not record when they were taken.
     static let assumedRate = 25.0
 
     private static let suffixes: Set = ["png", "jpg", "jpeg", "webp", "tif", "tiff", "bmp"]
 
-    /// The pictures in a folder or of a pattern, in the order of their numbers; any other name as it is.
+    /// Expands a folder or a pattern to its pictures, in numeric order. Any other path is returned unchanged.
     static func files(namedBy path: String) throws(Failure) -> [String] {
         if Files.isFolder(path) {
             let pictures = Files.names(in: path).filter(isPicture)
@@ -53,7 +53,7 @@ enum PictureSequence {
         return numbers.map(pattern.path)
     }
 
-    /// Whether `name` is a folder or a pattern that takes in a file at `path`.
+    /// Whether `name` is a folder or a pattern that would include a file at `path`.
     static func name(_ name: String, wouldInclude path: String) -> Bool {
         let (folder, file) = (Paths.folder(of: path), Paths.name(of: path))
         if Files.isFolder(name) { return isPicture(file) && Files.areSame(name, folder) }
@@ -82,7 +82,7 @@ enum PictureSequence {
         return (times.dropLast(), times[files.count], [note])
     }
 
-    /// Nil unless every picture has a time, and each is later than the last.
+    /// The pictures' EXIF times, counted from the first. Nil unless every picture has a time later than the one before.
     private static func exifTimes(of files: [FileVersion]) throws(Failure) -> [TimeSpan]? {
         var instants: [Instant] = []
         for file in files {

@@ -9,7 +9,7 @@ struct PictureShape: Sendable {
     let pixelAspect: AVRational
     let layout: AVPixelFormat
     let color: ColorTags
-    /// Which field of interlaced footage is the earlier: `AV_FIELD_TT` or `AV_FIELD_BB`. Nil for whole frames.
+    /// Which field of interlaced footage comes first: `AV_FIELD_TT` or `AV_FIELD_BB`. Nil for progressive footage.
     private(set) var fieldOrder: AVFieldOrder?
 
     init(of picture: RawFrame, orientation: Orientation, pixelAspect: AVRational = AVRational(num: 1, den: 1)) {
@@ -27,25 +27,25 @@ struct PictureShape: Sendable {
         self.init(
             of: picture, orientation: (cff_display_matrix(stream) ?? inFrame).map(Orientation.init) ?? .upright,
             pixelAspect: av_guess_sample_aspect_ratio(nil, stream, picture.pointer))
-        // Not every codec marks its pictures, and then only the container tells.
+        // Some codecs do not mark their pictures as interlaced, so the container's field order is checked too.
         let orders = [cff_field_order(picture.pointer), stream.parameters.field_order]
         fieldOrder = orders.first { $0 != AV_FIELD_PROGRESSIVE && $0 != AV_FIELD_UNKNOWN }.map {
             $0 == AV_FIELD_TT || $0 == AV_FIELD_TB ? AV_FIELD_TT : AV_FIELD_BB
         }
     }
 
-    /// The stored pixels, upright, and the shape of each.
+    /// The size in stored pixels, after the picture is turned upright.
     var uprightGrid: PixelSize { orientation.applied(to: storedSize) }
     var uprightPixelAspect: AVRational { orientation.transposes ? av_inv_q(pixelAspect) : pixelAspect }
 
-    /// Upright, in square pixels. As in players, the rows stay and the width changes.
+    /// The upright size in square pixels. As in players, the height is kept and the width is scaled.
     var size: PixelSize {
         guard pixelAspect.num != pixelAspect.den else { return uprightGrid }
         let pairs = Double(uprightGrid.width) * av_q2d(uprightPixelAspect) / 2
         return PixelSize(width: 2 * pairs.integer(in: 1...1 << 20), height: uprightGrid.height)
     }
 
-    /// For people, such as `1080x1920 (turned 90° clockwise), 10-bit, BT.2020, HDR (HLG)`.
+    /// A description for users, such as `1080x1920 (turned 90° clockwise), 10-bit, BT.2020, HDR (HLG)`.
     var spoken: String {
         let stored = size == uprightGrid ? nil : "stored as \(storedSize)"
         let changes = [stored, orientation.spoken].compactMap { $0 }.joined(separator: ", ")

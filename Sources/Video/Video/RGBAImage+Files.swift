@@ -5,7 +5,8 @@ import Platform
 import Support
 
 extension RGBAImage {
-    /// Decodes a PNG, JPEG, WebP, TIFF or BMP file's bytes: upright, with straight alpha. `name` is for messages.
+    /// Decodes a PNG, JPEG, WebP, TIFF or BMP file's bytes to an upright picture with straight alpha. `name` is used in
+    /// error messages.
     package init(decoding bytes: [UInt8], name: String) throws(Failure) {
         let still = try StillPicture(bytes: bytes, name: name)
         let size = still.orientation.applied(to: still.picture.size)
@@ -17,12 +18,12 @@ extension RGBAImage {
         try self.init(decoding: Files.read(path, limit: StillPicture.sizeLimit), name: path)
     }
 
-    /// A PNG file's bytes. Alpha is taken as straight.
+    /// Encodes the picture as a PNG file. Its alpha must be straight, not premultiplied.
     package func png(keepsAlpha: Bool = true) throws(Failure) -> [UInt8] {
         try Self.png(size: size) { pix_encode_png(bytes, Int32(size.width), Int32(size.height), keepsAlpha, $0) }
     }
 
-    /// Gives `encode` room for the file. It returns the file's length, or 0.
+    /// Allocates a buffer for a PNG file and passes it to `encode`, which returns the file's length, or 0 on failure.
     static func png(size: PixelSize, encode: (UnsafeMutablePointer<UInt8>?) -> Int) throws(Failure) -> [UInt8] {
         let room = pix_png_bound(Int32(size.width), Int32(size.height))
         let file = [UInt8](unsafeUninitializedCapacity: room) { buffer, filled in filled = encode(buffer.baseAddress) }
@@ -30,7 +31,7 @@ extension RGBAImage {
         return file
     }
 
-    /// A JPEG file's bytes, with the time, position and heading of `tags` in EXIF. `quality` runs up to 100.
+    /// Encodes a JPEG file, with the time, position and heading from `tags` in its EXIF. `quality` is at most 100.
     package func jpeg(quality: Int = 92, tags: VideoTags? = nil) throws(Failure) -> [UInt8] {
         var (exifLength, length) = (0, 0)
         let exif = tags.flatMap { withUnsafePointer(to: PixExif($0)) { pix_write_exif($0, &exifLength) } }

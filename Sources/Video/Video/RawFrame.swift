@@ -18,7 +18,7 @@ package enum PictureLimits {
     }
 }
 
-/// A picture or some audio as FFmpeg holds it. Only its maker writes to it, and only before sharing it.
+/// A picture or a block of audio, as an FFmpeg frame. Only its creator may write to it, and only before sharing it.
 final class RawFrame: @unchecked Sendable {
     let pointer: UnsafeMutablePointer<AVFrame> = av_frame_alloc()
 
@@ -64,7 +64,7 @@ final class RawFrame: @unchecked Sendable {
             &starts, (0..<4).map { Int(plane($0).stride) }, layout, color.range, Int32(size.width), Int32(size.height))
     }
 
-    /// For the pixel loops. The layout must be `isPlanarYUV`.
+    /// The planes in the form that `CPictures` takes. The layout must satisfy `isPlanarYUV`.
     var planes: PixPlanes {
         let (frame, color, layout) = (pointer.pointee, color, layout)
         let (red, blue) = color.lumaShares(at: size)
@@ -75,7 +75,7 @@ final class RawFrame: @unchecked Sendable {
             kr: red, kb: blue, is_full_range: color.isFullRange, transfer: color.pixTransfer)
     }
 
-    /// The first plane without its padding, turned.
+    /// The bytes of the first plane, with `turn` applied and without row padding.
     func packed(pixelBytes: Int, turn: Orientation) -> [UInt8] {
         let rowBytes = Int32(turn.applied(to: size).width * pixelBytes)
         let (count, frame) = (size.width * size.height * pixelBytes, pointer.pointee)
@@ -92,9 +92,9 @@ final class RawFrame: @unchecked Sendable {
         }
     }
 
-    /// A turned copy in a layout that `isPlanarYUV`. `size` is the one before the turn.
+    /// A copy with `turn` applied. `layout` must satisfy `isPlanarYUV`. `size` is the size before the turn.
     func turned(_ turn: Orientation, size: PixelSize, layout: AVPixelFormat, color: ColorTags) -> RawFrame {
-        // Turning moves halved chroma off its pixels, unless the halving is even and alike both ways.
+        // Turning misaligns subsampled chroma, unless the layout is 4:2:0 with even sides. Otherwise turn it as 4:4:4.
         let isSymmetric = layout.chromaShift == (1, 1) && (size.width | size.height) & 1 == 0
         let working = isSymmetric ? layout : .planarYUV(isDeep: layout.depth > 8, chromaShift: (0, 0))
         let source =
@@ -104,7 +104,7 @@ final class RawFrame: @unchecked Sendable {
         return working == layout ? result : result.converted(size: result.size, layout: layout, color: color)
     }
 
-    /// Whether its numbers would be the same in that form.
+    /// Whether the picture already has this size, layout and colour encoding, so that converting would change nothing.
     func matches(size: PixelSize, layout: AVPixelFormat, color: ColorTags) -> Bool {
         Scaler.Side(size: size, layout: layout, color: color)
             == Scaler.Side(size: self.size, layout: self.layout, color: self.color)
@@ -124,7 +124,7 @@ final class RawFrame: @unchecked Sendable {
 }
 
 extension AVPixelFormat {
-    /// The `yuvj` formats are the plain ones in full range, which `ColorTags` records.
+    /// Maps a `yuvj` format to the plain one. They differ only in being full range, and `ColorTags` records that.
     var withoutRange: AVPixelFormat {
         switch self {
         case AV_PIX_FMT_YUVJ420P: AV_PIX_FMT_YUV420P
@@ -144,7 +144,7 @@ extension AVPixelFormat {
     var hasAlpha: Bool { descriptor.flags & UInt64(AV_PIX_FMT_FLAG_ALPHA) != 0 }
     var isHardware: Bool { descriptor.flags & UInt64(AV_PIX_FMT_FLAG_HWACCEL) != 0 }
 
-    /// Whether the pixel loops take it as it is.
+    /// Whether `CPictures` can use this format without conversion.
     var isPlanarYUV: Bool { self == nearestPlanarYUV }
 
     var nearestPlanarYUV: AVPixelFormat { .planarYUV(isDeep: depth > 8, chromaShift: chromaShift) }

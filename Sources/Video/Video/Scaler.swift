@@ -1,7 +1,8 @@
 import CFFmpeg
 import Support
 
-/// Changes a picture's size, layout or colour encoding with swscale, whose contexts are costly and so are kept.
+/// Changes a picture's size, layout or colour encoding with swscale. Its contexts are slow to create, so they are
+/// cached.
 final class Scaler: @unchecked Sendable {
     struct Side: Equatable {
         var size: PixelSize
@@ -44,8 +45,8 @@ final class Scaler: @unchecked Sendable {
         return true
     }
 
-    /// Fills `result` from `frame`, which is read as `source` says. What swscale cannot convert comes out black.
-    /// `flags` are spelled as for `ffmpeg -sws_flags`, since their C type differs between releases.
+    /// Converts `frame` into `result`, treating it as having the format `source`. If swscale cannot convert it, the
+    /// result is black. `flags` is text as for `ffmpeg -sws_flags`, because the flags' C type differs between releases.
     static func scale(_ frame: RawFrame, as source: Side, into result: RawFrame, flags: String) {
         let target = Side(size: result.size, layout: result.layout, color: result.color)
         let kept = idle.withLock { idle in
@@ -67,7 +68,7 @@ final class Scaler: @unchecked Sendable {
 }
 
 extension RawFrame {
-    /// A copy, which may be written to. With no `color`, the numbers keep their meaning.
+    /// A converted copy, which may be written to. If `color` is nil, the colour encoding is unchanged.
     func converted(size: PixelSize, layout: AVPixelFormat, color: ColorTags? = nil) -> RawFrame {
         let result = RawFrame(size: size, layout: layout, color: color ?? self.color.moved(from: self.size, to: size))
         let exact = layout.isYUV && self.layout.isYUV ? "" : "+accurate_rnd+full_chroma_int+full_chroma_inp"

@@ -1,10 +1,10 @@
 import CFFmpeg
 import Support
 
-/// Gives a source's sound on the clock of its frames, as pairs of a left and a right sample. Wherever it has none, that
-/// is silence. Reading on from the last pair is cheap. Use it from one thread at a time.
+/// Reads a source's audio as pairs of left and right samples, on the same clock as its frames. Gaps in the audio are
+/// filled with silence. Sequential reads are cheap. Use it from one thread at a time.
 package final class SoundReader {
-    /// Pairs a second.
+    /// The sample rate, in stereo pairs per second.
     package static let rate = 48000
 
     private let chapters: [Chapter]
@@ -16,12 +16,12 @@ package final class SoundReader {
         chapters = source.chapters
     }
 
-    /// The number of the pair that sounds at a time in the video.
+    /// The index of the sample pair that plays at a time in the video.
     package static func position(at time: TimeSpan) -> Int {
         Int(av_rescale(time.microseconds, Int64(rate), 1_000_000))
     }
 
-    /// Two samples for each of these positions. A file's sound is cut to the length of its picture.
+    /// The left and right samples for each position in `range`. A file's audio is cut to the length of its video.
     package func samples(in range: Range<Int>) throws(Failure) -> [Int16] {
         var samples = [Int16](repeating: 0, count: 2 * range.count)
         for (number, chapter) in chapters.enumerated() where !chapter.audioCodecNames.isEmpty {
@@ -40,7 +40,7 @@ package final class SoundReader {
     }
 }
 
-/// The first audio track of one file that can be decoded.
+/// Reads the first decodable audio track of one file.
 private final class ChapterSound {
     struct Piece {
         let start: Int
@@ -49,9 +49,10 @@ private final class ChapterSound {
         var range: Range<Int> { start..<start + samples.count / 2 }
     }
 
-    /// A stamp within so many pairs of the last piece's end is taken as following on, since containers round them.
+    /// Containers round timestamps. So a piece that starts within this many sample pairs of the previous piece's end is
+    /// treated as continuous with it.
     private static let slack = SoundReader.rate / 50
-    /// How long before the first wanted pair a decoder starts, so that it has settled.
+    /// How long before the first requested sample decoding starts, so that the decoder's output has settled.
     private static let runIn = TimeSpan.seconds(0.2)
 
     private let chapter: Chapter
@@ -61,7 +62,7 @@ private final class ChapterSound {
     private let decoder: Decoder
     private var resampler = swr_alloc()
     private var kept: [Piece] = []
-    /// Where the last request ended, and the last piece.
+    /// The position at which the last request ended. `decoded` is where the last decoded piece ended.
     private var asked: Int?
     private var decoded: Int?
     private var isAtEnd = false
@@ -97,8 +98,9 @@ private final class ChapterSound {
         return kept
     }
 
-    /// It seeks by the picture, which is all that most containers have an index of. Sound can be stored well before or
-    /// after its picture, hence the second's margin. Where it cannot seek, it reads on, or from the start to go back.
+    /// Seeks by the video stream, because most containers index only that stream. It seeks a second early, because
+    /// audio can be stored well before or after its video. If it cannot seek, it keeps reading forward, or reopens the
+    /// file to go back.
     private func go(to time: TimeSpan, isBack: Bool) throws(Failure) {
         let early = time - chapter.start - .seconds(1)
         var hasSought = false
@@ -129,7 +131,7 @@ private final class ChapterSound {
         if source.pointee.ch_layout.order == AV_CHANNEL_ORDER_UNSPEC {
             av_channel_layout_default(&source.pointee.ch_layout, source.pointee.ch_layout.nb_channels)
         }
-        // The first try fails when the track's format has changed.
+        // The first attempt fails if the track's format has changed. That resets the resampler for the second attempt.
         guard let samples = converted(frame) ?? converted(frame) else { return }
         var start = decoded ?? SoundReader.position(at: chapter.start)
         if source.pointee.pts != CFF_NO_TIME {

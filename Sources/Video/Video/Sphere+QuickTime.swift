@@ -3,12 +3,12 @@ import Foundation
 import Platform
 import Support
 
-// Version 1 of Google's Spherical Video RFC: a `uuid` box of XML in the video's track.
+// Writes version 1 of Google's Spherical Video RFC, which is a `uuid` box of XML in the video's track.
 extension Sphere {
     private static let boxIdentifier: [UInt8] = [
         0xFF, 0xCC, 0x82, 0x63, 0xF8, 0x55, 0x4A, 0x93, 0x88, 0x14, 0x58, 0x7A, 0x02, 0x52, 0x1F, 0xDD,
     ]
-    /// The bytes of a box's length and name.
+    /// The size in bytes of a box's header, which holds its length and name.
     private static let boxHead: Int64 = 8
 
     /// Marks a QuickTime file's first track as equirectangular. The file's `moov` box must come after its media, so
@@ -37,7 +37,7 @@ extension Sphere {
     }
 
     private var xml: String {
-        // FFmpeg holds the angles as degrees with 16 bits of fraction.
+        // FFmpeg stores the angles in degrees, as 16.16 fixed-point numbers.
         let angles = [("Heading", fields.yaw), ("Pitch", fields.pitch), ("Roll", fields.roll)].map {
             ("InitialView\($0)Degrees", (Double($1) / 65536).fixed(0))
         }

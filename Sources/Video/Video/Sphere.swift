@@ -1,12 +1,12 @@
 import CFFmpeg
 import Support
 
-/// The tags that make a video a 360° one. They are kept as FFmpeg holds them, so that an export has the same.
+/// The tags that mark a video as 360°. They are kept in FFmpeg's own form, so that an export can copy them exactly.
 package struct Sphere: Equatable, Sendable {
     private let mapping: [UInt8]
     private let stereo: [UInt8]?
 
-    /// Nil for a flat video.
+    /// Returns nil if the video is not a 360° one.
     init?(_ stream: Stream) {
         func data(_ type: AVPacketSideDataType, atLeast least: Int) -> [UInt8]? {
             var size = 0
@@ -17,14 +17,14 @@ package struct Sphere: Equatable, Sendable {
             return nil
         }
         (self.mapping, stereo) = (mapping, data(AV_PKT_DATA_STEREO3D, atLeast: MemoryLayout<AVStereo3D>.size))
-        // Newer releases of FFmpeg give an iPhone's flat spatial video a mapping too.
+        // Newer releases of FFmpeg also give a mapping to an iPhone's spatial video, which is not 360°.
         if projection == "rectilinear" { return nil }
     }
 
     /// Whether each frame is one picture of the whole sphere, by longitude and latitude.
     package var isEquirectangular: Bool { spoken == "equirectangular" }
 
-    /// For people, such as `equirectangular` or `cubemap, in stereo`.
+    /// A description for users, such as `equirectangular` or `cubemap, in stereo`.
     package var spoken: String {
         let isStereo = stereo?.withUnsafeBytes { $0.loadUnaligned(as: AVStereo3D.self).type != AV_STEREO3D_2D }
         return projection + (isStereo == true ? ", in stereo" : "")

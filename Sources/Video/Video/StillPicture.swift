@@ -32,7 +32,8 @@ struct StillPicture {
         (self.picture, exif) = (picture, Self.exif(in: bytes))
     }
 
-    /// Whether the file starts as a picture does. A bare Motion JPEG stream does too, so its name must tell.
+    /// Whether the file begins with a picture's signature. A raw Motion JPEG stream does too, so it is recognised by
+    /// its extension instead.
     static func isPicture(_ path: String) throws(Failure) -> Bool {
         let start = try FileInput(FileVersion(path)).bytes(at: 0, count: 16)
         if ["heic", "heix", "mif1"].contains(String(decoding: start.dropFirst(8).prefix(4), as: UTF8.self)) {
@@ -50,7 +51,7 @@ struct StillPicture {
         return nil
     }
 
-    /// The tags in a picture file, or in its start.
+    /// Reads the EXIF tags from a picture file's bytes. The bytes may be just the start of the file.
     static func exif(in bytes: [UInt8]) -> PixExif {
         let block: ArraySlice<UInt8>
         switch codec(of: bytes) {
@@ -64,7 +65,8 @@ struct StillPicture {
         return pix_read_exif(marked, marked.count)
     }
 
-    /// A PNG chunk is a big-endian length, a name, data and a checksum. A RIFF one is a name, a length and padded data.
+    /// Finds a chunk's data by its name. A PNG chunk is a big-endian length, a name, data and a checksum. A RIFF chunk
+    /// is a name, a little-endian length and padded data.
     private static func chunk(_ name: String, in bytes: [UInt8], isRIFF: Bool) -> ArraySlice<UInt8> {
         var rest = bytes.dropFirst(isRIFF ? 12 : 8)
         while rest.count >= 8 {

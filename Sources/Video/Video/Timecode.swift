@@ -1,11 +1,11 @@
 import CFFmpeg
 import Support
 
-/// The label of a file's first frame, by which an editor lines clips up.
+/// The timecode of a file's first frame. Editing programs use it to align clips.
 struct Timecode: Sendable {
-    /// `14:00:00:00`, with a semicolon for drop-frame.
+    /// The timecode as text, such as `14:00:00:00`. A semicolon marks a drop-frame timecode.
     let text: String
-    /// The rate that it counts frames at, which can be a fraction of the video's. Zero when the file does not say.
+    /// The timecode's frame rate, which can be a fraction of the video's. It is zero if the file does not state it.
     private let rate: AVRational
 
     init?(in demuxer: Demuxer, video: Stream) {
@@ -15,7 +15,7 @@ struct Timecode: Sendable {
         rate = demuxer.streams.first { $0.trackTag == "tmcd" }?.pointee.avg_frame_rate ?? AVRational()
     }
 
-    /// The label of the frame that is shown `time` later, counted at the video's own rate.
+    /// The timecode of the frame that is shown `time` after the first, counted at the video's own frame rate.
     func text(after time: TimeSpan, frameRate: Double) -> String? {
         let own = rate.isPositive ? av_q2d(rate) : frameRate
         var (start, result) = (AVTimecode(), AVTimecode())

@@ -4,7 +4,7 @@ import Support
 
 /// Turns finished pictures into packets.
 package final class VideoEncoder: @unchecked Sendable {
-    /// For when the source's own cannot be used. It moves no frame by over 9 microseconds.
+    /// The time base to use when the source's files do not share one. It moves a frame by at most 9 microseconds.
     private static let commonTimeBase = AVRational(num: 1, den: 60000)
 
     package let format: PictureFormat
@@ -13,14 +13,15 @@ package final class VideoEncoder: @unchecked Sendable {
     package let name: String
     private let owner: CodecContext
     var context: UnsafeMutablePointer<AVCodecContext> { owner.pointer }
-    /// The ticks in which its packets are stamped.
+    /// The time base of the packets' timestamps.
     let timeBase: AVRational
-    /// The footage's own, which need not be what the encoder was told.
+    /// The footage's frame rate. The encoder may have been given a different one, by `FrameCounter`.
     private let frameRate: AVRational
     private var counter: FrameCounter?
 
-    /// For footage from `source`, whose frames keep their own times. `size` is the output's, when it differs.
-    /// Unless it `keepsRows`, the footage's rows are moved within the picture, which mixes interlaced fields.
+    /// Makes an encoder for footage from `source`, whose frames keep their own times. `size` is the output's size, or
+    /// nil to keep the source's. Pass false for `keepsRows` if the footage's rows are moved within the picture, because
+    /// that mixes interlaced fields.
     package convenience init(
         source: VideoSource, size: PixelSize?, keepsRows: Bool = true, container: Container, encoding: Encoding
     ) throws(Failure) {
@@ -32,7 +33,7 @@ package final class VideoEncoder: @unchecked Sendable {
             timeBase: shared ?? Self.commonTimeBase, frameRate: source.frameRate)
     }
 
-    /// `extraOptions` go to the encoder, over those that `encoding` gives.
+    /// `extraOptions` are passed to the encoder, and override the options from `encoding`.
     init(
         shape: PictureShape, size: PixelSize?, keepsRows: Bool = true, container: Container, encoding: Encoding,
         timeBase: AVRational,
@@ -56,7 +57,7 @@ package final class VideoEncoder: @unchecked Sendable {
             context.pointee.field_order = order
             context.pointee.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME
         }
-        // Zero lets the encoder choose. On a large machine it would take threads that only cost memory.
+        // Zero lets the encoder choose. With many cores it would start threads that only use memory, so set a limit.
         context.pointee.thread_count = av_cpu_count() > 10 ? 16 : 0
         if name.hasSuffix("_vaapi") { try attachVAAPI() }
         // SVT-AV1 prints a banner of its own unless this is set.
@@ -67,7 +68,7 @@ package final class VideoEncoder: @unchecked Sendable {
         try require(FFmpeg.withOptions(options) { avcodec_open2(context, codec, &$0) })
     }
 
-    /// Takes a picture, or nil after the last, and returns the packets that are ready. Times must rise.
+    /// Takes a picture, or nil after the last one, and returns the packets that are ready. Times must increase.
     func encode(_ picture: ComposedPicture?, at time: TimeSpan) throws(Failure) -> [Packet] {
         var frame = picture?.frame
         if let software = frame, let pool = context.pointee.hw_frames_ctx {
@@ -93,7 +94,7 @@ package final class VideoEncoder: @unchecked Sendable {
         try muxer.addStream(from: context, timeBase: timeBase, frameRate: frameRate)
     }
 
-    /// VA-API alone takes no frames from main memory.
+    /// Sets up a pool of frames on the GPU. VA-API is the only encoder family that cannot take frames from main memory.
     private func attachVAAPI() throws(Failure) {
         var device: UnsafeMutablePointer<AVBufferRef>?
         defer { av_buffer_unref(&device) }

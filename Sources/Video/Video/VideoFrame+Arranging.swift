@@ -3,11 +3,13 @@ import CPictures
 import Support
 
 extension VideoFrame {
-    /// A frame that shows this one as each framing says, from left to right. The framings' sizes must be alike.
+    /// A frame that shows this frame once per framing, side by side from left to right. All the framings must have the
+    /// same size.
     package func framed(by framings: [Framing]) -> VideoFrame {
         guard let first = framings.first, framings.count > 1 || !first.isWhole else { return self }
         let (width, height) = (first.size.width, first.size.height)
-        // Halved colour can be cut only at even pixels. A cut that may move is treated alike in every frame.
+        // Subsampled chroma can be cropped only at even pixels. A crop may move between frames, so any cropped frame
+        // uses full-resolution chroma, and all frames are treated the same.
         let isEven = first.isWhole && width.isMultiple(of: 2)
         let source = upright(size: first.footage, halvesColor: isEven)
         let canvas = source.black(size: PixelSize(width: width * framings.count, height: height))
@@ -31,8 +33,8 @@ extension VideoFrame {
         return withExtendedLifetime(source) { showing(canvas) }
     }
 
-    /// The frame at `size`, with each pixel taken from elsewhere in it. `sources` holds that place's x and y for each
-    /// pixel, row by row. Where it is outside the picture, the result is black.
+    /// The frame, scaled to `size` and then warped. For each output pixel, row by row, `sources` holds the x and y to
+    /// sample. Where that point is outside the picture, the result is black.
     package func warped(size: PixelSize, sources: [Float]) -> VideoFrame {
         precondition(sources.count == 2 * size.width * size.height)
         let source = upright(size: size, halvesColor: false)
@@ -46,7 +48,7 @@ extension VideoFrame {
         return withExtendedLifetime(source) { showing(result) }
     }
 
-    /// In planar YUV with its matrix stated, or in RGBA.
+    /// An upright copy. YUV footage becomes planar YUV with an explicit matrix, and other footage becomes RGBA.
     private func upright(size: PixelSize, halvesColor: Bool) -> RawFrame {
         guard picture.layout.isYUV else { return RawFrame(rgba(size: size)) }
         let stored = orientation.applied(to: size)

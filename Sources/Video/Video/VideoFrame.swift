@@ -2,17 +2,17 @@ import CFFmpeg
 import CPictures
 import Support
 
-/// One decoded frame. It is turned upright and converted only when asked, at the size that is asked for.
+/// One decoded frame. It is turned upright and converted only on demand, at the requested size.
 package struct VideoFrame: Sendable {
-    /// Counted from the source's first frame shown, which is at time zero.
+    /// The frame's number, counted from the first frame that the source shows. That frame is at time zero.
     package let index: Int
     package let time: TimeSpan
-    /// Upright, in square pixels.
+    /// The upright size, in square pixels.
     package let size: PixelSize
     let picture: RawFrame
     let orientation: Orientation
 
-    /// Upright, in sRGB. HDR is tone-mapped. Only a picture that has alpha of its own is not opaque.
+    /// The upright picture in sRGB. HDR is tone-mapped. The result is opaque unless the source has an alpha channel.
     package func rgba(size: PixelSize) -> RGBAImage {
         let stored = orientation.applied(to: size)
         guard picture.layout.isYUV else {
@@ -22,7 +22,7 @@ package struct VideoFrame: Sendable {
         return RGBAImage(size: size, bytes: Self.rows(of: uprightPlanes(size: size), from: 0, step: 1))
     }
 
-    /// For a picture that `isYUV`.
+    /// The upright picture as planar YUV. The picture's layout must satisfy `isYUV`.
     func uprightPlanes(size: PixelSize) -> RawFrame {
         let stored = orientation.applied(to: size)
         let planar = planarPicture(size: stored)
@@ -32,7 +32,7 @@ package struct VideoFrame: Sendable {
         return planar.turned(orientation, size: stored, layout: planar.layout, color: color)
     }
 
-    /// Upright luma as it is coded, averaged down. It touches no other plane.
+    /// The upright luma plane, reduced by averaging and with its coded values. The chroma planes are not read.
     package func grey(size: PixelSize) -> GreyImage {
         let result = RawFrame(size: orientation.applied(to: size), layout: AV_PIX_FMT_GRAY8, color: .rgb)
         var source = Scaler.Side(size: picture.size, layout: picture.layout, color: picture.color)
@@ -44,7 +44,7 @@ package struct VideoFrame: Sendable {
         return GreyImage(size: size, bytes: result.packed(pixelBytes: 1, turn: orientation))
     }
 
-    /// A small upright copy, of one size whatever the frame's shape. It is quick, since it takes only some of the pixels.
+    /// A small upright copy, always 160 by 96 pixels. It is quick to make, because it samples only some of the pixels.
     package var thumbnail: RGBAImage {
         let size = PixelSize(width: 160, height: 96)
         let stored = orientation.applied(to: size)

@@ -2,7 +2,7 @@ import CFFmpeg
 import Platform
 import Support
 
-/// An exported video that may be joined to others without encoding again.
+/// An exported video that can be joined to others without re-encoding.
 package struct VideoPart: Sendable {
     let chapter: Chapter
 
@@ -17,8 +17,8 @@ package struct VideoPart: Sendable {
     package var frameCount: Int { chapter.index.stamps.count }
     package var isDamaged: Bool { !chapter.notes.isEmpty }
 
-    /// Writes the parts' frames in order, with the audio of the first, which must cover them all.
-    /// Each part comes with the time in the result at which its own clock reads zero. `end` ends the last frame.
+    /// Writes the parts' frames in order. The audio comes from the first part, and must span all the parts. Each
+    /// `origin` is the time in the result that corresponds to that part's time zero. `end` is when the last frame ends.
     package static func join(
         _ parts: [(part: VideoPart, origin: TimeSpan)], end: TimeSpan, as assembly: Assembly, monitor: Monitor
     ) throws {
@@ -51,7 +51,7 @@ package struct VideoPart: Sendable {
         withExtendedLifetime(first) {}
     }
 
-    /// One decoder must serve all parts, so their codec headers must be the same.
+    /// Opens a part, and checks that its codec headers match `model`'s, because one decoder must play all the parts.
     private static func open(_ part: VideoPart, like model: Stream) throws(Failure) -> Demuxer {
         func headers(_ stream: Stream) -> [UInt8] {
             Array(UnsafeBufferPointer(start: stream.parameters.extradata, count: Int(stream.parameters.extradata_size)))

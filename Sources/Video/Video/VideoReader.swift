@@ -2,21 +2,22 @@ import CFFmpeg
 import Platform
 import Support
 
-/// Gives a source's frames in order, or any frame by its number. Use it from one thread at a time.
+/// Reads a source's frames in order, or any frame by its number. Use it from one thread at a time.
 ///
-/// Every frame of `frameTimes` is given: where damage has cost one, the picture before it stands in.
-/// Nothing stands in for a file that cannot be read, or that has changed since the source was opened: that throws.
+/// It returns a frame for every time in `frameTimes`. If a frame is lost to damage, the previous picture is repeated.
+/// It throws if a file cannot be read, or has changed since the source was opened.
 package final class VideoReader {
     package enum Quality: Sendable {
         case exact
-        /// Without the codec's deblocking filter: quicker, and good enough to measure motion in a reduced picture.
+        /// Skips the codec's deblocking filter. This is quicker, and good enough to measure motion in a reduced
+        /// picture.
         case draft
     }
 
-    /// The number of the frame that `next` gives. Setting it costs nothing until then.
+    /// The number of the frame that `next` will return. Setting it does no work until `next` is called.
     package var position: Int
 
-    /// For fast playback: `next` leaves out the frames that no other depends on, which are then not decoded.
+    /// Set this for fast playback. `next` then skips non-reference frames without decoding them.
     package var hurries = false
 
     private let source: VideoSource
@@ -29,7 +30,7 @@ package final class VideoReader {
         (self.source, self.position, self.quality) = (source, position, quality)
     }
 
-    /// Nil after the last frame, or when `isAbandoned` says so while the frames before a sought one are decoded.
+    /// Returns the next frame, or nil after the last. It also returns nil if `isAbandoned` returns true during a seek.
     package func next(isAbandoned: () -> Bool = { false }) throws(Failure) -> VideoFrame? {
         while source.frameTimes.indices.contains(position) {
             let number = position
@@ -44,7 +45,7 @@ package final class VideoReader {
     /// Makes the frame that is on screen at `time` the next one.
     package func seek(to time: TimeSpan) { position = source.frameIndex(at: time) }
 
-    /// The frame with this number, which must be one of `frameTimes`' indices. `next` goes on after it.
+    /// Returns the frame with this number, which must be an index of `frameTimes`. `next` continues after that frame.
     package func frame(at number: Int) throws(Failure) -> VideoFrame {
         position = number + 1
         return try own(at: number) { false } ?? standIn(at: number)
@@ -61,7 +62,7 @@ package final class VideoReader {
         return listed + (rest > 0 ? [.warning("the video is damaged in \(rest.counted("more place"))")] : [])
     }
 
-    /// The frame with its own picture; nil when that is lost.
+    /// Decodes the frame with this number. Returns nil if its picture is lost.
     private func own(at number: Int, isAbandoned: () -> Bool) throws(Failure) -> VideoFrame? {
         if let last, last.index == number { return last }
         if let last, source.kind == .photograph { return remember(last.picture, last.orientation, at: number) }
@@ -90,7 +91,7 @@ package final class VideoReader {
         return picture.map { remember($0, source.shape.orientation, at: number) }
     }
 
-    /// The picture before a lost one; just after a seek, the one after it, or black.
+    /// A substitute for a lost frame: the previous picture or, just after a seek, the following picture or black.
     private func standIn(at number: Int) -> VideoFrame {
         if let last, last.index == number - 1 { return remember(last.picture, last.orientation, at: number) }
         let black = RGBAImage(size: PixelSize(width: 2, height: 2), bytes: (0..<16).map { $0 % 4 == 3 ? 255 : 0 })

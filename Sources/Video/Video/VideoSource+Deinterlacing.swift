@@ -3,10 +3,11 @@ import CPictures
 import Support
 
 extension VideoSource {
-    /// One of its frames, as it was at the frame's own time. Footage of whole frames is returned as it is.
+    /// Deinterlaces one of this source's frames. A frame of progressive footage is returned unchanged.
     ///
-    /// The earlier field stays, and the later one goes through a vertical median filter. That keeps the full detail of
-    /// edges and slopes that stand still, and replaces whatever has moved between the two fields.
+    /// The earlier field is kept, so the result shows the frame's own time. The later field goes through a vertical
+    /// median filter. That keeps the detail of edges and gradients that are still, and replaces whatever moved between
+    /// the two fields.
     package func deinterlaced(_ frame: VideoFrame) -> VideoFrame {
         guard let order = shape.fieldOrder else { return frame }
         let (source, isYUV) = (frame.picture, frame.picture.layout.isYUV)

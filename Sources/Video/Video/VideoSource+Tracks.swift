@@ -3,7 +3,7 @@ import Platform
 import Support
 
 extension VideoSource {
-    /// The first track with this tag, through all chapters. Nil when there is none.
+    /// The first track with this tag, joined across all chapters. Nil if there is no such track.
     package func dataTrack(tagged tag: String) throws(Failure) -> DataTrack? {
         var (packets, cuts) = ([DataTrack.Packet](), [TimeSpan]())
         for chapter in chapters {
@@ -42,7 +42,7 @@ extension VideoSource {
 }
 
 extension Chapter {
-    /// The packets of its first stream with this tag. Those of subtitles are their bare text.
+    /// The packets of the chapter's first stream with this tag. A subtitle packet is reduced to its plain text.
     fileprivate func packets(tagged tag: String, cuts: inout [TimeSpan]) throws(Failure) -> [DataTrack.Packet] {
         guard let number = trackTags.firstIndex(of: tag) else { return [] }
         let edits = try EditList(track: number, in: FileInput(file))
@@ -56,10 +56,10 @@ extension Chapter {
             guard let stamp = (packet.shown ?? packet.decoded).map(timeBase.span),
                 let shown = edits.map({ $0.movieTime(of: stamp) }) ?? stamp
             else { continue }
-            // What was trimmed away would otherwise lie within the clip before.
+            // Skip packets that were trimmed off the start, because they would overlap the previous clip.
             guard start == .zero || zero + shown > start - .seconds(0.001) else { continue }
             var bytes = Array(packet.bytes)
-            // In MP4 the text follows its 16-bit length, and styles follow the text.
+            // An MP4 subtitle is a 16-bit length, then the text, and then its styles.
             if stream.parameters.codec_id == AV_CODEC_ID_MOV_TEXT {
                 bytes = Array(bytes.dropFirst(2).prefix(bytes.number(at: 0, size: 2)))
             }
@@ -73,7 +73,7 @@ extension Chapter {
 }
 
 extension Stream {
-    /// The stream's tag, as `DataTrack.tag` has it.
+    /// The stream's tag, in the form that `DataTrack.tag` uses.
     var trackTag: String {
         let plainText = [AV_CODEC_ID_MOV_TEXT, AV_CODEC_ID_SUBRIP, AV_CODEC_ID_TEXT, AV_CODEC_ID_WEBVTT]
         if plainText.contains(parameters.codec_id) { return DataTrack.subtitlesTag }

@@ -7,20 +7,20 @@ package struct VideoSource: Equatable, Sendable {
     package enum Kind: Sendable { case video, sequence, photograph }
 
     package let kind: Kind
-    /// Every file that is read, with a sequence's pattern spelled out.
+    /// Every file that is read. A sequence's pattern or folder is expanded to its files.
     package let files: [String]
     /// The files as they were when the footage was opened.
     package let versions: [FileVersion]
-    /// When each frame is shown. The first is at zero, and they rise.
+    /// When each frame is shown, in ascending order. The first time is zero.
     package private(set) var frameTimes: [TimeSpan]
-    /// Up to the end of the last frame.
+    /// The time at which the last frame ends.
     package private(set) var duration: TimeSpan
     package let tags: VideoTags
     package let notes: [Note]
     let shape: PictureShape
-    /// Empty for pictures.
+    /// The video files. Empty for a sequence of pictures or a photograph.
     let chapters: [Chapter]
-    /// The names that it was opened by, with folders and patterns as they were given.
+    /// The names that the source was opened with, before folders and patterns were expanded.
     private var names: [String] = []
 
     /// `files` holds videos, pictures, a folder of pictures, or a pattern such as `frames/%04d.png`.
@@ -75,7 +75,7 @@ package struct VideoSource: Equatable, Sendable {
         a.versions == b.versions && a.duration == b.duration
     }
 
-    /// A photograph as footage of about so many seconds. Other footage stays as it is.
+    /// Turns a photograph into footage that lasts about `seconds`. Other footage is returned unchanged.
     package func held(for seconds: Double?) -> VideoSource {
         guard kind == .photograph, let seconds else { return self }
         let rate = PictureSequence.assumedRate
@@ -91,31 +91,31 @@ package struct VideoSource: Equatable, Sendable {
         for version in versions { try version.requireCurrent() }
     }
 
-    /// Whether a new file at `path` would be one of its pictures the next time that it is opened.
+    /// Whether a new file at `path` would become one of the source's pictures the next time that the source is opened.
     package func wouldInclude(_ path: String) -> Bool {
         kind != .video && names.contains { PictureSequence.name($0, wouldInclude: path) }
     }
 
-    /// Upright, in square pixels.
+    /// The upright size, in square pixels.
     package var size: PixelSize { shape.size }
 
-    /// Nil unless it is tagged as a 360° video.
+    /// The 360° tags, or nil if the video has none.
     package var sphere: Sphere? { chapters.first?.sphere }
 
-    /// Where each of its files lies in the video, with that file's own tags. Empty for pictures.
+    /// Each video file's time span within the footage, with that file's tags. Empty if the source is made of pictures.
     package var clips: [(span: Range<TimeSpan>, tags: VideoTags)] {
         chapters.map { ($0.start..<max($0.start, $0.end), $0.tags(size: size)) }
     }
 
     package var hasAudio: Bool { chapters.first?.audioCodecNames.isEmpty == false }
 
-    /// Frames a second, on average.
+    /// The average number of frames per second.
     package var frameRate: Double { Double(frameTimes.count) / max(duration.seconds, 1e-6) }
 
-    /// The frame that is on screen at `time`; the first or the last one outside the video.
+    /// The frame that is on screen at `time`. A time outside the video gives the first or the last frame.
     package func frameIndex(at time: TimeSpan) -> Int { max(0, frameTimes.partitionPoint { $0 > time } - 1) }
 
-    /// The nearest frame at or before this one that can be decoded alone, and so at once.
+    /// The nearest keyframe at or before this frame. A keyframe is quick to decode, because it needs no other frames.
     package func keyframeIndex(atOrBefore index: Int) -> Int {
         guard !chapters.isEmpty else { return index }
         let chapter = chapters[chapterNumber(ofFrame: index)]
@@ -126,15 +126,15 @@ package struct VideoSource: Equatable, Sendable {
 
     func chapterNumber(ofFrame index: Int) -> Int { chapters.partitionPoint { $0.firstFrame > index } - 1 }
 
-    /// When the frame gives way to the next.
+    /// The time at which a frame ends.
     package func end(ofFrame index: Int) -> TimeSpan { index + 1 < frameTimes.count ? frameTimes[index + 1] : duration }
 
-    /// Reads on from the frame that is on screen at `time`. Each reader has a decoder of its own.
+    /// Makes a reader that starts at the frame that is on screen at `time`. Each reader has its own decoder.
     package func reader(from time: TimeSpan = .zero, quality: VideoReader.Quality = .exact) -> VideoReader {
         VideoReader(source: self, position: frameIndex(at: time), quality: quality)
     }
 
-    /// A few lines for people.
+    /// A few lines that describe the footage to users.
     package var summary: [String] {
         guard kind != .photograph else { return ["photograph: \(shape.spoken)"] + tags.summary }
         let intervals = zip(frameTimes.dropFirst(), frameTimes).map { ($0 - $1).seconds }

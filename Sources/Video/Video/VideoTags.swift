@@ -7,25 +7,25 @@ import Support
 package struct VideoTags: Equatable, Sendable {
     /// What the creation time is known to mean.
     package enum Clock: Sendable {
-        /// The first frame, in a stated zone.
+        /// The time of the first frame, in a known time zone.
         case start
         /// The end of the recording, as Android writes it in UTC.
         case end
-        /// The first frame on the camera's own clock, with no zone. It is given as if it were UTC.
+        /// The time of the first frame on the camera's clock, in an unknown zone. It is stored as if it were UTC.
         case local
-        /// A container's creation time. Cameras differ: start or end, UTC or local.
+        /// A container's creation time. Depending on the camera, it is the start or the end, in UTC or in local time.
         case unknown
     }
 
     package var creationTime: Instant?
     package var clock = Clock.unknown
     package var position: Coordinate?
-    /// Metres.
+    /// The altitude in metres.
     package var altitude: Double?
-    /// Where the camera faced.
+    /// The compass direction that the camera faced.
     package var heading: Angle?
     package var isHeadingMagnetic = false
-    /// Across the upright picture.
+    /// The horizontal field of view of the upright picture.
     package var fieldOfView: Angle?
     /// The camera's maker and model.
     package var camera: String?
@@ -39,12 +39,12 @@ package struct VideoTags: Equatable, Sendable {
         if let start = metadata[apple + "creationdate"].flatMap(Instant.init(iso8601:)) {
             (creationTime, clock) = (start, .start)
         } else if let time = metadata["creation_time"].flatMap(Instant.init(iso8601:)), time.date.year > 1970 {
-            // Android's recorder names its video track so, whether or not the phone adds any tags.
+            // Android's recorder names its video track "VideoHandle", even if the phone adds no Android tags.
             let isAndroid =
                 metadata["handler_name"] == "VideoHandle" || metadata.keys.contains { $0.contains(".android.") }
             (creationTime, clock) = (time, isAndroid ? .end : .unknown)
         }
-        // ISO 6709, such as +51.5334-000.1255+026.756/
+        // The location is in ISO 6709 form, such as "+51.5334-000.1255+026.756/".
         let place = metadata[apple + "location.iso6709"] ?? metadata["location"] ?? ""
         let numbers = place.replacingOccurrences(of: "+", with: " ").replacingOccurrences(of: "-", with: " -")
             .split { $0 == " " || $0 == "/" }.compactMap { Double($0) }
@@ -72,7 +72,8 @@ package struct VideoTags: Equatable, Sendable {
         if position != nil, abs(altitude) < 1e5 { self.altitude = altitude }
     }
 
-    /// An equivalent focal length gives the same diagonal angle on a frame of 36 by 24 mm.
+    /// Sets the field of view from a 35 mm equivalent focal length. That is the focal length that would give the same
+    /// diagonal field of view on a frame of 36 by 24 mm.
     private mutating func setLens(_ equivalentMillimetres: Double, size: PixelSize) {
         guard (5...5000).contains(equivalentMillimetres) else { return }
         let width = hypot(36, 24) * Double(size.width) / hypot(Double(size.width), Double(size.height))
@@ -98,7 +99,7 @@ package struct VideoTags: Equatable, Sendable {
 }
 
 extension PixExif {
-    /// When the picture was taken. A zone that is not stated follows from the receiver's clock, where there is one.
+    /// When the picture was taken. If no time zone is stated, it is inferred from the GPS time, when there is one.
     var instant: (Instant, VideoTags.Clock)? {
         func parse(_ date: Substring, _ rest: String) -> Instant? {
             Instant(iso8601: date.replacingOccurrences(of: ":", with: "-") + rest)

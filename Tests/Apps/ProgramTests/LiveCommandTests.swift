@@ -206,7 +206,7 @@ struct LiveCommandTests {
             (["-o", "old.mp4"], 1, "add --force"),
             (["-o", "grey.mp4", "--force"], 1, "one of the inputs"),
             (["--record", "live.toml"], 1, "one of the inputs"),
-            (["--record", "old.mp4"], 1, "is no recording"),
+            (["--record", "old.mp4"], 1, "is not a recording"),
             (["--record", "r.jsonl", "-o", "new.mp4"], 1, "new-replay.toml: the file exists"),
             (["--record", "same.mp4", "-o", "same.mp4"], 1, "the recording has this name"),
             (["--record", "/dev/full"], 1, "no space"),

@@ -14,7 +14,7 @@ typedef struct {
     size_t start, count;
 } ImportedSpan;
 
-/// In the file's own axes, with every node's transform applied. The texture's top row is v = 0.
+/// A vertex in the file's own axes, with every node's transform applied. The texture's top row is v = 0.
 typedef struct {
     float x, y, z;
     float nx, ny, nz;
@@ -41,10 +41,10 @@ typedef struct {
 typedef struct {
     ImportedSpan name;
     ImportedColor diffuse, emission;
-    /// Phong's terms, or those of a physical material. Negative where the file gives none.
+    /// The parameters of a Phong or a physically based material. Each is negative if the file does not give it.
     float specular, shininess, roughness, metallic;
     float opacity;
-    /// The colour texture's path as the file spells it, and its encoded bytes when the file holds them.
+    /// The colour texture's path as written in the file, and its encoded bytes if the texture is embedded.
     ImportedSpan texturePath, textureBytes;
     bool textureHasHoles;
 } ImportedMaterial;
@@ -55,14 +55,14 @@ typedef enum { ImportDone, ImportUnreadable, ImportTooManyTriangles, ImportCrash
 
 typedef struct {
     ImportStatus status;
-    /// Assimp's words, for `ImportUnreadable`.
+    /// Assimp's error message, when the status is `ImportUnreadable`.
     ImportedSpan error;
     ImportedFormat format;
-    /// Metres in one of the vertices' units, or 0 when the format has no unit.
+    /// The length of the vertices' unit in metres, or 0 when the format has no unit.
     double unit;
-    /// 1, 2 or 3 for x, y or z, with its sign; 0 when the format has no up axis.
+    /// The up axis: 1, 2 or 3 for +x, +y or +z, and negative for the opposite direction. 0 when the format has none.
     int32_t up;
-    /// The paths that were read, and those that were wanted in vain, each ended by a zero byte.
+    /// The paths that were read, and the paths that could not be opened. Each path ends with a zero byte.
     ImportedSpan filesRead, filesMissing;
 } ImportedSummary;
 
@@ -77,8 +77,8 @@ typedef struct {
     size_t nodeCount, pieceCount, materialCount;
 } ImportedScene;
 
-/// Reads the file at `path`, or `bytes` under that name when they are given. Never null; free it with `importFree`.
-/// A model that `isTrusted` is read in this process, which is quicker.
+/// Reads the file at `path`. If `bytes` is given, it is read as that file's contents. The result is never null; free it
+/// with `importFree`. With `isTrusted`, the model is read in this process, which is quicker than in a child.
 const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit,
                                  bool isTrusted);
 void importFree(const ImportedScene *scene);
@@ -88,20 +88,20 @@ bool textureMeasure(const uint8_t *bytes, size_t count, int *width, int *height)
 /// Decodes to RGBA of the given size, top row first.
 bool textureDecode(const uint8_t *bytes, size_t count, uint8_t *rgba, int width, int height);
 
-/// The share of a mesh's visible area, from around and above, that is the back of a triangle.
-/// Each vertex starts with its forward, right and down coordinates; `stride` is in bytes.
+/// The fraction of a mesh's visible area that consists of back faces, in views from around and above the mesh. Each
+/// vertex starts with its forward, right and down coordinates. `stride` is in bytes.
 double meshBackShare(const void *vertices, size_t stride, size_t vertexCount, const uint32_t *indices, size_t count);
 
-/// The vertex of any triangle that lies farthest along a direction.
+/// The index of the vertex that lies farthest along a direction, among the vertices that triangles use.
 size_t meshFarthest(const void *vertices, size_t stride, const uint32_t *indices, size_t count, double x, double y,
                     double z);
 
-/// Merges triangles until `wanted` indices are left, or a surface would move by `error`, as a share of the mesh's
-/// longest side. `wanted` must not exceed `count`. Returns how many indices are left.
+/// Merges triangles until `wanted` indices are left, or until a surface would move by more than `error`. `error` is a
+/// fraction of the mesh's longest side. `wanted` must not exceed `count`. Returns how many indices are left.
 size_t meshSimplify(const void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count,
                     size_t wanted, double error);
 
-/// Moves the vertices that triangles use to the front, and returns how many they are.
+/// Moves the vertices that triangles use to the front of the array, and returns their number.
 size_t meshCompact(void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// One client connection of libwebsockets, and OpenSSL's HMAC. A socket belongs to one thread.
+// Wraps a libwebsockets client connection and OpenSSL's HMAC. Each socket must be used from only one thread.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,23 +13,24 @@ typedef enum {
     /// The server's close frame. `number` is its code, and the bytes are its reason.
     curbside_socket_closing,
     curbside_socket_closed,
-    /// No connection was made. `number` is the HTTP status or 0, and the bytes are the library's words.
+    /// No connection was made. `number` is the HTTP status or 0, and the bytes are the library's error message.
     curbside_socket_failed,
     /// The server's certificate was refused. The bytes are OpenSSL's reason.
     curbside_socket_untrusted,
-    /// The message given to `send` has left.
+    /// The message given to `send` has been written to the connection.
     curbside_socket_sent,
 } curbside_socket_event;
 
 typedef void (*curbside_socket_listener)(void *context, curbside_socket_event, int number, const void *bytes, size_t count);
 
-/// Starts to connect. `authority` goes into the Host header. `proxy` is `[user:password@]host:port`, or empty
-/// for none. Null when the library cannot start.
+/// Starts to connect. `authority` goes into the Host header. `proxy` is `[user:password@]host:port`, or empty for a
+/// direct connection. Returns null when libwebsockets cannot start.
 curbside_socket *curbside_socket_open(const char *host, int port, const char *authority, const char *path, bool secure,
                                       const char *proxy, curbside_socket_listener listener, void *context);
-/// Returns after some activity, or after `microseconds`. The listener is called only from here and from `open`.
+/// Runs the connection's event loop until something happens or `microseconds` have passed. The listener is called only
+/// from this function and from `open`.
 void curbside_socket_serve(curbside_socket *socket, int64_t microseconds);
-/// Takes one text message. False while the last one waits to be sent, or when there is no connection.
+/// Queues one text message. Returns false if the previous message is still queued, or if there is no connection.
 bool curbside_socket_send(curbside_socket *socket, const void *bytes, size_t count);
 /// Asks for an orderly close, which `serve` then carries out.
 void curbside_socket_say_goodbye(curbside_socket *socket);

@@ -2,32 +2,33 @@ import Geometry
 import Support
 import Tracks
 
-/// What is shown from one fix's arrival until the next: a target, which may run on ahead of the fix, plus the
-/// difference from what was shown before, which fades away. So nothing jumps when a fix arrives.
+/// The motion that is shown from one fix's arrival until the next. It is the sum of a target, which may be extrapolated
+/// beyond the fix, and an offset that fades to zero. The offset starts as the difference between the position last
+/// shown and the target, so nothing jumps when a fix arrives.
 struct Glide: Sendable {
-    /// One instant of a glide.
+    /// The vehicle's state at one instant of a glide.
     struct State: Sendable {
         var pose: VehicleState
         var pitch = Angle.zero
         var roll = Angle.zero
     }
 
-    /// The seconds over which a prediction that has run out slows to a halt.
+    /// The seconds that the predicted motion takes to slow to a halt once its `reach` has passed.
     private static let braking = 2.0
 
     let start: Instant
     /// The state at the fix.
     let target: State
-    /// The seconds that the difference takes to fade.
+    /// The seconds that the offset from the previous glide takes to fade.
     private let glide: Double
-    /// Nil when the target stands at the fix, and is approached at a steady speed.
+    /// How the target is extrapolated. When nil, the target stays at the fix and is approached at a constant speed.
     private let prediction: (estimate: MotionEstimate, reach: Double)?
     private let frame: LocalFrame
     private var before: State?
     private var offset = Vector2.zero
     private var drift = Vector2.zero
 
-    /// `reach` is the seconds after the fix for which its motion is carried on in full.
+    /// `reach` is the number of seconds after the fix for which the motion is extrapolated at full speed.
     init(
         start: Instant, target: State, glide: Double, prediction: (estimate: MotionEstimate, reach: Double)?,
         after last: Glide?
@@ -54,7 +55,7 @@ struct Glide: Sendable {
         state.pose.course = target.pose.course.map { ($0 + turn).positive }
         state.pose.odometer += target.pose.speed * coasted
         if let before, share < 1 {
-            // A cubic that leaves with the old velocity and lands with the new, or else a straight glide.
+            // With a prediction, follow a cubic from the old velocity to the new one. Without one, move linearly.
             let done = prediction == nil ? share : share.smoothStep(from: 0, to: 1)
             place += offset * (1 - done)
             if prediction != nil { place += drift * (glide * share * (1 - share) * (1 - share)) }
@@ -66,12 +67,13 @@ struct Glide: Sendable {
         return state
     }
 
-    /// How far the target has run on from the fix.
+    /// The target's predicted displacement from the fix, in metres.
     private func lead(at time: Instant) -> Vector2 {
         target.pose.speed > 0 ? prediction?.estimate.travel(in: coasted(at: time)) ?? .zero : .zero
     }
 
-    /// The seconds of full-speed motion since the fix. A sender whose clock is ahead gets none for that.
+    /// The time since the fix, in seconds, reduced to allow for braking. If the sender's clock is ahead, the time is
+    /// counted from the start of the glide instead.
     private func coasted(at time: Instant) -> Double {
         guard let (estimate, reach) = prediction else { return 0 }
         let seconds = max(0, (time - min(estimate.time, start)).seconds)

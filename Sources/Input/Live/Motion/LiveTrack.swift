@@ -3,15 +3,15 @@ import Settings
 import Support
 import Tracks
 
-/// One rider's or driver's motion from the fixes so far. It is a value: a copy is a fixed function of time, which a
-/// `Scene` draws like any log's. It remembers only the recent past, so its size is bounded.
+/// One rider's or driver's motion, estimated from the fixes so far. It is a value type, so a copy is a fixed function
+/// of time that a `Scene` can draw like a logged track. It keeps only the recent past, so its size is bounded.
 package struct LiveTrack: Trajectory {
     package struct Rules: Sendable {
         package var filter: FilterSettings
         package var placement: PlacementSettings
-        /// How far back it is asked about, as for a trail.
+        /// How much history to keep. A trail, for example, needs past positions.
         package var memory = TimeSpan.seconds(5)
-        /// Whether the first good fix's place is kept throughout.
+        /// Whether the position of the first good fix is kept for the whole session.
         package var staysPut = false
 
         package init(filter: FilterSettings, placement: PlacementSettings) {
@@ -24,12 +24,12 @@ package struct LiveTrack: Trajectory {
     private let rules: Rules
     private var filter: FixFilter
     private var estimate: MotionEstimate?
-    /// Each with the instant at which the signal counts as lost, unless the next has begun.
+    /// Each glide, with the time at which the signal counts as lost if no later glide has begun.
     private var glides: [(glide: Glide, expiry: Instant)] = []
     private var lastTime: Instant?
-    /// The usual seconds between fixes.
+    /// A moving average of the time between fixes, in seconds.
     private var interval = 1.0
-    /// Where the course was last taken.
+    /// The position at which the course was last measured.
     private var waypoint: Coordinate?
     private var compass: Angle?
     private var wasJump = false
@@ -46,21 +46,22 @@ package struct LiveTrack: Trajectory {
         return time > expiry && !rules.staysPut ? .lost : .at(glide.state(at: time).pose)
     }
 
-    /// Which way it faces, held while the signal is lost. Nil until something tells.
+    /// The direction that the vehicle faces. It keeps its last value while the signal is lost, and is nil until a
+    /// heading or a course is known.
     package func attitude(at time: Instant, along direction: TravelAttitude.Direction) -> Attitude? {
         guard let state = entry(at: time)?.glide.state(at: time) else { return nil }
         if direction == .course { return state.pose.course.map { Attitude(heading: $0) } }
         return state.pose.heading.map { Attitude(heading: $0, pitch: state.pitch, roll: state.roll) }
     }
 
-    /// Takes a fix that arrives now, or tells why not. Arrivals must not go back in time.
+    /// Adds a fix, or returns the reason that it was dropped. `arrival` must not be earlier than in the previous call.
     package mutating func add(_ fix: Fix, at arrival: Instant) -> DropCause? {
         if abs((arrival - fix.time).seconds) > rules.filter.age { return fix.time < arrival ? .stale : .early }
         if let lastTime, fix.time <= lastTime { return .outOfOrder }
         guard filter.isAccurate(fix) else { return .inaccurate }
         var last = glides.last.flatMap { arrival <= $0.expiry || rules.staysPut ? $0.glide : nil }
         if last != nil, !rules.staysPut, estimate?.admits(fix) == false {
-            // One such fix is a glitch. After two, it is the estimate that was wrong.
+            // One impossible jump is dropped as a glitch. Two in a row mean that the estimate is wrong, so it restarts.
             wasJump.toggle()
             if wasJump { return .jump }
             last = nil
@@ -85,7 +86,8 @@ package struct LiveTrack: Trajectory {
         return next > 0 ? glides[next - 1] : nil
     }
 
-    /// A fix whose position is ignored still shows that the sender is there, and which way it faces.
+    /// Replaces the fix's position with the previous one if the subject is fixed or has not moved. The fix is still
+    /// used, because it shows that the sender is present and which way it faces.
     private mutating func place(_ fix: Fix, after last: Glide?) -> Fix {
         var placed = fix
         if rules.staysPut {
@@ -115,7 +117,7 @@ package struct LiveTrack: Trajectory {
             pose.odometer = old.pose.odometer + (pose.speed > 0 ? step : 0)
             pose.slope = old.pose.slope
             if let low = old.pose.altitude, let high = pose.altitude, pose.speed > 2, step > 0 {
-                // Altitudes are noisy, so the slope is the mean over about 40 m.
+                // Altitudes are noisy, so the slope is averaged over about 40 m.
                 pose.slope = pose.slope.mixed(
                     with: .radians(((high - low) / step).clamped(to: -1...1)), step / (step + 40))
             }
@@ -123,7 +125,7 @@ package struct LiveTrack: Trajectory {
         return Glide.State(pose: pose, pitch: fix.pitch ?? old?.pitch ?? .zero, roll: fix.roll ?? old?.roll ?? .zero)
     }
 
-    /// Nil while it moves too little to tell.
+    /// The direction of travel, or nil while the vehicle moves too little for it to be measured.
     private mutating func course(of fix: Fix, _ estimate: MotionEstimate) -> Angle? {
         let moved = (waypoint ?? estimate.coordinate).offset(to: estimate.coordinate)
         let course: Angle? =

@@ -3,23 +3,23 @@ import Geometry
 import Support
 import Tracks
 
-/// Where something was at its last fix, and how it moved: a Kalman filter that assumes steady speed along an arc.
-/// Unlike a replay's smoother it knows only the past.
+/// A Kalman filter for a vehicle's position and velocity at its last fix. It assumes a constant speed along an arc.
+/// Unlike the smoother that is used for logs, it can use only past fixes.
 struct MotionEstimate: Sendable {
-    /// How freely a car changes its velocity, in m²/s³.
+    /// The process noise: the spectral density of a car's acceleration, in m²/s³.
     private static let agility = 6.0
-    /// The error, along one axis, of a fix that reports none, in metres.
+    /// The position error along one axis, in metres, that is assumed for a fix that reports no accuracy.
     private static let usualError = 1.5
     /// The error of a logged velocity, in metres a second.
     private static let velocityError = 0.3
-    /// The hardest cornering that is predicted, in m/s².
+    /// The largest lateral acceleration that is predicted, in m/s².
     private static let grip = 8.0
 
     private(set) var time: Instant
     private(set) var coordinate: Coordinate
-    /// Metres a second, east and north.
+    /// The velocity east and north, in metres a second.
     private(set) var velocity = Vector2.zero
-    /// Each second, clockwise. Only a logged course is steady enough to give it.
+    /// The clockwise turn per second. It is measured only from logged courses, because other estimates are too noisy.
     private(set) var turn = Angle.zero
     private var loggedCourse: Angle?
     /// The variances of position and velocity along any one axis, and their covariance.
@@ -31,7 +31,7 @@ struct MotionEstimate: Sendable {
         weighVelocity(of: fix, after: 0)
     }
 
-    /// The way covered in some seconds from the last fix.
+    /// The displacement east and north, in metres, that is predicted `seconds` after the last fix.
     func travel(in seconds: Double) -> Vector2 {
         let half = turn * (seconds / 2)
         let chord = half.magnitude.radians > 1e-6 ? half.sine / half.radians : 1
@@ -94,7 +94,8 @@ struct MotionEstimate: Sendable {
         turn = .radians(lastTurn.radians.mixed(with: rate, 1 - exp(-seconds / 0.4)))
     }
 
-    /// Most of a receiver's error drifts slowly, so a fix differs from its neighbours by less than its accuracy.
+    /// The variance of a fix's position along one axis, in m². It is smaller than the reported accuracy suggests,
+    /// because most of a receiver's error drifts slowly and so is shared by neighbouring fixes.
     private static func variance(of fix: Fix) -> Double {
         let error = fix.accuracy.map { max($0 / 3, 0.05) } ?? usualError
         return error * error
@@ -102,7 +103,7 @@ struct MotionEstimate: Sendable {
 }
 
 extension Vector2 {
-    /// Clockwise, for a vector of (east, north).
+    /// Rotates an (east, north) vector clockwise.
     fileprivate func turned(by angle: Angle) -> Vector2 {
         Vector2(x * angle.cosine + y * angle.sine, y * angle.cosine - x * angle.sine)
     }

@@ -1,15 +1,16 @@
 import Geometry
 import Tracks
 
-/// The way taken, for a map. It keeps a bounded number of points, ever further apart as the way grows.
+/// The path travelled, for drawing on a map. It keeps a bounded number of points, by spacing them further apart as the
+/// path grows.
 struct ThinnedLine: Sendable {
     private static let limit = 500
 
     private var points: [(place: Coordinate, followsGap: Bool)] = []
-    /// Metres.
+    /// The minimum distance between kept points, in metres.
     private var spacing = 2.0
 
-    /// The last place given, kept or not.
+    /// The last position that was added, even if it was not kept as a point.
     private(set) var last: Coordinate?
 
     var stretches: [[Coordinate]] {

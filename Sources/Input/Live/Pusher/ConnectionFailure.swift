@@ -11,7 +11,7 @@ struct ConnectionFailure: Error, Equatable {
 
     init(_ remedy: Remedy, _ reason: String) { (self.remedy, self.reason) = (remedy, reason) }
 
-    /// From the code of an error event or a close frame, and the server's words, which may be empty.
+    /// `code` comes from an error event or a close frame. `words` is the server's message, which may be empty.
     init(code: Int, words: String) {
         let advice = Self.advice[code] ?? "the server closed the connection"
         reason = "\(advice) (code \(code)\(words.isEmpty ? "" : ": " + words))"
@@ -22,7 +22,8 @@ struct ConnectionFailure: Error, Equatable {
         }
     }
 
-    /// A server that has worked before gets the benefit of the doubt: a hotel's log-in page may have answered for it.
+    /// If the server has worked before, an HTTP or certificate error is retried, because something else, such as a
+    /// hotel's log-in page, may have answered in its place.
     init(_ ending: WebSocket.Ending, hasWorked: Bool) {
         switch ending {
         case .closed(let code?, let words): self.init(code: code, words: words)

@@ -1,7 +1,7 @@
 import Support
 
 extension Intake {
-    /// Returns when the feeds are stopped.
+    /// Reads fixes from a Pusher channel until the feeds are stopped.
     func follow(_ account: PusherAccount, patience: PusherClient.Patience) throws(Failure) {
         let client = PusherClient(account, patience: patience) { self.isStopped }
         defer { client.close() }

@@ -6,26 +6,26 @@ import Tracks
 package struct Publisher {
     package struct Outcome: Equatable, Sendable {
         package var sent = 0
-        /// Overtaken by a later fix while the rate limit, or a lost connection, held them back.
+        /// How many fixes were not sent, because a later fix became due during a rate limit or a lost connection.
         package var skipped = 0
         /// How many fixes the server refused for coming too fast.
         package var refused = 0
     }
 
-    /// The service allows ten events a second. The margin is for a network that bunches them.
+    /// The minimum time between events. Pusher allows ten a second, and the margin allows for network jitter.
     private static let leastSpacing = TimeSpan.seconds(0.11)
 
     private let account: PusherAccount
     private let speed: Double
     private let subject: Subject?
 
-    /// `speed` is how many seconds of the log pass in one. `subject` is named in each event.
+    /// `speed` is how many seconds of the log are played per real second. `subject` is named in each event.
     package init(_ account: PusherAccount, speed: Double, as subject: Subject?) throws(Failure) {
         try account.requireClientEvents()
         (self.account, self.speed, self.subject) = (account, speed, subject)
     }
 
-    /// `fixes` are in order of time. Returns early when the monitor cancels.
+    /// Sends `fixes`, which must be sorted by time. Returns early if the monitor cancels.
     package func publish(_ fixes: [Fix], monitor: Monitor) throws(Failure) -> Outcome {
         var run = Run(account: account, monitor: monitor)
         defer { run.client.close() }
@@ -55,7 +55,8 @@ package struct Publisher {
         return run.outcome
     }
 
-    /// Values are strings, as phones send them. The time is the present, since an old one would be dropped as stale.
+    /// The JSON data of a fix's event. Its values are strings, because that is how phones send them. The fix is given
+    /// the current time, because the receiver would drop a fix with its logged time as stale.
     private func data(of logged: Fix, age: TimeSpan) -> String {
         var fix = logged
         fix.speed = logged.speed.map { $0 * speed }
@@ -64,7 +65,7 @@ package struct Publisher {
         return jsonObject(members.map { ($0, $1.quoted) })
     }
 
-    /// One connection's worth of sending, and what the server says to it.
+    /// The state of one call to `publish`. It also handles the server's replies.
     private struct Run {
         let account: PusherAccount
         let monitor: Monitor
@@ -97,7 +98,8 @@ package struct Publisher {
             }
         }
 
-        /// Events are not acknowledged, so this asks for a pong, which comes after any complaint about them.
+        /// Waits until the server has handled every event. Pusher does not acknowledge events, so this sends a ping.
+        /// The pong arrives after any errors about the earlier events.
         mutating func awaitReceipt() throws(Failure) {
             let deadline = TimeSpan.uptime + .seconds(monitor.isCancelled() ? 0.5 : 5)
             client.ping()

@@ -3,7 +3,7 @@ import Support
 import Web
 
 extension PusherAccount {
-    /// The message that joins the channel. A signature holds for one connection only.
+    /// The message that subscribes to the channel. Its signature is valid for only one connection.
     func subscription(socketID: String, isCancelled: @escaping () -> Bool) throws(ConnectionFailure) -> String {
         var fields = [("channel", channel)]
         switch authorisation {

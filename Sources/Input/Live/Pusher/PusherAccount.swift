@@ -3,7 +3,7 @@ import Foundation
 import Settings
 import Support
 
-/// Where a Pusher channel is and how to be let in, checked before anything is dialled.
+/// A Pusher channel's address and credentials, validated before any connection is made.
 package struct PusherAccount: Sendable {
     enum Authorisation: Sendable {
         /// The channel is public.
@@ -57,14 +57,14 @@ package struct PusherAccount: Sendable {
     /// Throws unless a client may send this event on this channel.
     package func requireClientEvents() throws(Failure) {
         guard event.hasPrefix("client-") else {
-            throw Failure("pusher.event must begin with client-, since a client may send no other")
+            throw Failure("pusher.event must begin with client-, since clients may send only such events")
         }
         if case .none = authorisation {
-            throw Failure("pusher.channel must begin with private- or presence-, since a client may send on no other")
+            throw Failure("pusher.channel must begin with private- or presence-, since clients may send only there")
         }
     }
 
-    /// The `auth` field of a subscription, for `SOCKET_ID:CHANNEL`.
+    /// Signs `text`, which has the form `SOCKET_ID:CHANNEL`, to make the `auth` field of a subscription.
     func signature(of text: String, secret: String) throws(ConnectionFailure) -> String {
         var digest = [UInt8](repeating: 0, count: 32)
         guard curbside_hmac_sha256(secret, secret.utf8.count, text, text.utf8.count, &digest) else {
@@ -73,7 +73,7 @@ package struct PusherAccount: Sendable {
         return key + ":" + digest.map { String(format: "%02x", $0) }.joined()
     }
 
-    /// Someone else's text, fit to show or keep even if it repeats the secret.
+    /// Removes the secret from text that a server or a sender supplied, so that the text is safe to show or save.
     func censored(_ text: String) -> String {
         guard case .secret(let secret) = authorisation else { return text }
         return text.replacingOccurrences(of: secret, with: "[secret]")

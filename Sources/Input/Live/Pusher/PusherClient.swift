@@ -3,23 +3,23 @@ import LogFormats
 import Platform
 import Support
 
-/// Stays subscribed to one channel by Pusher's protocol 7: it signs, pings and reconnects. It works only while it is
-/// polled, and belongs to one thread.
+/// Stays subscribed to one channel, using version 7 of Pusher's protocol. It signs the subscription, pings and
+/// reconnects. It does work only while it is polled, and must be used from one thread.
 final class PusherClient {
     enum Event {
         case subscribed
-        /// The data of the account's event, taken out of the string that it may have come in.
+        /// The data of an event with the account's event name. Data that came as a JSON string has been decoded.
         case received(JSONValue)
         case malformed
         case oversized
-        /// The server refused something that we sent, and the connection goes on.
+        /// The server refused something that this client sent. The connection is still open.
         case refused(code: Int?, words: String)
-        /// The connection is gone, and will be tried again.
+        /// The connection was lost, and the client will try to reconnect.
         case interrupted(String)
     }
 
     struct Patience {
-        /// For the answer to a ping, and for each step of joining.
+        /// How long to wait for the answer to a ping, and for each step of connecting and subscribing.
         var answer = TimeSpan.seconds(30)
         var firstBackOff = TimeSpan.seconds(1)
         var longestBackOff = TimeSpan.seconds(16)
@@ -28,14 +28,14 @@ final class PusherClient {
     private struct Connection {
         let socket: WebSocket
         var lastHeard = TimeSpan.uptime
-        /// The silence after which to ping.
+        /// How long the server may be silent before the client pings it.
         var activityTimeout = TimeSpan.seconds(120)
-        /// When the awaited answer is overdue.
+        /// The uptime by which the server must answer, or nil if no answer is expected.
         var deadline: TimeSpan?
         var subscribedAt: TimeSpan?
     }
 
-    /// The service itself carries at most 10 KB of data in an event.
+    /// The largest message that is accepted, in bytes. Pusher's own service limits an event's data to 10 KB.
     static let messageLimit = 1 << 16
 
     private let account: PusherAccount
@@ -43,7 +43,7 @@ final class PusherClient {
     private let isCancelled: () -> Bool
     private var connection: Connection?
     private var nextAttempt = TimeSpan.zero
-    /// Since the last connection that lasted.
+    /// The number of failures since the last connection that stayed up for a while.
     private var setbacks = 0
     private var backOffs = 0
     private(set) var hasWorked = false
@@ -55,8 +55,8 @@ final class PusherClient {
 
     var isSubscribed: Bool { connection?.subscribedAt != nil }
 
-    /// What has happened, after waiting at most `span` for something to. Throws when trying again would not help.
-    /// A message is read only if `admits` agrees.
+    /// Waits at most `span` and returns the events that occurred. Throws on an error that a retry would not fix. Once
+    /// the client is subscribed, a message is discarded unread if `admits` returns false.
     func poll(for span: TimeSpan, admits: () -> Bool = { true }) throws(Failure) -> [Event] {
         guard let socket = connection?.socket else {
             if nextAttempt <= .uptime {
@@ -83,22 +83,22 @@ final class PusherClient {
         return events
     }
 
-    /// Sends the account's event. False when there is no subscription, or the line is clogged.
+    /// Sends the account's event. Returns false if the client is not subscribed, or if too many messages are queued.
     func send(data: String) -> Bool {
         guard isSubscribed, let socket = connection?.socket, socket.backlog < 20 else { return false }
         socket.send("{\"event\":\(account.event.quoted),\"channel\":\(account.channel.quoted),\"data\":\(data)}")
         return true
     }
 
-    /// Asks for a sign of life. The server answers in order, so once `isAwaitingAnswer` is false it has seen, and
-    /// perhaps refused, all that was sent before.
+    /// Sends a ping. The server answers messages in order, so once `isAwaitingAnswer` is false, the server has accepted
+    /// or refused everything that was sent before the ping.
     func ping() {
         connection?.socket.send(#"{"event":"pusher:ping","data":{}}"#)
         connection?.deadline = .uptime + patience.answer
         isAwaitingAnswer = connection != nil
     }
 
-    /// Says goodbye, and waits briefly for the server's.
+    /// Sends a close frame, and waits briefly for the server's close frame.
     func close() {
         guard let socket = connection?.socket else { return }
         connection = nil
@@ -121,14 +121,14 @@ final class PusherClient {
         }
     }
 
-    /// Plans the next attempt. False when there should be none.
+    /// Schedules the next attempt to connect. Returns false if the client should give up.
     private func recover(from failure: ConnectionFailure) -> Bool {
         if let since = connection?.subscribedAt, .uptime - since > patience.firstBackOff * 5 {
             (setbacks, backOffs) = (0, 0)
         }
         (connection, isAwaitingAnswer) = (nil, false)
         setbacks += 1
-        // A server that always says "at once" must not be hammered.
+        // Back off after a few failures even if the server keeps asking for an immediate reconnection.
         if failure.remedy == .backOff || setbacks > 3 {
             nextAttempt = .uptime + min(patience.firstBackOff * pow(2, Double(backOffs)), patience.longestBackOff)
             backOffs += 1
@@ -179,7 +179,7 @@ final class PusherClient {
 
     private func subscribe(greeting: JSONValue?) throws(ConnectionFailure) {
         guard !isSubscribed, connection?.socket.backlog == 0 else { return }
-        // Anything but digits and a dot could make the secret sign something else.
+        // Accept only digits and dots. Other characters could trick the client into signing a different request.
         guard let socketID = greeting?["socket_id"]?.text, !socketID.isEmpty,
             socketID.allSatisfy({ $0 == "." || $0.isASCII && $0.isNumber })
         else { throw ConnectionFailure(.backOff, "the server's greeting has no usable socket_id") }

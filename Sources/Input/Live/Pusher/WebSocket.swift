@@ -3,23 +3,23 @@ import Foundation
 import Platform
 import Support
 
-/// One WebSocket connection, from dialling to its end. It belongs to one thread.
+/// One WebSocket connection, from opening to closing. It must be used from only one thread.
 final class WebSocket {
     enum Event: Equatable {
         case message([UInt8])
-        /// A message over `messageLimit`, which was not kept.
+        /// A message was longer than `messageLimit`, and was discarded.
         case oversized
-        /// The last event.
+        /// The connection has ended. No more events follow.
         case ended(Ending)
     }
 
     enum Ending: Equatable {
-        /// The code is nil when the line dropped with no close frame.
+        /// The code is nil if the connection dropped without a close frame.
         case closed(code: Int?, reason: String)
         case unreachable(String)
-        /// An HTTP answer in place of the upgrade.
+        /// The server answered with an HTTP status instead of upgrading to a WebSocket.
         case refused(status: Int)
-        /// OpenSSL's words for what is wrong with the certificate.
+        /// The certificate was rejected. The text is OpenSSL's reason.
         case untrusted(String)
     }
 
@@ -30,7 +30,7 @@ final class WebSocket {
     private var events: [Event] = []
     private var incoming: [UInt8]? = []
     private var outgoing: [[UInt8]] = []
-    /// The cause, where it is known before the connection ends.
+    /// Why the connection is ending, if that is known before it has ended.
     private var ending: Ending?
     private var isOpen = false
     private(set) var hasEnded = false
@@ -44,7 +44,7 @@ final class WebSocket {
             end(.unreachable(error.message))
             return
         }
-        // libwebsockets sends the name and password as they stand.
+        // libwebsockets sends the name and password unchanged, so decode any percent escapes first.
         let login = proxy.flatMap { $0.credentials.removingPercentEncoding } ?? proxy?.credentials ?? ""
         handle = curbside_socket_open(
             server.host, Int32(server.port), server.authority, target, isSecure,
@@ -59,13 +59,13 @@ final class WebSocket {
 
     deinit { if let handle { curbside_socket_free(handle) } }
 
-    /// Messages that have not left yet.
+    /// The number of messages that have not been sent yet.
     var backlog: Int { outgoing.count }
 
-    /// What has happened, after waiting at most `span` for something to.
+    /// Waits at most `span` and returns the events that occurred.
     func poll(for span: TimeSpan) -> [Event] {
         if events.isEmpty, !hasEnded, let handle {
-            // The library takes one message at a time, and refuses it while it still holds one.
+            // The library queues only one message. Until that is sent, it ignores this call.
             if let next = outgoing.first { curbside_socket_send(handle, next, next.count) }
             curbside_socket_serve(handle, span.microseconds)
         }
@@ -75,7 +75,7 @@ final class WebSocket {
 
     func send(_ text: String) { outgoing.append(Array(text.utf8)) }
 
-    /// Starts an orderly close. Poll until the end to finish it.
+    /// Starts the closing handshake. To finish it, keep polling until the connection ends.
     func close() {
         guard isOpen, let handle else { return end(.closed(code: nil, reason: "")) }
         curbside_socket_say_goodbye(handle)

@@ -27,7 +27,7 @@ final class ByteStream {
         return count > 0 ? .bytes(Array(buffer[..<count])) : .ended
     }
 
-    /// For a short command to a socket. A failure shows in the next read.
+    /// Sends a short command to a socket. If sending fails, the next read reports the failure.
     func send(_ text: String) { Glibc.send(descriptor, text, text.utf8.count, Int32(MSG_NOSIGNAL)) }
 
     private func isReady(for event: Int32, within span: TimeSpan) -> Bool {
@@ -39,7 +39,7 @@ final class ByteStream {
 }
 
 extension ByteStream {
-    /// Tries each of the host's addresses in turn.
+    /// Connects over TCP, trying each of the host's addresses in turn.
     static func connected(to server: ServerAddress, within span: TimeSpan) throws(Failure) -> ByteStream {
         var hints = addrinfo()
         hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
@@ -67,7 +67,8 @@ extension ByteStream {
         return getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &code, &size) == 0 ? code : errno
     }
 
-    /// A phone that leaves the network sends no goodbye. This notices within about ten seconds.
+    /// Turns on TCP keep-alive, which detects a dead connection within about ten seconds. It is needed because a phone
+    /// that leaves the network does not close its connections.
     private func keepAlive() {
         let tcp = Int32(IPPROTO_TCP)
         let options = [
@@ -81,10 +82,10 @@ extension ByteStream {
 }
 
 extension ByteStream {
-    /// The rates that receivers use, the commonest first.
+    /// The baud rates that GPS receivers use, the most common first.
     private static let lineRates = [B9600, B4800, B38400, B115200, B57600, B19200, B230400, B460800].map(speed_t.init)
 
-    /// Opens a serial port in raw mode, at the rate that it already has. A named pipe works too.
+    /// Opens a serial port in raw mode, without changing its baud rate. A named pipe works too.
     static func serial(_ path: String) throws(Failure) -> ByteStream {
         let descriptor = open(path.systemName, O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
         guard descriptor >= 0 else {
@@ -102,7 +103,7 @@ extension ByteStream {
         return stream
     }
 
-    /// Moves a serial port on to another of the usual rates.
+    /// Switches a serial port to the next of the usual baud rates.
     func tryNextLineRate() {
         changeTerminal { settings in
             let next = Self.lineRates.firstIndex(of: cfgetispeed(&settings)).map { $0 + 1 } ?? 0

@@ -1,9 +1,9 @@
 import LogFormats
 import Support
 
-/// The language that a receiver speaks, line by line. A new value is made for each connection.
+/// A parser for the line-based protocol that a receiver uses. A new parser is made for each connection.
 protocol Dialect {
-    /// What to send on connecting.
+    /// The text to send to the receiver after connecting, if any.
     static var greeting: String? { get }
 
     init()
@@ -11,11 +11,11 @@ protocol Dialect {
 }
 
 enum Utterance {
-    /// All that is known so far of one instant's fix. More may follow.
+    /// The fields received so far for one fix. Later lines may add more.
     case fix(ReceivedFix)
     case noLock
     case news(Note)
-    /// Sound, but of no use here.
+    /// A valid line that holds nothing of use here.
     case aside
     case garbage
 }
@@ -32,7 +32,7 @@ struct NMEADialect: Dialect {
         return reader.pending.map { .fix(ReceivedFix($0, arrival: now)) } ?? .aside
     }
 
-    /// Whether it has a sentence's shape, and the right checksum if it has one. Binary data may stand before it.
+    /// Whether the line looks like an NMEA sentence and its checksum, if any, is right. Binary data may precede it.
     private static func isSentence(_ line: [UInt8]) -> Bool {
         guard let start = line.lastIndex(where: { $0 == UInt8(ascii: "$") || $0 == UInt8(ascii: "!") }) else {
             return false
@@ -50,7 +50,7 @@ struct NMEADialect: Dialect {
 struct GPSDDialect: Dialect {
     static let greeting: String? = "?WATCH={\"enable\":true,\"json\":true};\n"
 
-    /// The receiver that is followed. gpsd may have several, and theirs must not be mixed.
+    /// The device whose fixes are used. gpsd may have several devices, and their fixes must not be mixed.
     private var followed: (device: String?, lastHeard: Instant)?
 
     mutating func read(_ line: [UInt8], now: Instant) -> Utterance {

@@ -1,15 +1,16 @@
 import Support
 import Tracks
 
-/// A receiver tells one fix in several messages, and does not mark the last. This passes a fix on as soon as it has
-/// the fields that the one before ended up with, rather than a whole second later, when the next begins.
+/// Decides when a fix is complete. A receiver sends one fix in several messages, and does not mark the last one.
+/// Waiting for the next fix to begin could add a second of delay. So a fix counts as complete as soon as it has all the
+/// fields that the previous fix had.
 struct FixAssembler {
     private var held: ReceivedFix?
     private var latest: Fix?
-    /// Nil until one fix has been seen to its end.
+    /// The fields that the previous fix had. Nil until the second fix begins.
     private var usualFields: Set<String>?
 
-    /// When to stop waiting for more of the held fix. At 4800 baud a second's sentences take most of that second.
+    /// When to stop waiting for the rest of the held fix. At 4800 baud, one fix's sentences take most of a second.
     var deadline: Instant? { held.map { $0.arrival + .seconds(usualFields == nil ? 0.05 : 0.7) } }
 
     /// Returns the fixes that are complete.
@@ -28,6 +29,6 @@ struct FixAssembler {
 
     mutating func flush() -> [ReceivedFix] { held.take().map { [$0] } ?? [] }
 
-    /// The course comes with the speed, but is left out at rest.
+    /// The names of a fix's optional fields. The course is not counted, because receivers omit it when stationary.
     private static func fields(of fix: Fix) -> Set<String> { Set(fix.details.map(\.name)).subtracting(["course"]) }
 }

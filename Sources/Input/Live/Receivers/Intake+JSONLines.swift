@@ -2,7 +2,7 @@ import LogFormats
 import Support
 
 extension Intake {
-    /// Returns at the end of the input, or when the feeds are stopped.
+    /// Reads one JSON message per line, until the input ends or the feeds are stopped.
     func followJSONLines(_ stream: ByteStream) throws(Failure) {
         var splitter = LineSplitter()
         while !isStopped {
@@ -20,7 +20,7 @@ extension Intake {
         guard case .text(let text) = line else { return drop(.oversized) }
         guard admitsMessage() else { return }
         guard let message = JSONValue(text) else { return drop(.malformed) }
-        // A recording's first line, Pusher's own events and gpsd's other reports are no faults.
+        // A recording's header, Pusher's own events and gpsd's other reports hold no position, but are not malformed.
         let isAside =
             message["format"] != nil && message["latitude"] == nil
             || message["event"]?.text?.hasPrefix("pusher") == true

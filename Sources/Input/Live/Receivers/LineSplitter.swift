@@ -1,14 +1,14 @@
-/// Cuts a stream of bytes into lines, and holds at most one line of bounded length.
+/// Splits a stream of bytes into lines. It buffers at most one line, of limited length.
 struct LineSplitter {
     enum Line: Equatable {
-        /// Never empty, and without its ending.
+        /// A line without its line ending. It is never empty.
         case text([UInt8])
-        /// Given as soon as a line passes the limit. The rest of that line is skipped.
+        /// A line has exceeded the limit. This is reported at once, and the rest of the line is skipped.
         case oversized
     }
 
     private let limit: Int
-    /// Nil while skipping.
+    /// The bytes of the current line so far. Nil while an oversized line is being skipped.
     private var partial: [UInt8]? = []
 
     init(limit: Int = 1 << 16) { self.limit = limit }
@@ -29,6 +29,6 @@ struct LineSplitter {
         return lines
     }
 
-    /// A last line that had no ending.
+    /// Returns the last line if it had no line ending.
     mutating func finish() -> [Line] { lines(adding: [UInt8(ascii: "\n")]) }
 }

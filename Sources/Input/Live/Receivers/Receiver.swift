@@ -2,16 +2,16 @@ import Foundation
 import Platform
 import Support
 
-/// Follows one GPS receiver, over a socket or a serial port, through any number of comings and goings.
+/// Reads one GPS receiver over a socket or a serial port, and reconnects whenever the connection is lost.
 final class Receiver<Speech: Dialect> {
     private let intake: Intake
     private var clock: ReceiverClock
     private var assembler = FixAssembler()
-    /// The last thing said of the receiver's state, which is not said twice running.
+    /// The last note about the receiver's state. It is kept so that the same note is not shown twice in a row.
     private var lastNote: Note?
-    /// Whether the last connection ended without a word, so that another is no news until it speaks.
+    /// Whether the last connection ended without any data. If so, the next one is announced only once data arrives.
     private var wasMute = false
-    /// Nil until the receiver tells.
+    /// Whether the receiver has a satellite fix. Nil until the receiver has reported either way.
     private var hasLock: Bool?
     private var lastFix = Instant.epoch
     private var hasWarnedOfClock = false
@@ -20,7 +20,7 @@ final class Receiver<Speech: Dialect> {
         (self.intake, clock) = (intake, ReceiverClock(tolerance: clockTolerance))
     }
 
-    /// Returns when the feeds are stopped.
+    /// Reads the receiver until the feeds are stopped.
     func follow(_ open: () throws(Failure) -> ByteStream) throws(Failure) {
         while !intake.isStopped {
             var stream: ByteStream?
@@ -49,7 +49,7 @@ final class Receiver<Speech: Dialect> {
                 if wasMute, !isAnnounced { say(.note("connected")) }
                 wasMute = false
                 for line in splitter.lines(adding: bytes) where try hear(line, in: &speech) { lastSense = .uptime }
-                // A serial port at the wrong rate gives bytes, but never a sentence.
+                // A serial port at the wrong baud rate gives bytes, but never a valid sentence.
                 if .uptime - lastSense > .seconds(2.2) {
                     stream.tryNextLineRate()
                     lastSense = .uptime
@@ -61,7 +61,7 @@ final class Receiver<Speech: Dialect> {
         if !intake.isStopped { say(.warning("disconnected; trying again")) }
     }
 
-    /// Whether the line made sense.
+    /// Handles one line. Returns false if the line is malformed or oversized.
     private func hear(_ line: LineSplitter.Line, in speech: inout Speech) throws(Failure) -> Bool {
         guard case .text(let text) = line else {
             intake.drop(.oversized)
@@ -77,7 +77,7 @@ final class Receiver<Speech: Dialect> {
             say(note)
             hasLock = false
         case .noLock:
-            // Some receivers mix void sentences with good ones.
+            // Some receivers mix "no fix" sentences with good ones, so warn only after 3 seconds without a fix.
             guard hasLock != false, intake.now - lastFix > .seconds(3) else { break }
             say(.warning("the receiver has no fix; it needs a view of the sky"))
             hasLock = false

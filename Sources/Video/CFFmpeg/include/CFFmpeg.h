@@ -31,13 +31,14 @@ void cff_capture_log(void);
 /// The first error that this thread logged since the last call, or NULL. Valid until the thread's next FFmpeg call.
 const char *cff_take_logged_error(void);
 
-/// The stream's side data of a type and its length, or NULL.
+/// Returns the stream's side data of the given type, or NULL if it has none. Its length is stored in `size`.
 const uint8_t *cff_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size);
 
 /// Gives a stream that is being written a copy of some side data.
 void cff_set_side_data(AVStream *stream, enum AVPacketSideDataType type, const uint8_t *data, size_t size);
 
-/// `AV_FIELD_TT` when the picture's top field is the earlier, `AV_FIELD_BB` for the bottom, or `AV_FIELD_PROGRESSIVE`.
+/// Returns `AV_FIELD_TT` if the picture's top field comes first, `AV_FIELD_BB` if its bottom field comes first, or
+/// `AV_FIELD_PROGRESSIVE` if it is not interlaced.
 enum AVFieldOrder cff_field_order(const AVFrame *frame);
 
 /// Marks a picture as interlaced, in one of the two orders that `cff_field_order` gives.
@@ -46,8 +47,8 @@ void cff_set_field_order(AVFrame *frame, enum AVFieldOrder order);
 /// The stream's 3x3 display matrix, or NULL.
 const int32_t *cff_display_matrix(const AVStream *stream);
 
-/// The only frame rates that an encoder takes, ended by 0/0, or NULL when it takes any.
+/// The frame rates that an encoder supports, terminated by 0/0. NULL means that it supports any rate.
 const AVRational *cff_frame_rates(const AVCodec *encoder);
 
-/// The layouts that an encoder takes, ended by `AV_PIX_FMT_NONE`, or NULL when it does not say.
+/// The pixel formats that an encoder supports, terminated by `AV_PIX_FMT_NONE`. NULL means that they are unknown.
 const enum AVPixelFormat *cff_pixel_formats(const AVCodec *encoder);

@@ -1,4 +1,4 @@
-// Pixel loops, and the PNG, JPEG and EXIF libraries.
+// Per-pixel image operations, and wrappers for the PNG, JPEG and EXIF libraries.
 #pragma once
 
 #include <stdbool.h>
@@ -14,19 +14,20 @@ typedef struct {
     int width, height, depth;
     /// 1 where the chroma planes are halved along that axis, else 0.
     int shift_x, shift_y;
-    /// The shares of red and blue in luma.
+    /// The weights of red and blue in luma.
     float kr, kb;
     bool is_full_range;
     PixTransfer transfer;
 } PixPlanes;
 
-/// Premultiplied sRGB with alpha, without padding, and where its top left pixel goes. It must lie inside the picture.
+/// An overlay's pixels and the position of its top left corner. The pixels are sRGB with premultiplied alpha, and the
+/// rows have no padding. The patch must lie inside the picture.
 typedef struct {
     const uint8_t *bytes;
     int x, y, width, height;
 } PixPatch;
 
-/// Applied in this order.
+/// A rotation or mirroring of a picture. The steps are applied in the order of the fields.
 typedef struct {
     bool transposes, flips_x, flips_y;
 } PixTurn;
@@ -34,51 +35,56 @@ typedef struct {
 /// Writes every `row_step`th row from `first_row` as opaque sRGB. HDR is tone-mapped.
 void pix_planes_to_rgba(const PixPlanes *planes, int first_row, int row_step, uint8_t *rgba);
 
-/// Pixels that the patch leaves clear keep their values. In HDR, the patch's white is reference white.
+/// Blends a patch into the planes. Pixels where the patch is transparent are unchanged. In HDR, the patch's white
+/// becomes reference white.
 void pix_blend_into_planes(const PixPlanes *planes, PixPatch patch);
 void pix_blend_into_rgba(uint8_t *rgba, int width, PixPatch patch);
 
-/// Copies the patch with straight alpha.
+/// Copies the patch into the picture, converting premultiplied alpha to straight alpha.
 void pix_place_straight(uint8_t *rgba, int width, PixPatch patch);
 
-/// Fills `width` columns from column `x` of a picture whose pixels are `pixel_width` times as wide as the patch's.
+/// Resamples a patch horizontally, for a picture whose pixels are `pixel_width` times as wide as the patch's. It writes
+/// `width` columns of that picture, starting at column `x`.
 void pix_resample_columns(PixPatch patch, double pixel_width, int x, int width, uint8_t *rgba);
 
 /// Adds the red, green and blue of every 8th pixel from `first_column` to `sums`, and their count to `sums[3]`.
 void pix_sum_eighths(const uint8_t *rgba, int width, int height, int first_column, int row_step, uint64_t *sums);
 
-/// Turns a plane of `width` by `height` pixels, each of 1, 2 or 4 bytes.
+/// Rotates or mirrors a plane of `width` by `height` pixels. A pixel has 1, 2 or 4 bytes.
 void pix_turn(const uint8_t *source, int source_stride, int width, int height, int pixel_bytes, PixTurn turn,
               uint8_t *target, int target_stride);
 
-/// The room that `pix_encode_png` needs.
+/// The size in bytes of the output buffer that `pix_encode_png` needs.
 size_t pix_png_bound(int width, int height);
 
 /// Returns the file's length, or 0 on failure.
 size_t pix_encode_png(const uint8_t *rgba, int width, int height, bool keeps_alpha, uint8_t *file);
 
-/// The same file as for the planes in RGBA with the patches blended in, without alpha, and with no such picture made.
+/// Encodes the planes, with the patches blended in, as a PNG file without alpha. The result is the same as converting
+/// to RGBA and calling `pix_encode_png`, but no full RGBA picture is allocated.
 size_t pix_encode_png_of_planes(const PixPlanes *planes, const PixPatch *patches, size_t patch_count, uint8_t *file);
 
-/// Returns a file to `free`, or NULL. `exif` may be NULL.
+/// Returns a JPEG file's bytes, which the caller must `free`, or NULL on failure. `exif` may be NULL.
 uint8_t *pix_encode_jpeg(const uint8_t *rgba, int width, int height, int quality, const uint8_t *exif,
                          size_t exif_length, size_t *length);
 
-/// Fills each pixel of `target` from the place in `source` that its pair of `places` names, blending the four pixels
-/// there. Both have one size, and samples of 8 bits or, if `is_deep`, 16. A place outside leaves the pixel as it was.
+/// Warps a picture with bilinear interpolation. For each pixel of `target`, `places` holds the x and y to sample in
+/// `source`. If that point is outside `source`, the pixel is unchanged. Both pictures have the same size. Samples have
+/// 16 bits if `is_deep`, and otherwise 8.
 void pix_warp(const uint8_t *source, int source_stride, uint8_t *target, int target_stride, int width, int height,
               int channels, bool is_deep, const float *places);
 
-/// Replaces each sample of every other row, from `first_row` on, by the median of itself and the samples above and below
-/// it. `count` is the samples in a row, which have 8 bits or, if `is_deep`, 16.
+/// In every other row, starting at `first_row`, replaces each sample with the median of itself and the samples above
+/// and below it. `count` is the number of samples in a row. Samples have 16 bits if `is_deep`, and otherwise 8.
 void pix_deinterlace(uint8_t *plane, int stride, int count, int height, int first_row, bool is_deep);
 
 /// A picture's EXIF tags. An absent number is NaN, and an absent text is empty.
 typedef struct {
     int orientation;
-    /// `2024:05:01 12:00:00`, the digits after its decimal point, and `+02:00`.
+    /// When the picture was taken: a time such as `2024:05:01 12:00:00`, the digits of its fraction of a second, and a
+    /// zone such as `+02:00`.
     char time[24], subseconds[12], zone[8];
-    /// The receiver's `2024:05:01` and seconds since midnight, in UTC.
+    /// The GPS date, such as `2024:05:01`, and the GPS time in seconds since midnight. Both are in UTC.
     char gps_date[12];
     double gps_seconds;
     double latitude, longitude, altitude, direction, focal_length_35mm;
@@ -86,8 +92,8 @@ typedef struct {
     char make[64], model[64];
 } PixExif;
 
-/// Reads a JPEG file's start, or a block that begins `Exif\0\0`.
+/// Reads the tags from the start of a JPEG file, or from a block that begins with `Exif\0\0`.
 PixExif pix_read_exif(const uint8_t *bytes, size_t length);
 
-/// Returns an APP1 block to `free`, or NULL. It holds the time, the position and the direction.
+/// Returns an APP1 block with the time, position and direction, or NULL on failure. The caller must `free` it.
 uint8_t *pix_write_exif(const PixExif *tags, size_t *length);

@@ -7,10 +7,10 @@ package enum Cameras {
     package static let missingLibrary =
         "cameras need FFmpeg's libavdevice; on Debian, install libavdevice\(LIBAVFORMAT_VERSION_MAJOR)"
 
-    /// Loads the library, which takes a moment.
+    /// Whether libavdevice is available. The first use loads the library, which takes a moment.
     package static var canBeRead: Bool { format != nil }
 
-    /// Each camera's device and its own name. A camera's further devices carry only its metadata.
+    /// Each camera's device path and name. Only its first device is listed, because the others carry only metadata.
     package static var all: [(path: String, name: String)] {
         let folder = "/sys/class/video4linux"
         func fact(_ name: String, of device: String) -> String {
@@ -22,14 +22,14 @@ package enum Cameras {
             .map { ("/dev/" + $0, fact("name", of: $0)) }
     }
 
-    /// What keeps this user from opening a camera, if anything.
+    /// The reason that this user cannot open a camera, or nil if there is none.
     package static func obstacle(to path: String) -> String? {
         if !Files.exists(path) { return "no such camera; `curbside doctor` lists those that are plugged in" }
         return access(path, R_OK | W_OK) == 0 ? nil : "permission denied; join the group that owns it, usually video"
     }
 
-    /// libavdevice brings in scores of libraries that nothing else needs, so it is loaded only for a camera. Its major
-    /// version has always been libavformat's.
+    /// FFmpeg's V4L2 input format. It is in libavdevice, which depends on dozens of libraries that nothing else needs,
+    /// so it is loaded only when a camera is used. Its major version has always been the same as libavformat's.
     nonisolated(unsafe) static let format: UnsafePointer<AVInputFormat>? = {
         guard let library = dlopen("libavdevice.so.\(LIBAVFORMAT_VERSION_MAJOR)", RTLD_LAZY),
             let register = dlsym(library, "avdevice_register_all")

@@ -3,14 +3,14 @@ import Platform
 import Support
 import Synchronization
 
-/// Takes frames from a source as they come, on a thread of its own, and opens the source again when it is lost.
+/// Reads frames from a source as they arrive, on its own thread. It reopens the source whenever the source is lost.
 package final class Capture: Sendable {
     package enum Event: Sendable {
-        /// All have the first one's size. Footage keeps its own index and time; other frames have none.
+        /// Every frame has the size of the first. Frames from a file have their index and time, and others have zeros.
         case frame(VideoFrame)
-        /// No frames come, and it goes on trying. The same reason is not given twice running.
+        /// No frames are arriving, and the capture keeps retrying. The same reason is not reported twice in a row.
         case lost(reason: String)
-        /// Trying again would not help.
+        /// The capture has stopped with an error that a retry would not fix.
         case failed(Failure)
         case note(Note)
     }
@@ -34,7 +34,7 @@ package final class Capture: Sendable {
     private let run: Run
     private let worker: Worker<Void>
 
-    /// `report` is called on the capture's thread, and must not wait.
+    /// `report` is called on the capture's thread, and must not block.
     package init(_ source: CaptureSource, report: @escaping @Sendable (Event) -> Void) {
         let run = Run(report: report)
         self.run = run
@@ -54,13 +54,13 @@ package final class Capture: Sendable {
         worker.wait(atMost: .seconds(1))
     }
 
-    /// Frames whose time has passed are skipped.
+    /// Plays footage in a loop at its own speed. Frames whose time has already passed are skipped.
     private static func loop(_ video: VideoSource, _ run: Run) throws(Failure) {
         let reader = video.reader()
         defer { for note in reader.notes { run.report(.note(note)) } }
         var frame = try reader.frame(at: 0)
         let start = TimeSpan.uptime
-        // A photograph is offered again and again, so that what is drawn on it moves.
+        // A photograph is repeated 30 times a second, so that the overlay on it can move.
         let length = video.frameTimes.count == 1 ? 1_000_000 / 30 : max(video.duration.microseconds, 1000)
         while !run.isStopped {
             run.report(.frame(frame))

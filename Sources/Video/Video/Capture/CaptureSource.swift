@@ -4,18 +4,18 @@ import Support
 
 /// Where a live picture comes from.
 package enum CaptureSource: Sendable {
-    /// A V4L2 device, and the size to ask it for. It gives the nearest that it has.
+    /// A V4L2 device, and the size to request. The device uses the nearest size that it supports.
     case camera(path: String, size: PixelSize)
     /// A URL, or the path of a pipe.
     case stream(String)
-    /// Played at its own pace, and looped.
+    /// A file, which is played in a loop at its own speed.
     case footage(VideoSource)
 
     package static let usualCameraSize = PixelSize(width: 1280, height: 720)
 
     static let schemes = ["rtsp", "rtsps", "srt", "udp", "rtp", "tcp", "rtmp", "rtmps", "http", "https"]
 
-    /// `files` is what `video.file` holds. Nothing is captured yet.
+    /// `files` is the value of `video.file`. This does not start capturing.
     package init(files: [String], cameraSize: PixelSize? = nil) throws(Failure) {
         guard let name = files.first(where: Self.isLive) else {
             self = .footage(try VideoSource(files: files))
@@ -25,9 +25,9 @@ package enum CaptureSource: Sendable {
         if let scheme = name.urlScheme {
             guard Self.schemes.contains(scheme) else {
                 let known = Self.schemes.joined(separator: ", ")
-                throw Failure(name.withoutSecrets, "this kind of stream is not read; those that are: \(known)")
+                throw Failure(name.withoutSecrets, "this kind of stream is not supported; use one of: \(known)")
             }
-            // FFmpeg knows its schemes in lower case alone.
+            // FFmpeg recognises only lower-case schemes.
             self = .stream(scheme + name.dropFirst(scheme.count))
         } else if Self.kind(of: name) == S_IFIFO {
             self = .stream(name)
@@ -36,7 +36,7 @@ package enum CaptureSource: Sendable {
         }
     }
 
-    /// For messages. It holds no password.
+    /// The source's name for use in messages, with any password removed.
     package var name: String {
         switch self {
         case .camera(let path, _): path
@@ -48,7 +48,7 @@ package enum CaptureSource: Sendable {
     package var isCamera: Bool { if case .camera = self { true } else { false } }
     package var footage: VideoSource? { if case .footage(let video) = self { video } else { nil } }
 
-    /// Whether it names a stream or a camera, plugged in or not.
+    /// Whether `name` refers to a stream or a camera. The camera need not be plugged in.
     package static func isLive(_ name: String) -> Bool {
         guard let kind = kind(of: name) else { return name.urlScheme != nil || name.hasPrefix("/dev/v") }
         return kind == S_IFCHR || kind == S_IFIFO

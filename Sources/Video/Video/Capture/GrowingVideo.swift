@@ -1,20 +1,22 @@
 import CFFmpeg
 import Support
 
-/// A video that is written as it happens. After a crash, all but about its last second still plays.
+/// A video that is written while it is being captured. After a crash, all but about its last second still plays.
 package final class GrowingVideo {
     private static let millisecond = AVRational(num: 1, den: 1000)
-    /// No container takes a frame of any length, and a clock that is set can jump by years.
+    /// The longest that one frame may last, in milliseconds. Containers limit a frame's duration, and the clock can
+    /// jump by years when it is set.
     private static let longestFrame: Int64 = 3_600_000
 
     private let encoder: VideoEncoder
     private let muxer: Muxer
-    /// A packet waits for the next, which tells how long it lasts.
+    /// The latest packet. It is held until the next one arrives, because that determines its duration.
     private var held: Packet?
     private var lastStamp: Int64 = -1
     private var skipped: Int64 = 0
 
-    /// For frames like `first`. `size` is the video's, and `start` the instant of time zero.
+    /// `first` is an example of the frames to come. `size` is the video's size, and `start` is the instant of time
+    /// zero.
     package init(
         path: String, container: Container, encoding: Encoding, first: VideoFrame, size: PixelSize, start: Instant
     ) throws(Failure) {
@@ -38,7 +40,7 @@ package final class GrowingVideo {
             ])
     }
 
-    /// The first frame is at time zero, whatever `time` says.
+    /// Adds a frame. The first frame is always placed at time zero, whatever `time` is.
     package func add(_ frame: VideoFrame, under patches: [OverlayPatch], at time: TimeSpan) throws(Failure) {
         skipped += max(0, Self.millisecond.ticks(time) - skipped - lastStamp - Self.longestFrame)
         lastStamp = lastStamp < 0 ? 0 : max(Self.millisecond.ticks(time) - skipped, lastStamp + 1)

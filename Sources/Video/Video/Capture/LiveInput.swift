@@ -3,16 +3,16 @@ import Foundation
 import Platform
 import Support
 
-/// One opening of a camera or a stream.
+/// One connection to a camera or a stream.
 final class LiveInput {
     /// Why there are no more frames. It never quotes FFmpeg's log, which may repeat a URL's password.
     struct Trouble: Error {
         let reason: String
-        /// Whether, in a source that has never worked, it is the user's to mend rather than worth waiting out.
+        /// Whether the user needs to fix this. If so, and the source has never worked, the capture does not retry.
         var isMistake = false
     }
 
-    /// FFmpeg asks it, again and again, whether to give up a wait.
+    /// The state of FFmpeg's interrupt callback, which FFmpeg polls to decide whether to stop waiting.
     private final class Patience {
         var isCancelled: () -> Bool
         var deadline = TimeSpan.uptime + LiveInput.firstFrameLimit
@@ -22,12 +22,12 @@ final class LiveInput {
         var isSpent: Bool { isCancelled() || .uptime > deadline }
     }
 
-    /// A stream that is joined in the middle shows nothing until its next keyframe.
+    /// How long to wait for the first frame. A stream that is joined midway shows nothing until its next keyframe.
     private static let firstFrameLimit = TimeSpan.seconds(15)
     private static let silenceLimit = TimeSpan.seconds(3)
 
     private let patience: Patience
-    /// Nil only while it is closed, which may still ask `patience`.
+    /// It is optional so that `deinit` can close it while `patience` is alive. Closing may call the interrupt callback.
     private var demuxer: Demuxer?
     private let isCamera: Bool
     private var video: (stream: Stream, decoder: Decoder)?
@@ -51,7 +51,7 @@ final class LiveInput {
     }
 
     deinit {
-        // Long enough to say goodbye to an RTSP server.
+        // Allow enough time to end an RTSP session cleanly.
         (patience.deadline, patience.isCancelled) = (.uptime + .seconds(0.5), { false })
         withExtendedLifetime(patience) { (video, demuxer) = (nil, nil) }
     }
@@ -77,7 +77,7 @@ final class LiveInput {
         }
     }
 
-    /// The first video stream to send something is the one that is followed.
+    /// Reads the next video packet. If there are several video streams, the first to send a packet is used.
     private func nextPacket() throws(Trouble) -> (Packet, Stream, Decoder) {
         if hasFrame { patience.deadline = .uptime + (pacing.isStored ? Self.firstFrameLimit : Self.silenceLimit) }
         while let demuxer, !patience.isSpent {
@@ -108,7 +108,7 @@ final class LiveInput {
     {
         if let obstacle = Cameras.obstacle(to: path) { throw Trouble(reason: obstacle, isMistake: true) }
         guard let format = Cameras.format else { throw Trouble(reason: Cameras.missingLibrary, isMistake: true) }
-        // Over USB, raw frames of any useful size come only a few a second.
+        // Prefer MJPEG, because USB can carry only a few raw frames a second at any useful size.
         let options = ["video_size": "\(size)", "framerate": "30"]
         var status: Int32 = 0
         for wish in [["input_format": "mjpeg"], [:], ["input_format": "h264"]] {
@@ -128,13 +128,13 @@ final class LiveInput {
         -> UnsafeMutablePointer<AVFormatContext>
     {
         let isPipe = address.urlScheme == nil
-        // A stream's playlist can name other addresses, but never a local file.
+        // A stream's playlist may refer to other network addresses, but must not be able to open a local file.
         let protocols =
             isPipe ? "file" : (CaptureSource.schemes + ["tls", "srtp", "crypto", "httpproxy"]).joined(separator: ",")
         let options = [
             "protocol_whitelist": protocols, "tls_verify": "1", "rtsp_flags": "prefer_tcp",
             "allowed_media_types": "video", "overrun_nonfatal": "1", "max_delay": "100000", "scan_all_pmts": "0",
-            // With no value, or an empty one, FFmpeg would look at the environment by its own rules.
+            // If this were missing or empty, FFmpeg would choose a proxy from the environment by its own rules.
             "http_proxy": try proxy(for: address)?.url ?? "none",
         ]
         let (context, status) = open(isPipe ? "file:" + address : address, as: nil, options: options, patience)
@@ -143,7 +143,7 @@ final class LiveInput {
         throw Trouble(reason: "its certificate is not trusted; add it to the system's, or use rtsp://", isMistake: true)
     }
 
-    /// Only these kinds of stream can pass through an HTTP proxy.
+    /// The HTTP proxy for a stream, if any. Only HTTP, HTTPS and RTMPS streams can use one.
     private static func proxy(for address: String) throws(Trouble) -> Proxy? {
         guard let scheme = address.urlScheme, ["http", "https", "rtmps"].contains(scheme) else { return nil }
         var host = [CChar](repeating: 0, count: 256)
@@ -174,19 +174,20 @@ extension LiveInput.Trouble {
     fileprivate init(status: Int32) {
         switch status {
         case CFF_EOF: self.init(reason: "the stream has ended")
-        case CFF_EXIT: self.init(reason: "no picture comes")
+        case CFF_EXIT: self.init(reason: "no picture is arriving")
         case -ENODEV: self.init(reason: "the camera was unplugged")
         case CFF_UNAUTHORIZED, CFF_FORBIDDEN:
             self.init(reason: "the server refused; check the name and password in the URL", isMistake: true)
         case CFF_NO_PROTOCOL: self.init(reason: "this FFmpeg was built without that protocol", isMistake: true)
-        case CFF_INVALID_DATA: self.init(reason: "what comes is no video in a known format")
+        case CFF_INVALID_DATA: self.init(reason: "the stream is not video in a known format")
         default: self.init(reason: FFmpeg.describe(status))
         }
     }
 }
 
 extension Packet {
-    /// A camera's packets lie in its driver's buffers, which go when it is closed. A raw frame would go on using them.
+    /// A copy with its own buffer. A camera's packets point into the driver's buffers, which are freed when the camera
+    /// is closed. An uncompressed frame would otherwise keep pointing into them.
     fileprivate var copied: Packet {
         let copy = Packet()
         guard let start = bytes.baseAddress, av_new_packet(copy.pointer, Int32(bytes.count)) == 0 else { return copy }

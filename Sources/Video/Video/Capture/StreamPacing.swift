@@ -1,22 +1,23 @@
 import Support
 
-/// Keeps a stream's packets in step with the clock: stored video is held back to its own pace, and live video that has
-/// piled up behind a slow decoder is skipped, so that the delay cannot grow.
+/// Keeps a stream's packets in step with the clock. Stored video is delayed so that it plays at its own speed. Live
+/// video that has queued up behind a slow decoder is skipped, so that the latency cannot grow.
 struct StreamPacing {
     private static let tolerance = TimeSpan.seconds(0.5)
-    /// A read that takes this long found nothing waiting.
+    /// A read that takes longer than this means that no packets were queued.
     private static let idleRead = TimeSpan.seconds(0.008)
-    /// Some cameras refresh their picture piece by piece, and never send a keyframe.
+    /// The longest time to skip packets while waiting for a keyframe. Cameras that use intra refresh never send one.
     private static let longestSkip = TimeSpan.seconds(3)
 
     let isStored: Bool
-    /// The uptime at which a punctual packet of time zero would have come.
+    /// The uptime that corresponds to stream time zero, for packets that arrive on time.
     private var origin: TimeSpan?
     private var skippingSince: TimeSpan?
 
     init(isStored: Bool) { self.isStored = isStored }
 
-    /// When to decode a packet whose stream time is `time`, and which was asked for at `asked`. Nil to skip it.
+    /// The uptime at which to decode a packet, or nil to skip it. `time` is the packet's time in the stream, and
+    /// `asked` is the uptime at which the read began.
     mutating func due(_ time: TimeSpan, isKey: Bool, asked: TimeSpan, now: TimeSpan) -> TimeSpan? {
         var lateness = now - time - (origin ?? now - time)
         if isStored, lateness < .zero, lateness > .seconds(-5) { return now - lateness }
