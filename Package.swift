@@ -5,7 +5,8 @@ import PackageDescription
 /// Pixel loops and solvers are unusable without optimisation, so C and C++ get it in debug builds too.
 let nativeFlags = ["-O2", "-Wall", "-Wextra"]
 
-/// What pkg-config prints for an option. SwiftPM's own lookup cannot take a library's headers without all its code.
+/// Runs pkg-config with an option, and returns the words that it prints. SwiftPM's own pkg-config support is not used
+/// here, because it cannot take a package's headers without also linking all its libraries.
 func pkgConfig(_ option: String, _ packages: [String]) -> [String] {
     guard !packages.isEmpty else { return [] }
     let (process, output) = (Process(), Pipe())
@@ -20,17 +21,18 @@ func pkgConfig(_ option: String, _ packages: [String]) -> [String] {
     return String(decoding: printed, as: UTF8.self).split(whereSeparator: \.isWhitespace).map(String.init)
 }
 
-/// A target is named by its floor and its folder, as in "Core/Geometry".
+/// A target's name is its path without the group's folder, so "Core/Geometry" is named "Geometry".
 func name(of path: String) -> String { String(path.drop { $0 != "/" }.dropFirst()) }
 
 func module(_ path: String, _ dependencies: [Target.Dependency] = []) -> Target {
-    // Without this, each sum of two vectors in another module is a call.
+    // Without cross-module optimisation, even adding two vectors is a function call from any other module.
     let inlining = SwiftSetting.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))
     return .target(name: name(of: path), dependencies: dependencies, path: "Sources/" + path, swiftSettings: [inlining])
 }
 
-/// A C or C++ target. C++ hides behind a C header, because Swift's C++ interop spreads to every dependent.
-/// `packages` are found by pkg-config, and of `headers` only the headers are. `links` are plain libraries' names.
+/// A C or C++ target. C++ code is wrapped in a C header, because Swift's C++ interop would have to be enabled in every
+/// target that depends on it. `packages` are pkg-config packages to include and link. `headers` are pkg-config packages
+/// to include only. `links` are the names of further libraries to link.
 func native(
     _ path: String, _ dependencies: [Target.Dependency] = [], packages: [String] = [], headers: [String] = [],
     links: [String] = [], defines: [String] = []
@@ -114,7 +116,8 @@ let package = Package(
         native(
             "Analysis/CVision", headers: ["opencv4"],
             links: ["opencv_core", "opencv_imgproc", "opencv_video", "opencv_calib3d"]),
-        // Eigen's assertions would slow the solve severalfold. Ceres has no file for pkg-config.
+        // NDEBUG turns off Eigen's assertions, which would make the solver several times slower. Ceres is linked by
+        // name, because it has no pkg-config file.
         native(
             "Analysis/CSolver", ["CVision"], packages: ["eigen3", "libglog"], links: ["ceres"], defines: ["NDEBUG"]),
         module(
@@ -143,7 +146,7 @@ let package = Package(
             "Input/Live", ["Support", "Platform", "Geometry", "Tracks", "Settings", "LogFormats", "Web", "CWebSockets"]),
         tests("Input/Live", ["Geometry", "Platform", "Tracks", "Settings", "LogFormats", "Web", "Live"]),
 
-        // Files in, a scene out.
+        // Loading a scene from its files.
         module(
             "Sessions/Projects",
             [
@@ -159,7 +162,7 @@ let package = Package(
                 "Projects",
             ]),
 
-        // Frames, tables and 3D scenes out.
+        // Exporting frames, tables and 3D scenes.
         native("Sessions/CGLTF", packages: ["tinygltf"]),
         module(
             "Sessions/Export",
@@ -178,7 +181,7 @@ let package = Package(
                 "Export",
             ]),
 
-        // A scene while it happens.
+        // Running a scene live.
         module(
             "Sessions/LiveSession",
             [

@@ -24,7 +24,7 @@ package struct Angle: Hashable, Comparable, AdditiveArithmetic, Sendable {
     /// The same direction, from 0° to 360°.
     package var positive: Angle { signed.radians < 0 ? Angle(radians: signed.radians + 2 * .pi) : signed }
 
-    /// The angle `share` of the way to `other`, the short way round.
+    /// Interpolates along the shorter arc. A `share` of 0 gives this angle, and 1 gives `other`.
     package func mixed(with other: Angle, _ share: Double) -> Angle { self + (other - self).signed * share }
 
     package static func < (a: Angle, b: Angle) -> Bool { a.radians < b.radians }

@@ -1,6 +1,6 @@
 import Foundation
 
-/// Which way something faces. The three angles apply in this order.
+/// An orientation, as three angles that are applied in the order heading, pitch, roll.
 ///
 /// Curbside has three sets of axes, all right-handed:
 /// - world: east, north, up;
@@ -25,19 +25,20 @@ package struct Attitude: Hashable, Sendable {
             heading = .bearing(of: forward.xy)
             roll = .radians(atan2(-right.z, -down.z))
         } else {
-            // Straight up or down, heading and roll are one turn. Give it all to the heading.
+            // When the body points straight up or down, heading and roll turn about the same axis (gimbal lock). The
+            // whole turn is then counted as heading.
             heading = (Angle.bearing(of: right.xy) - .degrees(90)).positive
             roll = .zero
         }
     }
 
-    /// The reverse of `parentFromBody`, with the heading from -180° to 180°.
+    /// Recovers the three angles from a `parentFromBody` rotation. The heading is from -180° to 180°.
     package init(parentFromBody: Rotation) {
         self.init(worldFromBody: Self.worldFromLevelNorth * parentFromBody)
         heading = heading.signed
     }
 
-    /// The three turns within a body's own axes, as for a camera's mounting.
+    /// The three angles as a rotation relative to a parent body's axes, such as that of a camera on its vehicle.
     package var parentFromBody: Rotation {
         Rotation(heading, about: .unitZ) * Rotation(pitch, about: .unitY) * Rotation(roll, about: .unitX)
     }

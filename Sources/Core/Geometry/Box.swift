@@ -5,7 +5,7 @@ package struct Box: Hashable, Sendable {
 
     package init(low: Vector3, high: Vector3) { (self.low, self.high) = (low, high) }
 
-    /// Nil for no points.
+    /// The smallest box that contains the points. Nil if there are no points.
     package init?(around points: some Sequence<Vector3>) {
         var rest = points.makeIterator()
         guard let first = rest.next() else { return nil }
@@ -25,7 +25,7 @@ package struct Box: Hashable, Sendable {
         }
     }
 
-    /// Zero for a point inside.
+    /// The distance to the nearest point of the box, which is zero for a point inside it.
     package func distance(to point: Vector3) -> Double {
         let (under, over) = (low - point, point - high)
         return Vector3(max(under.x, over.x, 0), max(under.y, over.y, 0), max(under.z, over.z, 0)).length

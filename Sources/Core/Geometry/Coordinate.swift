@@ -5,16 +5,16 @@ package struct Coordinate: Hashable, Sendable {
     package let latitude: Double
     package let longitude: Double
 
-    /// Nil unless both are finite and in range.
+    /// Returns nil unless the latitude is within ±90° and the longitude is within ±180°.
     package init?(latitude: Double, longitude: Double) {
         guard abs(latitude) <= 90, abs(longitude) <= 180 else { return nil }
         (self.latitude, self.longitude) = (latitude, longitude)
     }
 
-    /// The place on the ellipsoid under or over a point near it, given in Earth-centred metres.
+    /// The latitude and longitude of a point near the Earth's surface, which is given in Earth-centred metres.
     package init(earthCentred point: Vector3) {
         let fromAxis = point.xy.length
-        // The way up, as its parts away from the axis and along it.
+        // The local vertical. Its x points away from the Earth's axis, and its y points along that axis.
         var up = Vector2(fromAxis * (1 - Self.eccentricitySquared), point.z)
         for _ in 0..<3 {
             let sine = up.normalized.y
@@ -23,7 +23,8 @@ package struct Coordinate: Hashable, Sendable {
         (latitude, longitude) = (atan2(up.y, up.x) * 180 / .pi, atan2(point.y, point.x) * 180 / .pi)
     }
 
-    /// Earth-centred, Earth-fixed metres. Lines and curves through these know no pole or date line.
+    /// The position in Earth-centred, Earth-fixed axes, in metres. Interpolation in these axes needs no special case
+    /// for the poles or the date line.
     package var earthCentred: Vector3 {
         let (north, east) = (Angle.degrees(latitude), Angle.degrees(longitude))
         let radius = Self.normalRadius(sine: north.sine)
@@ -32,7 +33,8 @@ package struct Coordinate: Hashable, Sendable {
             fromAxis * east.cosine, fromAxis * east.sine, radius * (1 - Self.eccentricitySquared) * north.sine)
     }
 
-    /// Metres east and north to `other`: its length is the distance over the ground, its direction the bearing.
+    /// The offset to `other`, in metres east and north. Its length is the distance over the ground, and its direction
+    /// is the bearing.
     package func offset(to other: Coordinate) -> Vector2 { LocalFrame(origin: self).offset(to: other) }
     package func distance(to other: Coordinate) -> Double { offset(to: other).length }
     package func moved(by offset: Vector2) -> Coordinate { LocalFrame(origin: self).coordinate(at: offset) }

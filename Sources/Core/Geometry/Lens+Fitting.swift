@@ -1,12 +1,14 @@
 import Foundation
 
 extension Lens.Model {
-    /// The fisheye that best follows a measured curve, by least squares. Each sample is an angle off the axis and the
-    /// radius at which it lands, and `focal` is in the radii's unit. Nil for a curve that no lens has.
+    /// Fits a fisheye model to a measured lens curve by least squares. Each sample is a ray's angle from the optical
+    /// axis and its distance from the image centre. The returned `focal` has the same unit as those distances. Returns
+    /// nil if no fisheye model fits the samples.
     package static func fisheye(through samples: [(angle: Angle, radius: Double)]) -> (model: Self, focal: Double)? {
         func dot(_ a: [Double], _ b: [Double]) -> Double { zip(a, b).reduce(0) { $0 + $1.0 * $1.1 } }
         func sum(_ a: [Double], _ b: [Double], times factor: Double) -> [Double] { zip(a, b).map { $0 + $1 * factor } }
-        // Odd powers are too much alike for the normal equations, so they are first made orthogonal.
+        // The odd powers of the angle are nearly collinear, which makes the normal equations ill-conditioned. So they
+        // are first made orthogonal, by Gram-Schmidt.
         var basis: [(values: [Double], powers: [Double])] = []
         var (rest, factors) = (samples.map(\.radius), [Double](repeating: 0, count: 5))
         for index in 0..<5 {

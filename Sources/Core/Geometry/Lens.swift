@@ -1,25 +1,27 @@
 import Foundation
 import Support
 
-/// How directions in the camera's axes (right, down, forward) land on pixels. (0, 0) is the centre of the top left pixel.
+/// Maps directions in the camera's axes (right, down, forward) to pixels. Pixel (0, 0) is the centre of the top left
+/// pixel.
 package struct Lens: Hashable, Sendable {
     /// The models, with their coefficients as OpenCV defines them.
     package enum Model: Hashable, Sendable {
         case pinhole
         case brown(k1: Double, k2: Double, p1: Double, p2: Double, k3: Double)
         case fisheye(k1: Double, k2: Double, k3: Double, k4: Double)
-        /// The whole sphere. Longitude runs across and latitude down, at one focal length for each radian.
+        /// A 360° picture. x is the longitude and y is the latitude, each in radians times the focal length.
         case equirectangular
     }
 
-    /// `fx` and `fy`, in pixels.
+    /// The focal lengths `fx` and `fy`, in pixels.
     package var focal: Vector2
-    /// `cx` and `cy`.
+    /// The principal point (`cx`, `cy`), in pixels.
     package var centre: Vector2
     package let model: Model
-    /// What the camera does to a fisheye's picture before it stores it.
+    /// The non-linear stretch that the camera applies to a fisheye picture before storing it, if any.
     package let stretch: Stretch?
-    /// The widest valid angle off the axis. Past it a polynomial would fold points back into the picture.
+    /// The largest angle from the optical axis at which the model is valid. Beyond this angle, the distortion
+    /// polynomial would fold points back into the picture.
     package let fieldLimit: Angle
 
     package init(focal: Vector2, centre: Vector2, model: Model = .pinhole, stretch: Stretch? = nil) {
@@ -46,17 +48,18 @@ package struct Lens: Hashable, Sendable {
         scaled(x: Double(target.width) / Double(size.width), y: Double(target.height) / Double(size.height))
     }
 
-    /// The nearest lens that any 3D program has: a centred pinhole with square pixels, as large in the middle as this
-    /// one. Of a whole sphere, it takes the 90° ahead.
+    /// An approximation that any 3D program can represent: a centred pinhole with square pixels, and with this lens's
+    /// magnification at the centre. For a 360° lens, it covers the 90° straight ahead.
     package func plain(for size: PixelSize) -> Lens {
         let length = model == .equirectangular ? Double(size.width) / 2 : focal.y
         return Lens(
             focal: Vector2(length, length), centre: Vector2(Double(size.width - 1), Double(size.height - 1)) / 2)
     }
 
-    /// Nil for a point outside the lens's valid field, as one behind the camera is.
+    /// The pixel at which a point in the camera's axes appears. Nil if the point is outside the lens's valid field, for
+    /// example behind the camera.
     package func project(_ point: Vector3) -> Vector2? {
-        // Within 45° of the axis a pinhole's field surely holds the point, and no angle is needed.
+        // A fast path: a point within 45° of the axis is always in a pinhole's field, so its angle is not computed.
         if case .pinhole = model, point.xy.length < point.z { return pixel(onPlane: point.xy / point.z) }
         if case .equirectangular = model {
             let place = Vector2(atan2(point.x, point.z), atan2(point.y, hypot(point.x, point.z)))
@@ -69,7 +72,7 @@ package struct Lens: Hashable, Sendable {
         return pixel(onPlane: stretch?.applied(to: onPlane) ?? onPlane)
     }
 
-    /// The unit direction that lands on a pixel. Past the valid field, the nearest valid direction.
+    /// The unit direction that projects to a pixel. A pixel outside the valid field gives the nearest valid direction.
     package func ray(through pixel: Vector2) -> Vector3 {
         let onPlane = Vector2((pixel.x - centre.x) / focal.x, (pixel.y - centre.y) / focal.y)
         if model == .pinhole { return Vector3(onPlane, 1).normalized }
@@ -94,7 +97,8 @@ package struct Lens: Hashable, Sendable {
         Vector2(focal.x * point.x + centre.x, focal.y * point.y + centre.y)
     }
 
-    /// Inverts the radial curve, which rises throughout the valid field: bisection, and then a secant step.
+    /// Finds the ray for a point on the image plane by inverting `radius(at:)`, which increases throughout the valid
+    /// field. It uses bisection, and then one secant step.
     private func radialRay(_ onPlane: Vector2) -> Vector3 {
         let radius = onPlane.length
         var (low, high) = (Angle.zero, fieldLimit)
@@ -131,7 +135,7 @@ extension Lens.Model {
             p1 * product + p2 * (square + 2 * point.x * point.x), p2 * product + p1 * (square + 2 * point.y * point.y))
     }
 
-    /// Where the radius stops growing, or the tangential terms could outweigh it.
+    /// The angle at which the radius stops growing, or at which the tangential distortion could cancel its growth.
     fileprivate var fieldLimit: Angle {
         var widest = Angle.degrees(89.99)
         var tangential = 0.0

@@ -1,6 +1,7 @@
 import Foundation
 
-/// Metres east and north of one place. Distances and bearings from that place are true, anywhere on Earth.
+/// A flat map, in metres east and north of an origin. Distances and bearings from the origin are preserved, anywhere on
+/// Earth.
 package struct LocalFrame: Sendable {
     private let centre: Vector3
     private let east: Vector3
@@ -21,13 +22,14 @@ package struct LocalFrame: Sendable {
 
     /// The inverse of `offset(to:)`.
     package func coordinate(at offset: Vector2) -> Coordinate {
-        // Along a sphere's arc, and then straight onto the ellipsoid.
+        // Move along an arc of a sphere, and then project the result onto the ellipsoid.
         let arc = offset.length / Coordinate.meanRadius
         let step = earthCentred(offset.normalized) * sin(arc) - east.cross(north) * (1 - cos(arc))
         return Coordinate(earthCentred: centre + step * Coordinate.meanRadius)
     }
 
-    /// The bearing of true north at a place, in this frame's axes. Meridians close in by about 1° in 100 km.
+    /// The bearing of true north at a place, in this frame's axes. Because meridians converge, it changes by about 1°
+    /// for each 100 km east or west at middle latitudes.
     package func bearingOfNorth(at place: Coordinate) -> Angle {
         .bearing(of: horizontal(LocalFrame(origin: place).north))
     }
@@ -35,6 +37,6 @@ package struct LocalFrame: Sendable {
     /// The east and north parts of an Earth-centred direction.
     package func horizontal(_ direction: Vector3) -> Vector2 { Vector2(direction.dot(east), direction.dot(north)) }
 
-    /// An east and north direction in Earth-centred axes.
+    /// Converts a direction from (east, north) to Earth-centred axes.
     package func earthCentred(_ direction: Vector2) -> Vector3 { east * direction.x + north * direction.y }
 }

@@ -1,4 +1,4 @@
-/// An upright rectangle of the Mercator plane. Its x may run past 0 or 1, over the date line.
+/// An axis-aligned rectangle in the Mercator plane. Where it crosses the date line, its x is below 0 or above 1.
 package struct MapExtent: Hashable, Sendable {
     package let low: Vector2
     package let high: Vector2
@@ -6,7 +6,8 @@ package struct MapExtent: Hashable, Sendable {
     package init(low: Vector2, high: Vector2) { (self.low, self.high) = (low, high) }
     package init(_ point: Vector2) { self.init(low: point, high: point) }
 
-    /// The short way round from the first point. Nil for no points.
+    /// The rectangle around some points. Each point is reached from the first by the shorter way round the world. Nil
+    /// if there are no points.
     package init?(around points: [Vector2]) {
         guard let first = points.first else { return nil }
         self = points.reduce(MapExtent(first)) {
@@ -28,7 +29,7 @@ package struct MapExtent: Hashable, Sendable {
         return abs(apart.x) <= reach.x && abs(apart.y) <= reach.y
     }
 
-    /// Zero for a point inside.
+    /// The distance to the nearest point of the rectangle, which is zero for a point inside it.
     package func distance(to point: Vector2) -> Double {
         let (apart, reach) = (Mercator.step(from: centre, to: point), size / 2)
         return Vector2(max(abs(apart.x) - reach.x, 0), max(abs(apart.y) - reach.y, 0)).length

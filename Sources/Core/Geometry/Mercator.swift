@@ -3,7 +3,8 @@ import Support
 
 /// The plane of web maps. The world is a unit square: x runs east from the date line, and y south from 85° north.
 package enum Mercator {
-    /// The plane has no pole. Short of it, y runs on beyond the square, where there are no tiles.
+    /// The projection is infinite at the poles, so latitudes are clamped to this range. Beyond 85°, y lies outside the
+    /// unit square, where there are no map tiles.
     private static let latitudes = -89.99...89.99
     private static let equator = 40_075_016.686
 
@@ -19,7 +20,8 @@ package enum Mercator {
         return Coordinate(latitude: latitude.degrees.clamped(to: latitudes), longitude: longitude)
     }
 
-    /// The ground that one unit of the plane covers at a point. True to 0.7%, since the plane takes the Earth as round.
+    /// The metres on the ground for one unit of the plane, at a point. The error is at most 0.7%, and comes from
+    /// treating the Earth as a sphere.
     package static func metresPerUnit(at point: Vector2) -> Double { equator / cosh((0.5 - point.y) * 2 * .pi) }
 
     /// The step between two points, the short way round the world.

@@ -1,6 +1,7 @@
 import Foundation
 
-/// A rotation, held as a unit quaternion. Name each for both spaces: `worldFromBody * bodyFromCamera`.
+/// A rotation, held as a unit quaternion. Name each variable after the axes that it maps to and from, so that products
+/// are easy to check: `worldFromBody * bodyFromCamera`.
 package struct Rotation: Hashable, Sendable {
     package let real: Double
     package let imaginary: Vector3
@@ -11,17 +12,18 @@ package struct Rotation: Hashable, Sendable {
         (self.real, self.imaginary) = norm > 0 ? (real / norm, imaginary / norm) : (1, .zero)
     }
 
-    /// Right-handed about `axis`.
+    /// A rotation by `angle` about `axis`, following the right-hand rule.
     package init(_ angle: Angle, about axis: Vector3) {
         self.init(real: cos(angle.radians / 2), imaginary: axis.normalized * sin(angle.radians / 2))
     }
 
-    /// About the vector's direction, by its length in radians.
+    /// A rotation from a rotation vector, whose direction is the axis and whose length is the angle in radians.
     package init(vector: Vector3) { self.init(.radians(vector.length), about: vector) }
 
     /// The rotation that takes the unit axes to these three, which must be orthonormal and right-handed.
     package init(x: Vector3, y: Vector3, z: Vector3) {
-        // Each candidate is the quaternion times one of its own parts. The one with the largest part is the most exact.
+        // Each candidate is the quaternion multiplied by one of its four components. The candidate that uses the
+        // largest component has the least rounding error.
         let candidates: [(weight: Double, real: Double, imaginary: Vector3)] = [
             (x.x + y.y + z.z, 1 + x.x + y.y + z.z, Vector3(y.z - z.y, z.x - x.z, x.y - y.x)),
             (x.x, y.z - z.y, Vector3(1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z)),
@@ -36,13 +38,13 @@ package struct Rotation: Hashable, Sendable {
 
     package var inverse: Rotation { Rotation(real: real, imaginary: -imaginary) }
 
-    /// The axis times the angle in radians, the short way round.
+    /// The rotation vector: the unit axis times the angle in radians. The angle is at most π.
     package var vector: Vector3 { imaginary.normalized * (real < 0 ? -angle.radians : angle.radians) }
 
-    /// How far it turns, from 0° to 180°.
+    /// The angle of the rotation, from 0° to 180°.
     package var angle: Angle { .radians(2 * atan2(imaginary.length, abs(real))) }
 
-    /// The rotation `share` of the way to `other`, at a steady rate.
+    /// Spherical linear interpolation. A `share` of 0 gives this rotation, and 1 gives `other`.
     package func mixed(with other: Rotation, _ share: Double) -> Rotation {
         self * Rotation(vector: (inverse * other).vector * share)
     }

@@ -10,7 +10,8 @@ package struct SpatialIndex<Item: Mapped>: Sendable {
     private static var branching: Int { 8 }
 
     package let items: [Item]
-    /// Level 0 has each item's extent. Each later level has the extent of each run of `branching` in the one before.
+    /// The tree's bounding rectangles. Level 0 has one for each item. Each higher level has one for each group of
+    /// `branching` rectangles in the level below.
     private let levels: [[MapExtent]]
 
     package init(_ unordered: [Item]) {
@@ -38,8 +39,8 @@ package struct SpatialIndex<Item: Mapped>: Sendable {
         return found
     }
 
-    /// The item within `reach` for which `distance` is least. That is nil to pass an item over, and otherwise no less
-    /// than the distance to the item's extent. All are in the plane's units.
+    /// The nearest item within `reach`, as measured by `distance`. That closure returns nil to skip an item. Otherwise
+    /// it must return at least the distance to the item's extent. All distances are in the Mercator plane's units.
     package func nearest(to point: Vector2, within reach: Double, by distance: (Item) -> Double?) -> Item? {
         var (best, bound): (Item?, Double) = (nil, reach)
         func search(level: Int, parent: Int) {

@@ -1,20 +1,21 @@
 /// How a camera squeezes its lens's picture into a frame of another shape, as a GoPro's SuperView does.
 ///
-/// Two polynomials take a point of the frame to its place in the lens's picture. Both run from -0.5 to 0.5 each way.
+/// Two polynomials map a point of the stored frame to a point of the lens's picture. In both pictures, x and y run from
+/// -0.5 to 0.5.
 package struct Stretch: Hashable, Sendable {
-    /// How many steps turn the polynomials round. lens.glsl takes as many.
+    /// The number of iterations used to invert the polynomials. lens.glsl uses the same number.
     private static let steps = 20
 
-    /// The factors of x, x³ and so on to x¹³, and then of xy².
+    /// The horizontal polynomial's coefficients: those of x, x³ and so on to x¹³, and then that of xy².
     package let across: [Double]
-    /// The factors of y, y³, y⁵, yx², y³x² and yx⁴.
+    /// The vertical polynomial's coefficients: those of y, y³, y⁵, yx², y³x² and yx⁴.
     package let down: [Double]
     /// The width and height of the lens's picture, in focal lengths.
     package let extent: Vector2
     /// Whether the frame is shown on its side, so that x runs down it.
     package let isTurned: Bool
 
-    /// Nil for polynomials that fold the frame or tear it.
+    /// Returns nil if the coefficients are implausible, or if the polynomials cannot be inverted over the frame.
     package init?(across: [Double], down: [Double], extent: Vector2, isTurned: Bool) {
         guard across.count == 8, down.count == 6, [across[0], down[0]].allSatisfy((0.3...3).contains) else {
             return nil
@@ -26,10 +27,11 @@ package struct Stretch: Hashable, Sendable {
         }
     }
 
-    /// The frame's width and height, in the focal lengths that hold at its centre.
+    /// The frame's width and height, in units of the focal length at the frame's centre.
     package var frame: Vector2 { turned(Vector2(extent.x * across[0], extent.y * down[0])) }
 
-    /// From the lens's plane to the frame's, both in focal lengths. Near the centre it changes nothing.
+    /// Maps a point from the lens's image plane to the stored frame. Both are in units of the focal length. Points near
+    /// the centre do not move.
     func applied(to point: Vector2) -> Vector2 {
         let upright = turned(point)
         let share = turned(framePoint(of: Vector2(upright.x / extent.x, upright.y / extent.y)))
@@ -43,7 +45,8 @@ package struct Stretch: Hashable, Sendable {
 
     private func turned(_ point: Vector2) -> Vector2 { isTurned ? Vector2(point.y, point.x) : point }
 
-    /// The polynomials mean nothing outside the frame, so from its edge they go on as straight lines.
+    /// Maps a point of the frame to the lens's picture. The polynomials are not valid outside the frame, so they are
+    /// extended linearly from its edge.
     private func source(of point: Vector2) -> Vector2 {
         let held = Vector2(max(-0.5, min(point.x, 0.5)), max(-0.5, min(point.y, 0.5)))
         let (xx, yy) = (held.x * held.x, held.y * held.y)

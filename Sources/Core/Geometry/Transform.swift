@@ -1,4 +1,5 @@
-/// An affine map of points: the images of the three axes and of the origin. Name each for both spaces.
+/// An affine transform, stored as the images of the three axes and of the origin. Name each variable after the spaces
+/// that it maps to and from, as in `worldFromModel`.
 package struct Transform: Hashable, Sendable {
     package var x: Vector3
     package var y: Vector3
@@ -23,7 +24,7 @@ package struct Transform: Hashable, Sendable {
         Transform(x: .unitX * factor, y: .unitY * factor, z: .unitZ * factor)
     }
 
-    /// Maps a direction: the origin's move is left out.
+    /// Transforms a direction, which ignores the translation.
     package func direction(_ vector: Vector3) -> Vector3 { x * vector.x + y * vector.y + z * vector.z }
 
     /// The 4×4 matrix in OpenGL's order.

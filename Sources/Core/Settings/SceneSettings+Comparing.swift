@@ -1,18 +1,20 @@
 import Support
 
 extension SceneSettings {
-    /// Keys whose default is only a last resort: unless they are given, the footage or its tags decide.
+    /// Keys whose value is measured in the footage or read from its tags, unless the user sets it. Their defaults apply
+    /// only if that fails.
     private static let measuredKeys: Set<SettingKey> = [
         "video.rate", "camera.lens", "camera.height", "camera.yaw", "camera.pitch", "camera.roll",
     ]
 
-    /// The value by which the scene is really drawn. Nil when the key is unset, is left to the footage, or has no effect.
+    /// The value that the scene is drawn with. Nil if the key is unset, is left to be measured in the footage, or has
+    /// no effect.
     package func effectiveValue(of key: SettingKey) -> SettingValue? {
         isUsed(key) && (given.contains(key) || !Self.measuredKeys.contains(key)) ? self[key] : nil
     }
 
-    /// One line for each setting that makes this scene look different from the other, with this scene's value.
-    /// It includes what follows from another key, such as the scale rule that a constant selects.
+    /// One line for each setting that makes this scene look different from the other, with this scene's value. Values
+    /// that another key implies are included, such as the `scale.rule` that setting `scale.min` selects.
     package func caption(against other: SceneSettings) -> [String] {
         let everyDriver = (drivers + other.drivers).map(\.name)
         let names = everyDriver.enumerated().filter { everyDriver.firstIndex(of: $1) == $0 }.map(\.element)
@@ -26,7 +28,8 @@ extension SceneSettings {
     private func captionLine(for key: SettingKey, kind: SettingKind, against other: SceneSettings) -> String? {
         let (own, theirs) = (effectiveValue(of: key), other.effectiveValue(of: key))
         guard own != theirs, isUsed(key) else { return nil }
-        // A default that only this scene uses is implied by the rule or the driver that brings it in.
+        // Leave out a default that the other scene does not use. It follows from a scale rule or a driver that only
+        // this scene has.
         guard other.isUsed(key) || given.contains(key) else { return nil }
         guard let own else { return "\(key) unset" }
 

@@ -4,10 +4,12 @@ import Support
 extension SceneSettings {
     private static let distanceConstants: [SettingKey] = ["scale.reference", "scale.min", "scale.max"]
 
-    /// Applies assignments in order: the last of a key wins, as does the last of two keys that say the same thing.
+    /// Applies assignments in order. If a key is set twice, the last value wins. The same holds for two keys that are
+    /// alternatives, such as `camera.fov` and `camera.fx`.
     package init(_ assignments: [Assignment]) throws(Failure) {
         self.init()
-        // A newer file's unknown keys would only hide the real cause.
+        // Check the format first. Otherwise a file from a newer release would fail on an unknown key, which hides the
+        // real cause.
         if let newer = assignments.last(where: { $0.key == "format" }),
             let number = newer.value.number ?? newer.value.text.flatMap(Double.init),
             number > Double(Self.currentFormat)
@@ -45,7 +47,7 @@ extension SceneSettings {
         return kept.reversed()
     }
 
-    /// A driver that is not there reads as one with the defaults, and is added by writing.
+    /// The settings of the named driver. Reading an unknown name gives the defaults, and writing to it adds the driver.
     package subscript(driver name: String) -> DriverSettings {
         get { drivers.first { $0.name == name } ?? DriverSettings(name: name) }
         set {
@@ -57,7 +59,7 @@ extension SceneSettings {
         }
     }
 
-    /// The value in force for a key, given or not.
+    /// The key's current value, whether the user set it or it is the default.
     package subscript(key: SettingKey) -> SettingValue? {
         (try? Setting.named(key))?.value(in: self, driver: key.driverName)
     }
@@ -67,7 +69,7 @@ extension SceneSettings {
         unusedKeys.filter { given.contains($0.key) }.map { .warning("\($0.key) is ignored, because \($0.reason)") }
     }
 
-    /// The keys that have no effect beside the other settings, whether or not they are given.
+    /// The keys that the other settings make irrelevant, whether or not the user set them.
     var unusedKeys: [(key: SettingKey, reason: String)] {
         var unused: [(key: SettingKey, reason: String)] = []
         let rule = "scale.rule is \(scale.rule.rawValue.quoted); set it to "
@@ -101,6 +103,6 @@ extension SceneSettings {
 }
 
 extension DriverSettings {
-    /// The seconds of `offset`. It is zero for a driver who starts with the video.
+    /// `offset` as a time span. It is zero if `offset` is `.start`.
     package var delay: TimeSpan { if case .seconds(let seconds) = offset { .seconds(seconds) } else { .zero } }
 }

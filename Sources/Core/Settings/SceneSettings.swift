@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// Everything that a scene file can say, checked and typed. The defaults stand here; each value's key, range and
-/// meaning stand in `Setting.all`.
+/// All the settings of a scene file, validated and typed. The defaults are defined here. Each setting's key, range and
+/// help text are in `Setting.all`.
 package struct SceneSettings: Equatable, Sendable {
     /// The newest scene format that this release reads, and the one that it writes.
     package static let currentFormat = 1
@@ -41,7 +41,7 @@ package struct VideoSettings: Hashable, Sendable {
     package struct SyncPoint: Hashable, Sendable {
         package enum LogTime: Hashable, Sendable {
             case at(Instant)
-            /// As a log with no date counts them, or else from a log's first fix.
+            /// Seconds on the log's own clock if the log has no date. Otherwise, seconds since the log's first fix.
             case seconds(Double)
         }
 
@@ -79,12 +79,12 @@ package struct CameraSettings: Hashable, Sendable {
     package var heading: Angle?
     package var mask: String?
 
-    /// The `mask` that is found in the footage.
+    /// The value of `mask` that asks for the mask to be detected in the footage.
     package static let automaticMask = "auto"
-    /// The `mask` that hides nothing.
+    /// The value of `mask` that turns masking off.
     package static let noMask = "none"
 
-    /// The image that `mask` names. Nil when it is unset, or one of the two words.
+    /// The path of the mask's image. Nil if `mask` is unset, "auto" or "none".
     package var maskFile: String? { [Self.automaticMask, Self.noMask].contains(mask) ? nil : mask }
 }
 
@@ -119,10 +119,11 @@ package struct DriverSettings: Hashable, Sendable {
         case best
     }
 
-    /// Whose error decides where the car drives.
+    /// The line that the car follows: its logged line, that line corrected for drift from the rider's path, or the
+    /// rider's path itself.
     package enum Line: String, SettingChoice { case logged, matched, rider }
 
-    /// The `model` of a driver whose real car is in the picture.
+    /// The value of `model` that draws no car, for a driver whose real car is already in the picture.
     package static let noModel = "none"
 
     package let name: String
@@ -131,7 +132,7 @@ package struct DriverSettings: Hashable, Sendable {
     package var shift = Vector2.zero
     package var lap: Lap?
     package var line: Line?
-    /// Each is a frame's number and the two parts of a pixel.
+    /// Where the real car appears in the video. Each mark is a frame number, and then a pixel's u and v.
     package var marks: [[Double]] = []
     package var model = "sedan"
     package var node: String?
@@ -147,7 +148,7 @@ package struct DriverSettings: Hashable, Sendable {
     package init(name: String) { self.name = name }
 }
 
-/// A direction along one of a file's own axes.
+/// A signed axis of a model file or a motion log.
 package enum Axis: String, SettingChoice {
     case plusX = "+x"
     case minusX = "-x"
@@ -184,7 +185,7 @@ package struct PlacementSettings: Hashable, Sendable {
     package enum Ground: String, SettingChoice { case road, flat, logged, path }
     package enum Motion: String, SettingChoice { case smooth, linear, tween }
 
-    /// Nil takes the road where the camera is solved, and else flat ground.
+    /// If this is nil, the measured road is used when the camera is solved, and flat ground otherwise.
     package var ground: Ground?
     package var motion = Motion.smooth
     package var tween = 1.0
@@ -200,7 +201,7 @@ package struct ArrowSettings: Hashable, Sendable {
 package struct HUDSettings: Hashable, Sendable {
     package enum Units: String, SettingChoice { case metric, imperial }
 
-    /// The parts that can be placed. Unplaced, each gives way to those before it.
+    /// The panels that the user can position. A panel with no set position moves aside for the panels listed before it.
     package enum Panel: String, CaseIterable, Sendable {
         case status, map, color, speed, lap, delta, g
         /// One panel holds the gauges of all the log's channels.
@@ -211,7 +212,7 @@ package struct HUDSettings: Hashable, Sendable {
             self = Self.gauges.first { $0.rawValue == name.lowercased() } ?? .channels
         }
 
-        /// The gauges that need no channel.
+        /// The gauges that do not need a channel in the log.
         package static let gauges: [Panel] = [.speed, .lap, .delta, .g]
 
         package var key: SettingKey { SettingKey(parts: ["hud", "place", rawValue]) }
@@ -224,9 +225,9 @@ package struct HUDSettings: Hashable, Sendable {
     package var color = false
     package var units = Units.metric
     package var gauges: [String] = []
-    /// The gauges' size; 1 is the usual.
+    /// The scale factor for the gauges. 1 is their normal size.
     package var size = 1.0
-    /// Each runs from (0, 0) in the top left corner to (1, 1) in the bottom right.
+    /// The position of each panel, from (0, 0) in the top left corner to (1, 1) in the bottom right.
     package var places: [Panel: Vector2] = [:]
 
     /// The names in `gauges` that stand for channels of the log.
@@ -246,7 +247,8 @@ package struct LightSettings: Hashable, Sendable {
 package struct OcclusionSettings: Hashable, Sendable {
     package enum Style: String, SettingChoice { case faint, hidden, off }
 
-    /// Nil is faint where the camera is solved or a depth or matte is given, and else off.
+    /// If this is nil, the style is `faint` when the camera is solved or a depth or matte is given, and `off`
+    /// otherwise.
     package var style: Style?
     package var depth: String?
     package var matte: String?

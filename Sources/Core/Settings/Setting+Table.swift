@@ -3,35 +3,38 @@ extension Setting {
     package static let all: [Setting] =
         video + camera + rider + driver + laps + scale + placement + overlays + places + filter + pusher
 
-    /// The fields of the canonical log, which `columns.*` maps a CSV's own names to.
+    /// The fields of Curbside's own log format. The `columns.*` keys say which column of a CSV holds each field.
     package static let columnFields = [
         "time", "date", "latitude", "longitude", "altitude", "heading", "course", "speed", "pitch", "roll", "accuracy",
         "heading_accuracy", "magnetic_heading", "north_south", "east_west", "position", "status", "role", "driver",
         "recording", "ax", "ay", "az", "gx", "gy", "gz", "mx", "my", "mz",
     ]
 
-    /// Room for a clock that was never set: about 63 years, in seconds.
+    /// The range of a time offset, in seconds. It is about 63 years each way, to allow for a clock that was never set.
     private static let anyOffset = -2e9...2e9
 
     private static let video: [Setting] = [
-        Setting("format", \.format, .number(1...1e6), "The scene file's version. A newer one is refused."),
+        Setting(
+            "format", \.format, .number(1...1e6),
+            "The version of the scene file's format. A file in a newer format is refused."),
         Setting(
             "video.file", \.video.files, .paths,
             "A video, several clips or chapters, a numbered image sequence or a photograph. "
                 + "For live, also a camera device or a stream's URL."),
         Setting(
             "video.start", \.video.start, .instantOrWord(VideoSettings.Start.word),
-            "The first frame's instant. Unset, it comes from the video's GPS clock, else from its creation time."),
+            "When the first frame was filmed. If unset, it comes from the video's GPS clock, or else from its "
+                + "creation time."),
         Setting(
             "video.offset", \.video.offset, .number(anyOffset, usual: -30...30, "s"),
-            "Log time is start + offset + rate × video time."),
+            "Shifts the video against the logs. Log time is start + offset + rate × video time."),
         Setting(
             "video.rate", \.video.rate, .number(0.001...100_000, usual: 0.9...1.1),
             "Seconds of log for each second of video: for a drifting clock, slow motion or a time-lapse."),
         Setting(
             "video.sync", \.video.sync, .rows([("video time", .number(0...1e8)), ("log time", .instantOrSeconds)]),
-            "Frames whose time on the logs' clock is known. The clock runs straight between them, "
-                + "and two at one video time make a pause."),
+            "Frames whose time on the logs' clock is known. Times between them are interpolated. Two entries "
+                + "with the same video time mark a pause."),
         Setting(
             "video.duration", \.video.duration, .number(0.04...36_000, usual: 1...60, "s"),
             "How long a photograph is held, at 25 frames a second, while the cars move."),
@@ -40,23 +43,26 @@ extension Setting {
     private static let camera: [Setting] = [
         Setting(
             "camera.fov", \.camera.fov, .number(1...230, usual: 20...150, "°"),
-            "The horizontal field of view. Unset, it comes from the video's lens tags, else from the picture, else it is 65.",
+            "The horizontal field of view. If unset, it comes from the video's lens tags, or is measured in the "
+                + "picture. If both fail, it is 65.",
             supersedes: ["camera.fx", "camera.fy"]),
         Setting(
             "camera.fx", \.camera.fx, .number(1...1e6, usual: 200...5000, "px"),
-            "The focal length across the upright video, in place of camera.fov.", supersedes: ["camera.fov"]),
+            "The horizontal focal length in the upright video, in place of camera.fov.", supersedes: ["camera.fov"]),
         Setting(
             "camera.fy", \.camera.fy, .number(1...1e6, usual: 200...5000, "px"),
-            "The focal length down the upright video. Unset, it equals camera.fx.", supersedes: ["camera.fov"]),
+            "The vertical focal length in the upright video. If unset, it equals camera.fx.", supersedes: ["camera.fov"]
+        ),
         Setting(
             "camera.cx", \.camera.cx, .number(-1e5...1e5, usual: 0...4000, "px"),
-            "The column that the lens's axis meets. Unset, the middle one."),
+            "The x of the principal point, where the lens's axis meets the picture. If unset, it is the "
+                + "picture's centre."),
         Setting(
             "camera.cy", \.camera.cy, .number(-1e5...1e5, usual: 0...4000, "px"),
-            "The row that the lens's axis meets. Unset, the middle one."),
+            "The y of the principal point. If unset, it is the picture's centre."),
         Setting(
             "camera.lens", \.camera.lens, .choice(of: CameraSettings.LensKind.self),
-            "The lens's model. Unset, it comes from the video's tags."),
+            "The lens's model. If unset, it comes from the video's tags."),
         Setting(
             "camera.distortion", \.camera.distortion,
             .numbers(.init(valid: -1000...1000, usual: -1...1, unit: ""), count: 0...5),
@@ -69,11 +75,11 @@ extension Setting {
             ]),
         Setting(
             "camera.readout", \.camera.readout, .number(-0.2...0.2, usual: 0...0.04, "s"),
-            "The time that the shutter takes from the picture's top row to its bottom one. 0 is a global shutter. "
-                + "Unset, the file or the picture tells it."),
+            "The time that the shutter takes from the picture's top row to its bottom one. 0 is a global "
+                + "shutter. If unset, it is read from the file or measured in the picture."),
         Setting(
             "camera.height", \.camera.height, .number(0...20_000, usual: 0...5, "m"),
-            "The camera's height above the ground. Unset, the picture tells it where it can."),
+            "The camera's height above the ground. If unset, it is measured in the picture where possible."),
         Setting(
             "camera.yaw", \.camera.mounting.heading, .number(-360...360, usual: -45...45, "°"),
             "How far the camera is turned to the right of the way that the rider faces."),
@@ -85,29 +91,33 @@ extension Setting {
             "How far the camera's right side is tipped down on its mount."),
         Setting(
             "camera.attitude", \.camera.attitude, .choice(of: CameraSettings.AttitudeMethod.self),
-            "What tells which way the camera faces. Auto takes the picture, which also gives its path, its lens and the "
-                + "road. If the scene states the lens, and the log has heading, pitch and roll, auto takes those."),
+            "How the camera's direction is found. Auto measures it in the picture, along with the camera's "
+                + "path, its lens and the road. But if the scene states the lens, and the log has heading, pitch and "
+                + "roll, auto uses the log."),
         Setting(
             "camera.heading", \.camera.heading, .number(-360...360, usual: 0...360, "°"),
-            "Where the camera faces when nothing else tells. Unset, it faces the first driver."),
+            "The camera's heading when no log or sensor gives one. If unset, the camera faces the first driver."),
         Setting(
             "camera.mask", \.camera.mask, .pathOrWord(CameraSettings.automaticMask),
-            "An image that is white where the bonnet or cockpit hides the road. No car is drawn there. "
-                + "Auto finds whatever rides along with the camera, and none turns the mask off."),
+            "An image that is white where the bonnet or cockpit hides the road. No car is drawn there. Auto "
+                + "detects the parts of the picture that move with the camera. None turns the mask off."),
     ]
 
     private static let feedHelp =
         "For live: \"pusher\", \"gpsd://HOST:PORT\", \"nmea://HOST:PORT\", a serial device, or \"-\" for standard input."
     private static let timezoneHelp =
-        "The zone of times that name none, in the log or on the camera's clock, such as \"Europe/Oslo\" or \"+02:00\"."
+        "The time zone for times that have none, in the log or on the camera's clock, such as "
+        + "\"Europe/Oslo\" or \"+02:00\"."
     private static let dateOrderHelp = "How to read a date such as 03/04/2024: \"dmy\", \"mdy\" or \"ymd\"."
-    private static let intervalHelp = "The time between the log's events when they carry none. Unset, 2."
+    private static let intervalHelp =
+        "The time between the log's events, if they have no timestamps. If unset, it is 2 s."
     private static let interval = SettingKind.number(0.001...86400, usual: 0.1...10, "s")
 
     private static let rider: [Setting] =
         [
             Setting(
-                "rider.log", \.rider.source.log, .path, "The camera's log. Unset, the track inside the video.",
+                "rider.log", \.rider.source.log, .path,
+                "The camera's log. If unset, the GPS track inside the video is used.",
                 supersedes: ["rider.position"]),
             Setting(
                 "rider.position", \.rider.position, .coordinate, "Where the camera stands, in place of a log.",
@@ -116,9 +126,10 @@ extension Setting {
             Setting("rider.motion", \.rider.motion, .path, "A log of the accelerometer, gyroscope and compass."),
             Setting(
                 "rider.axes", \.rider.axes, .text,
-                "The motion log's axes that point forward, right and down, such as \"-z,+x,-y\". "
-                    + "Unset, they are found from gravity."),
-            Setting("rider.fixed", \.rider.isFixed, .flag, "Keep the first good fix throughout."),
+                "The motion log's axes that point forward, right and down, such as \"-z,+x,-y\". If unset, they are "
+                    + "found from gravity."),
+            Setting(
+                "rider.fixed", \.rider.isFixed, .flag, "Keep the camera at its first good fix for the whole video."),
             Setting("rider.timezone", \.rider.source.timezone, .text, timezoneHelp),
             Setting("rider.date_order", \.rider.source.columns["date_order"], .text, dateOrderHelp),
             Setting("rider.interval", \.rider.source.interval, interval, intervalHelp),
@@ -129,12 +140,15 @@ extension Setting {
 
     private static let driver: [Setting] =
         [
-            Setting(driver: "log", \.source.log, .path, "The driver's log. A log of one fix stands there throughout."),
+            Setting(
+                driver: "log", \.source.log, .path,
+                "The driver's log. If it has only one fix, the car stands there for the whole video."),
             Setting(driver: "feed", \.source.feed, .text, feedHelp),
             Setting(
                 driver: "offset", \.offset,
                 .numberOrWord(.init(valid: anyOffset, usual: -30...30, unit: "s"), word: DriverSettings.Offset.word),
-                "Added to the log's times. Start puts its first fix on the first frame, for a ghost from another day."),
+                "Added to the log's times. \"start\" puts the log's first fix on the first frame, for a ghost from "
+                    + "another day."),
             Setting(
                 driver: "shift", \.shift, .numbers(.init(valid: -1e5...1e5, usual: -10...10, unit: "m"), count: 2...2),
                 "Moves the car east and north, to cancel the bias between two receivers."),
@@ -144,8 +158,9 @@ extension Setting {
                 "Which whole lap to show. It starts again with each of the rider's laps."),
             Setting(
                 driver: "line", \.line, .choice(of: DriverSettings.Line.self),
-                "Where the car drives: as logged, on its own line less its receiver's drift from the rider's path, "
-                    + "or on the rider's path. Unset, matched for a lap, else logged."),
+                "The line that the car follows. Logged is the line in its log. Matched is that line, corrected for "
+                    + "its receiver's drift from the rider's path. Rider is the rider's path. If unset, it is matched "
+                    + "when a lap is chosen, and logged otherwise."),
             Setting(
                 driver: "marks", \.marks,
                 .rows([("frame", .number(0...1e9)), ("u", .number(-1e6...1e6)), ("v", .number(-1e6...1e6))]),
@@ -154,21 +169,26 @@ extension Setting {
                 driver: "model", \.model, .nameOrPath,
                 "sedan, taxi, van, coupe, gt or kart, or a DAE, glTF, GLB, OBJ or FBX file. With none, only the arrow and label are drawn."
             ),
-            Setting(driver: "node", \.node, .text, "The part of the model's file to use. Unset, all of it."),
+            Setting(
+                driver: "node", \.node, .text, "The part of the model's file to use. If unset, the whole file is used."),
             Setting(
                 driver: "forward", \.forward, .choice(of: Axis.self),
-                "The way that the model's nose points. Unset, it is guessed."),
-            Setting(driver: "up", \.up, .choice(of: Axis.self), "The model's up axis. Unset, it comes from the file."),
+                "The axis along which the model's nose points. If unset, it is guessed."),
+            Setting(
+                driver: "up", \.up, .choice(of: Axis.self), "The model's up axis. If unset, it comes from the file."),
             Setting(
                 driver: "length", \.length, .number(0.01...1000, usual: 1...12, "m"),
-                "The car's true length. Unset, it comes from the file."),
+                "The car's true length. If unset, it comes from the file."),
             Setting(driver: "color", \.color, .color, "Repaints the body."),
-            Setting(driver: "opacity", \.opacity, .number(0...1), "Under 1, the car is a ghost."),
-            Setting(driver: "label", \.label, .text, "The name in the picture. Unset, NAME."),
+            Setting(
+                driver: "opacity", \.opacity, .number(0...1),
+                "The car's opacity. Below 1, the car is see-through, like a ghost."),
+            Setting(
+                driver: "label", \.label, .text, "The name shown in the picture. If unset, it is the driver's NAME."),
             Setting(driver: "show", \.isShown, .flag, "Draw this driver."),
             Setting(
                 driver: "trail", \.trail, .number(0...3600, usual: 0...20, "s"),
-                "How much of the way just driven is drawn on the ground."),
+                "The length of the trail on the ground behind the car, in seconds of driving."),
             Setting(driver: "timezone", \.source.timezone, .text, timezoneHelp),
             Setting(driver: "date_order", \.source.columns["date_order"], .text, dateOrderHelp),
             Setting(driver: "interval", \.source.interval, interval, intervalHelp),
@@ -185,32 +205,40 @@ extension Setting {
     private static let scale: [Setting] = [
         Setting(
             "scale.rule", \.scale.rule, .choice(of: ScaleSettings.Rule.self),
-            "How large a car is drawn. Unset, it is distance when scale.reference, scale.min or scale.max is set."),
+            "The rule for how large a car is drawn. Setting scale.reference, scale.min or scale.max changes the "
+                + "default to distance."),
         Setting(
             "scale.reference", \.scale.reference, .number(0.01...1e6, usual: 1...5000, "m"),
-            "For distance: the scale is this divided by the car's distance."),
-        Setting("scale.min", \.scale.min, .number(0.001...10_000, usual: 0.1...20), "For distance: the least scale."),
-        Setting("scale.max", \.scale.max, .number(0.001...10_000, usual: 0.1...20), "For distance: the most scale."),
+            "For the distance rule: a car's scale is this value divided by its distance."),
+        Setting(
+            "scale.min", \.scale.min, .number(0.001...10_000, usual: 0.1...20),
+            "For the distance rule: the smallest scale."),
+        Setting(
+            "scale.max", \.scale.max, .number(0.001...10_000, usual: 0.1...20),
+            "For the distance rule: the largest scale."),
         Setting(
             "scale.pixels", \.scale.pixels, .number(0...2000, usual: 0...300, "px"),
-            "For legible: the least size of a car on screen, in a picture of 1080 rows."),
+            "For the legible rule: the smallest size of a car on screen, in a picture of 1080 rows."),
         Setting(
             "scale.measure", \.scale.measure, .choice(of: ScaleSettings.Measure.self),
-            "For legible: what scale.pixels measures. The car's length, as if it were side-on, or what is really seen of it."
+            "For the legible rule: what scale.pixels measures. Length is the car's length as if it were "
+                + "side-on. Seen is its size from the actual viewpoint."
         ),
     ]
 
     private static let placement: [Setting] = [
         Setting(
             "placement.ground", \.placement.ground, .choice(of: PlacementSettings.Ground.self),
-            "Where a car stands: on the road that the picture shows, camera.height under the camera, at its log's altitude, "
-                + "or at the height of the rider's path. Unset, road where the camera is solved, else flat."),
+            "The ground that a car stands on. Road is the road measured in the picture. Flat is a plane "
+                + "camera.height below the camera. Logged is the altitude in the car's log. Path is the height of the "
+                + "rider's path. If unset, it is road when the camera is solved, and flat otherwise."),
         Setting(
             "placement.motion", \.placement.motion, .choice(of: PlacementSettings.Motion.self),
-            "How things move between fixes: smoothed, straight through each, or gliding to each as a live app does."),
+            "How cars move between fixes. Smooth follows a smoothed curve. Linear goes straight from fix to "
+                + "fix. Tween glides to each new fix, as a live app does."),
         Setting(
             "placement.tween", \.placement.tween, .number(0...60, usual: 0...5, "s"),
-            "For tween: the length of each glide."),
+            "For tween motion: how long each glide takes."),
     ]
 
     private static let overlays: [Setting] = [
@@ -218,9 +246,12 @@ extension Setting {
         Setting(
             "arrow.height", \.arrow.height, .number(0...1000, usual: 0...5, "m"),
             "The gap between a car's roof and its arrow's tip."),
-        Setting("arrow.size", \.arrow.size, .number(0.01...100, usual: 0.25...4), "The arrow's size; 1 is the usual."),
-        Setting("arrow.color", \.arrow.color, .color, "The colour of every arrow. Unset, each driver has its own."),
-        Setting("hud.show", \.hud.isShown, .flag, "All flat drawing: status, labels, edge markers, map and probe."),
+        Setting(
+            "arrow.size", \.arrow.size, .number(0.01...100, usual: 0.25...4), "The arrow's size, where 1 is normal."),
+        Setting("arrow.color", \.arrow.color, .color, "The colour of every arrow. If unset, each driver has its own."),
+        Setting(
+            "hud.show", \.hud.isShown, .flag,
+            "Draw the 2D overlays: the status, labels, edge markers, map and colour probe."),
         Setting("hud.status", \.hud.status, .flag, "The status panel along the top."),
         Setting("hud.labels", \.hud.labels, .flag, "A name and distance by each arrow."),
         Setting("hud.map", \.hud.map, .flag, "The map inset."),
@@ -229,7 +260,7 @@ extension Setting {
         Setting(
             "hud.gauges", \.hud.gauges, .names,
             "The rider's gauges: speed, lap, delta, g, and any channel that `curbside inspect` lists for its log."),
-        Setting("hud.size", \.hud.size, .number(0.25...4, usual: 0.5...2), "The gauges' size; 1 is the usual."),
+        Setting("hud.size", \.hud.size, .number(0.25...4, usual: 0.5...2), "The gauges' size, where 1 is normal."),
         Setting(
             "light.auto", \.light.isAutomatic, .flag,
             "Match the cars' light, sharpness, grain and blur to the footage's."),
@@ -239,20 +270,21 @@ extension Setting {
             "How finely large cars are drawn without a GPU. With best, an export takes longer."),
         Setting(
             "occlusion.style", \.occlusion.style, .choice(of: OcclusionSettings.Style.self),
-            "What becomes of a car's part that is behind something. Unset, faint where the camera is solved or a depth "
-                + "or matte is given, else off."),
+            "How to draw the part of a car that is behind something. If unset, it is faint when the camera is "
+                + "solved or a depth or matte is given, and off otherwise."),
         Setting(
             "occlusion.depth", \.occlusion.depth, .path,
-            "A video or sequence with a depth map for each frame, in place of the footage's own parallax."),
+            "A video or sequence with a depth map for each frame. It replaces the depth that is measured in the "
+                + "footage."),
         Setting(
             "occlusion.matte", \.occlusion.matte, .path,
-            "A video or sequence that is white where the footage stands before every car."),
+            "A video or sequence that is white where the footage is in front of every car."),
         Setting("map.osm", \.map.osm, .path, "An OpenStreetMap extract (.osm or .osm.pbf), for streets and addresses."),
         Setting("map.tiles", \.map.tiles, .text, "A tile server's URL, with {z}, {x} and {y} in it."),
         Setting(
             "map.span", \.map.span, .number(10...1e7, usual: 50...10_000, "m"),
-            "The map's width, following the rider. Unset, it fits the tracks."),
-        Setting("map.credit", \.map.credit, .text, "The credit on the map. Unset, it names the data or the server."),
+            "The width of a map that follows the rider. If unset, the map is sized to fit the tracks."),
+        Setting("map.credit", \.map.credit, .text, "The credit on the map. If unset, it names the data or the server."),
     ]
 
     private static let places: [Setting] = HUDSettings.Panel.allCases.map { panel in
@@ -265,14 +297,15 @@ extension Setting {
     private static let laps: [Setting] = [
         Setting(
             "laps.line", \.lapLine, .coordinate,
-            "A point on the start line. Unset, the log's lap marks tell, else its file's line, else its own loops."),
+            "A point on the start line. If unset, the line comes from the log's lap marks, from a line stored "
+                + "in its file, or from the shape of its path, in that order."),
         Setting("laps.finish", \.lapFinish, .coordinate, "A point on a separate finish line, as in a hill climb."),
     ]
 
     private static let filter: [Setting] = [
         Setting(
             "filter.accuracy", \.filter.accuracy, .number(0...1e6, usual: 1...200, "m"),
-            "Drop a fix that reports a worse accuracy, or a negative one."),
+            "Drop a fix whose reported accuracy is worse than this, or is negative."),
         Setting(
             "filter.distance", \.filter.distance, .number(0...1e5, usual: 0...20, "m"),
             "Ignore a move of less than this from the last fix kept."),
@@ -280,16 +313,18 @@ extension Setting {
             "filter.age", \.filter.age, .number(0...1e9, usual: 0...60, "s"), "For live: drop a fix older than this."),
         Setting(
             "filter.gap", \.filter.gap, .number(0.01...1e9, usual: 1...120, "s"),
-            "Hide a moving car in a longer gap between its fixes."),
+            "Hide a moving car when the gap between two of its fixes is longer than this."),
         Setting(
             "filter.heading", \.filter.heading, .number(0...180, usual: 0...20, "°"),
-            "Ignore a smaller change of compass heading."),
+            "Ignore a change of compass heading that is smaller than this."),
         Setting(
             "filter.gravity", \.filter.gravity, .number(0.0001...1, usual: 0.005...1),
-            "With no gyroscope: the weight of each new reading in the low-pass that finds gravity, at 50 Hz."),
+            "For a motion log with no gyroscope: the weight of each new reading, at 50 Hz, in the low-pass "
+                + "filter that finds gravity."),
         Setting(
             "filter.declination", \.filter.declination, .number(-180...180, usual: -30...30, "°"),
-            "Added to a magnetic heading; east is positive. Unset, 0."),
+            "The magnetic declination, which is added to a magnetic heading. East is positive. If unset, it is "
+                + "0."),
     ]
 
     private static let pusher: [Setting] = [

@@ -6,7 +6,7 @@ package struct Setting: Sendable {
     package let key: SettingKey
     package let kind: SettingKind
     package let help: String
-    /// Keys that say the same thing another way. Setting this one unsets them.
+    /// Other keys that are alternatives to this one. Setting this key unsets them.
     package let supersedes: [SettingKey]
 
     private let read: @Sendable (SceneSettings, _ driver: String) -> SettingValue?
@@ -32,7 +32,7 @@ package struct Setting: Sendable {
 
     private static let byKey = Dictionary(uniqueKeysWithValues: all.map { ($0.key, $0) })
 
-    /// The row for a key. An unknown key is refused, with the nearest known one.
+    /// The setting for a key. An unknown key throws an error that suggests the most similar known key.
     package static func named(_ key: SettingKey) throws(Failure) -> Setting {
         if let setting = byKey[key.forDriver(SettingKey.anyName)] { return setting }
         let known = all.map { $0.key.forDriver(key.driverName) }
@@ -45,8 +45,9 @@ package struct Setting: Sendable {
     /// Nil when the setting is unset by default.
     package var defaultValue: SettingValue? { read(SceneSettings(), SettingKey.anyName) }
 
-    /// Whether the value is a "none" that leaves this setting unset, so that the command line can take back what a
-    /// scene file says. It is an ordinary word where there is a default, a fixed choice or free text such as a label.
+    /// Whether the value is a "none" that unsets this setting, which lets the command line undo a value from a scene
+    /// file. "none" has no such meaning for a setting that has a default, a fixed list of choices, or free text such as
+    /// a label.
     func isUnset(by value: SettingValue) -> Bool {
         guard value.isNone, defaultValue == nil else { return false }
         return switch kind {
@@ -56,7 +57,7 @@ package struct Setting: Sendable {
         }
     }
 
-    /// The value in force, given or not.
+    /// The setting's current value, whether the user set it or it is the default.
     package func value(in settings: SceneSettings, driver: String? = nil) -> SettingValue? {
         read(settings, driver ?? SettingKey.anyName)
     }

@@ -15,7 +15,7 @@ extension SettingConvertible {
     }
 }
 
-/// One of a few words.
+/// A setting whose value is one of a fixed list of words.
 package protocol SettingChoice: SettingConvertible, CaseIterable, Hashable, RawRepresentable where RawValue == String {}
 
 extension SettingChoice {
@@ -32,7 +32,7 @@ extension Optional: SettingConvertible where Wrapped: SettingConvertible {
     package var settingValue: SettingValue? { flatMap(\.settingValue) }
 }
 
-/// A lone value is a list of one.
+/// A single value is accepted as a list with one element.
 extension Array: SettingConvertible where Element: SettingConvertible {
     package init?(_ value: SettingValue) { self = (value.list ?? [value]).compactMap(Element.init) }
     package var settingValue: SettingValue? { isEmpty ? nil : .list(compactMap(\.settingValue)) }
@@ -56,7 +56,7 @@ extension String: SettingConvertible {
 extension Angle: SettingConvertible {
     package init?(_ value: SettingValue) { self.init(ifAny: value.number.map(Angle.degrees)) }
 
-    /// Rounded, so that the trip through radians gives back the degrees that were typed.
+    /// The degrees are rounded, so that converting to radians and back gives the number that the user typed.
     package var settingValue: SettingValue? { .number((degrees * 1e9).rounded() / 1e9) }
 }
 

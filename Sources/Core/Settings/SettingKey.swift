@@ -2,7 +2,7 @@ import Support
 
 /// The dotted name of one value in a scene, such as `driver.van.length`.
 package struct SettingKey: Hashable, Sendable, CustomStringConvertible, ExpressibleByStringLiteral {
-    /// Stands for any driver's name in the table of settings.
+    /// The placeholder for a driver's name in the table of settings.
     package static let anyName = "NAME"
 
     package let parts: [String]
@@ -41,7 +41,7 @@ package struct SettingKey: Hashable, Sendable, CustomStringConvertible, Expressi
 
     package var driverName: String? { parts.count > 2 && parts[0] == "driver" ? parts[1] : nil }
 
-    /// The same key for another driver. A key that is no driver's stays as it is.
+    /// The same key for another driver. A key that does not belong to a driver is returned unchanged.
     package func forDriver(_ name: String?) -> SettingKey {
         guard let name, driverName != nil else { return self }
         return SettingKey(parts: [parts[0], name] + parts[2...])

@@ -18,11 +18,11 @@ package enum SettingKind: Sendable {
     /// A number, or one word with a meaning of its own.
     case numberOrWord(Number, word: String)
     case numbers(Number, count: ClosedRange<Int>)
-    /// A list of rows, each with one value of each of these named kinds.
+    /// A list of rows. Each row has one value for each of these columns.
     case rows([(name: String, kind: SettingKind)])
     case choice([String])
     case text
-    /// A list of words that the user's own files give a meaning.
+    /// A list of names that are defined by the user's files, such as a log's channels.
     case names
     case color
     case coordinate
@@ -46,7 +46,7 @@ package enum SettingKind: Sendable {
 
     static func choice<Choice: SettingChoice>(of type: Choice.Type) -> Self { .choice(Choice.allCases.map(\.rawValue)) }
 
-    /// Completes "must be ...".
+    /// The allowed values, as a phrase that follows "must be" in an error message.
     package var expectation: String {
         func range(_ number: Number) -> String {
             "from \(number.valid.lowerBound.trimmed()) to \(number.valid.upperBound.trimmed())"
@@ -116,7 +116,7 @@ package enum SettingKind: Sendable {
         return isValid ? value : nil
     }
 
-    /// People put quotes round numbers and switches too, and capitals in names.
+    /// Accepts numbers and booleans that were written in quotes, and names that were written with capitals.
     private func tidied(_ value: SettingValue) -> SettingValue {
         guard let text = value.text else { return value }
         return switch self {

@@ -13,16 +13,16 @@ package enum SettingValue: Hashable, Sendable, CustomStringConvertible {
     package var text: String? { if case .text(let value) = self { value } else { nil } }
     package var list: [SettingValue]? { if case .list(let values) = self { values } else { nil } }
 
-    /// Whether this is the word "none", which turns a setting off. A list may hold it as its only item.
+    /// Whether this is the word "none", which turns a setting off, or a list that holds only that word.
     package var isNone: Bool { (list?.count == 1 ? list?.first : self)?.text?.lowercased() == "none" }
 
-    /// Nil unless this is a list of numbers alone.
+    /// The list's numbers. Nil unless this is a list that holds only numbers.
     package var numbers: [Double]? {
         guard let list, list.allSatisfy({ $0.number != nil }) else { return nil }
         return list.compactMap(\.number)
     }
 
-    /// As TOML spells it. Nine decimals hold a position to a tenth of a millimetre.
+    /// The value in TOML syntax. Numbers have up to nine decimals, which gives a latitude to a tenth of a millimetre.
     package var description: String {
         switch self {
         case .flag(let value): String(value)

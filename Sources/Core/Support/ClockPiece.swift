@@ -1,9 +1,9 @@
 /// A part of a video in which time passes evenly. It lasts until the next piece begins.
 package struct ClockPiece: Hashable, Sendable {
-    /// Where it begins in the video, and when that frame was filmed.
+    /// The video time at which the piece begins. `instant` is when that frame was filmed.
     package var videoTime: TimeSpan
     package var instant: Instant
-    /// The seconds that pass in a second of video: 1, except in a time-lapse or slow motion. It is positive.
+    /// Real seconds for each second of video. It is always positive, and is 1 except in a time-lapse or slow motion.
     package var rate: Double
 
     package init(videoTime: TimeSpan, instant: Instant, rate: Double) {

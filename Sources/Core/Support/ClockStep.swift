@@ -4,7 +4,7 @@ package struct ClockStep: Hashable, Sendable {
     package let videoTime: TimeSpan
     /// When that frame would have been filmed if the camera had run on.
     package let from: Instant
-    /// When it was filmed.
+    /// When that frame was really filmed.
     package let to: Instant
 
     /// The time that was not filmed. It is negative where the clock goes back.
@@ -12,7 +12,7 @@ package struct ClockStep: Hashable, Sendable {
 }
 
 extension [ClockPiece] {
-    /// Pieces that meet at a change of speed differ only by rounding, which is far less than this.
+    /// A smaller jump is ignored. Where only the speed changes, two pieces differ by a rounding error far below this.
     private static let smallestStep = TimeSpan.seconds(0.001)
 
     /// Every place where a piece does not begin at the instant at which the one before it ends, in order.

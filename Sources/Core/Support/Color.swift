@@ -17,7 +17,7 @@ package struct Color: Hashable, Sendable {
         self.init(red: channel(16), green: channel(8), blue: channel(0), alpha: alpha)
     }
 
-    /// Reads `#RRGGBB`, `#RGB` or one of `names`.
+    /// Parses `#RRGGBB`, `#RGB`, or a colour name from `names`.
     package init?(_ text: String) {
         if let named = Self.names[text.lowercased()] {
             self.init(hex: named)
@@ -44,7 +44,7 @@ package struct Color: Hashable, Sendable {
     /// Red, green and blue, from 0 to 255.
     package var bytes: [Int] { [red, green, blue].map { ($0 * 255).integer(in: 0...255) } }
 
-    /// `#RRGGBB`.
+    /// The colour as `#RRGGBB`.
     package var hex: String { "#" + bytes.map { String(format: "%02X", $0) }.joined() }
 
     /// Red, green and blue in linear light.

@@ -1,4 +1,4 @@
-/// How the footage lies in a picture, which may be of another shape.
+/// The size and position of the footage within an output picture, which may have another aspect ratio.
 package struct Framing: Equatable, Sendable {
     package enum Fit: String, CaseIterable, Sendable {
         case stretch, crop, pad
@@ -17,14 +17,15 @@ package struct Framing: Equatable, Sendable {
     /// Footage that fills a picture of its own size.
     package init(_ size: PixelSize) { self.init(size, in: size, fit: .stretch) }
 
-    /// Footage of the size `source`, in the middle of a picture.
+    /// Centres footage of size `source` in a picture, and scales it as `fit` says.
     package init(_ source: PixelSize, in size: PixelSize, fit: Fit) {
         let (across, down) = (Double(size.width) / Double(source.width), Double(size.height) / Double(source.height))
         let scale = fit == .pad ? min(across, down) : max(across, down)
         func scaled(_ side: Int) -> Int { (Double(side) * scale).integer(in: 1...1 << 30) }
         self.size = size
         let fitted = PixelSize(width: scaled(source.width), height: scaled(source.height))
-        // A size such as 854x480 is the footage's own shape, rounded to even sides. It needs no bar of one pixel.
+        // A size such as 854x480 has the footage's own aspect ratio, except for rounding to even numbers. The footage
+        // then fills the picture, instead of leaving a bar one pixel wide.
         let isSameShape = abs(fitted.width - size.width) <= 1 && abs(fitted.height - size.height) <= 1
         footage = fit == .stretch || isSameShape ? size : fitted
         (left, top) = ((size.width - footage.width) / 2, (size.height - footage.height) / 2)

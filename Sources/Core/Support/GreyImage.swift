@@ -1,4 +1,4 @@
-/// One byte a pixel, top row first, no padding.
+/// A greyscale image with one byte for each pixel. Rows run from the top, with no padding between them.
 package struct GreyImage: Equatable, Sendable {
     package let size: PixelSize
     package var bytes: [UInt8]

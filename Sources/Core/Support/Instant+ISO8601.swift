@@ -1,6 +1,6 @@
 extension Instant {
-    /// Reads `2024-05-01T12:00:00.5+02:00` strictly, as people write it in a scene or a tag. A space may stand for the
-    /// `T`, the seconds may be left out, and no zone means UTC. Logs have a more forgiving reader of their own.
+    /// Parses a time such as `2024-05-01T12:00:00.5+02:00`, from a scene file or a video's tag. A space may replace the
+    /// `T`, the seconds are optional, and a time with no zone is in UTC. Times in logs have a more lenient parser.
     package init?(iso8601 text: String) {
         let spelling =
             #/

@@ -1,9 +1,9 @@
 import Foundation
 
-/// A value that threads take turns at.
+/// A value behind a lock, so that only one thread uses it at a time.
 ///
-/// The standard `Mutex` is handed over inside the kernel, where ThreadSanitizer cannot see it, and so every contended use
-/// of one reads as a race.
+/// This does not use the standard `Mutex`, which passes from thread to thread inside the kernel. ThreadSanitizer cannot
+/// see that, and would report a race whenever two threads contend for the mutex.
 package final class Locked<Value>: @unchecked Sendable {
     private let lock = NSLock()
     private var value: Value

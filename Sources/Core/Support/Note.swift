@@ -13,6 +13,6 @@ package struct Note: Hashable, Sendable {
     package static func note(_ text: String) -> Note { Note(level: .note, text: text) }
     package static func warning(_ text: String) -> Note { Note(level: .warning, text: text) }
 
-    /// The same note, led by the file or key that it concerns.
+    /// The same note, prefixed with the file or key that it concerns.
     package func about(_ subject: String) -> Note { Note(level: level, text: "\(subject): \(text)") }
 }

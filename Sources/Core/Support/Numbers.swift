@@ -5,14 +5,15 @@ extension Comparable {
 }
 
 extension Double {
-    /// Exactly `places` decimals, with a point whatever the locale, and never `-0`.
+    /// Formats the number with exactly `places` decimals. It uses a decimal point in every locale, and never gives
+    /// `-0`.
     package func fixed(_ places: Int) -> String {
         let text = String(format: "%.\(places)f", self)
         return text.hasPrefix("-") && !text.contains { $0 != "-" && $0 != "0" && $0 != "." }
             ? String(text.dropFirst()) : text
     }
 
-    /// At most `places` decimals, with no trailing zeros.
+    /// Formats the number with at most `places` decimals, and no trailing zeros.
     package func trimmed(places: Int = 6) -> String {
         var text = fixed(places)
         guard text.contains(".") else { return text }
@@ -27,10 +28,10 @@ extension Double {
         return self < Double(range.upperBound) ? Int(rounded()) : range.upperBound
     }
 
-    /// The value `share` of the way from this one to `other`.
+    /// Linear interpolation. A `share` of 0 gives this value, and 1 gives `other`.
     package func mixed(with other: Double, _ share: Double) -> Double { self + (other - self) * share }
 
-    /// 0 up to `low`, 1 from `high`, and an S-curve between.
+    /// Returns 0 at or below `low`, 1 at or above `high`, and follows a smooth S-curve in between.
     package func smoothStep(from low: Double, to high: Double) -> Double {
         let share = ((self - low) / (high - low)).clamped(to: 0...1)
         return share * share * (3 - 2 * share)
@@ -44,7 +45,7 @@ extension Int {
         return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits
     }
 
-    /// `1 fix`, `2 fixes`.
+    /// The number followed by a noun in the right form, as in `1 fix` or `2 fixes`.
     package func counted(_ singular: String, _ plural: String? = nil) -> String {
         "\(self) \(self == 1 ? singular : plural ?? singular + "s")"
     }
@@ -59,7 +60,8 @@ extension Sequence where Element: Comparable {
 }
 
 extension RandomAccessCollection {
-    /// By bisection, the first index whose element passes, or `endIndex`. Those that pass must follow those that fail.
+    /// Finds by binary search the index of the first element that passes the test, or `endIndex` if none does. All the
+    /// elements that fail must come before all those that pass.
     @inlinable
     package func partitionPoint(where passes: (Element) -> Bool) -> Index {
         var low = startIndex

@@ -27,10 +27,11 @@ package struct RGBAImage: Equatable, Sendable {
 /// One rectangle of an overlay. A frame's patches never overlap, and their corners lie on even pixels, except at the
 /// picture's right and bottom edges, so that each covers whole chroma samples.
 package struct OverlayPatch: Sendable {
-    /// The top left pixel.
+    /// The position of the patch's top left pixel in the picture.
     package let x: Int
     package let y: Int
-    /// Premultiplied: the result is `patch + (1 - alpha) * footage`, on sRGB-encoded values.
+    /// The pixels, with premultiplied alpha. They are composited as `patch + (1 - alpha) * footage`, on sRGB-encoded
+    /// values.
     package let image: RGBAImage
 
     package init(x: Int, y: Int, image: RGBAImage) { (self.x, self.y, self.image) = (x, y, image) }

@@ -5,13 +5,15 @@ extension String {
         return !scheme.isEmpty && dropFirst(scheme.count).hasPrefix("://") ? scheme.lowercased() : nil
     }
 
-    /// Of a URL, only the scheme, host and port, since a password or a key may be anywhere else. Other text stays whole.
+    /// A URL reduced to its scheme, host and port, because any other part may hold a password or a key. Text that is
+    /// not a URL is returned unchanged.
     package var withoutSecrets: String {
         guard let scheme = urlScheme else { return self }
         func authority(_ text: Substring) -> Substring { text.prefix { !"/?#".contains($0) } }
         let rest = dropFirst(scheme.count + 3)
         let first = authority(rest)
-        // People leave slashes in passwords unescaped. What stands before such a slash is no host and port.
+        // A password may contain an unescaped slash. The text before the first slash is then part of the credentials,
+        // so check that it really looks like a host and a port.
         let port = first.drop { $0 != ":" }.dropFirst()
         let isHost =
             !first.contains("@") && (first.hasPrefix("[") || !first.hasSuffix(":") && port.allSatisfy(\.isNumber))
@@ -19,7 +21,8 @@ extension String {
         return "\(scheme)://\(authority(rest[sign...].dropFirst()))"
     }
 
-    /// As one part of a URL or a form: all but letters, digits and `-._~` is percent-encoded.
+    /// The text escaped for use in a URL or a form. Everything except ASCII letters, digits and `-._~` is
+    /// percent-encoded.
     package var percentEncoded: String {
         utf8.map { byte in
             let character = Character(Unicode.Scalar(byte))

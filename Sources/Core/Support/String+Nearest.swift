@@ -1,12 +1,12 @@
 extension String {
-    /// The candidate that this is most likely a misspelling of, if any is near.
+    /// The candidate that this string most likely misspells. Nil if no candidate is similar enough.
     package func nearest(in candidates: [String]) -> String? {
         let scored = candidates.map { (text: $0, edits: lowercased().edits(to: $0.lowercased())) }
         guard let best = scored.min(by: { $0.edits < $1.edits }) else { return nil }
         return best.edits <= Swift.max(2, best.text.count / 2) ? best.text : nil
     }
 
-    /// Insertions, deletions, replacements and swaps of neighbours.
+    /// The edit distance: the number of insertions, deletions, replacements and swaps of adjacent characters.
     private func edits(to other: String) -> Int {
         let (a, b) = (Array(utf8.prefix(100)), Array(other.utf8.prefix(100)))
         var rows = [Array(0...b.count)]

@@ -1,5 +1,6 @@
 extension String {
-    /// With control and direction-changing characters spelled out, so that a file's text cannot drive a terminal.
+    /// The text with control characters and bidirectional overrides escaped, so that printing text from a file cannot
+    /// send commands to a terminal.
     package var printable: String {
         var result = ""
         for scalar in unicodeScalars {
@@ -12,7 +13,8 @@ extension String {
         return result
     }
 
-    /// As one CSV field that a spreadsheet shows as text: a leading `=`, `+`, `-` or `@` gets an apostrophe before it.
+    /// The text as one CSV field. A leading `=`, `+`, `-` or `@` gets an apostrophe before it, so that a spreadsheet
+    /// does not run the field as a formula.
     package var csvField: String {
         let text = printable
         let inert = text.unicodeScalars.first.map("=+-@".unicodeScalars.contains) == true ? "'" + text : text
@@ -27,7 +29,7 @@ extension String {
         return "'" + unicodeScalars.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
     }
 
-    /// In double quotes, escaped so that JSON and TOML both read it back. `printable` leaves the result as it is.
+    /// The text in double quotes, escaped so that both JSON and TOML can parse it. The result is already safe to print.
     package var quoted: String {
         var result = "\""
         for scalar in unicodeScalars {
@@ -44,7 +46,7 @@ extension String {
 }
 
 extension Unicode.Scalar {
-    /// Whether it is a control character, a line separator or a change of the writing's direction.
+    /// Whether this is a control character, a line separator, or a character that changes the direction of the text.
     fileprivate var drivesTerminal: Bool {
         switch value {
         case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true

@@ -1,7 +1,8 @@
-/// To Linux a file's name is any bytes, while a Swift string is always Unicode. So in a path each byte that is not UTF-8,
-/// as in a Latin-1 name from an old disk, is held as a private-use character, and turned back for the system.
+/// A Linux file name can hold any bytes, but a Swift string must be Unicode. So each byte of a path that is not valid
+/// UTF-8, as in a Latin-1 name from an old disk, is stored as a private-use character. The byte is restored when the
+/// path is passed to the system.
 extension String {
-    /// From a name that the system gave: an argument, a folder's entry or a link's target.
+    /// Decodes a name that came from the system, such as an argument, a folder's entry or a link's target.
     package init(systemName: UnsafePointer<CChar>) {
         self.init(cString: systemName)
         guard unicodeScalars.contains(where: { $0 == "\u{FFFD}" || $0.heldByte != nil }) else { return }
@@ -20,7 +21,7 @@ extension String {
         }
     }
 
-    /// For a message: each such byte is spelled out, as in `caf\xe9.mp4`.
+    /// The path for use in a message. Each byte that is not valid UTF-8 is escaped, as in `caf\xe9.mp4`.
     package var spellingOutBytes: String {
         unicodeScalars.map { scalar in scalar.heldByte.map { "\\x" + String($0, radix: 16) } ?? String(scalar) }
             .joined()
@@ -39,6 +40,6 @@ extension String {
 extension Unicode.Scalar {
     fileprivate static let firstHolder: UInt32 = 0xF7F00
 
-    /// The byte of a file's name that this character stands for, if it does.
+    /// The raw byte that this private-use character encodes. Nil for any other character.
     fileprivate var heldByte: UInt8? { (0x80...0xFF).contains(value &- Self.firstHolder) ? UInt8(value & 0xFF) : nil }
 }

@@ -1,13 +1,15 @@
-/// A length of time, or a time within a video. Whole microseconds, so that a frame never misses a fix by rounding.
+/// A length of time, or a time within a video. It is stored in whole microseconds, so that rounding cannot make a frame
+/// and a fix at the same time compare as unequal.
 package struct TimeSpan: Hashable, Comparable, AdditiveArithmetic, Sendable {
-    /// About 30,000 years. Conversions saturate here, so sums of a few spans cannot overflow.
+    /// The largest span in microseconds, about 30,000 years. Conversions clamp to it, so that adding a few spans cannot
+    /// overflow.
     private static let limit = 1e18
 
     package let microseconds: Int64
 
     package init(microseconds: Int64) { self.microseconds = microseconds }
 
-    /// Never traps: huge values saturate, and NaN is zero.
+    /// Converts from seconds without ever trapping. A huge value is clamped, and NaN becomes zero.
     package static func seconds(_ seconds: Double) -> TimeSpan {
         TimeSpan(microseconds: seconds.isNaN ? 0 : Int64((seconds * 1e6).rounded().clamped(to: -limit...limit)))
     }
@@ -25,7 +27,7 @@ package struct TimeSpan: Hashable, Comparable, AdditiveArithmetic, Sendable {
     }
     package static func * (span: TimeSpan, factor: Double) -> TimeSpan { .seconds(span.seconds * factor) }
 
-    /// For people: `12.3 s`, `4 min 05 s`, `2 h 00 min` or `3 days`.
+    /// The span as text for a message, such as `12.3 s`, `4 min 05 s`, `2 h 00 min` or `3 days`.
     package var spoken: String {
         let total = abs(seconds)
         let whole = Int(total.rounded())

@@ -3,21 +3,22 @@ import Support
 /// One named number that a log holds beside its positions, such as the engine's speed.
 package struct Channel: Sendable {
     package let name: String
-    /// As the log writes it. Empty when it names none.
+    /// The unit as the log writes it. Empty if the log gives no unit.
     package let unit: String
-    /// From the least value to the greatest.
+    /// The range from the channel's smallest value to its largest.
     package let range: ClosedRange<Double>
-    /// Whether it takes only a few whole values, as a gear does. Such a channel steps from each to the next.
+    /// Whether the channel has only a few integer values, as a gear does. Such a channel is not interpolated.
     package let isDiscrete: Bool
-    /// Added to the log's own times.
+    /// The offset that is added to the log's times.
     package var offset = TimeSpan.zero
     private let times: [Instant]
     private let values: [Float]
 
-    /// A channel has no value this long after a reading, unless another follows within it.
+    /// Two readings farther apart than this are not interpolated. The channel has no value in such a gap.
     private static let longestWait = TimeSpan.seconds(10)
 
-    /// `times` are in order, with one of `values` each. NaN is no reading. Nil when there is none at all.
+    /// `times` must be in order, with one entry of `values` for each. NaN marks a missing reading. Returns nil if every
+    /// reading is missing.
     package init?(name: String, unit: String, times: [Instant], values: [Float]) {
         let isFull = values.allSatisfy(\.isFinite)
         self.times = isFull ? times : zip(times, values).filter { $1.isFinite }.map(\.0)
@@ -27,7 +28,7 @@ package struct Channel: Sendable {
         isDiscrete = high - low <= 10 && self.values.allSatisfy { $0 == $0.rounded() }
     }
 
-    /// Straight between the readings on either side.
+    /// The value at an instant, interpolated linearly unless the channel is discrete. Nil in a gap or outside the log.
     package func value(at instant: Instant) -> Double? {
         let time = instant - offset
         let next = times.partitionPoint { $0 > time }
@@ -45,12 +46,13 @@ package struct Channel: Sendable {
 }
 
 extension [Channel] {
-    /// What loggers call the channels that people ask for by a plain word.
+    /// For each common name that a user may type, the other names that loggers give that channel.
     private static let synonyms = [
         "rpm": ["enginespeed", "revs"], "throttle": ["tps", "accelerator", "pedal"], "heartrate": ["hr"],
     ]
 
-    /// The channels of this name, whatever its case and punctuation. Failing that, those with it as part of theirs.
+    /// The channel with this name, ignoring case and punctuation. If there is none, the channels whose names contain
+    /// it.
     package func matching(_ name: String) -> [Channel] {
         func plain(_ text: String) -> String { text.lowercased().filter { $0.isLetter || $0.isNumber } }
         if let same = first(where: { $0.name == name }) { return [same] }

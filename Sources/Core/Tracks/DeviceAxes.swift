@@ -12,7 +12,7 @@ package struct DeviceAxes: Hashable, Sendable, CustomStringConvertible {
 
     package var description: String { [forward, right, down].map(\.rawValue).joined(separator: ",") }
 
-    /// The sample along the camera's axes.
+    /// Converts a sample from the log's axes to the camera's.
     package func aligned(_ sample: MotionSample) -> MotionSample {
         func turn(_ v: Vector3) -> Vector3 { Vector3(v.dot(forward.vector), v.dot(right.vector), v.dot(down.vector)) }
         return MotionSample(
@@ -37,15 +37,16 @@ extension DeviceAxes {
     }
 }
 
-/// How a device is held, told by gravity. A phone's x runs to the right of its screen, y to the top and z out of the
-/// glass, so its main camera looks along -z.
+/// How a device is held, as inferred from gravity. A phone's x points to the right of its screen, y to the top and z
+/// out of the screen, so its main camera looks along -z.
 package enum DeviceOrientation: String, Sendable {
     case portrait
     case upsideDown = "upside down"
     case landscapeLeft = "landscape, top to the left"
     case landscapeRight = "landscape, top to the right"
     case faceUp = "face up"
-    /// The canonical log of a level camera reads the same as this, and is far more likely.
+    /// A level camera whose log already uses the axes forward, right and down gives the same readings as a phone that
+    /// lies face down. The camera is far more likely, so it is assumed.
     case faceDown = "level along the camera's own axes, or a phone face down"
 
     /// At rest an accelerometer's reading points up.

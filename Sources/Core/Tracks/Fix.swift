@@ -5,21 +5,21 @@ import Support
 package struct Fix: Equatable, Sendable {
     package var time: Instant
     package var coordinate: Coordinate
-    /// Metres, over whatever datum the log uses.
+    /// The altitude in metres, in whichever vertical datum the log uses.
     @CompactNumber package var altitude: Double?
-    /// Where the thing faces, from true north.
+    /// The direction in which the vehicle or device faces, clockwise from true north.
     @CompactAngle package var heading: Angle?
-    /// Where the thing faces, from magnetic north.
+    /// The direction in which the vehicle or device faces, clockwise from magnetic north.
     @CompactAngle package var magneticHeading: Angle?
-    /// Where the thing moves.
+    /// The direction of travel, clockwise from true north.
     @CompactAngle package var course: Angle?
-    /// Metres a second.
+    /// The speed, in metres a second.
     @CompactNumber package var speed: Double?
     @CompactAngle package var pitch: Angle?
     @CompactAngle package var roll: Angle?
-    /// Metres. Negative marks the position as invalid.
+    /// The position's reported accuracy, in metres. A negative value marks the position as invalid.
     @CompactNumber package var accuracy: Double?
-    /// Negative marks the heading as invalid.
+    /// The heading's reported accuracy. A negative value marks the heading as invalid.
     @CompactAngle package var headingAccuracy: Angle?
     /// While a log is being read, the row that holds this fix's channels. Otherwise it is `noRow`.
     package var row = noRow

@@ -16,10 +16,10 @@ package struct FixFilter: Sendable {
     package static let declinationWarning = Note.warning(
         "a magnetic heading is taken as true; set filter.declination to the local declination in degrees")
 
-    /// `filter.accuracy`.
+    /// Whether the fix passes `filter.accuracy`. A fix that reports no accuracy passes.
     package func isAccurate(_ fix: Fix) -> Bool { fix.accuracy.map((0...settings.accuracy).contains) ?? true }
 
-    /// `filter.distance`. A fix that passes becomes the last one kept.
+    /// Whether the fix is at least `filter.distance` from the last fix kept. If so, it becomes the last fix kept.
     package mutating func hasMoved(_ fix: Fix) -> Bool {
         if settings.distance > 0, let lastKept, lastKept.distance(to: fix.coordinate) < settings.distance {
             return false
@@ -28,7 +28,8 @@ package struct FixFilter: Sendable {
         return true
     }
 
-    /// The fix's heading from true north, by its accuracy, `filter.declination` and `filter.heading`.
+    /// The fix's heading from true north, after applying `filter.declination` and `filter.heading`. Nil if the heading
+    /// is missing or marked as invalid.
     package mutating func trueHeading(of fix: Fix) -> Angle? {
         if let accuracy = fix.headingAccuracy, accuracy < .zero { return nil }
         guard let heading = fix.heading ?? fix.magneticHeading.map({ $0 + (settings.declination ?? .zero) }) else {

@@ -2,12 +2,14 @@ import Foundation
 import Geometry
 import Support
 
-/// Splits an accelerometer's readings into gravity, their low-pass, and motion, the rest.
+/// Splits an accelerometer's readings into gravity and motion. A low-pass filter gives the gravity, and the remainder
+/// is the motion.
 package struct GravityFilter: Sendable {
     private let weight: Double
     private var last: (time: Instant, gravity: Vector3)?
 
-    /// `weight` is a new reading's share at 50 Hz. At other rates it is adjusted to give the same response.
+    /// `weight` is the filter's weight for each new reading at 50 Hz. At other rates it is adjusted to give the same
+    /// response.
     package init(weight: Double) { self.weight = weight }
 
     package mutating func split(_ sample: MotionSample) -> (gravity: Vector3, motion: Vector3) {

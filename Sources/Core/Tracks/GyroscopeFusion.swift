@@ -2,33 +2,36 @@ import Foundation
 import Geometry
 import Support
 
-/// Integrates a gyroscope, and corrects it slowly by gravity and north while learning its bias.
+/// Integrates a gyroscope's rates into an attitude. Gravity slowly corrects the tilt, and a compass or the course
+/// corrects the heading. The gyroscope's bias is estimated from those corrections.
 ///
-/// It runs forward and backward over the log until it has settled. The mean of the last two runs has no lag.
+/// The filter runs forward and backward over the log until it has settled. The result is the mean of the last forward
+/// and backward runs, whose lags cancel.
 struct GyroscopeFusion {
-    /// Seconds in which an error of tilt, or of heading, is mostly corrected.
+    /// The time constants, in seconds, with which errors of tilt and of heading are corrected.
     private static let tiltTime = 10.0
     private static let headingTime = 8.0
     private static let gravity = 9.80665
-    /// Seconds between looks at the guides.
+    /// The guides are sampled once in this many seconds.
     private static let guideStep = 0.1
-    /// A gyroscope tells nothing across a longer pause.
+    /// The gyroscope is not integrated across a gap of more than this many seconds.
     private static let longestStep = 1.0
 
     private let samples: [MotionSample]
     private let guides: SensorGuides
     private let sampledGuides: [SensorGuides.Guide]
     private var worldFromBody: Rotation
-    /// Radians a second, along the body's axes.
+    /// The gyroscope's estimated bias, in radians a second about the body's axes.
     private var bias = Vector3.zero
-    /// The sum of unit vectors of (compass heading - course): how the camera is turned from the way that it moves.
+    /// The sum of the unit vectors of (compass heading - course). Its bearing is the mean angle between the camera's
+    /// heading and its direction of travel.
     private var mounting = Vector2.zero
 
     static func rotations(_ samples: [MotionSample], guides: SensorGuides, otherwise: Angle) -> [Rotation] {
         var fusion = GyroscopeFusion(samples, guides: guides, heading: guides.firstHeading ?? otherwise)
         let duration = (samples[samples.count - 1].time - samples[0].time).seconds
         for round in 0..<(150 / max(duration, 1)).integer(in: 1...12) {
-            // The first round corrects fast, since it may start far off.
+            // The first run uses a higher gain, because the initial attitude may be far off.
             _ = fusion.run(forward: true, haste: round == 0 ? 5 : 1)
             _ = fusion.run(forward: false, haste: 1)
         }
@@ -73,10 +76,12 @@ struct GyroscopeFusion {
             }
             let tilt = tiltError(sample, sampledGuides[index]) / Self.tiltTime
             let heading = headingError(sample, sampledGuides[index], haste: haste).radians / Self.headingTime
-            // Headings run clockwise, against the right-handed turn about up.
+            // The heading's sign is flipped, because headings run clockwise and a right-handed rotation about up is
+            // anticlockwise.
             let pull = tilt - .unitZ * heading
             worldFromBody = Rotation(vector: pull * (haste * elapsed)) * worldFromBody
-            // A steady pull is the bias. This gain damps the loop critically.
+            // A correction that persists comes from the gyroscope's bias, so it is integrated into the bias. This gain
+            // makes the loop critically damped.
             if haste == 1 {
                 bias -= worldFromBody.inverse * pull * ((forward ? elapsed : -elapsed) / (4 * Self.tiltTime))
             }
@@ -85,7 +90,8 @@ struct GyroscopeFusion {
         return rotations
     }
 
-    /// The small rotation, in the world, that would bring gravity upright once the vehicle's acceleration is taken out.
+    /// The small rotation, in the world's axes, that would make the measured gravity vertical. The vehicle's own
+    /// acceleration is subtracted first.
     private func tiltError(_ sample: MotionSample, _ guide: SensorGuides.Guide) -> Vector3 {
         let up = (worldFromBody * sample.acceleration - Vector3(guide.acceleration, 0)) / Self.gravity
         return up.length < 4 ? up.cross(.unitZ) : .zero
@@ -100,10 +106,11 @@ struct GyroscopeFusion {
             error = compass.signed
             if let course = guide.course { mounting += (heading + error - course).direction }
         } else if let course = guide.course, !guides.hasCompass || mounting != .zero {
-            // A course means little at a walk.
+            // The course is unreliable at walking speed, so its weight fades out there.
             error = (course + .bearing(of: mounting) - heading).signed * guide.speed.smoothStep(from: 1, to: 4)
         }
-        // Once settled, a large error is a disturbed compass or a car in reverse rather than drift.
+        // Once the filter has settled, a large error gets little weight. It is more likely a disturbed compass or a
+        // reversing car than drift.
         return haste > 1 ? error : error * (1 / (1 + pow(error.degrees / 10, 2)))
     }
 }

@@ -1,11 +1,11 @@
 import Settings
 import Support
 
-/// What only a whole log can tell: when it knows its place, and how far it goes.
+/// A summary of a whole log: the periods in which it has a position, and the distance that it covers.
 package struct Itinerary: Sendable {
     /// The stretches of time in which the position is known, on the log's own clock.
     package private(set) var coverage: [ClosedRange<Instant>] = []
-    /// Metres.
+    /// The total distance driven, in metres.
     package private(set) var length = 0.0
 
     /// `partSize` is the number of fixes that are smoothed at a time.
@@ -27,11 +27,11 @@ package struct Itinerary: Sendable {
 extension Track {
     /// The number of fixes that are smoothed at a time, so that a long log takes no more memory than a short one.
     package static let partSize = 100_000
-    /// Each part runs this far into its neighbours, for its smoothing to settle.
+    /// Each part overlaps its neighbours by this much, so that the smoother has settled at the part's ends.
     private static let partOverlap = TimeSpan.seconds(60)
 
-    /// Smooths the whole log, in order of time. Each span ends at the fix where the next begins, and its trajectory should
-    /// be used only within it.
+    /// Smooths the log one part at a time, and calls `use` with each part's time span and trajectory. Each span ends at
+    /// the fix where the next begins. A trajectory should be used only within its span.
     func forEachSmoothedPart(
         settings: SceneSettings, partSize: Int, _ use: (ClosedRange<Instant>, LoggedTrajectory) -> Void
     ) {

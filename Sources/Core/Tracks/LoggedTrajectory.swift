@@ -3,26 +3,26 @@ import Geometry
 import Settings
 import Support
 
-/// The motion that a log, or an excerpt of one, describes, by `placement.motion`.
+/// The motion that a log or an excerpt describes. `placement.motion` selects how it is interpolated between fixes.
 package struct LoggedTrajectory: Trajectory {
     struct Knot: Sendable {
         let time: Instant
         /// Earth-centred position, velocity and acceleration.
         var state: Smoother.State
-        /// Held from the last knot that moved.
+        /// The direction of travel. While the car stands, it keeps the value from the last knot that moved.
         var course: Angle?
         var isMoving = false
         var odometer = 0.0
         var slope = Angle.zero
         var accuracy: Double?
-        /// How the way from the knot before is known.
+        /// How the path from the previous knot to this one is interpolated. It is `unknown` across a gap.
         var approach = Approach.unknown
     }
 
     enum Approach: Sendable { case curve, line, unknown }
 
     package let track: Track
-    /// The track's, and what smoothing found.
+    /// The track's notes, followed by any notes from smoothing.
     package private(set) var notes: [Note]
 
     private(set) var knots: [Knot] = []
@@ -30,7 +30,7 @@ package struct LoggedTrajectory: Trajectory {
     private var headings: Series?
     private var tween: Tween?
 
-    /// `filter` gives `filter.distance`; the track has had the other rules.
+    /// Only `filter.distance` is applied here. `Track` has already applied the other filters.
     package init(_ track: Track, placement: PlacementSettings, filter settings: FilterSettings = FilterSettings()) {
         self.track = track
         notes = track.notes
@@ -55,7 +55,7 @@ package struct LoggedTrajectory: Trajectory {
         if placement.motion == .tween { tween = Tween(following: self, duration: .seconds(placement.tween)) }
     }
 
-    /// The stretches of time in which the position is known, without the run-on at either end.
+    /// The periods in which the position is known. They exclude the short extrapolation at each end of the track.
     package var coverage: [ClosedRange<Instant>] {
         pieces.map { knots[$0.lowerBound].time...knots[$0.upperBound - 1].time }
     }
@@ -63,10 +63,10 @@ package struct LoggedTrajectory: Trajectory {
     /// The pose at each fix that was kept.
     package var poses: some Sequence<VehicleState> { knots.lazy.compactMap { untweened(at: $0.time).pose } }
 
-    /// Metres.
+    /// The total distance driven, in metres.
     package var length: Double { knots[knots.count - 1].odometer }
 
-    /// Whether it goes anywhere, rather than wander as a standing receiver does.
+    /// Whether the vehicle really moves, as opposed to standing while its receiver's position drifts.
     package var travels: Bool {
         let reach = max(8, 2 * (knots.compactMap(\.accuracy).median ?? 0))
         return knots.contains { $0.isMoving && ($0.state.x - knots[0].state.x).length > reach }
@@ -92,7 +92,8 @@ package struct LoggedTrajectory: Trajectory {
     func untweened(at time: Instant) -> Whereabouts {
         let next = knots.partitionPoint { $0.time > time }
         guard next > 0, next < knots.count, knots[next].approach != .unknown else {
-            // The track runs on for one usual interval at either end, but not into a gap.
+            // The track is extrapolated for one usual interval before its first fix and after its last, but not into a
+            // gap.
             let end = knots[max(next - 1, 0)]
             let beyond = time - end.time
             let limit = next == 0 || next == knots.count ? track.usualInterval : .zero
@@ -113,7 +114,8 @@ package struct LoggedTrajectory: Trajectory {
         pose.speed = velocity.length
         if from.isMoving, to.isMoving, let held = pose.course {
             let travel = Angle.bearing(of: LocalFrame(origin: pose.coordinate).horizontal(velocity))
-            // A line's direction jumps at each fix, and means little when the line is short.
+            // The direction of a straight segment jumps at each fix, and is noisy if the segment is short. So it gets
+            // less weight near a fix and on short segments.
             let trust =
                 to.approach == .curve
                 ? pose.speed.smoothStep(from: 0.2, to: 0.6)
@@ -148,19 +150,22 @@ package struct LoggedTrajectory: Trajectory {
 
 // Building the knots.
 extension LoggedTrajectory {
-    /// Metres: a shorter move across a gap is taken for standing with the logger asleep.
+    /// If the position moves less than this many metres across a gap, the car is taken to have stood while its logger
+    /// slept.
     private static let standingReach = 20.0
-    /// Metres on either side of a knot over which its slope is taken.
+    /// The slope at a knot is measured over this many metres before and after it.
     private static let slopeReach = 8.0
 
-    /// Without the fixes that `filter.distance` ignores. The stretch still lasts as long.
+    /// Removes the fixes that `filter.distance` ignores. A final fix is kept at the last position, so that the stretch
+    /// lasts as long as before.
     private static func thinned(_ fixes: ArraySlice<Fix>, by filter: FixFilter) -> [Fix] {
         var filter = filter
         var kept: [Fix] = []
         var held: Fix?
         for fix in fixes {
             if filter.hasMoved(fix) {
-                // After a long stand the move begins at the last fix ignored, not back at the last one kept.
+                // After a long stop, keep the time of the last ignored fix. Otherwise the move would be spread over the
+                // whole stop.
                 if let held, let last = kept.last, held.time - last.time > .seconds(5) { kept.append(held) }
                 kept.append(fix)
                 held = nil
@@ -209,7 +214,8 @@ extension LoggedTrajectory {
                 while low < index, knots[low + 1].odometer <= here - Self.slopeReach { low += 1 }
                 while high + 1 < piece.upperBound, knots[high].odometer < here + Self.slopeReach { high += 1 }
                 let run = knots[high].odometer - knots[low].odometer
-                // No road is steeper than this, so more is the altitude's noise.
+                // The slope is clamped to 0.35 radians (20°). Roads are not steeper, so a larger slope is noise in the
+                // altitude.
                 if run > 2 {
                     knots[index].slope = .radians(atan((heights[high] - heights[low]) / run).clamped(to: -0.35...0.35))
                 }

@@ -6,9 +6,9 @@ package struct MotionSample: Equatable, Sendable {
     package var time: Instant
     /// Specific force in m/s², gravity included: at rest it points up.
     package var acceleration: Vector3
-    /// Radians a second, right-handed.
+    /// The gyroscope's rates in radians a second, following the right-hand rule.
     package var rotationRate: Vector3?
-    /// Only the field's direction is used, so its unit may be any.
+    /// The magnetometer's reading, in any unit. Its absolute strength is not used.
     package var magneticField: Vector3?
 
     package init(time: Instant, acceleration: Vector3, rotationRate: Vector3? = nil, magneticField: Vector3? = nil) {

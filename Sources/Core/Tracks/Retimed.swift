@@ -1,15 +1,17 @@
 import Geometry
 import Support
 
-/// A trajectory moved in time: once, for an offset, or again at each restart, for a lap that repeats.
+/// A trajectory shifted in time. The shift is either one constant offset, or changes at each restart of a repeating
+/// lap.
 package struct Retimed: Trajectory {
     private let base: any Trajectory
-    /// From each instant on, that span is added to the base's times. The first also holds before its instant.
+    /// Each `offset` is added to the base's times from the instant `from` onwards. The first offset also applies before
+    /// its instant.
     private let restarts: [(from: Instant, offset: TimeSpan)]
 
     package init(_ base: any Trajectory, by offset: TimeSpan) { (self.base, restarts) = (base, [(.epoch, offset)]) }
 
-    /// The base is at `start` at each of `instants`. Nil when there are none.
+    /// Restarts the base from its time `start` at each of `instants`. Returns nil if `instants` is empty.
     package init?(_ base: any Trajectory, from start: Instant, at instants: [Instant]) {
         guard !instants.isEmpty else { return nil }
         (self.base, restarts) = (base, instants.map { ($0, $0 - start) })

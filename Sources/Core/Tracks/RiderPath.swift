@@ -2,7 +2,7 @@ import Foundation
 import Geometry
 import Support
 
-/// The heights along the way that the rider took, indexed by place: for the ground under another car.
+/// The altitudes along the rider's path, indexed by place. They give the height of the ground under another car.
 package struct RiderPath: Sendable {
     /// The mean of all passes over a few metres of road.
     private struct Patch: Mapped {
@@ -23,14 +23,15 @@ package struct RiderPath: Sendable {
         }
     }
 
-    /// Metres between samples, and across a patch.
+    /// The distance between samples, and the width of a patch, in metres.
     private static let spacing = 2.0
-    /// Metres past either end of the path over which its last slope runs on.
+    /// The path's slope is extrapolated for at most this many metres beyond either end.
     private static let runOn = 30.0
 
     private let patches: SpatialIndex<Patch>
 
-    /// `poses` are in order of time. Laps of a circuit fall on the same patches, so more of them cost no more.
+    /// `poses` must be in order of time. Repeated laps of a circuit fall on the same patches, so they do not enlarge
+    /// the index.
     package init(_ poses: some Sequence<VehicleState>) {
         var patches: [Patch] = []
         var cells: [Vector2: Int] = [:]
@@ -53,8 +54,8 @@ package struct RiderPath: Sendable {
     }
 
     /// The ground where the rider passes nearest to a place: its altitude, and its rise for each metre east and north.
-    /// Passes are blended by their nearness, so that the height does not jump from one lap's to another's. Nil when the
-    /// log has no altitude.
+    /// Nearby passes are averaged, with more weight on closer ones, so that the height does not jump between laps. Nil
+    /// if the log has no altitude.
     package func ground(at place: Coordinate) -> (altitude: Double, gradient: Vector2)? {
         let point = Mercator.point(of: place)
         let metres = Mercator.metresPerUnit(at: point)

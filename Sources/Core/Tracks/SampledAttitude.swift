@@ -6,10 +6,11 @@ package struct SampledAttitude: AttitudeSource {
     package let times: [Instant]
     /// `worldFromBody` at each time.
     package let rotations: [Rotation]
-    /// For instants well outside the samples. Without it, the nearest sample is held.
+    /// The attitude to use more than 2 s before the first sample or after the last. If it is nil, the nearest sample is
+    /// used.
     package var fallback: (any AttitudeSource)?
 
-    /// `times` rise, and are as many as `rotations`. Nil when there are none.
+    /// `times` must increase, with one entry of `rotations` for each. Returns nil if there are no samples.
     package init?(times: [Instant], rotations: [Rotation]) {
         guard !times.isEmpty, times.count == rotations.count else { return nil }
         (self.times, self.rotations) = (times, rotations)
@@ -39,7 +40,8 @@ package struct SampledAttitude: AttitudeSource {
         return Attitude(worldFromBody: rotations[next - 1].mixed(with: rotations[next], share))
     }
 
-    /// Only the slow part, with no lag: what a stabilised picture keeps of its camera's motion.
+    /// The attitude after a low-pass filter with no lag, whose time constant is `seconds`. This approximates the motion
+    /// that remains in a stabilised picture.
     package func lowPassed(seconds: Double) -> SampledAttitude {
         var smooth = rotations
         func blend(_ index: Int, with other: Int) {

@@ -3,15 +3,16 @@ import Geometry
 import Settings
 import Support
 
-/// The camera's attitude from its accelerometer, gyroscope and compass, held to north by the rider's log.
+/// The camera's attitude from its accelerometer, gyroscope and compass. The rider's log corrects drift in the heading.
 package struct SensorAttitude: Sendable {
     package private(set) var source: SampledAttitude
     package private(set) var notes: [Note] = []
-    /// Whether a compass, rather than the course or a fixed heading, tells north.
+    /// Whether north comes from a compass, rather than from the course or a fixed heading.
     package let hasCompass: Bool
 
-    /// `samples` are in order of time, along the camera's axes. `otherwise` is the first heading when nothing tells
-    /// north. A stabilised picture keeps only the slow part of its camera's motion. Nil for no samples.
+    /// `samples` must be in order of time, and in the camera's axes. `otherwise` is the initial heading if there is no
+    /// compass or course. If `isStabilised`, the result is low-pass filtered, because a stabilised picture shows only
+    /// the camera's slow motion. Returns nil if there are no samples.
     package init?(
         _ samples: [MotionSample], rider: LoggedTrajectory?, filter: FilterSettings, otherwise: Angle,
         isStabilised: Bool = false
@@ -58,7 +59,7 @@ package struct SensorAttitude: Sendable {
 }
 
 extension Attitude {
-    /// Facing north, with the tilt at which an accelerometer at rest gives this reading.
+    /// The attitude that faces north, and has the tilt at which an accelerometer at rest reads `up`.
     init(level up: Vector3) {
         self.init(heading: .zero, pitch: .radians(atan2(up.x, hypot(up.y, up.z))), roll: .radians(atan2(-up.y, -up.z)))
     }

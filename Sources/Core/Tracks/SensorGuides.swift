@@ -2,25 +2,27 @@ import Foundation
 import Geometry
 import Support
 
-/// What the rider's log and the magnetometer tell the sensors: north, and the vehicle's own acceleration.
+/// The references that correct the motion sensors: the direction of north and the vehicle's own acceleration. They come
+/// from the rider's log and the magnetometer.
 struct SensorGuides {
     struct Guide {
         /// The heading that the log's compass gives.
         var heading: Angle?
-        /// Only while moving.
+        /// The direction of travel. Nil unless the vehicle is moving.
         var course: Angle?
-        /// Metres a second.
+        /// The speed, in metres a second.
         var speed = 0.0
-        /// East and north, in m/s².
+        /// The vehicle's acceleration east and north, in m/s².
         var acceleration = Vector2.zero
     }
 
-    /// The first seconds of a compass are often far off.
+    /// A compass is ignored for this long at the start, because its first readings are often far off.
     private static let warmUp = TimeSpan.seconds(2)
 
     private let rider: LoggedTrajectory?
     private let declination: Angle
-    /// The usual strength of the field and its angle from the vertical. Iron or a motor nearby changes them.
+    /// The magnetic field's median strength, and its median angle from the vertical. A reading that differs from these
+    /// is disturbed, for example by iron or a motor nearby.
     private var usualField: (strength: Double, dip: Double)?
     private let settled: Instant
     private let hasLoggedHeading: Bool
@@ -41,7 +43,7 @@ struct SensorGuides {
     var usesMagnetometer: Bool { usualField != nil }
     var hasCompass: Bool { usesMagnetometer || hasLoggedHeading }
 
-    /// The first that the rider's log gives.
+    /// The heading that the rider's log gives at the start, after the compass has warmed up.
     var firstHeading: Angle? { rider.flatMap { $0.whereabouts(at: settled.clamped(to: $0.track.range)).pose?.heading } }
 
     subscript(time: Instant) -> Guide {
@@ -58,7 +60,8 @@ struct SensorGuides {
         return guide
     }
 
-    /// What the magnetometer would add to this attitude's heading. Nil when it has no reading to trust.
+    /// The correction to this attitude's heading that the magnetometer indicates. Nil if its reading is missing or
+    /// unreliable.
     func magneticError(of sample: MotionSample, worldFromBody: Rotation) -> Angle? {
         guard let usualField, let field = sample.magneticField, sample.time >= settled else { return nil }
         let inWorld = worldFromBody * field

@@ -5,7 +5,8 @@ import Support
 struct Series: Sendable {
     private let times: [Instant]
     private let values: [Double]
-    /// Empty when the series runs straight between its values.
+    /// The smoothed state at each sample. Empty if the series is not smoothed, in which case it is interpolated
+    /// linearly.
     private var states: [Smoother.State] = []
 
     /// Nil for no samples.
@@ -14,7 +15,7 @@ struct Series: Sendable {
         (times, values) = (samples.map(\.time), samples.map(\.value))
     }
 
-    /// In radians, each the short way from the one before.
+    /// A series of angles in radians, unwrapped so that each differs from the previous one by at most 180°.
     init?(angles: [(time: Instant, value: Angle)]) {
         var last = Angle.zero
         self.init(
@@ -24,7 +25,7 @@ struct Series: Sendable {
             })
     }
 
-    /// With jitter and outliers taken out. A value within `allowance` of the curve is never an outlier.
+    /// The series with jitter and outliers removed. A value within `allowance` of the curve is never an outlier.
     func smoothed(typical: Smoother.Noise, allowance: Double) -> Series {
         var result = self
         for run in times.runs(joinedWhere: { $1 - $0 <= Self.longestCurve }) {
@@ -38,7 +39,7 @@ struct Series: Sendable {
         return result
     }
 
-    /// Held before the first sample and after the last.
+    /// The interpolated value. It is constant before the first sample and after the last.
     func value(at time: Instant) -> Double {
         func value(_ index: Int) -> Double { states.isEmpty ? values[index] : states[index].x.x }
         let next = times.partitionPoint { $0 > time }
@@ -56,6 +57,6 @@ struct Series: Sendable {
         times.dropFirst(times.partitionPoint { $0 >= time - reach }).first.map { $0 <= time + reach } == true
     }
 
-    /// Over a longer wait a curve would only overshoot.
+    /// Samples farther apart than this are joined by a straight line, because a curve would overshoot.
     private static let longestCurve = TimeSpan.seconds(10)
 }

@@ -9,9 +9,10 @@ struct SmoothedStretch {
     let jitter: Double
     let outliers: Int
 
-    /// A phone in a car: metres, metres a second, and m/s² of change in a second.
+    /// The typical noise of a phone in a car: of the position in metres, of the velocity in metres a second, and of the
+    /// acceleration's change over one second in m/s².
     private static let typical = Smoother.Noise(value: 0.5, rate: 0.4, jerk: 0.7)
-    /// Metres a second under which a receiver's own speed means standing.
+    /// A fix whose logged speed is below this, in metres a second, counts as standing.
     private static let standingSpeed = 0.25
 
     init(_ fixes: [Fix]) {
@@ -57,14 +58,16 @@ struct SmoothedStretch {
         }
     }
 
-    /// Where the receiver stood while its fixes wandered.
+    /// Finds the stops: runs of fixes during which the receiver stood still, although its position drifted. Each stop
+    /// comes with its mean position.
     private static func stops(in fixes: [Fix], readings: [Smoother.Reading], jitter: Double)
         -> [(indices: Range<Int>, point: Vector3)]
     {
         let accuracy = fixes.compactMap(\.accuracy).median ?? 0
         let stands = standing(fixes, readings, slowerThan: min(0.8, max(2.5 * jitter, accuracy / 10)))
         guard stands.contains(true) else { return [] }
-        // A long stop is joined up from many runs, so the work for each must not grow with the stop's length.
+        // Running totals give any range's mean position in constant time. That matters because a long stop is merged
+        // from many short runs.
         var totals = [(moment: Vector3.zero, weight: 0.0)]
         for reading in readings {
             let (last, weight) = (totals[totals.count - 1], Self.weight(of: reading))
@@ -76,7 +79,8 @@ struct SmoothedStretch {
         var stops: [(indices: Range<Int>, point: Vector3)] = []
         for run in stands.runs(joinedWhere: ==) where stands[run.lowerBound] {
             var (low, high) = (max(run.lowerBound, stops.last?.indices.upperBound ?? 0), run.upperBound)
-            // Noise can hide a few fixes of a stop, so one that resumes on the same spot is the same stop.
+            // Noise can make a few fixes within a stop look like movement. So two stops close in time and place are
+            // merged.
             if let last = stops.last, low < high, readings[low].time - readings[last.indices.upperBound - 1].time < 5,
                 fixes[low].speed == nil, (centre(low, high) - last.point).length < 3 * jitter + accuracy / 2
             {
@@ -87,10 +91,11 @@ struct SmoothedStretch {
             let distances = stride(from: low, to: high, by: (high - low) / 500 + 1).map {
                 (readings[$0].value - point).length
             }
-            // Farther than wander goes, it was a slow crawl.
+            // If the fixes spread farther than a receiver drifts, the car was crawling rather than standing.
             guard distances.median ?? 0 < max(4, 3 * jitter, accuracy) else { continue }
 
-            // The test looks seconds each way, so it starts late and ends early. Take in what is plainly the same spot.
+            // The test for standing averages over several seconds, so it finds a stop's start too late and its end too
+            // early. Extend the stop over the neighbouring fixes that are at the same spot.
             func belongs(_ index: Int, beside edge: Int) -> Bool {
                 guard readings.indices.contains(index), fixes[index].speed == nil else { return false }
                 let reach = 2 * jitter + (readings[edge].value - point).length
@@ -104,7 +109,8 @@ struct SmoothedStretch {
         return stops
     }
 
-    /// By each fix's own speed, or else by the trend of the five seconds on either side of it.
+    /// Whether the car stands at each fix. This uses the logged speed if there is one. Otherwise it fits a velocity to
+    /// the positions within five seconds of the fix.
     private static func standing(_ fixes: [Fix], _ readings: [Smoother.Reading], slowerThan limit: Double) -> [Bool] {
         var (low, high) = (0, 0)
         return readings.indices.map { index in
@@ -120,7 +126,7 @@ struct SmoothedStretch {
             let centre = mean(near[...])
             let moment = near.reduce(Vector3.zero) { $0 + ($1.value - centre) * ($1.time - middle) }
             let trend = moment.length / near.reduce(0) { $0 + ($1.time - middle) * ($1.time - middle) }
-            // A U-turn has no trend either, but it is spread out.
+            // A U-turn also has a mean velocity near zero, so the positions must be close together as well.
             return trend < limit && near.allSatisfy { ($0.value - centre).length < 15 * limit }
         }
     }

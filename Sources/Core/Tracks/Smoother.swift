@@ -6,24 +6,25 @@ import Support
 /// The result has no lag. The axes of a value share one covariance, so any orthonormal axes give the same curve.
 struct Smoother {
     struct Reading {
-        /// Seconds.
+        /// The time of the reading, in seconds.
         var time: Double
         var value: Vector3
-        /// How noisy this reading is beside the others; 1 is usual. Infinity leaves the value out.
+        /// This reading's noise as a multiple of the usual noise. If it is infinite, the value is ignored.
         var spread = 1.0
         var rate: Vector3?
-        /// Known to be exactly here, and at rest.
+        /// Whether the object is known to be at rest, exactly at `value`.
         var isPinned = false
     }
 
-    /// Standard deviations, in the value's unit: of a usual reading, of a rate, and of the acceleration's drift in 1 s.
+    /// The standard deviations of the model's noise. `value` is that of a usual reading, `rate` is that of a measured
+    /// rate, and `jerk` is that of the acceleration's change over 1 s.
     struct Noise {
         var value: Double
         var rate: Double
         var jerk: Double
     }
 
-    /// Its rows are the value, its rate and its acceleration.
+    /// A matrix whose rows are the value, its rate and its acceleration.
     typealias State = Matrix3
 
     var readings: [Reading]
@@ -44,10 +45,10 @@ struct Smoother {
         return states
     }
 
-    /// The noise that explains the readings best, each part within a factor of `range` of `typical`. A receiver's stated
-    /// accuracy is mostly a slow bias, so only the log itself tells how much it jitters.
+    /// The maximum-likelihood noise, with each component within a factor of `range` of `typical`. The noise is
+    /// estimated from the readings because a receiver's stated accuracy mostly describes slow bias rather than jitter.
     func likeliestNoise(around typical: Noise, range: Double = 100) -> Noise {
-        // A few slices from along the log tell as much as the whole.
+        // A few slices from across the log give as good an estimate as the whole log, in less time.
         let length = 150
         let slices =
             readings.count <= 4 * length
@@ -55,7 +56,7 @@ struct Smoother {
         let parts: [WritableKeyPath<Noise, Double>] =
             [\.value, \.jerk] + (readings.contains { $0.rate != nil } ? [\.rate] : [])
         func cost(_ noise: Noise) -> Double {
-            // A weak pull to the typical values settles what a short log cannot.
+            // A weak prior around the typical values decides the result when the log is too short to do so.
             let prior = parts.reduce(0) { $0 + pow(log(noise[keyPath: $1] / typical[keyPath: $1]), 2) / 30 }
             return slices.reduce(prior) { $0 + filter($1, noise) { _, _ in } }
         }
@@ -77,8 +78,9 @@ struct Smoother {
         return best.noise
     }
 
-    /// Leaves out values that lie far off a stiff, robust curve, and returns how many. `allowance` gives the distance
-    /// that is never an outlier, from the seconds to the farther neighbour.
+    /// Marks the values that lie far from a stiff, robustly fitted curve as outliers, and returns their number.
+    /// `allowance` takes the seconds from a reading to its farther neighbour, and returns the distance within which
+    /// that reading is never an outlier.
     mutating func rejectOutliers(stiff noise: Noise, allowance: (Double) -> Double) -> Int {
         guard readings.count >= 6 else { return 0 }
         var trial = Smoother(
@@ -102,7 +104,8 @@ struct Smoother {
         return suspects.count
     }
 
-    /// Returns the negative log-likelihood, with heavy tails so that a few surprises do not decide it.
+    /// Runs the forward Kalman filter, and returns the negative log-likelihood. The likelihood is a Student's t, whose
+    /// heavy tails keep a few outliers from dominating it.
     @discardableResult
     private func filter(_ readings: ArraySlice<Reading>, _ noise: Noise, each: (State, Matrix3) -> Void) -> Double {
         guard let first = readings.first else { return 0 }
@@ -136,7 +139,7 @@ struct Smoother {
         return cost
     }
 
-    /// How the state advances over `t` seconds, and the covariance that the drift adds.
+    /// The state transition matrix over `t` seconds, and the process noise's covariance over that time.
     private static func model(over t: Double, _ noise: Noise) -> (advance: Matrix3, drift: Matrix3) {
         let (t2, t3) = (t * t, t * t * t)
         let drift = Matrix3(
@@ -145,8 +148,8 @@ struct Smoother {
         return (Matrix3(Vector3(1, t, t2 / 2), Vector3(0, 1, t), .unitZ), drift * (noise.jerk * noise.jerk))
     }
 
-    /// The value and rate `elapsed` seconds after one smoothed state, on the way to the next, `duration` later. This
-    /// quintic is the model's own curve between two states.
+    /// Interpolates the value and rate at `elapsed` seconds after state `a`, where state `b` is `duration` seconds
+    /// after `a`. The curve is a quintic, which is the likeliest path between two states under the smoother's model.
     static func between(_ a: State, _ b: State, elapsed: Double, duration: Double) -> (value: Vector3, rate: Vector3) {
         let s = elapsed / duration
         let (c1, c2) = (a.y * duration, a.z * (duration * duration / 2))

@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// Something that stays in one place throughout. With no pose, it is never anywhere.
+/// A trajectory that stays in one place. If `pose` is nil, it never has a position.
 package struct Standing: Trajectory {
     package let pose: VehicleState?
 

@@ -1,15 +1,15 @@
 import Geometry
 import Support
 
-// Smoothing costs several times what reading does, so a long log is smoothed only where it is needed.
+// Smoothing a log takes several times as long as reading it, so a long log is smoothed only where it is needed.
 extension Track {
-    /// Metres: farther than a standing receiver's fixes wander.
+    /// A move of more than this many metres is real, because a standing receiver's position does not drift so far.
     private static let wander = 50.0
-    /// Long enough to hold a car's parking, or its pulling out.
+    /// The time kept on each side of a move. It is long enough to include a car's parking or pulling out.
     private static let manoeuvre = TimeSpan.seconds(120)
 
-    /// The fixes at `wanted`, and the last move before them and the first after. A parked car faces the way that it
-    /// came, though that may have been hours ago.
+    /// The fixes in `wanted`, together with the car's last move before them and its first move after them. The moves
+    /// are needed because a parked car's heading comes from how it arrived, which may have been hours earlier.
     package func excerpt(_ wanted: Range<Int>) -> Track {
         func move(from start: Int, among others: some Sequence<Int>) -> Range<Int>? {
             let spot = fixes[start].coordinate.earthCentred
@@ -21,7 +21,7 @@ extension Track {
         return keeping(RangeSet([arrival, wanted, departure].compactMap { $0 }))
     }
 
-    /// Where fixes are left out, a stretch ends.
+    /// The track with only the fixes in `kept`. A stretch is split wherever fixes are left out.
     func keeping(_ kept: RangeSet<Int>) -> Track {
         guard kept != RangeSet(fixes.indices) else { return self }
         var part = self
@@ -38,8 +38,8 @@ extension Track {
 }
 
 extension Array {
-    /// Of readings in order of time, those within `margin` of a span, and one more on either side. For a span that
-    /// misses them all, it gives those at the nearer end.
+    /// The indices of the readings within `margin` of a span, plus one more on each side. The array must be in order of
+    /// time. If the span lies outside all the readings, the readings at the nearer end are returned.
     package func indices(within margin: TimeSpan, of span: ClosedRange<Instant>, by time: (Element) -> Instant)
         -> Range<Int>
     {

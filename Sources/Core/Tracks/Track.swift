@@ -2,9 +2,9 @@ import Geometry
 import Settings
 import Support
 
-/// A log's fixes after the filters: those worth believing, and the stretches of time that they cover.
+/// A log's fixes after filtering, divided into stretches that have no gaps.
 package struct Track: Sendable {
-    /// In order of time, and never empty. Each `heading` is from true north.
+    /// The fixes in order of time. There is at least one. Each `heading` is from true north.
     package internal(set) var fixes: [Fix]
     /// Runs of `fixes` with no gap over `filter.gap`, and no impossible jump.
     package internal(set) var stretches: [Range<Int>] = []
@@ -50,10 +50,10 @@ package struct Track: Sendable {
 
     package var range: ClosedRange<Instant> { fixes[0].time...fixes[fixes.count - 1].time }
 
-    /// A log of one fix stands there throughout.
+    /// Whether the log has only one fix. Its vehicle then stands at that place at all times.
     package var isTimeless: Bool { fixes.count == 1 }
 
-    /// Whether any fix has a heading. It reads them all.
+    /// Whether any fix has a heading. This may scan all the fixes.
     package var hasHeading: Bool { fixes.contains { $0.heading != nil } }
 
     /// Whether most fixes have a heading, a pitch and a roll.
@@ -61,11 +61,12 @@ package struct Track: Sendable {
         2 * fixes.count { $0.heading != nil && $0.pitch != nil && $0.roll != nil } > fixes.count
     }
 
-    /// A compass reads exactly 0 until its first measurement, and may then say for a while that it is far off.
+    /// Removes the headings from before the compass settled. A compass reads exactly 0 until its first measurement, and
+    /// may then report a poor accuracy for a while.
     private mutating func forgetUnsettledCompass() {
         var settled = fixes.firstIndex { $0.heading != nil && $0.heading != .zero } ?? fixes.count
         if settled < fixes.count {
-            // A true north would lead smoothly into the next reading.
+            // If the first non-zero heading is near north, the zeros before it were probably real, so they are kept.
             if fixes[settled].heading?.signed.magnitude ?? .zero < .degrees(45) { settled = 0 }
         } else if fixes.allSatisfy({ abs(fixes[0].coordinate.offset(to: $0.coordinate).x) < 30 }) {
             settled = 0
@@ -81,7 +82,7 @@ package struct Track: Sendable {
 
 /// How far a track could really have moved between two fixes.
 private struct Reach {
-    /// Metres a second: faster than any car, or than this track usually goes.
+    /// The highest believable speed, in metres a second. It exceeds both any car's speed and this track's usual speed.
     private let speed: Double
 
     init(_ fixes: [Fix]) {
@@ -93,14 +94,15 @@ private struct Reach {
     }
 
     func allows(_ a: Fix, _ b: Fix) -> Bool {
-        // Some loggers repeat a position for a second and then step.
+        // Allow at least one second of travel, because some loggers repeat a position for a second and then jump.
         let limit = speed * max((b.time - a.time).seconds, 1)
         let degrees =
             abs(a.coordinate.latitude - b.coordinate.latitude) + abs(a.coordinate.longitude - b.coordinate.longitude)
         return degrees * 112_000 <= limit || a.coordinate.distance(to: b.coordinate) <= limit
     }
 
-    /// Drops short runs that a far longer one cannot reach, such as the fixes before a lock.
+    /// Drops short runs of fixes that are impossibly far from the longest run, such as those from before the receiver
+    /// had a lock.
     func withoutStrays(_ fixes: [Fix]) -> [Fix] {
         let runs = fixes.runs(joinedWhere: allows)
         guard runs.count > 1, let main = runs.max(by: { $0.count < $1.count }) else { return fixes }
@@ -121,7 +123,8 @@ private struct Reach {
 }
 
 extension Array {
-    /// The ranges that the array falls into when cut between each pair of neighbours that is not joined.
+    /// Splits the array between each pair of neighbours for which `areJoined` is false, and returns the ranges of the
+    /// pieces.
     package func runs(joinedWhere areJoined: (Element, Element) -> Bool) -> [Range<Int>] {
         guard !isEmpty else { return [] }
         let cuts = [0] + indices.dropFirst().filter { !areJoined(self[$0 - 1], self[$0]) } + [count]

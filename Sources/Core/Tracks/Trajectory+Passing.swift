@@ -2,15 +2,15 @@ import Geometry
 import Support
 
 extension TimeSpan {
-    /// Cars that pass a spot farther apart than this have no gap between them to speak of.
+    /// The longest time gap that is reported between two cars that pass the same spot.
     package static let longestGap = seconds(600)
 }
 
 extension Trajectory {
     package func unbroken(at time: Instant) -> any Trajectory { self }
 
-    /// The seconds since this trajectory passed a spot; negative when it has yet to. Of several passes, the nearest in
-    /// time counts, within `longestGap`. `course` rules out passes the other way.
+    /// The time since this trajectory passed a spot, which is negative if the pass is still to come. The pass nearest
+    /// in time is used, up to `longestGap` away. If a `course` is given, passes in the opposite direction are ignored.
     package func timeSincePassing(_ spot: Coordinate, course: Angle?, at now: Instant) -> TimeSpan? {
         let trajectory = unbroken(at: now)
         let frame = LocalFrame(origin: spot)
@@ -19,9 +19,9 @@ extension Trajectory {
             var (time, searched) = (now, 0.0)
             while searched < abs(nearest?.seconds ?? TimeSpan.longestGap.seconds) {
                 let pose = trajectory.whereabouts(at: time).pose
-                // Steps are as long as they can be without jumping the spot at 100 m/s.
+                // Take the longest step in which a car at 100 m/s could not pass the spot.
                 var step = pose.map { max(0.25, frame.offset(to: $0.coordinate).length / 100) } ?? 2
-                // They grow for as long as the car drives less than a metre in one, as when it is parked.
+                // Keep doubling the step while the car moves less than a metre during it, as when it is parked.
                 while searched + 2 * step <= TimeSpan.longestGap.seconds, let pose,
                     let later = trajectory.whereabouts(at: time + .seconds(2 * step * direction)).pose,
                     abs(later.odometer - pose.odometer) < 1, later.coordinate.distance(to: pose.coordinate) < 1
@@ -43,15 +43,16 @@ extension Trajectory {
     }
 }
 
-/// A line across the road at the frame's origin, square to the way that it is driven.
+/// A line across the road at the frame's origin, perpendicular to the direction of travel.
 struct Gate {
-    /// Metres to either side: a wide circuit, and a receiver's error.
+    /// The gate's half-width in metres, which allows for a wide circuit and a receiver's error.
     static let halfWidth = 30.0
 
     let frame: LocalFrame
     let course: Angle
 
-    /// When the trajectory goes forward through the gate, if it is short of it at `early` and not at `late`.
+    /// The instant at which the trajectory passes forward through the gate. Nil unless it is before the gate at `early`
+    /// and has reached the gate by `late`.
     func crossing(by trajectory: any Trajectory, between early: Instant, and late: Instant) -> Instant? {
         func offset(_ time: Instant) -> Vector2? {
             trajectory.whereabouts(at: time).pose.map { frame.offset(to: $0.coordinate) }

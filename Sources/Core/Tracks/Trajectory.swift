@@ -1,27 +1,28 @@
 import Geometry
 import Support
 
-/// Where something is at one instant.
+/// A vehicle's position and motion at one instant.
 package struct VehicleState: Equatable, Sendable {
     package var coordinate: Coordinate
     package var altitude: Double?
-    /// Where its nose points: as logged, else along its travel, held while it stands. Nil when nothing tells.
+    /// The direction in which the vehicle points: the logged heading if there is one, and otherwise `course`. Nil if
+    /// neither is known.
     package var heading: Angle?
-    /// Where it moves, held while it stands. Nil when it never moves.
+    /// The direction of travel, which keeps its last value while the vehicle stands. Nil if the vehicle never moves.
     package var course: Angle?
-    /// Metres a second.
+    /// The speed, in metres a second.
     package var speed = 0.0
-    /// Positive uphill.
+    /// The road's slope in the direction of travel. Positive is uphill.
     package var slope = Angle.zero
     /// Metres driven since the track began.
     package var odometer = 0.0
-    /// Metres, as the receiver reports it.
+    /// The position's accuracy in metres, as the receiver reports it.
     package var accuracy: Double?
 
     package init(coordinate: Coordinate) { self.coordinate = coordinate }
 }
 
-/// What a trajectory knows of an instant.
+/// A trajectory's state at an instant, or the reason why it has none.
 package enum Whereabouts: Equatable, Sendable {
     case at(VehicleState)
     /// The instant is before the first fix.
@@ -37,9 +38,10 @@ package enum Whereabouts: Equatable, Sendable {
 /// A position as a pure function of time: from a log in a replay, or from the fixes so far when live.
 package protocol Trajectory: Sendable {
     func whereabouts(at time: Instant) -> Whereabouts
-    /// The way taken, thinned to a few thousand points for a map, as one line for each stretch between gaps.
+    /// The path, thinned to a few thousand points for a map. There is one line for each stretch between gaps.
     var outline: [[Coordinate]] { get }
-    /// The motion that is in force at an instant, carried on through any restart before or after it.
+    /// For a repeating lap, the repetition that is under way at `time`, extended both ways without restarts. Any other
+    /// trajectory returns the same motion as itself.
     func unbroken(at time: Instant) -> any Trajectory
 }
 

@@ -1,11 +1,12 @@
 import Geometry
 import Support
 
-/// Level, and facing the way that a log moves or points. Where the log knows nothing, its nearest fix is held.
+/// An attitude that is level, and faces along a log's course or heading. Where the log has no position, the last known
+/// fix is used, or the first fix before the log begins.
 package struct TravelAttitude: AttitudeSource {
     package enum Direction: Sendable {
         case course
-        /// The compass, smoothed as the trajectory is, and the course where there is none.
+        /// The smoothed compass heading, or the course where the log has no heading.
         case heading
     }
 

@@ -1,13 +1,14 @@
 import Geometry
 import Support
 
-/// What a simple live app shows: as each fix comes, a glide to it from wherever the car is drawn.
+/// Imitates a simple live app. When each fix arrives, the car glides to it from wherever the car is drawn at that
+/// moment.
 struct Tween: Sendable {
     private struct Glide: Sendable {
         let start: Instant
         let from: VehicleState
         let to: VehicleState
-        /// When the car is lost, if a gap or the log's end follows.
+        /// The instant at which the car disappears. Nil unless a gap or the log's end follows this glide.
         let end: Instant?
     }
 
@@ -40,7 +41,7 @@ struct Tween: Sendable {
 }
 
 extension VehicleState {
-    /// The pose `share` of the way to `other`. Angles take the short way round.
+    /// Interpolates between poses. A `share` of 0 gives this pose, and 1 gives `other`. Angles follow the shorter arc.
     package func mixed(with other: VehicleState, _ share: Double) -> VehicleState {
         func mix(_ a: Angle?, _ b: Angle?) -> Angle? { b.map { (a ?? $0).mixed(with: $0, share).positive } }
         var pose = other

@@ -6,7 +6,7 @@ package struct Camera: Equatable, Sendable {
     /// Where on Earth a camera is.
     package struct Position: Equatable, Sendable {
         package var coordinate: Coordinate
-        /// Metres, over whatever datum the rider's log uses. Nil when nothing tells.
+        /// The altitude in metres, in the vertical datum of the rider's log. Nil if it is unknown.
         package var altitude: Double?
 
         package init(coordinate: Coordinate, altitude: Double?) {
@@ -14,7 +14,7 @@ package struct Camera: Equatable, Sendable {
         }
     }
 
-    /// What told which way a camera faces. The raw values complete a sentence for people.
+    /// The source of a camera's attitude. The raw values are phrases for use in messages.
     package enum Method: String, Sendable {
         case picture = "the picture"
         case logged = "the log's heading, pitch and roll"
@@ -24,13 +24,13 @@ package struct Camera: Equatable, Sendable {
         case fixed = "a fixed heading"
     }
 
-    /// Nil while there is no fix. Then nothing can be placed in the world.
+    /// Nil while the rider has no fix, in which case nothing can be placed in the world.
     package let position: Position?
-    /// Which way the lens faces, with any turn of its mount on the rider already in it.
+    /// The direction in which the lens faces. It includes the rotation of the camera's mount on the rider.
     package let attitude: Attitude
     /// The lens, in pixels of `size`.
     package let lens: Lens
-    /// The picture's size, upright.
+    /// The picture's size, after any rotation that makes it upright.
     package let size: PixelSize
     package let method: Method
     package let cameraFromWorld: Rotation
@@ -47,14 +47,14 @@ package struct Camera: Equatable, Sendable {
             method: method)
     }
 
-    /// The same camera for a picture that its own lies in as `framing` says.
+    /// The camera for an output picture, in which this camera's picture is positioned by `framing`.
     package func framed(by framing: Framing) -> Camera {
         var lens = lens
         lens.centre += Vector2(Double(framing.left), Double(framing.top))
         return Camera(position: position, attitude: attitude, lens: lens, size: framing.size, method: method)
     }
 
-    /// Which way a rider faces who carries the camera at this mounting.
+    /// The rider's attitude, given the rotation with which the camera is mounted on the rider.
     package func riderAttitude(mounting: Attitude) -> Attitude {
         Attitude(worldFromBody: attitude.worldFromBody * mounting.parentFromBody.inverse)
     }
@@ -62,9 +62,9 @@ package struct Camera: Equatable, Sendable {
     /// Nil for a point behind the camera, or outside its lens's valid field.
     package func pixel(of worldPoint: Vector3) -> Vector2? { lens.project(cameraFromWorld * worldPoint) }
 
-    /// The unit direction in the world that lands on a pixel.
+    /// The unit direction, in the world's axes, that projects to a pixel.
     package func ray(through pixel: Vector2) -> Vector3 { cameraFromWorld.inverse * lens.ray(through: pixel) }
 
-    /// Pixels of this picture for each pixel of one with 1080 rows. A portrait picture is measured by its width.
+    /// The factor that scales a length designed for 1080p to this picture: its shorter side divided by 1080.
     package var pixelScale: Double { Double(min(size.width, size.height)) / 1080 }
 }

@@ -3,12 +3,12 @@ import Settings
 import Support
 
 extension CameraSettings {
-    /// About that of a phone's main camera.
+    /// The default horizontal field of view, which is about that of a phone's main camera.
     package static let usualFieldOfView = Angle.degrees(65)
 
     package var hasFocalLength: Bool { fov != nil || fx != nil || fy != nil }
 
-    /// The lens that the keys describe. `tagged` is the field of view to take when they give no focal length.
+    /// The lens that the `camera.*` keys describe. If they give no focal length, the field of view `tagged` is used.
     package func lens(for size: PixelSize, fieldOfView tagged: Angle? = nil) -> Lens {
         let k = distortion + Array(repeating: 0, count: 5)
         let model: Lens.Model =

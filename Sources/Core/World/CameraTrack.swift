@@ -2,23 +2,24 @@ import Geometry
 import Support
 import Tracks
 
-/// The camera's position, attitude and lens, as a pure function of time. All that is drawn in the world takes the
-/// camera from here alone, so its position need not be the rider's fix.
+/// The camera's position, attitude and lens, as a pure function of time. Everything drawn in the world gets the camera
+/// from here, so the camera's position may differ from the rider's logged position.
 package protocol CameraTrack: Sendable {
-    /// The size of the upright video, which every camera's lens is given in.
+    /// The size of the upright video. Each camera's lens is in pixels of this size.
     var size: PixelSize { get }
-    /// How the camera was found to sit on the rider. Nil unless that was measured.
+    /// The measured rotation of the camera relative to the rider. Nil if it was not measured.
     var foundMounting: Attitude? { get }
     /// Nil for a global shutter.
     var shutter: RollingShutter? { get }
     /// The camera at an instant of the logs' clock.
     func camera(at time: Instant) -> Camera
-    /// The camera of one scan line of the frame at an instant. `scan` is as `RollingShutter.scan(of:in:)` gives it.
+    /// The camera at the moment when one scan line of the frame at `time` was read. `scan` runs from -0.5 to 0.5, as
+    /// returned by `RollingShutter.scan(of:in:)`.
     func camera(at time: Instant, scan: Double) -> Camera
 }
 
 extension CameraTrack {
-    /// When one scan line of the frame at an instant was read.
+    /// The instant at which one scan line of the frame at `time` was read.
     package func instant(_ time: Instant, scan: Double) -> Instant { time + .seconds((shutter?.readout ?? 0) * scan) }
 
     package func camera(at time: Instant, scan: Double) -> Camera { camera(at: instant(time, scan: scan)) }
@@ -31,7 +32,7 @@ package struct LoggedCameraTrack: CameraTrack {
     package var attitude: any AttitudeSource
     /// What `attitude` comes from.
     package var method: Camera.Method
-    /// The camera's turn within the rider's own axes.
+    /// The camera's rotation relative to the rider's axes.
     package var mounting: Attitude
     /// The lens of the first frame.
     package var lens: Lens
@@ -61,7 +62,7 @@ package struct LoggedCameraTrack: CameraTrack {
     }
 }
 
-/// The camera of a photograph, which stays where it was when that was taken.
+/// The camera of a photograph. It is the same at every instant.
 package struct StillCameraTrack: CameraTrack {
     private let camera: Camera
 

@@ -1,10 +1,11 @@
 import Geometry
 
-/// What placing a car and casting its shadow need to know of its model.
+/// The geometry of a car's model that is needed to place the car and to cast its shadow.
 package struct CarShape: Hashable, Sendable {
-    /// In the body's axes (forward, right, down), in metres at true size. Its centre is the pivot.
+    /// The bounding box at true size, in metres along the body's axes (forward, right, down). The car rotates about the
+    /// centre of this box.
     package var bounds: Box
-    /// Points whose convex hull is about the model's. They cast its shadow.
+    /// Points whose convex hull approximates the model. The shadow is cast from them.
     package var outline: [Vector3]
 
     package init(bounds: Box, outline: [Vector3]? = nil) {

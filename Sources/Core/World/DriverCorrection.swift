@@ -2,14 +2,16 @@ import Geometry
 import Support
 import Tracks
 
-/// What is added to a driver's logged motion, to take out its receiver's error. It is known at even steps of time.
+/// A correction that is added to a driver's logged motion to cancel its receiver's error. It is sampled at even
+/// intervals of time.
 package struct DriverCorrection: Sendable {
     package struct Knot: Sendable {
-        /// Metres east and north.
+        /// The correction to the position, in metres east and north.
         let move: Vector2
-        /// What is added to the heading and the course.
+        /// The angle that is added to the heading and the course.
         let turn: Angle
-        /// The log's own odometer, which tells on which side of a lap's restart an instant lies.
+        /// The log's odometer reading, in metres. It drops when a repeating lap restarts, so it shows whether an
+        /// instant is before or after the restart.
         let odometer: Double
 
         package init(move: Vector2, turn: Angle, odometer: Double) {
@@ -21,7 +23,7 @@ package struct DriverCorrection: Sendable {
     private let step: TimeSpan
     private let knots: [Knot?]
 
-    /// There are two knots or more, and each is nil where the driver has no fix.
+    /// There must be at least two knots. A knot is nil where the driver has no fix.
     package init(start: Instant, step: TimeSpan, knots: [Knot?]) {
         (self.start, self.step, self.knots) = (start, step, knots)
     }

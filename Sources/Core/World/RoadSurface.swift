@@ -10,14 +10,15 @@ package protocol RoadSurface: Sendable {
     /// time, as along a trail. Nil when the camera has no position.
     func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground?
 
-    /// The camera's metres over a level that never moves. With it, the grounds of all frames lie on one road.
+    /// The camera's height in metres above a fixed reference level. Adding it to a `Ground` point's height makes the
+    /// heights from different frames comparable.
     func elevation(of camera: Camera, at time: Instant) -> Double
 }
 
 /// A spot on the road, in the world's axes: metres east, north and up of the camera.
 package struct Ground: Equatable, Sendable {
     package let point: Vector3
-    /// The unit direction square to the road, upwards.
+    /// The road's unit normal, which points upwards.
     package let normal: Vector3
 
     package init(point: Vector3, normal: Vector3 = .unitZ) { (self.point, self.normal) = (point, normal) }
@@ -30,13 +31,13 @@ package struct Ground: Equatable, Sendable {
             roll: .radians(asin(normal.xy.dot(right).clamped(to: -1...1))))
     }
 
-    /// A step of so many metres east and north, with the rise or fall that keeps it on the road.
+    /// Converts an offset in metres east and north to a 3D step that follows the road's slope.
     package func step(_ offset: Vector2) -> Vector3 { Vector3(offset, -normal.xy.dot(offset) / normal.z) }
 }
 
 extension SceneSettings {
-    /// The road that `placement.ground` asks for. It is flat where what that choice needs is lacking.
-    /// `takeOff` is the altitude from which a drone's log counts its height. `camera.height` outranks it.
+    /// The road surface that `placement.ground` selects, or a flat road if the data for that choice is missing.
+    /// `takeOff` is the altitude from which a drone's log measures its height. It is ignored if `camera.height` is set.
     package func road(along path: RiderPath? = nil, solved: SolvedRoad? = nil, takeOff: Double? = nil)
         -> any RoadSurface
     {

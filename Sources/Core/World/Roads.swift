@@ -7,7 +7,8 @@ import Tracks
 package struct FlatRoad: RoadSurface {
     /// Metres from the road up to the camera.
     package let cameraHeight: Double
-    /// For a drone, the road's altitude in the terms of its log. The camera's own altitude then tells its height.
+    /// For a drone, the road's altitude in the datum of the drone's log. The camera's height is then its logged
+    /// altitude minus this one.
     package let altitude: Double?
 
     package init(cameraHeight: Double, altitude: Double? = nil) {
@@ -22,12 +23,12 @@ package struct FlatRoad: RoadSurface {
 
     package func elevation(of camera: Camera, at time: Instant) -> Double {
         guard let altitude, let own = camera.position?.altitude else { return cameraHeight }
-        // A drone that has landed logs a height of zero or less, and its lens is still over the ground.
+        // A drone that has landed logs a height of zero or less, but its lens is still a little above the ground.
         return max(own - altitude, 0.1)
     }
 }
 
-/// At the altitude and slope that each driver's own log gives, and flat where an altitude is lacking.
+/// A road at the altitude and slope that each driver's own log gives. It is flat where the altitude is unknown.
 package struct LoggedRoad: RoadSurface {
     let otherwise: FlatRoad
 
@@ -41,14 +42,15 @@ package struct LoggedRoad: RoadSurface {
     }
 }
 
-/// At the height of the rider's own path where that passes nearest, and flat where an altitude is lacking.
+/// A road whose height comes from the nearest point of the rider's path. It is flat where the altitude is unknown.
 package struct PathRoad: RoadSurface {
     let path: RiderPath
     let otherwise: FlatRoad
 
     package func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
         path.ground(at: pose.coordinate).flatMap { altitude, gradient in
-            // The path was logged at the camera's height, and tells nothing of the road's tilt to either side.
+            // The path was logged at the camera's height, which is subtracted here. The path does not show the road's
+            // sideways tilt, so only the slope along the heading is used.
             let rise = gradient.dot(pose.heading?.direction ?? .zero)
             return Ground(under: pose, altitude: altitude - otherwise.cameraHeight, rise: rise, from: camera)
         } ?? otherwise.ground(under: pose, from: camera, at: time)

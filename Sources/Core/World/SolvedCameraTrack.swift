@@ -6,7 +6,7 @@ import Tracks
 package struct SolvedCameraTrack: CameraTrack {
     package struct Frame: Sendable {
         let time: Instant
-        /// Metres east and north in `localFrame`, and up from the solve's own datum.
+        /// The position in metres east and north in `localFrame`, and up from a reference level that the solver chose.
         let position: Vector3
         let localFromCamera: Rotation
         let method: Camera.Method
@@ -22,8 +22,8 @@ package struct SolvedCameraTrack: CameraTrack {
         /// The factor on the lens's focal length, and the pixels that are added to its principal point.
         let changes: [(zoom: Double, shift: Vector2)]
         let shutter: RollingShutter?
-        /// The rotation vectors of frameFromScanLine, at evenly spaced lines from the first to the last. It is empty for
-        /// a frame in which they are not known.
+        /// For each frame, the rotation from a scan line's camera axes to the frame's, as rotation vectors at evenly
+        /// spaced lines from the first to the last. A frame's list is empty if these rotations are unknown.
         let scanTurns: [[Vector3]]
 
         package init(
@@ -35,11 +35,11 @@ package struct SolvedCameraTrack: CameraTrack {
 
     /// How the camera moved from one frame to another.
     package struct Move: Sendable {
-        /// From its axes then to those now.
+        /// The rotation from the camera's axes in the start frame to its axes in the end frame.
         package let turn: Rotation
-        /// Where it is now, in metres along its axes then.
+        /// The camera's position in the end frame, in metres along its axes in the start frame.
         package let position: Vector3
-        /// Seconds.
+        /// The seconds from the start frame to the end frame.
         package let delay: Double
     }
 
@@ -47,10 +47,11 @@ package struct SolvedCameraTrack: CameraTrack {
     package let foundMounting: Attitude?
     let localFrame: LocalFrame
     private let frames: [Frame]
-    /// The index in `frames` of each of the video's. The others carry the path through its pauses and past its ends.
+    /// For each frame of the video, its index in `frames`. The other entries of `frames` continue the path through the
+    /// video's pauses and beyond its ends.
     private let filmed: [Int]
     private let optics: Optics
-    /// It tells when there is a fix at all, and the altitude in its log's datum.
+    /// The rider's trajectory, which supplies the camera's altitude. Where it has no fix, the camera has no position.
     private let rider: any Trajectory
 
     /// There must be two frames or more.
@@ -89,7 +90,8 @@ package struct SolvedCameraTrack: CameraTrack {
         return lens
     }
 
-    /// The move between two of the video's frames. Nil unless the picture showed all of the way.
+    /// The camera's move between two frames of the video. Nil unless every step between them was measured in the
+    /// picture.
     package func move(fromFrame start: Int, to end: Int) -> Move? {
         guard start != end, filmed.indices.contains(start), filmed.indices.contains(end),
             frames[filmed[min(start, end)] + 1...filmed[max(start, end)]].allSatisfy({ $0.method == .picture })
@@ -101,7 +103,7 @@ package struct SolvedCameraTrack: CameraTrack {
         )
     }
 
-    /// The camera between two frames. Outside `range` it is the first or the last.
+    /// The camera's pose, interpolated between two frames. Outside `range`, the first or last pose is used.
     func frame(at time: Instant) -> Frame {
         let next = frames.partitionPoint { $0.time >= time }.clamped(to: 1...frames.count - 1)
         let (from, to) = (frames[next - 1], frames[next])

@@ -2,12 +2,13 @@ import Geometry
 import Support
 import Tracks
 
-/// The road that the picture shows: a height along the camera's way, and a rise or fall to either side of it.
+/// The road as measured in the picture: a height along the camera's path, and a slope to each side of that path.
 package struct SolvedRoad: RoadSurface {
-    /// The road's shape across one point of the way.
+    /// The road's cross-section at one point of the camera's path.
     package struct Section: Sendable {
         let height: Double
-        /// Metres of rise for each metre outward.
+        /// The slope to the left of the path, in metres of rise for each metre outward. `rightRise` is the same to the
+        /// right.
         let leftRise: Double
         let rightRise: Double
 
@@ -16,16 +17,16 @@ package struct SolvedRoad: RoadSurface {
         }
     }
 
-    /// Metres to either side within which the road was seen. Farther out, the ground is taken as level.
+    /// The road is measured up to this many metres to each side of the path. Farther out, the ground is taken as level.
     private static let halfWidth = 7.0
 
-    /// The camera's metres over the road.
+    /// The camera's height above the road, in metres.
     package let cameraHeight: Double
     private let way: Way
     private let sections: [Section]
     private let track: SolvedCameraTrack
 
-    /// There is a section for each point of the way, in the axes of the track.
+    /// `sections` must have one entry for each point of `way`. Both are in the axes of `track`.
     package init(way: Way, sections: [Section], under track: SolvedCameraTrack, cameraHeight: Double) {
         (self.way, self.sections, self.track, self.cameraHeight) = (way, sections, track, cameraHeight)
     }
@@ -34,7 +35,8 @@ package struct SolvedRoad: RoadSurface {
         guard let position = camera.position,
             let passing = way.passing(track.localFrame.offset(to: pose.coordinate), at: time)
         else { return nil }
-        /// The road's height so many sections farther on, and metres farther right.
+        /// The road's height at a point `ahead` sections farther along the path and `right` metres farther to the
+        /// right.
         func height(ahead: Int = 0, right: Double = 0) -> Double {
             let aside = (passing.aside + right).clamped(to: -Self.halfWidth...Self.halfWidth)
             func height(of index: Int) -> Double {
@@ -43,7 +45,7 @@ package struct SolvedRoad: RoadSurface {
             }
             return height(of: passing.index).mixed(with: height(of: passing.index + 1), passing.share)
         }
-        // The tilt is that between a car's wheels.
+        // The tilt is measured over about the distance between a car's wheels.
         let (climb, bank) = (
             (height(ahead: 1) - height(ahead: -1)) / (2 * way.spacing), (height(right: 0.8) - height(right: -0.8)) / 1.6
         )

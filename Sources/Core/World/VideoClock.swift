@@ -1,27 +1,29 @@
 import Support
 
-/// Ties a video's time to the logs': log time = start + offset + rate × video time, up to the first pause or change
-/// of speed. Clips may overlap or be out of order, so a later frame can have an earlier instant.
+/// Converts between video time and log time. Up to the first pause or change of speed, log time = start + offset + rate
+/// × video time. Clips may overlap or be out of order, so a later frame can have an earlier instant.
 package struct VideoClock: Hashable, Sendable {
     package var start: Instant
     package var offset: TimeSpan
     package var rate: Double
-    /// False when no log or video names a date, so that the instants mean nothing outside the scene.
+    /// False if no log or video gives a date. The instants are then only meaningful relative to each other.
     package var isDated = true
-    /// The pieces after the first. Their instants count from `Instant.epoch` at `start`, so that they move with it.
+    /// The pieces after the first. Their instants are relative, with `Instant.epoch` as the first frame, so that they
+    /// follow any change to `start` or `offset`.
     private var laterPieces: [ClockPiece] = []
 
     package init(start: Instant, offset: TimeSpan = .zero, rate: Double = 1) {
         (self.start, self.offset, self.rate) = (start, offset, rate)
     }
 
-    /// One with another's rates and pauses, which starts at `Instant.epoch`.
+    /// A clock that starts at `Instant.epoch`, and has the same rates and pauses as `other`.
     package init(pacedAs other: VideoClock) {
         self.init(start: .epoch, rate: other.rate)
         laterPieces = other.laterPieces
     }
 
-    /// Takes the rates of these pieces and the steps between them, and keeps its own start. They are in order.
+    /// Copies the rates of `pieces` and the jumps between them, but keeps this clock's start. `pieces` must be in order
+    /// of video time.
     package mutating func takePace(of pieces: [ClockPiece]) {
         guard let first = pieces.first else { return }
         let zero = first.instant(at: .zero).sinceEpoch
@@ -31,7 +33,7 @@ package struct VideoClock: Hashable, Sendable {
         }
     }
 
-    /// All its pieces, on the logs' clock. The first begins at zero.
+    /// All the pieces, with their instants on the logs' clock. The first piece begins at video time zero.
     package var pieces: [ClockPiece] {
         let zero = start + offset
         return [ClockPiece(videoTime: .zero, instant: zero, rate: rate)]
@@ -43,15 +45,15 @@ package struct VideoClock: Hashable, Sendable {
     /// Where the clock jumps, forward or back, on the logs' clock.
     package var steps: [ClockStep] { pieces.steps }
 
-    /// Whether some frame was filmed before one that it follows.
+    /// Whether the clock ever jumps backward.
     package var stepsBack: Bool { steps.contains { $0.jump < .zero } }
 
-    /// The steps at which the camera was off: the video time that follows, and the instants that were not filmed.
+    /// The pauses in filming. Each has the video time at which filming resumes, and the instants that were not filmed.
     package var pauses: [(videoTime: TimeSpan, missed: Range<Instant>)] {
         steps.filter { $0.jump > .zero }.map { ($0.videoTime, $0.from..<$0.to) }
     }
 
-    /// How long after the first frame this one was filmed.
+    /// The real time from the first frame to the frame at `videoTime`.
     package func elapsed(at videoTime: TimeSpan) -> TimeSpan {
         let next = laterPieces.partitionPoint { $0.videoTime > videoTime }
         return next == 0 ? videoTime * rate : laterPieces[next - 1].instant(at: videoTime).sinceEpoch
@@ -59,7 +61,8 @@ package struct VideoClock: Hashable, Sendable {
 
     package func instant(at videoTime: TimeSpan) -> Instant { start + offset + elapsed(at: videoTime) }
 
-    /// The first video time that reaches an instant. One within a pause gives the start of the next piece.
+    /// The first video time at which the clock reaches an instant. An instant within a pause gives the time at which
+    /// filming resumes.
     package func videoTime(at instant: Instant) -> TimeSpan {
         let wanted = Instant(sinceEpoch: instant - start - offset)
         var piece = ClockPiece(videoTime: .zero, instant: .epoch, rate: rate)

@@ -1,32 +1,34 @@
 import Geometry
 import Support
 
-/// The line that the camera took over the ground, as points at most `spacing` metres apart.
+/// The camera's path over the ground, as points at most `spacing` metres apart.
 package struct Way: Sendable {
-    /// Where the way passes a point.
+    /// The place on the path that is nearest to a given point.
     package struct Passing: Sendable {
-        /// The point of the way before the place, and the share of the step to the next.
+        /// The index of the path's last point before this place. `share` is the fraction of the step from there to the
+        /// next point.
         package let index: Int
         package let share: Double
         /// The unit direction of travel there.
         package let forward: Vector2
-        /// The metres from the way to the point, to the right, and those by which it lies past either end.
+        /// How far the given point is to the right of the path, in metres. `beyond` is how far it is past an end of the
+        /// path.
         package let aside: Double
         package let beyond: Double
 
         package var right: Vector2 { Vector2(forward.y, -forward.x) }
     }
 
-    /// Metres along the way, on either side of the camera, within which it is searched. So laps add no cost, and the
-    /// pass that is found has drifted as the camera has.
+    /// The path is searched up to this many metres before and after the camera. The limit keeps further laps from
+    /// adding to the cost. It also ensures that the part that is found has about the same drift as the camera.
     private static let reach = 600.0
-    /// Metres on either side over which the way's direction is measured.
+    /// The path's direction at a point is measured over this many metres before and after the point.
     private static let directionReach = 2.0
-    /// A pass counts as this many metres farther away for each metre that it lies along the way from the camera. So of two
-    /// passes over one spot, the one that is nearer in time wins.
+    /// The penalty, in metres, for each metre along the path between a candidate point and the camera. So if the path
+    /// crosses one spot twice, the pass that is nearer in time wins.
     private static let remotenessCost = 0.02
-    /// A pass in the opposite direction counts as this many metres farther away. It is most likely the other side of the
-    /// road, but it is still better than none to a car that reverses.
+    /// The penalty, in metres, for a pass in the opposite direction. Such a pass is probably on the other side of the
+    /// road. It is not ruled out, because a car that reverses may have no other.
     private static let oppositeCost = 10.0
 
     let spacing: Double
@@ -34,7 +36,8 @@ package struct Way: Sendable {
     private let times: [Instant]
     private let forwards: [Vector2]
 
-    /// `times` tell when the camera was at each point, and never fall. Nil for fewer than two points.
+    /// `times` holds the instant at which the camera was at each point, and must never decrease. Returns nil for fewer
+    /// than two points.
     package init?(points: [Vector2], times: [Instant], spacing: Double) {
         guard points.count > 1 else { return nil }
         (self.points, self.times, self.spacing) = (points, times, spacing)
@@ -51,7 +54,8 @@ package struct Way: Sendable {
         }
     }
 
-    /// The nearest pass as seen from the camera at `time`. With a `course`, passes in that direction are preferred.
+    /// Finds where the path comes nearest to `point`, searching around the camera's position at `time`. If a `course`
+    /// is given, passes in that direction are preferred.
     package func passing(_ point: Vector2, at time: Instant, course: Angle? = nil) -> Passing? {
         let (here, reach) = (min(times.partitionPoint { $0 > time }, points.count - 1), Int(Self.reach / spacing))
         let direction = course?.direction ?? .zero
@@ -62,7 +66,7 @@ package struct Way: Sendable {
                 let cost = (points[index] - point).length + Self.remotenessCost * spacing * Double(abs(index - here))
                 let total = cost + (forwards[index].dot(direction) < 0 ? Self.oppositeCost : 0)
                 if total < least { (nearest, least) = (index, total) }
-                // No point within this many steps can be nearer.
+                // Skip the points that are too close to this one to beat the best cost so far.
                 index += step * ((cost - least) / spacing - 0.5).integer(in: 1...reach)
             }
         }
@@ -71,7 +75,7 @@ package struct Way: Sendable {
         func forward(_ index: Int) -> Vector2 { forwards[index].dot(own) < 0 ? -forwards[index] : forwards[index] }
         func ahead(_ index: Int) -> Double { (point - points[index]).dot(forward(index)) }
         index = (ahead(index) < 0 ? index - 1 : index).clamped(to: 0...points.count - 2)
-        // The cross-lines turn evenly from one point to the next, so that nothing jumps in a bend.
+        // The path's normal is interpolated from one point to the next, so that the result does not jump in a bend.
         let (from, to) = (ahead(index), ahead(index + 1))
         let share = from > to ? (from / (from - to)).clamped(to: 0...1) : 0
         let along = forward(index).mixed(with: forward(index + 1), share).normalized

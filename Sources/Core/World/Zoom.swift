@@ -3,8 +3,8 @@ import Support
 
 /// How a lens's focal length changes through a clip, as a factor of the one that it has in the first frame.
 package struct Zoom: Hashable, Sendable {
-    /// Subtitles round a frame's time to the millisecond. A sample this near to a frame is that frame's own, so that a
-    /// switch between two lenses stays a step.
+    /// A sample within this time of a frame is used for that frame without interpolation, so that a switch between two
+    /// lenses stays instant. The tolerance is needed because subtitles round a frame's time to the millisecond.
     private static let sameFrame = TimeSpan.seconds(0.002)
 
     private var times: [Instant] = []
@@ -21,7 +21,8 @@ package struct Zoom: Hashable, Sendable {
 
     package var isConstant: Bool { times.isEmpty }
 
-    /// It runs straight between samples, and is held before the first and after the last.
+    /// The zoom factor, interpolated linearly between samples. It is constant before the first sample and after the
+    /// last.
     package func factor(at time: Instant) -> Double {
         let next = times.partitionPoint { $0 > time + Self.sameFrame }
         guard next > 0 else { return factors.first ?? 1 }

@@ -5,7 +5,7 @@ import Foundation
 package enum BuiltIn {
     package static var modelNames: [String] { curbside_models.all.map(\.title) }
 
-    /// A DAE file: in metres, with y up and the nose along +z.
+    /// The DAE file of a built-in car. It is in metres, with y up and the nose along +z.
     package static func model(named name: String) -> [UInt8]? {
         curbside_models.all.first { $0.title == name }?.contents
     }
@@ -18,11 +18,11 @@ package enum BuiltIn {
 
     package enum Demo: String, CaseIterable, Sendable { case taxi, circuit }
 
-    /// A demo, as files for one folder.
+    /// A demo's files, ready to be written into one folder.
     package static func files(of demo: Demo) -> [(name: String, bytes: [UInt8])] {
         (demo == .taxi ? curbside_demo : curbside_circuit).all.map { file in
             guard file.title == demoSceneName else { return (file.title, file.contents) }
-            // In the repository the logs lie in a folder of their own.
+            // In the repository the logs are in a separate folder, so the scene's paths to them are rewritten.
             let text = String(decoding: file.contents, as: UTF8.self)
             return (file.title, Array(text.replacingOccurrences(of: "../../Logs/", with: "").utf8))
         }

@@ -13,7 +13,8 @@ TextEncoding textEncodingOf(const uint8_t *bytes, int32_t count) {
     ucsdet_setText(detector, (const char *)bytes, count, &status);
     int32_t found = 0;
     const UCharsetMatch **matches = ucsdet_detectAll(detector, &found, &status);
-    // ICU tells other encodings by the letters of prose, and so names them at random in a table of numbers.
+    // Only ICU's Unicode matches are trusted. It detects other encodings from the letter frequencies of prose, which
+    // gives random answers for a table of numbers.
     TextEncoding encoding = TextEncodingWindows1252;
     for (int32_t index = found - 1; index >= 0; index--)
         for (TextEncoding unicode = TextEncodingUTF8; unicode < TextEncodingWindows1252; unicode++)

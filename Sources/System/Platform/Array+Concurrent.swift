@@ -2,7 +2,7 @@ import Foundation
 import Support
 
 extension Array where Element: Sendable {
-    /// Transforms the elements on all cores, and reports the share that is done under the name of a task.
+    /// Transforms the elements on all cores, and reports progress to `monitor` under the name `task`.
     package func concurrentMap<Result: Sendable>(
         task: String, monitor: Monitor, _ transform: @Sendable (Element) -> Result
     ) throws(Monitor.Cancelled) -> [Result] {

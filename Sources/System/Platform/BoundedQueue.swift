@@ -11,7 +11,7 @@ package final class BoundedQueue<Element>: @unchecked Sendable {
 
     package var count: Int { condition.withLock { elements.count } }
 
-    /// Waits for room. False when the queue is closed, and the value was not taken.
+    /// Waits for room, and then adds the element. Returns false, without adding it, if the queue is closed.
     @discardableResult
     package func push(_ element: Element) -> Bool {
         condition.withLock {
@@ -33,7 +33,7 @@ package final class BoundedQueue<Element>: @unchecked Sendable {
         }
     }
 
-    /// Ends the queue from either side. What it holds can still be popped.
+    /// Closes the queue. Either thread may call this. Elements that are already in the queue can still be popped.
     package func close() {
         condition.withLock {
             isClosed = true

@@ -1,6 +1,6 @@
 import Support
 
-/// A track of a video that is neither picture nor sound, as it is stored.
+/// The raw packets of a video's track that holds neither picture nor sound, such as GPS data.
 package struct DataTrack: Sendable {
     package struct Packet: Sendable {
         package let bytes: [UInt8]
@@ -13,15 +13,15 @@ package struct DataTrack: Sendable {
         }
     }
 
-    /// The tag that stands for subtitles of any codec. They come as one packet, which is a SubRip file.
+    /// The tag for subtitles in any codec. The track has one packet, which holds a SubRip file.
     package static let subtitlesTag = "subtitles"
 
-    /// The tag for the NMEA that a BlackVue keeps in a box of its file. Each file gives one packet.
+    /// The tag for the NMEA sentences that a BlackVue dashcam stores in an MP4 box. Each file gives one packet.
     package static let blackVueTag = "blackvue"
-    /// The tag for the blocks that a Novatek dashcam lists in a box of its file. Each is a packet.
+    /// The tag for the GPS blocks that a Novatek dashcam lists in an MP4 box. Each block is one packet.
     package static let novatekTag = "novatek"
 
-    /// The container's four letters for it, such as `gpmd`.
+    /// The track's four-character code in the container, such as `gpmd`, or one of the tags above.
     package let tag: String
     package let packets: [Packet]
     /// What the camera wrote once for the whole file: a GoPro's `udta/GPMF` box, or the version of a Novatek
@@ -29,7 +29,7 @@ package struct DataTrack: Sendable {
     package let header: [UInt8]
     /// The video times at which another file, or another part of an edit list, begins.
     package let cuts: [TimeSpan]
-    /// The video's, as its container states it.
+    /// The video's creation time, as its container states it.
     package let creationTime: Instant?
 
     package init(

@@ -1,12 +1,14 @@
 import Support
 
-/// A file as it was at one moment. What was worked out from it holds only while the file is still that version.
+/// Identifies a file's contents at one moment. A result computed from the file is valid only while this version is
+/// current.
 package struct FileVersion: Hashable, Sendable {
     package let path: String
     /// Nil when there was no such file.
     package let stamp: Files.ChangeStamp?
 
-    /// The file as it is now. Take it before reading, so that a change during the read shows later.
+    /// The file's current version. Create it before reading the file, so that a change during the read is detected
+    /// later.
     package init(_ path: String) { (self.path, stamp) = (path, Files.stamp(path)) }
 
     package var isCurrent: Bool { self == FileVersion(path) }

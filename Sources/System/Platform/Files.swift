@@ -25,7 +25,7 @@ package enum Files {
         return bytes
     }
 
-    /// A regular file's first bytes. Empty for anything else, so that a pipe is not drained.
+    /// The first bytes of a regular file. Any other kind of file gives no bytes, so that a pipe's data is not consumed.
     package static func head(of path: String, count: Int) -> [UInt8] {
         guard isRegular(path), let descriptor = try? openForReading(path) else { return [] }
         defer { close(descriptor) }
@@ -34,7 +34,8 @@ package enum Files {
         return Array(bytes.prefix(max(filled, 0)))
     }
 
-    /// Throws what `read` would for a missing, unreadable or empty file, before a library words it worse.
+    /// Throws the same error as `read` for a missing, unreadable or empty file. Call it before passing the path to a
+    /// library, whose own message would be less clear.
     package static func requireReadable(_ path: String) throws(Failure) {
         close(try openForReading(path))
         if isRegular(path), stamp(path)?.size == 0 { throw empty(path) }
@@ -58,7 +59,7 @@ package enum Files {
         }
     }
 
-    /// False, with `errno` set, when not all could be written.
+    /// Writes all the bytes. Returns false, with `errno` set, if that fails.
     package static func writeAll(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
         var done = 0
         while done < bytes.count {
@@ -91,7 +92,7 @@ package enum Files {
     /// Removes a file, if it can.
     package static func remove(_ path: String) { unlink(path.systemName) }
 
-    /// What a folder holds, in no order. Empty when it cannot be read.
+    /// The names in a folder, in no particular order. Empty if the folder cannot be read.
     package static func names(in folder: String) -> [String] {
         guard let stream = opendir(folder.systemName) else { return [] }
         defer { closedir(stream) }
@@ -106,7 +107,7 @@ package enum Files {
     package static func isFolder(_ path: String) -> Bool { status(path).map { $0.st_mode & S_IFMT } == S_IFDIR }
     package static func isRegular(_ path: String) -> Bool { status(path).map { $0.st_mode & S_IFMT } == S_IFREG }
 
-    /// What tells a file from every other, whatever its names.
+    /// Identifies a file uniquely, whichever path or link leads to it.
     struct Identity: Hashable, Sendable {
         let device: dev_t
         let inode: ino_t
@@ -116,13 +117,14 @@ package enum Files {
         status(path).map { Identity(device: $0.st_dev, inode: $0.st_ino) }
     }
 
-    /// Whether two paths lead to one file, through any links, or would once it and its folders were made.
+    /// Whether two paths lead to the same file, after following links. The file and its folders need not exist yet.
     package static func areSame(_ a: String, _ b: String) -> Bool {
         let (a, b) = (Paths.resolved(a), Paths.resolved(b))
         return a == b || identity(a).map { $0 == identity(b) } ?? false
     }
 
-    /// What changes when a file does. The inode is no part of it, because memory cards do not keep theirs.
+    /// A file's size and modification time, for detecting changes. The inode is left out, because the file systems of
+    /// memory cards do not keep inode numbers stable.
     package struct ChangeStamp: Hashable, Sendable {
         package let size: Int
         package let modifiedNanoseconds: Int

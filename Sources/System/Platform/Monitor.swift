@@ -1,16 +1,18 @@
 import Support
 
-/// How long work reports to whoever started it, and learns that it should stop. It may be called from any thread.
+/// The callbacks through which a long task reports progress and learns that it should stop. They may be called from any
+/// thread.
 package struct Monitor: Sendable {
     /// Thrown by work that stopped because it was asked to.
     package struct Cancelled: Error {}
 
-    /// Takes what is being done, such as `Exporting`, and the share that is done, from 0 to 1.
+    /// Receives the task's name, such as `Exporting`, and the fraction that is done, from 0 to 1.
     package var progress: @Sendable (_ task: String, _ share: Double) -> Void
     package var note: @Sendable (Note) -> Void
     package var isCancelled: @Sendable () -> Bool
-    /// Work calls this before it starts what it would have to finish or tidy, such as a file. From then on it must look
-    /// at `isCancelled` often. Until then its owner may simply end the program, so that loading need never look.
+    /// A task calls this before it starts something that needs cleaning up, such as writing a file. After that, it must
+    /// check `isCancelled` often. Before that, the caller may cancel by simply exiting, so code that only loads data
+    /// never needs to check.
     package var requireOrderlyStop: @Sendable () -> Void = {}
 
     package init(

@@ -1,15 +1,15 @@
 import Foundation
 import Support
 
-/// Decides whether a name may be written to. Every output of every command passes here. Files are told apart by their
-/// device and inode, so no link or roundabout path can make an input pass for another file.
+/// Decides whether a path may be written to. Every command checks all its outputs here. Files are compared by device
+/// and inode, so an input is recognised even through a link or an indirect path.
 package struct OutputGuard: Sendable {
     package let replaces: Bool
     private let inputs: Set<Files.Identity>
     private let wouldBecomeInput: @Sendable (String) -> Bool
 
-    /// `replaces` is `--force`. `wouldBecomeInput` tells whether a new file at a resolved path would be read next time,
-    /// as a picture in the folder of a sequence is.
+    /// `replaces` is true if `--force` was given. `wouldBecomeInput` says whether a new file at a resolved path would
+    /// be read as an input on the next run, as a new picture in an image sequence's folder would.
     package init(
         inputs: [String], replaces: Bool, wouldBecomeInput: @escaping @Sendable (String) -> Bool = { _ in false }
     ) {
@@ -17,14 +17,15 @@ package struct OutputGuard: Sendable {
         (self.replaces, self.wouldBecomeInput) = (replaces, wouldBecomeInput)
     }
 
-    /// For files that are written afresh. What `--force` cannot lift is refused first, so that it is advised only
-    /// where it helps.
+    /// Checks files that will be written from scratch. Problems that `--force` cannot override are reported first, so
+    /// that `--force` is suggested only when it would help.
     package func check(_ names: [String]) throws(Failure) {
         for name in names { try requireReplaceable(name) }
         for name in names { try requireVacancy(name) }
     }
 
-    /// Enough by itself for a file that is only added to, which may be a pipe.
+    /// Refuses a path that is an input or would become one. This is the only check needed for a file that is appended
+    /// to, which may be a pipe.
     package func requireNoInput(_ name: String) throws(Failure) {
         let target = Paths.resolved(name)
         if let identity = Files.identity(target), inputs.contains(identity) {
@@ -35,7 +36,7 @@ package struct OutputGuard: Sendable {
         }
     }
 
-    /// Refuses what `--force` would not allow either.
+    /// Refuses a path that must not be written even with `--force`: an input, a folder, a pipe or a device.
     package func requireReplaceable(_ name: String) throws(Failure) {
         try requireNoInput(name)
         let target = Paths.resolved(name)
@@ -44,7 +45,7 @@ package struct OutputGuard: Sendable {
         }
     }
 
-    /// `alternative` is another way out than `--force`.
+    /// Refuses an existing file unless `--force` was given. `alternative` is another remedy for the error to suggest.
     package func requireVacancy(_ name: String, or alternative: String? = nil) throws(Failure) {
         let target = Paths.resolved(name)
         guard !replaces, Files.exists(target) else { return }

@@ -23,19 +23,20 @@ package enum Paths {
         return path.hasPrefix("/") ? "/" + parent : parent.isEmpty ? "." : parent
     }
 
-    /// `path` as seen from `folder`. An absolute path stays as it is.
+    /// Appends a relative `path` to `folder`. An absolute path is returned unchanged.
     package static func joined(_ folder: String, _ path: String) -> String {
         if path.hasPrefix("/") || folder == "." { return path }
         return folder.hasSuffix("/") ? folder + path : folder + "/" + path
     }
 
-    /// Where the path leads once its missing folders are made: absolute, with links followed, and no `.` or `..`.
+    /// The absolute form of a path, with links followed and with no `.` or `..`. Parts of the path need not exist yet.
     package static func resolved(_ path: String) -> String {
         if let real = real(path) { return real }
         let parent = folder(of: path)
         guard parent != path else { return path }
         let (base, name) = (resolved(parent), name(of: path))
-        // After a missing folder, `..` leads back among files that exist, and those may be links.
+        // A `..` after a missing folder can lead back to files that exist. Those may be links, so the result is
+        // resolved again.
         let result = name == ".." ? folder(of: base) : name == "." ? base : joined(base, name)
         return real(result) ?? result
     }
@@ -46,7 +47,7 @@ package enum Paths {
         return String(systemName: real)
     }
 
-    /// The way from `folder` to `path`; absolute when they share only the root.
+    /// `path` relative to `folder`. The result is absolute if the root is their only common folder.
     package static func relative(_ path: String, from folder: String) -> String {
         let absolute = joined(resolved(Self.folder(of: path)), name(of: path))
         let (target, base) = (absolute.split(separator: "/"), resolved(folder).split(separator: "/"))
@@ -55,7 +56,7 @@ package enum Paths {
         return (Array(repeating: "..", count: base.count - shared) + target[shared...]).joined(separator: "/")
     }
 
-    /// With a leading `~/` as the user's home folder, as a shell would have it.
+    /// Replaces a leading `~/` with the user's home folder, as a shell does.
     package static func expandingHome(_ path: String) -> String {
         path.hasPrefix("~/") ? joined(home, String(path.dropFirst(2))) : path
     }

@@ -1,8 +1,9 @@
 import Foundation
 import Support
 
-/// The proxy that the environment names, by libcurl's rules. FFmpeg and libwebsockets read only `http_proxy`, even for
-/// secure addresses, and libwebsockets ignores `no_proxy`. So they are told the answer, and all three agree.
+/// The proxy that the environment variables select, by libcurl's rules. FFmpeg and libwebsockets read only
+/// `http_proxy`, even for secure addresses, and libwebsockets ignores `no_proxy`. So this proxy is passed to both
+/// explicitly, which makes all three libraries behave alike.
 package struct Proxy: Equatable, Sendable {
     /// `user:password` as a URL spells it, or empty.
     package let credentials: String
@@ -13,7 +14,7 @@ package struct Proxy: Equatable, Sendable {
     package init?(
         host: String, isSecure: Bool, environment: [String: String] = ProcessInfo.processInfo.environment
     ) throws(Failure) {
-        // HTTP_PROXY in capitals is left out on purpose: a web server sets it from a request's header.
+        // HTTP_PROXY in capitals is ignored on purpose. Under CGI, a client could set it through a request's header.
         let names = (isSecure ? ["https_proxy", "HTTPS_PROXY"] : ["http_proxy"]) + ["all_proxy", "ALL_PROXY"]
         guard let name = names.first(where: { environment[$0]?.isEmpty == false }), let value = environment[name],
             !Self.exceptions(in: environment).contains(where: { Self.exception($0, covers: host.lowercased()) })
@@ -31,14 +32,15 @@ package struct Proxy: Equatable, Sendable {
 
     package var url: String { "http://" + (credentials.isEmpty ? "" : credentials + "@") + server }
 
-    /// The entries of `no_proxy`, with `*.example.org` and `.example.org` as `example.org`.
+    /// The entries of `no_proxy`. Both `*.example.org` and `.example.org` are shortened to `example.org`.
     package static func exceptions(in environment: [String: String] = ProcessInfo.processInfo.environment) -> [String] {
         let list = ["no_proxy", "NO_PROXY"].compactMap { environment[$0] }.first { !$0.isEmpty } ?? ""
         let entries = list.lowercased().split(whereSeparator: ", ".contains)
         return entries.contains("*") ? ["*"] : entries.map { String($0.drop(while: "*.".contains)) }
     }
 
-    /// An entry is `*`, a domain, an address, or a network such as `10.0.0.0/8`.
+    /// Whether an entry of `no_proxy` matches a host. An entry is `*`, a domain, an address, or a network such as
+    /// `10.0.0.0/8`.
     private static func exception(_ entry: String, covers host: String) -> Bool {
         guard entry != "*" else { return true }
         guard let address = bits(of: host) else { return host == entry || host.hasSuffix("." + entry) }
@@ -48,7 +50,7 @@ package struct Proxy: Equatable, Sendable {
         return network.prefix(length) == address.prefix(length)
     }
 
-    /// Nil unless the text is an IPv4 or IPv6 address.
+    /// The bits of an IPv4 or IPv6 address. Nil for any other text.
     private static func bits(of text: String) -> [Bool]? {
         var bytes = [UInt8](repeating: 0, count: text.contains(":") ? 16 : 4)
         guard inet_pton(bytes.count == 16 ? AF_INET6 : AF_INET, text, &bytes) == 1 else { return nil }

@@ -2,7 +2,7 @@ import CXXHash
 import Foundation
 
 /// A 64-bit xxHash that is the same in every run, for checksums, fingerprints and cache keys. It is not cryptographic.
-/// Each addition seeds the next, so the same bytes in other pieces give another value.
+/// Each call to `add` is seeded with the hash so far, so the result depends on how the bytes are split between calls.
 package struct StableHash: Sendable {
     package private(set) var value: UInt64 = 0
 
@@ -17,6 +17,6 @@ package struct StableHash: Sendable {
     package mutating func add(_ bytes: [UInt8]) { bytes.withUnsafeBytes { add($0) } }
     package mutating func add(_ text: String) { add(Array(text.utf8)) }
 
-    /// Sixteen hex digits.
+    /// The hash as sixteen hexadecimal digits.
     package var hex: String { String(format: "%016lx", value) }
 }

@@ -1,8 +1,8 @@
 import Foundation
 import Support
 
-/// Reads one version of a plain file, from any place in it. It gives that version's bytes or throws. So a failing disk,
-/// or a file that is cut short or replaced meanwhile, never passes for a file with damaged contents.
+/// Reads a regular file at any offset, and throws if a read fails or the file has changed. So a failing disk, or a file
+/// that is truncated or replaced during reading, is not mistaken for a file with damaged contents.
 package final class SteadyFile {
     private static let blockSize = 64 << 10
 
@@ -30,20 +30,21 @@ package final class SteadyFile {
             guard count > 0 else { throw version.changed }
             done += count
         }
-        // A writer changes the stamp before the bytes, so one that is still the same vouches for what was read.
+        // A write updates the file's stamp before it changes the bytes. So if the stamp is unchanged, the bytes just
+        // read belong to the expected version.
         var status = stat()
         guard fstat(descriptor, &status) == 0, Files.ChangeStamp(status) == version.stamp else { throw version.changed }
         return done
     }
 
-    /// Up to `count` bytes.
+    /// Reads `count` bytes, or fewer if the file ends first.
     package func bytes(at offset: Int, count: Int) throws(Failure) -> [UInt8] {
         let buffer = UnsafeMutableRawBufferPointer.allocate(byteCount: min(count, size), alignment: 1)
         defer { buffer.deallocate() }
         return Array(buffer.prefix(try read(into: buffer, at: offset)))
     }
 
-    /// Hashes the first `length` bytes, or else all.
+    /// Hashes the first `length` bytes, or the whole file if `length` is nil.
     package func hash(ofFirst length: Int? = nil) throws(Failure) -> StableHash {
         let length = length ?? size
         var hash = StableHash()
@@ -53,7 +54,8 @@ package final class SteadyFile {
         return hash
     }
 
-    /// Hashes the length and two or more evenly spread blocks of 64 KiB, or the whole file if it is no larger.
+    /// Hashes the file's size and `samples` evenly spaced blocks of 64 KiB. `samples` must be at least 2. A file no
+    /// larger than those blocks is hashed in full.
     package func hash(samples: Int) throws(Failure) -> StableHash {
         guard size > samples * Self.blockSize else { return try hash() }
         var hash = StableHash("\(size)")

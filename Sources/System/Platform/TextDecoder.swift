@@ -8,7 +8,7 @@ package final class TextDecoder {
     /// How many byte order marks the text began with. They are left out.
     package private(set) var marks = 0
 
-    /// Tells the encoding from the file's start, or from all of it.
+    /// Detects the encoding from `sample`, which is the start of the file or all of it.
     package init(sample: [UInt8]) {
         encoding = textEncodingOf(sample, Int32(clamping: sample.count))
         converter = textConverterOpen(encoding)
@@ -19,7 +19,7 @@ package final class TextDecoder {
     package var isUTF8: Bool { encoding == .utf8 }
     package var isUTF16: Bool { encoding == .utf16LittleEndian || encoding == .utf16BigEndian }
 
-    /// A character that the piece's end cuts in two comes with the next piece.
+    /// Decodes the next piece of the file. A character that is split between two pieces is returned with the second.
     package func text(of piece: [UInt8]) -> String {
         var units = [UInt16](repeating: 0, count: piece.count + 2)
         let count = textConvert(converter, piece, piece.count, &units)

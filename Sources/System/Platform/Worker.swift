@@ -5,7 +5,7 @@ import Support
 package final class Worker<Value>: @unchecked Sendable {
     private let lock = NSLock()
     private var outcome: Result<Value, any Error>?
-    /// Nil once it has been joined.
+    /// The thread's handle. Nil once the thread has been joined.
     private let thread = Locked<pthread_t?>(nil)
 
     package init(_ name: String, _ work: @escaping @Sendable () throws -> Value) {
@@ -24,15 +24,16 @@ package final class Worker<Value>: @unchecked Sendable {
     /// Nil while the work goes on.
     package var result: Result<Value, any Error>? { lock.withLock { outcome } }
 
-    /// Waits for the thread itself to end. Libraries such as EGL tidy up as it does, and crash if the program exits
-    /// meanwhile.
+    /// Waits until the thread has exited, and not only until the result is ready. Libraries such as EGL clean up when a
+    /// thread exits, and crash if the program exits during that clean-up.
     package func wait() throws -> Value {
         thread.withLock { if let running = $0.take() { pthread_join(running, nil) } }
         guard let result else { throw Failure("a task was waited for by its own thread") }
         return try result.get()
     }
 
-    /// For work that has been told to stop, but may be in a call that cannot be interrupted, such as a name's look-up.
+    /// Waits for a limited time. Use it for work that has been told to stop, but may be blocked in a call that cannot
+    /// be interrupted, such as a DNS lookup.
     package func wait(atMost span: TimeSpan) {
         let deadline = TimeSpan.uptime + span
         while result == nil, .uptime < deadline { Thread.sleep(forTimeInterval: 0.005) }
@@ -46,7 +47,8 @@ private final class ThreadBody {
     init(_ run: @escaping () -> Void) { self.run = run }
 }
 
-/// Foundation's threads cannot be joined. Nil when the system refuses one.
+/// Starts a POSIX thread, because Foundation's threads cannot be joined. Returns nil if the system refuses to create
+/// it.
 private func startThread(_ run: @escaping @Sendable () -> Void) -> pthread_t? {
     var (thread, attributes) = (pthread_t(), pthread_attr_t())
     pthread_attr_init(&attributes)

@@ -35,7 +35,7 @@ package final class WebClient {
     private let byteLimit: Int
     private let isCancelled: () -> Bool
 
-    /// The limits hold for each request. `isCancelled` is asked about once a second while one runs.
+    /// The limits apply to each request separately. `isCancelled` is called about once a second during a request.
     package init(timeLimit: TimeSpan = .seconds(15), byteLimit: Int, isCancelled: @escaping () -> Bool = { false }) {
         (self.timeLimit, self.byteLimit, self.isCancelled) = (timeLimit, byteLimit, isCancelled)
     }
@@ -70,9 +70,11 @@ package final class WebClient {
         curbside_curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
         curbside_curl_set_number(handle, CURLOPT_NOSIGNAL, 1)
         curbside_curl_set_number(handle, CURLOPT_TIMEOUT_MS, (timeLimit.seconds * 1000).integer(in: 1...3_600_000))
-        // libcurl finds the proxy itself, afresh for each redirect. It gets `no_proxy` as feeds and streams read it.
+        // libcurl chooses the proxy itself, again for each redirect. It is given our parsed `no_proxy` list, so that it
+        // has the same exceptions as feeds and streams.
         curbside_curl_set_text(handle, CURLOPT_NOPROXY, Proxy.exceptions().joined(separator: ","))
-        // OpenSSL's own variable, which libcurl's built-in bundle would hide.
+        // SSL_CERT_FILE is OpenSSL's variable for the trusted certificates. It is passed on explicitly, because libcurl
+        // would otherwise use its built-in bundle instead.
         if let certificates = ProcessInfo.processInfo.environment["SSL_CERT_FILE"] {
             curbside_curl_set_text(handle, CURLOPT_CAINFO, certificates)
         }

@@ -2,12 +2,13 @@ import Foundation
 import Platform
 import Support
 
-/// What has been worked out from one video, on disk. Files are named for the video's contents, so they hold for a copy
-/// anywhere. What cannot be read from the cache, or written to it, is worked out again.
+/// The disk cache of one video's analysis. Its files are named after a hash of the video's contents, so they also serve
+/// a copy of the video. If a file cannot be read or written, its contents are simply computed again.
 package struct AnalysisCache: Sendable {
-    /// Raise it when a layout changes, or the tracker or the solver would give other numbers.
+    /// Increase this whenever a cached file's layout changes, or the tracker or the solver would give different
+    /// results.
     private static let version: UInt64 = 3
-    /// The files that were used longest ago go when the folder holds more bytes than this.
+    /// When the folder holds more bytes than this, the least recently used files are removed.
     private static let folderLimit = 4 << 30
     private static let suffix = "picture"
 
@@ -43,7 +44,7 @@ package struct AnalysisCache: Sendable {
         try Files.writeAtomically(bytes + Self.checksum(of: bytes), to: path(name))
     }
 
-    /// Never removes this video's own files.
+    /// Removes the least recently used files until the folder is within `limit` bytes. This video's own files are kept.
     func removeOldest(keeping limit: Int = folderLimit) {
         let names = Files.names(in: folder)
         let files = names.filter { Paths.suffix(of: $0) == Self.suffix }
@@ -55,7 +56,7 @@ package struct AnalysisCache: Sendable {
         }
     }
 
-    /// Nil while another thread or program works on that file.
+    /// Locks the cached file with this name. Returns nil while another thread or process is computing that file.
     func lock(_ name: String) -> WorkLock? {
         try? Files.makeFolder(folder)
         return WorkLock(path: path(name) + ".lock")
@@ -68,7 +69,7 @@ extension Array where Element: BitwiseCopyable {
     /// The elements' bytes, as they lie in memory.
     var rawBytes: [UInt8] { withUnsafeBytes { [UInt8]($0) } }
 
-    /// Nil unless the bytes make whole elements.
+    /// Builds an array from raw bytes. Returns nil unless their count is a multiple of the element's size.
     init?(rawBytes bytes: ArraySlice<UInt8>) {
         let (count, excess) = bytes.count.quotientAndRemainder(dividingBy: MemoryLayout<Element>.stride)
         guard excess == 0 else { return nil }

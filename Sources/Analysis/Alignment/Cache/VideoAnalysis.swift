@@ -3,25 +3,25 @@ import Foundation
 import Platform
 import Support
 
-/// A video as the analysis sees it, with the cache that spares doing anything twice.
+/// Tracks features in a video and solves the camera's motion. Both results are cached on disk.
 package struct VideoAnalysis: Sendable {
-    /// Gives a reader of reduced frames, in order from a frame on.
+    /// Opens the video at frame `first`, and returns a function that gives the next downscaled frame on each call.
     package typealias Frames = @Sendable (_ first: Int) -> () throws -> Tracker.Frame
 
     package static let trackingTask = "Analysing the picture"
 
     let times: [TimeSpan]
-    /// The reduced frames'.
+    /// The size of the downscaled frames.
     let size: PixelSize
     let cache: AnalysisCache
-    /// The frames of each part. A part is tracked and cached by itself, so that cores and programs share the work, and an
-    /// interrupted analysis goes on where it stopped.
+    /// The range of frames in each part of the video. Each part is tracked and cached separately, so that threads and
+    /// processes can share the work, and so that an interrupted analysis can resume.
     let parts: [ClosedRange<Int>]
     private let fullFrameStride: Int
     private let frames: Frames
 
-    /// There must be two frames or more. `partLength` counts the frames that are tracked in full. `keyframe` gives the
-    /// frame at or before one where decoding can start.
+    /// There must be at least two frames. `partLength` is the length of a part, counting only the frames that are
+    /// tracked in full. `keyframe` maps a frame to the nearest frame at or before it from which decoding can start.
     package init(
         times: [TimeSpan], size: PixelSize, cache: AnalysisCache, partLength: Int = 600,
         keyframe: (Int) -> Int = { $0 }, frames: @escaping Frames
@@ -31,15 +31,16 @@ package struct VideoAnalysis: Sendable {
         parts = FeatureTracks.parts(of: times, fullFrameStride: fullFrameStride, length: partLength, keyframe: keyframe)
     }
 
-    /// Whether the answer to a request is on disk already.
+    /// Whether the camera's motion for this request is already in the cache.
     package func hasMotion(for request: CameraMotion.Request) -> Bool { Files.exists(cache.path(name(of: request))) }
 
-    /// The request's description names all its fields, so none can be left out of the key.
+    /// The cache file's name for a request. It hashes the request's description, which lists every field, so that no
+    /// field can be forgotten.
     private func name(of request: CameraMotion.Request) -> String {
         "motion-" + StableHash(Array("\(size) \(request)".utf8) + times.map(\.microseconds).rawBytes).hex
     }
 
-    /// `tracks` is asked only when the cache holds no answer.
+    /// The camera's motion, from the cache or newly solved. `tracks` is called only if the motion is not in the cache.
     package func motion(for request: CameraMotion.Request, monitor: Monitor, tracks: () throws -> FeatureTracks) throws
         -> CameraMotion
     {
@@ -68,10 +69,12 @@ package struct VideoAnalysis: Sendable {
         }
     }
 
-    /// The same on any number of cores, and whatever the cache holds.
+    /// Tracks features through the whole video. The result does not depend on the number of cores or on which parts are
+    /// cached.
     package func tracks(monitor: Monitor) throws -> FeatureTracks {
         let board = Locked(Board(waiting: Array(parts.indices), done: Array(repeating: nil, count: parts.count)))
-        // Each part's decoder has threads of its own, but on two cores one tracker would still leave them idle.
+        // Each worker's decoder has threads of its own, so there is about one worker for every two cores. Two cores
+        // still get two workers, because one would leave them partly idle.
         let count = min(parts.count, (ProcessInfo.processInfo.activeProcessorCount + 2) / 2, 8)
         let workers = (0..<count).map { _ in
             Worker("picture") {
@@ -91,7 +94,7 @@ package struct VideoAnalysis: Sendable {
         return board.withLock { state in
             var tracks = FeatureTracks(size: size, fullFrameStride: fullFrameStride)
             tracks.points.reserveCapacity(state.done.reduce(0) { $0 + ($1?.points.count ?? 0) })
-            // Each part is let go as soon as it has been copied, so that a long video is not held twice.
+            // Each part is freed as soon as it has been copied, so that a long video's tracks are not in memory twice.
             for (index, part) in parts.enumerated() {
                 if let done = state.done[index].take() { tracks.append(done, from: part.lowerBound) }
             }

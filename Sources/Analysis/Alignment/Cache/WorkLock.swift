@@ -2,17 +2,17 @@ import Foundation
 import Platform
 import Support
 
-/// A sign to other threads and programs that one piece of work is in hand, for as long as this object lives. It only
-/// saves work: where no sign can be put up, everyone gets a lock.
+/// A lock file that tells other threads and processes that a result is being computed. It is held for as long as this
+/// object lives. It only prevents duplicate work, so if the file cannot be created or locked, every caller proceeds.
 final class WorkLock: Sendable {
-    /// Seconds. A holder that has been silent this long has been suspended, and is not waited for.
+    /// A lock that has not been renewed for this many seconds is ignored, because its holder is probably suspended.
     private static let patience = 20
 
     private let path: String
     private let descriptor: Int32
     private let isLocked: Bool
 
-    /// Nil while another holds it.
+    /// Returns nil while another thread or process holds the lock.
     init?(path: String) {
         let descriptor = open(path.systemName, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0o666)
         let isLocked = descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0
@@ -27,7 +27,7 @@ final class WorkLock: Sendable {
         renew()
     }
 
-    /// Shows that the work goes on.
+    /// Updates the lock file's modification time, to show that the holder is still working.
     func renew() {
         if descriptor >= 0 { futimens(descriptor, nil) }
     }

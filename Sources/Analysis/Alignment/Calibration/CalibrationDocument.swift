@@ -2,14 +2,15 @@ import CVision
 import Foundation
 import Support
 
-/// A parsed calibration file. A dot in a key leads into a table.
+/// A parsed calibration file. A key with dots, such as `calib_dimension.w`, names a value in a nested table.
 protocol CalibrationDocument {
-    /// A number, a list or a matrix, row by row. Empty when the key is absent.
+    /// The numbers under a key, which may hold one number, a list or a matrix (read row by row). Empty if the key is
+    /// absent.
     func numbers(_ key: String) -> [Double]
     func text(_ key: String) -> String?
 }
 
-/// OpenCV's own JSON reader stops at `null`, which Gyroflow writes.
+/// A JSON file, read by Foundation. OpenCV's own JSON reader fails on `null`, which Gyroflow writes.
 struct JSONDocument: CalibrationDocument {
     private let root: Any
 
@@ -36,13 +37,19 @@ struct JSONDocument: CalibrationDocument {
 
 /// YAML or XML, read by OpenCV.
 struct Storage: CalibrationDocument {
-    /// OpenCV's parsers recurse without a limit. No calibration has this many marks that could open a level.
+    /// A file with this many characters that could open a nested level is refused. OpenCV's parsers recurse without a
+    /// limit, so such a file could overflow the stack. No real calibration has so many.
     private static let markLimit = 2000
+    /// The most numbers that are read from one key. OpenCV's longest list of distortion coefficients has 14.
+    private static let mostNumbers = 16
+    /// The size in bytes of the buffer for a key's text. Only short names, such as a lens model's, are read.
+    private static let textBufferSize = 64
 
     private let source: String
 
     init(_ text: String) throws(Failure) {
-        // OpenCV tells the format by a first line that other writers, such as ROS, leave out.
+        // OpenCV detects the format from the first line. Other programs, such as ROS, omit that line, so it is added if
+        // missing.
         let isXML = text.hasPrefix("<")
         let header = isXML ? "<?xml version=\"1.0\"?>" : "%YAML:1.0"
         source = (text.hasPrefix(header.prefix(5)) ? "" : header + "\n") + text + "\n"
@@ -57,13 +64,13 @@ struct Storage: CalibrationDocument {
     }
 
     func numbers(_ key: String) -> [Double] {
-        var numbers = [Double](repeating: 0, count: 16)
+        var numbers = [Double](repeating: 0, count: Self.mostNumbers)
         let count = storage_read_numbers(source, key, &numbers, Int32(numbers.count))
         return Array(numbers.prefix(max(0, Int(count))))
     }
 
     func text(_ key: String) -> String? {
-        var text = [CChar](repeating: 0, count: 64)
+        var text = [CChar](repeating: 0, count: Self.textBufferSize)
         storage_read_string(source, key, &text, Int32(text.count))
         let bytes = text.prefix { $0 != 0 }.map(UInt8.init(bitPattern:))
         return bytes.isEmpty ? nil : String(decoding: bytes, as: UTF8.self)

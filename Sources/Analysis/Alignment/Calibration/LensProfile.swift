@@ -5,15 +5,29 @@ import Support
 
 /// A measured lens: a Gyroflow lens profile, or an OpenCV calibration in YAML, XML or JSON.
 package struct LensProfile: Sendable {
+    /// The largest file that is read, in bytes. A real calibration is far smaller.
+    private static let largestFile = 4 << 20
+    /// A file with no picture size fits the video if its principal point is within this fraction of the video's width
+    /// and height from the centre. A point farther out suggests a calibration at another resolution.
+    private static let centreTolerance = 0.15
+    /// Two aspect ratios count as equal within this fraction, which allows for sizes that were rounded or padded.
+    private static let aspectTolerance = 0.015
+    /// The believable sizes and focal lengths, in pixels. A value outside this range means a damaged file or another
+    /// unit.
+    private static let pixelRange: ClosedRange<Double> = 1...1e6
+    /// The largest magnitude of a distortion coefficient. It is the same limit as for `camera.distortion`.
+    private static let largestCoefficient = 1000.0
+
     private let path: String
     private let lens: Lens
-    /// The width and height that `lens` is in pixels of. Nil when the file does not say.
+    /// The size of the picture that `lens` was calibrated for, in pixels. Nil if the file does not give it.
     private let size: Vector2?
-    /// Width over height of the footage that was measured, which is not `size`'s where its pixels were not square.
+    /// The aspect ratio of the calibration footage as it was stored. It differs from that of `size` if the pixels were
+    /// not square.
     private var storedAspect: Double?
 
     package init(path: String) throws(Failure) {
-        let bytes = try Files.read(path, limit: 4 << 20)
+        let bytes = try Files.read(path, limit: Self.largestFile)
         let text = TextDecoder(sample: bytes).text(of: bytes).trimmingCharacters(in: .whitespacesAndNewlines)
         do throws(Failure) {
             let document: any CalibrationDocument = text.hasPrefix("{") ? try JSONDocument(text) : try Storage(text)
@@ -23,11 +37,14 @@ package struct LensProfile: Sendable {
         }
     }
 
-    /// The lens in pixels of the upright video, which may be the measured picture at another size.
+    /// The lens, scaled to the pixels of the upright video. The video may have another resolution than the calibration,
+    /// but must have the same aspect ratio.
     package func lens(for video: PixelSize) throws(Failure) -> (lens: Lens, notes: [Note]) {
         let target = Vector2(Double(video.width), Double(video.height))
         guard let size else {
-            guard abs(lens.centre.x / target.x - 0.5) < 0.15, abs(lens.centre.y / target.y - 0.5) < 0.15 else {
+            guard abs(lens.centre.x / target.x - 0.5) < Self.centreTolerance,
+                abs(lens.centre.y / target.y - 0.5) < Self.centreTolerance
+            else {
                 throw Failure(
                     path,
                     "it names no picture size, and its centre is not that of a \(video) video; "
@@ -36,7 +53,7 @@ package struct LensProfile: Sendable {
             return (lens, [Note.note("it names no picture size, so the video's is assumed").about(path)])
         }
         let aspects = [size.x / size.y, storedAspect].compactMap { $0 }
-        guard aspects.contains(where: { abs($0 * target.y / target.x - 1) < 0.015 }) else {
+        guard aspects.contains(where: { abs($0 * target.y / target.x - 1) < Self.aspectTolerance }) else {
             throw Failure(
                 path,
                 "it is for \(size.x.trimmed())x\(size.y.trimmed()) pictures, and the video is \(video), another shape; "
@@ -48,7 +65,7 @@ package struct LensProfile: Sendable {
     private init(_ document: any CalibrationDocument, path: String) throws(Failure) {
         func numbers(_ keys: String...) -> [Double] { keys.lazy.map(document.numbers).first { !$0.isEmpty } ?? [] }
         func size(_ numbers: [Double]) -> Vector2? {
-            numbers.count == 2 && numbers.allSatisfy((1...1e6).contains) ? Vector2(numbers[0], numbers[1]) : nil
+            numbers.count == 2 && numbers.allSatisfy(Self.pixelRange.contains) ? Vector2(numbers[0], numbers[1]) : nil
         }
         let isOldStandard = document.numbers("use_opencv_standard") == [1]
         let group = isOldStandard ? "calib_params" : "fisheye_params"
@@ -61,7 +78,9 @@ package struct LensProfile: Sendable {
         }
         let focal = Vector2(matrix[0], matrix[4])
         var centre = Vector2(matrix[2], matrix[5])
-        guard [focal.x, focal.y].allSatisfy((1...1e6).contains), centre.length < 1e6, matrix[6...] == [0, 0, 1] else {
+        guard [focal.x, focal.y].allSatisfy(Self.pixelRange.contains), centre.length < Self.pixelRange.upperBound,
+            matrix[6...] == [0, 0, 1]
+        else {
             throw Failure(
                 "its camera_matrix is not of the form [fx, 0, cx, 0, fy, cy, 0, 0, 1] in pixels; calibrate again")
         }
@@ -80,7 +99,8 @@ package struct LensProfile: Sendable {
                 numbers("calib_dimension.w", "image_width", "image_Width", "width")
                     + numbers("calib_dimension.h", "image_height", "image_Height", "height"))
             ?? size(numbers("image_size", "imageSize", "cameraResolution", "resolution", "DIM"))
-        // Gyroflow keeps the principal point that it measured, and uses it only for a lens that it calls asymmetrical.
+        // Gyroflow stores the measured principal point, but uses the picture's centre unless the profile is marked
+        // asymmetrical. The same is done here.
         if isGyroflow, document.numbers("asymmetrical") != [1], let measured = self.size {
             centre = (measured - Vector2(1, 1)) / 2
         }
@@ -89,7 +109,7 @@ package struct LensProfile: Sendable {
     }
 
     private static func model(named name: String, _ coefficients: [Double]) throws(Failure) -> Lens.Model {
-        guard coefficients.allSatisfy({ abs($0) <= 1000 }) else {
+        guard coefficients.allSatisfy({ abs($0) <= Self.largestCoefficient }) else {
             throw Failure("its distortion coefficients are out of range; calibrate again")
         }
         let k = coefficients + [0, 0, 0, 0, 0]

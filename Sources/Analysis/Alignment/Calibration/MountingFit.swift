@@ -4,8 +4,9 @@ import Geometry
 import Support
 import World
 
-/// The mounting and focal length that put cars on their marks, with the rider's attitude held as it is. A near car is
-/// moved far by a receiver's error, so its marks count for little unless they show that the receivers are good.
+/// Fits the camera's mounting and focal length so that cars are drawn on their marks. The rider's attitude is held
+/// fixed. A receiver's error moves a near car by many pixels, so its marks get little weight unless they show that the
+/// receivers are accurate.
 package struct MountingFit: Sendable {
     /// A mark, and where the logs put its car.
     package struct MarkedCar: Sendable {
@@ -13,11 +14,12 @@ package struct MountingFit: Sendable {
         /// Pixels between the mark and the car as the scene draws it. Nil when the car is behind the camera.
         package let error: Double?
         let seconds: Double
-        /// The car's foot in the world, and the turn from there to the rider's axes.
+        /// `ground` is the point on the road under the car, in the world's axes. `riderFromWorld` rotates from those
+        /// axes to the rider's.
         let ground: Vector3
         let riderFromWorld: Rotation
 
-        /// `mounting` is the one that `camera` has.
+        /// `mounting` must be the mounting that `camera` was made with.
         package init(_ mark: Mark, at time: Instant, ground: Vector3, camera: Camera, mounting: Attitude) {
             (self.mark, seconds, self.ground) = (mark, time.unixSeconds, ground)
             riderFromWorld = camera.riderAttitude(mounting: mounting).worldFromBody.inverse
@@ -27,7 +29,7 @@ package struct MountingFit: Sendable {
 
     package enum Unknown: Sendable { case yaw, pitch, roll, focal }
 
-    /// What is believed before any mark: a camera, and how far its aim may be from the truth.
+    /// The mounting and lens that are assumed before the fit, and the standard deviations of the mounting's angles.
     package struct Prior: Sendable {
         let mounting: Attitude
         let lens: Lens
@@ -39,33 +41,66 @@ package struct MountingFit: Sendable {
         }
     }
 
-    /// The work grows as the cube of the marks, and more than this many tell no more.
+    /// At most this many marks are used. The cost grows as the cube of their number, and more marks do not improve the
+    /// fit.
     private static let mostMarks = 60
+    /// A click's error is the picture's longer side divided by this, because a large video is shown scaled down.
+    private static let clickStepsAcross = 800.0
+    /// The smallest error of a click, in pixels. A click cannot be more precise than one pixel.
+    private static let leastClickNoise = 1.0
+    /// An outlier is dropped only if there are at least this many marks, so that the others can outvote it.
+    private static let leastMarksToReject = 5
+    /// A mark is an outlier if its error is over this multiple of the others' median error, which noise cannot explain.
+    private static let outlierFactor = 10.0
+    /// The limits on the change in the focal length's logarithm. They keep the solver's trial values finite.
+    private static let focalChangeLimits: ClosedRange<Double> = -5.0...5.0
+    /// The largest number of folds in the cross-validation. Each fold costs one more fit.
+    private static let mostFolds = 10
+    /// No assumed focal length is wrong by this factor, so a fit that asks for it means that the marks are wrong.
+    private static let largestFocalFactor = 8.0
+    /// A change can count as significant only with this many more measurements than unknowns. With fewer, its standard
+    /// deviation is unreliable. Each mark gives two measurements.
+    private static let leastRedundancy = 4
+    /// A change of more than this many standard deviations is too large to be noise.
+    private static let significantDeviations = 4.0
+    /// The focal length is worth fitting if its logarithm's standard deviation is below this, which is about 3%.
+    private static let focalPrecision = 0.03
+    /// An angle is worth fitting if its standard deviation is below this, which is better than a guess by eye.
+    private static let anglePrecision = Angle.degrees(1)
+    /// The first estimate of yaw and pitch is repeated this many times, because a change in each affects the other.
+    private static let aimingRounds = 4
+    /// The error in pixels for a car outside the lens's field. It is far larger than any error within the picture.
+    private static let unseenError = 1e5
+    /// A car is moved by this many metres to measure how its pixel changes. The projection is linear over such a step.
+    private static let derivativeStep = 0.01
+    /// The prior standard deviation of the focal length's logarithm. An assumed focal length is often 30% off.
+    private static let focalSpread = 0.3
 
-    /// What the marks determine. The rest is as it was.
+    /// The unknowns that are fitted. The others keep their values from the prior.
     package private(set) var fitted: [Unknown] = [.yaw, .pitch]
     /// The changes from the prior, one for each of `fitted`: angles in radians, and the focal length's logarithm.
     private var changes = [0.0, 0]
     private var deviations: [Double] = []
     private var cars: [MarkedCar]
     private var prior: Prior
-    /// How well a person clicks, in pixels.
+    /// The standard deviation of a user's click, in pixels.
     private var clickNoise: Double
 
-    /// There must be a car. Of the `optional` unknowns, those that the marks determine are fitted too, or all if `insists`.
+    /// `all` must not be empty. Yaw and pitch are always fitted. Each `optional` unknown is fitted if the marks
+    /// determine it, or regardless of that if `insists` is true.
     package init(_ all: [MarkedCar], prior: Prior, size: PixelSize, optional: [Unknown], insists: Bool = false) {
         let count = min(all.count, Self.mostMarks)
         (cars, self.prior) = ((0..<count).map { all[$0 * all.count / count] }, prior)
-        clickNoise = max(1, Double(max(size.width, size.height)) / 800)
+        clickNoise = max(Self.leastClickNoise, Double(max(size.width, size.height)) / Self.clickStepsAcross)
         aim()
         var full = adding(optional)
-        // With enough marks to outvote it, a slip of the mouse is left out.
-        while full.cars.count >= 5, let worst = zip(full.errors, full.cars.indices).max(by: <) {
+        // Drop any mark that disagrees strongly with the others, since it is probably a slip of the mouse.
+        while full.cars.count >= Self.leastMarksToReject, let worst = zip(full.errors, full.cars.indices).max(by: <) {
             var rest = full
             rest.cars.remove(at: worst.1)
             rest.settle()
             let usual = max(clickNoise, rest.errors.median ?? 0)
-            guard rest.error(of: full.cars[worst.1]).length > 10 * usual else { break }
+            guard rest.error(of: full.cars[worst.1]).length > Self.outlierFactor * usual else { break }
             (full, cars) = (rest, rest.cars)
         }
         let determined = insists ? optional : optional.filter(full.determines)
@@ -82,14 +117,14 @@ package struct MountingFit: Sendable {
 
     package var lens: Lens {
         var lens = prior.lens
-        lens.focal = lens.focal * exp(change(of: .focal).clamped(to: -5...5))
+        lens.focal = lens.focal * exp(change(of: .focal).clamped(to: Self.focalChangeLimits))
         return lens
     }
 
-    /// The mean pixels between a mark and its car, when that mark has had no part in the fit. Unlike the error that the
-    /// fit leaves, it tells what to expect of other frames. Nil for a lone mark.
+    /// The cross-validated error: the mean distance in pixels between a mark and its car, when that mark is left out of
+    /// the fit. Unlike the fit's own residual, it predicts the error in other frames. Nil if there is only one mark.
     package var heldOutError: Double? {
-        let folds = min(cars.count, 10)
+        let folds = min(cars.count, Self.mostFolds)
         guard folds > 1 else { return nil }
         return (0..<folds).reduce(0) { sum, fold in
             var rest = self
@@ -109,18 +144,20 @@ package struct MountingFit: Sendable {
         return fit
     }
 
-    /// Whether an unknown is known closely, or at least known to be far from where it was.
+    /// Whether the marks determine an unknown precisely, or at least show that it is far from its prior value.
     private func determines(_ unknown: Unknown) -> Bool {
         guard let index = fitted.firstIndex(of: unknown), 2 * cars.count >= fitted.count else { return false }
-        // No lens is wrong by more than this, so such marks are themselves wrong.
-        guard unknown != .focal || abs(changes[index]) < log(8) else { return false }
-        let isFar = 2 * cars.count - fitted.count >= 4 && abs(changes[index]) > 4 * deviations[index]
-        return isFar || deviations[index] < (unknown == .focal ? 0.03 : Angle.degrees(1).radians)
+        guard unknown != .focal || abs(changes[index]) < log(Self.largestFocalFactor) else { return false }
+        let redundancy: Int = 2 * cars.count - fitted.count
+        let isFar =
+            redundancy >= Self.leastRedundancy && abs(changes[index]) > Self.significantDeviations * deviations[index]
+        return isFar || deviations[index] < (unknown == .focal ? Self.focalPrecision : Self.anglePrecision.radians)
     }
 
-    /// Turns the camera roughly onto the marks, from however far off, even from facing away.
+    /// Finds a first estimate of the yaw and pitch. It works from any starting direction, even if the camera faces away
+    /// from the marks.
     private mutating func aim() {
-        for _ in 0..<4 {
+        for _ in 0..<Self.aimingRounds {
             let riderFromCamera = mounting.parentFromBody * Attitude.bodyFromCamera
             let pairs = cars.map { (riderFromCamera * lens.ray(through: $0.mark.pixel), $0.riderFromWorld * $0.ground) }
             let turn = pairs.reduce(Vector2.zero) {
@@ -136,19 +173,22 @@ package struct MountingFit: Sendable {
     private func error(of car: MarkedCar, movedBy move: Vector3 = .zero) -> Vector2 {
         let cameraFromRider = (mounting.parentFromBody * Attitude.bodyFromCamera).inverse
         return lens.project(cameraFromRider * (car.riderFromWorld * (car.ground + move))).map { $0 - car.mark.pixel }
-            ?? Vector2(1e5, 0)
+            ?? Vector2(Self.unseenError, 0)
     }
 
     private mutating func settle() {
         let drivers = cars.map(\.mark.driver)
+        let step: Double = Self.derivativeStep
         let jacobians = cars.map { car in
-            let slopes = [Vector3.unitX, .unitY].map { (error(of: car, movedBy: $0 * 0.01) - error(of: car)) / 0.01 }
+            let slopes = [Vector3.unitX, .unitY].map { (error(of: car, movedBy: $0 * step) - error(of: car)) / step }
             return MarkJacobian(
                 time: car.seconds, driver: drivers.firstIndex(of: car.mark.driver) ?? 0,
                 by_east: (slopes[0].x, slopes[0].y),
                 by_north: (slopes[1].x, slopes[1].y))
         }
-        let spreads = fitted.map { $0 == .focal ? 0.3 : ($0 == .yaw ? prior.yawSpread : prior.tiltSpread).radians }
+        let spreads = fitted.map {
+            $0 == .focal ? Self.focalSpread : ($0 == .yaw ? prior.yawSpread : prior.tiltSpread).radians
+        }
         var trial = self
         deviations = spreads
         withUnsafeMutablePointer(to: &trial) { context in

@@ -3,7 +3,7 @@ import Platform
 import Support
 import World
 
-/// The `video.offset` at which the picture moves as the logs do.
+/// Finds the `video.offset` at which the motion in the picture best matches the motion in the logs.
 package struct ClockMatch: Sendable {
     /// Why a match should not be relied on.
     package enum Doubt: Equatable, Sendable {
@@ -18,11 +18,42 @@ package struct ClockMatch: Sendable {
         case atEdgeOfSearch
     }
 
-    /// Seconds. The scene's own when there was nothing to compare.
+    /// The averaging window spans this many of the log's intervals, so that it always includes a reading.
+    private static let intervalsPerWindow = 1.5
+    /// The shortest window for a course, in seconds. A course is a difference of noisy positions, so it needs more
+    /// averaging than a measured heading does.
+    private static let shortestCourseWindow = 1.0
+    /// The shortest window for a measured heading, in seconds. It averages out vibration.
+    private static let shortestHeadingWindow = 0.3
+    /// The longest window, in seconds. A longer one would blur whole bends together.
+    private static let longestWindow = 4.0
+    /// The log's curve has this many samples in each window, so that interpolating it adds little error.
+    private static let logSamplesPerWindow = 20.0
+    /// The log's curve has at most about this many samples, which limits the memory that a wide search takes.
+    private static let mostLogSamples = 500_000.0
+    /// Pitch and roll are compared only if the log's interval is below this many seconds. A slower log misses bumps.
+    private static let longestTiltInterval = 0.3
+    /// The smallest error that `verdict` states, in seconds. A smaller one would be printed as zero.
+    private static let leastStatedError = 0.01
+    /// The coarse search tries this many offsets in each window. A peak is about one window wide, so none is missed.
+    private static let offsetsPerWindow = 4.0
+    /// This many of the highest peaks are refined, which is enough to find the best one and its closest rival.
+    private static let mostPeaks = 4
+    /// The lowest correlation that counts as a match. Below it, one motion explains under half the other's variance.
+    private static let leastCorrelation = 0.7
+    /// The lowest log-likelihood ratio that counts as a match. Among many offsets, chance alone can give a lower one.
+    private static let leastEvidence = 10.0
+    /// The best peak's log-likelihood ratio must exceed a rival's by this much, which is odds of about 150 to 1.
+    private static let leastLead = 5.0
+    /// The lead must also be this fraction of the best peak's log-likelihood ratio. On a long video all the ratios are
+    /// large, and a fixed lead would be too easy to reach.
+    private static let leastLeadShare = 0.2
+
+    /// The best offset, in seconds. If there was nothing to compare, it is the scene's current offset.
     package private(set) var offset: Double
     /// The offset's standard deviation, in seconds.
     package private(set) var uncertainty = Double.infinity
-    /// The correlation of the two curves at that offset.
+    /// The correlation between the picture's motion and the log's, at that offset.
     package private(set) var likeness = 0.0
     package private(set) var doubt: Doubt? = .nothingToCompare
     /// The offsets that were tried.
@@ -30,9 +61,10 @@ package struct ClockMatch: Sendable {
 
     private let picture: TurnCurve
     private let log: TurnCurve
-    /// The video's own pace, from `Instant.epoch`.
+    /// The video's rates and pauses, on a clock that starts at `Instant.epoch`.
     private let clock: VideoClock
-    /// Seconds of log time: the video's length, and the span that a rate of turn is averaged over.
+    /// `duration` is the video's length, and `window` is the span over which a rate of turn is averaged. Both are in
+    /// seconds of log time.
     private let duration: Double
     private let window: Double
 
@@ -51,12 +83,12 @@ package struct ClockMatch: Sendable {
         clock = VideoClock(pacedAs: inputs.clock)
         let seconds = motion.times.map { inputs.clock.elapsed(at: $0).seconds }
         duration = seconds.last ?? 0
-        // A course is a difference of noisy positions, and needs longer than a measured angle does.
-        window = (1.5 * logInterval).clamped(to: (guide.heading == .course ? 1 : 0.3)...4)
+        let shortestWindow = guide.heading == .course ? Self.shortestCourseWindow : Self.shortestHeadingWindow
+        window = (Self.intervalsPerWindow * logInterval).clamped(to: shortestWindow...Self.longestWindow)
         let covered = searched.lowerBound - window...searched.upperBound + duration + window
         log = TurnCurve(
             guide, rider: inputs.rider, origin: inputs.clock.start, over: covered,
-            step: max(window / 20, (duration + 2 * range) / 500_000))
+            step: max(window / Self.logSamplesPerWindow, (duration + 2 * range) / Self.mostLogSamples))
         let mounting = inputs.keys.mounting
         if guide.heading == .course {
             let travel = PictureTravel(motion, mounting: mounting, seconds: seconds)
@@ -64,13 +96,13 @@ package struct ClockMatch: Sendable {
             try search(TravelMatch(picture: travel, inputs: inputs, window: window), monitor)
         } else {
             picture = TurnCurve(motion, mounting: mounting, seconds: seconds)
-            let usesTilt = guide.hasTilt && logInterval < 0.3
+            let usesTilt = guide.hasTilt && logInterval < Self.longestTiltInterval
             try search(
                 TurnMatch(picture: picture, log: log, duration: duration, window: window, usesTilt: usesTilt), monitor)
         }
     }
 
-    /// For a rider whose logs never tell a direction. It needs no analysis.
+    /// The result for a rider whose logs have neither a heading nor a course. The video need not be analysed for this.
     package init(withNoDirection guide: AttitudeGuide, inputs: SolverInputs, range: Double) throws(Monitor.Cancelled) {
         let size = PixelSize(width: 1, height: 1)
         let request = CameraMotion.Request(lens: Lens(focal: Vector2(1, 1), centre: .zero), size: size, travel: .never)
@@ -79,7 +111,8 @@ package struct ClockMatch: Sendable {
         doubt = .noDirectionLogged
     }
 
-    /// Both rates of turning to the right, in degrees a second, by seconds of video, as they line up at an offset.
+    /// The picture's and the log's rates of turn at `count` times across the video, lined up by `offset`. Times are in
+    /// seconds of video. Rates are in degrees a second, and positive to the right.
     package func curves(offset: Double, count: Int = 600) -> [(time: Double, picture: Double?, log: Double?)] {
         let span = max(window, duration / Double(count))
         return (0..<count).map { index in
@@ -95,7 +128,7 @@ package struct ClockMatch: Sendable {
         let search = "from \(searched.lowerBound.trimmed(places: 1)) s to \(searched.upperBound.trimmed(places: 1)) s"
         return switch doubt {
         case nil:
-            "Sure to about \(max(2 * uncertainty, 0.01).fixed(2)) s: "
+            "Sure to about \(max(2 * uncertainty, Self.leastStatedError).fixed(2)) s: "
                 + "the two motions have a correlation of \(likeness.fixed(3))."
         case .nothingToCompare:
             "Not sure: at no offset \(search) do both the picture and the log show how the camera moves."
@@ -111,7 +144,7 @@ package struct ClockMatch: Sendable {
 
     private mutating func search(_ match: some MotionMatch, _ monitor: Monitor) throws(Monitor.Cancelled) {
         guard !match.isEmpty else { return }
-        let step = window / 4
+        let step = window / Self.offsetsPerWindow
         let offsets = Array(stride(from: searched.lowerBound, through: searched.upperBound, by: step))
         var found: [Double?] = []
         for offset in offsets {
@@ -123,21 +156,22 @@ package struct ClockMatch: Sendable {
         let peaks = evidence.indices.filter {
             evidence[$0] > 0 && evidence[max($0 - 1, 0)...].prefix($0 == 0 ? 2 : 3).max() == evidence[$0]
         }
-        .sorted { evidence[$0] > evidence[$1] }.prefix(4).map { match.peak(near: offsets[$0]) }.sorted {
+        .sorted { evidence[$0] > evidence[$1] }.prefix(Self.mostPeaks).map { match.peak(near: offsets[$0]) }.sorted {
             $0.evidence > $1.evidence
         }
         if found.contains(where: { $0 != nil }) { doubt = .poorLikeness }
         if match.isFeatureless { doubt = .tooLittleTurning }
         guard let best = peaks.first else { return }
         (offset, uncertainty, likeness) = (best.offset, best.uncertainty, best.likeness)
-        guard !match.isFeatureless, likeness >= 0.7 else { return }
+        guard !match.isFeatureless, likeness >= Self.leastCorrelation else { return }
         if offset < searched.lowerBound + step || offset > searched.upperBound - step {
             doubt = .atEdgeOfSearch
-        } else if uncertainty > match.worstUncertainty || best.evidence < 10 {
+        } else if uncertainty > match.worstUncertainty || best.evidence < Self.leastEvidence {
             doubt = .tooLittleTurning
         } else {
+            let neededLead: Double = max(Self.leastLead, Self.leastLeadShare * best.evidence)
             doubt = peaks.first { abs($0.offset - offset) > window }.flatMap {
-                best.evidence - $0.evidence < max(5, 0.2 * best.evidence) ? .rival($0.offset) : nil
+                best.evidence - $0.evidence < neededLead ? .rival($0.offset) : nil
             }
         }
     }

@@ -1,40 +1,54 @@
 import Support
 
-/// One way to tell how well the picture's motion agrees with a log's. An offset is the log's seconds since the scene's
-/// start at which the video begins.
+/// A method of measuring how well the picture's motion agrees with a log's at a given offset. An offset is the log time
+/// at which the video begins, in seconds since the scene's start.
 protocol MotionMatch {
-    /// The largest standard deviation, in seconds, of an offset that is worth writing down.
+    /// An offset whose standard deviation is over this many seconds is too uncertain to use.
     var worstUncertainty: Double { get }
-    /// Whether the picture shows nothing to match, and whether what it shows is the same throughout.
+    /// Whether the picture shows no motion that can be matched.
     var isEmpty: Bool { get }
+    /// Whether the picture's motion is so uniform that every offset would fit equally well.
     var isFeatureless: Bool { get }
 
-    /// The logarithm of how much likelier the two motions are if they match than if they are unrelated. Nil where they
-    /// share no time.
+    /// The log-likelihood ratio of the two motions matching at this offset, against their being unrelated. Nil if they
+    /// do not overlap in time.
     func evidence(at offset: Double) -> Double?
+    /// Refines an offset from the coarse search to the best one nearby.
     func peak(near rough: Double) -> MatchPeak
 }
 
-/// An offset that fits better than those beside it.
+/// An offset that fits better than its neighbours.
 struct MatchPeak {
+    /// The number of steps in the search for a minimum. They narrow the interval to 1/10,000 of its first width.
+    private static let searchSteps = 18
+    /// Each step compares the misfit at this fraction of the interval and at `upperProbe`, and keeps 60% of the
+    /// interval.
+    private static let lowerProbe = 0.4
+    /// The second fraction of the interval at which the misfit is compared. It mirrors `lowerProbe`.
+    private static let upperProbe = 0.6
+    /// The second derivative is measured over this fraction of the search's reach. That is wide enough to average out
+    /// noise, and still within the peak.
+    private static let curvatureStep = 0.25
+
     let offset: Double
     let variance: Double
-    /// The correlation of the two motions there.
+    /// The correlation of the two motions at this offset.
     let likeness: Double
     let evidence: Double
 
     var uncertainty: Double { variance > 0 ? variance.squareRoot() : .infinity }
 
-    /// Where a misfit is least, and its second derivative there: the sharper the dip, the surer its place.
+    /// Finds the offset within `reach` of `rough` at which `misfit` is smallest. `sharpness` is the second derivative
+    /// there. The larger it is, the more precisely the offset is known.
     static func least(near rough: Double, reach: Double, of misfit: (Double) -> Double) -> (
         offset: Double, sharpness: Double
     ) {
         var (low, high) = (rough - reach, rough + reach)
-        for _ in 0..<18 {
-            let (left, right) = (low.mixed(with: high, 0.4), low.mixed(with: high, 0.6))
+        for _ in 0..<Self.searchSteps {
+            let (left, right) = (low.mixed(with: high, Self.lowerProbe), low.mixed(with: high, Self.upperProbe))
             if misfit(left) < misfit(right) { high = right } else { low = left }
         }
-        let (offset, nudge) = ((low + high) / 2, reach / 4)
+        let (offset, nudge) = ((low + high) / 2, reach * Self.curvatureStep)
         return (offset, (misfit(offset - nudge) + misfit(offset + nudge) - 2 * misfit(offset)) / nudge.squared)
     }
 }

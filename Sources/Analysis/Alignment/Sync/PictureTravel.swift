@@ -2,9 +2,17 @@ import CSolver
 import Geometry
 import Support
 
-/// The camera's way over the ground by the picture alone, with a north and a unit of length of its own.
+/// The camera's path over the ground, measured from the picture alone. Its north and its unit of length are arbitrary.
 struct PictureTravel: Sendable {
-    /// The spans of time within which north and the unit hold.
+    /// A step that adds more than this to the variance of the scale's logarithm breaks the path, because lengths before
+    /// and after it can no longer be compared.
+    private static let mostScaleVariance = 1.0
+    /// The course is measured from this many seconds before a time to as many after it, to average over several frames.
+    private static let courseReach = 0.2
+    /// The shortest time between two frames, in seconds. It prevents a division by zero.
+    private static let shortestFrameInterval = 1e-6
+
+    /// The spans of time in which the path is unbroken, so that its north and its unit of length stay the same.
     private(set) var runs: [ClosedRange<Double>] = []
     /// Each frame's seconds since the first, on the log's clock.
     let times: [Double]
@@ -21,8 +29,8 @@ struct PictureTravel: Sendable {
             }
             heading += .radians((riderFromCamera * Vector3(step.turn)).z)
             places.append(place)
-            defer { isBroken = !step.isSolved || step.scale_variance > 1 }
-            guard step.isSolved, step.scale_variance <= 1, index > 0 else { continue }
+            defer { isBroken = !step.isSolved || step.scale_variance > Self.mostScaleVariance }
+            guard step.isSolved, step.scale_variance <= Self.mostScaleVariance, index > 0 else { continue }
             runs.append((isBroken ? times[index - 1] : runs.removeLast().lowerBound)...times[index])
         }
     }
@@ -30,13 +38,15 @@ struct PictureTravel: Sendable {
     func place(at time: Double) -> Vector2 {
         let next = times.partitionPoint { $0 > time }.clamped(to: 1...times.count - 1)
         return places[next - 1].mixed(
-            with: places[next], (time - times[next - 1]) / max(times[next] - times[next - 1], 1e-6))
+            with: places[next],
+            (time - times[next - 1]) / max(times[next] - times[next - 1], Self.shortestFrameInterval))
     }
 
-    /// The direction of travel about a time. Nil where the picture shows none.
+    /// The direction of travel around a time. Nil if the picture shows no travel there.
     func course(at time: Double) -> Angle? {
         let run = runs.dropFirst(runs.partitionPoint { $0.upperBound >= time }).first
-        guard let span = run.map({ (time - 0.2...time + 0.2).clamped(to: $0) }), span.contains(time) else { return nil }
+        let around: ClosedRange<Double> = (time - Self.courseReach)...(time + Self.courseReach)
+        guard let span = run.map({ around.clamped(to: $0) }), span.contains(time) else { return nil }
         let chord = place(at: span.upperBound) - place(at: span.lowerBound)
         return chord.length > 0 ? .bearing(of: chord) : nil
     }

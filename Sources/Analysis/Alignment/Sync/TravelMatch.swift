@@ -3,53 +3,76 @@ import Geometry
 import Support
 import Tracks
 
-/// Matches the picture's travel with a receiver's bare positions, by speed and turning at once. The way from each fix to
-/// the next must be the picture's over the same time, once that has been turned to north and scaled to metres.
+/// Matches the path measured in the picture to a receiver's positions, using both speed and turning. At the right
+/// offset, each step from one fix to the next equals the picture's step over the same time, after a rotation and a
+/// change of scale.
 struct TravelMatch: MotionMatch {
-    /// Seconds. The picture's north and unit of length hold for this long.
+    /// The video is split into blocks of about this many seconds, and each gets its own rotation and scale. The
+    /// picture's north and unit of length drift little over this time.
     private static let blockLength = 20.0
-    /// A long video is judged by this many blocks, spread over it.
+    /// At most this many blocks are compared, spread evenly over the video, which limits the cost for a long one.
     private static let mostBlocks = 40.0
+    /// A block lasts about this many averaging windows or more, so that a slow log still has enough fixes in it.
+    private static let windowsPerBlock = 10.0
+    /// A block must be longer than this many seconds. A shorter one has too little motion to match.
+    private static let shortestBlock = 3.0
+    /// A block needs this many fixes. With fewer, the fitted rotation and scale would explain almost any steps.
+    private static let leastFixesPerBlock = 4
+    /// The fixes are thinned to more than this many seconds apart. A fast receiver's errors are nearly the same from
+    /// one fix to the next, so the extra fixes add no information.
+    private static let shortestFixInterval = 0.45
+    /// The length in seconds of the steps that are compared to detect uniform motion. It is a usual log's interval.
+    private static let uniformityStep = 1.0
+    /// Motion is uniform if each step predicts the next to within this fraction of its length. That is little more than
+    /// `pathError`, so smaller changes may be noise.
+    private static let uniformityTolerance = 0.015
+    /// The error of the picture's path, as a fraction of a step's length. It sets a floor on the misfit, however
+    /// accurate the receiver is.
+    private static let pathError = 0.01
+    /// How far each round of refinement searches, as a fraction of the window. The second is narrower, so that it
+    /// leaves out fewer fixes at the blocks' ends.
+    private static let refinementReaches: [Double] = [0.5, 0.25]
 
     /// The seconds over which motion is averaged.
     private let window: Double
-    /// One fix a second, wandering as a phone's does, tells no better on a short clip.
+    /// The limit in seconds. A phone that logs one drifting fix a second cannot do better than this on a short clip.
     let worstUncertainty = 0.3
     private let picture: PictureTravel
-    /// The blocks' seconds of video, on the log's clock.
+    /// Each block's span, in seconds of log time since the video's first frame.
     private let blocks: [ClosedRange<Double>]
-    /// Seconds since the scene's start, and metres.
+    /// Each fix's time in seconds since the scene's start, and its position in metres east and north of the first fix.
     private var fixes: [(time: Double, place: Vector2)] = []
 
     init(picture: PictureTravel, inputs: SolverInputs, window: Double) {
         (self.picture, self.window) = (picture, window)
         let all = picture.runs.flatMap { run -> [ClosedRange<Double>] in
             let length = run.upperBound - run.lowerBound
-            let count = (length / max(Self.blockLength, 10 * window)).integer(in: 1...1_000_000)
+            let count = (length / max(Self.blockLength, Self.windowsPerBlock * window)).integer(in: 1...1_000_000)
             return (0..<count).map {
                 run.lowerBound + length * Double($0) / Double(count)...run.lowerBound + length * Double($0 + 1)
                     / Double(count)
             }
-        }.filter { $0.upperBound - $0.lowerBound > 3 }
+        }.filter { $0.upperBound - $0.lowerBound > Self.shortestBlock }
         blocks = stride(from: 0, to: all.count, by: Int(Double(all.count) / Self.mostBlocks) + 1).map { all[$0] }
         guard let frame = inputs.fixes.first.map({ LocalFrame(origin: $0.coordinate) }) else { return }
         for fix in inputs.fixes {
-            // A quick receiver's errors are alike from fix to fix, so more tell no more.
             let time = (fix.time - inputs.clock.start).seconds
-            if time - (fixes.last?.time ?? -.infinity) > 0.45 { fixes.append((time, frame.offset(to: fix.coordinate))) }
+            if time - (fixes.last?.time ?? -.infinity) > Self.shortestFixInterval {
+                fixes.append((time, frame.offset(to: fix.coordinate)))
+            }
         }
     }
 
     var isEmpty: Bool { blocks.isEmpty }
 
-    /// An even speed along a straight road or an even bend fits at any offset.
+    /// A constant speed along a straight road, or round a constant bend, fits equally well at every offset.
     var isFeatureless: Bool {
         blocks.allSatisfy { block in
-            let times = Array(stride(from: block.lowerBound, through: block.upperBound, by: 1))
-            let ways = zip(times, times.dropFirst()).map { picture.place(at: $1) - picture.place(at: $0) }
+            let times = Array(stride(from: block.lowerBound, through: block.upperBound, by: Self.uniformityStep))
+            let steps = zip(times, times.dropFirst()).map { picture.place(at: $1) - picture.place(at: $0) }
             var next = Similarity()
-            for (before, after) in zip(ways, ways.dropFirst()) { next.add(seen: before, logged: after) }
-            return next.misfit <= 0.015.squared * next.loggedSquares
+            for (before, after) in zip(steps, steps.dropFirst()) { next.add(seen: before, logged: after) }
+            return next.misfit <= Self.uniformityTolerance.squared * next.loggedSquares
         }
     }
 
@@ -58,10 +81,12 @@ struct TravelMatch: MotionMatch {
         return fit.freedom > 0 ? fit.evidence : nil
     }
 
-    /// The fixes are the same for each offset tried, or the ends of a log would pull the peak aside.
+    /// Refines a rough offset. The same fixes are used for every offset tried. Otherwise fixes would enter and leave at
+    /// the log's ends, and bias the result.
     func peak(near rough: Double) -> MatchPeak {
         var (offset, sharpness) = (rough, 0.0)
-        for reach in [window / 2, window / 4] {
+        for share in Self.refinementReaches {
+            let reach = window * share
             let start = offset
             (offset, sharpness) = MatchPeak.least(near: start, reach: reach) {
                 fit(at: $0, choosingAt: start, margin: reach).misfit
@@ -74,9 +99,11 @@ struct TravelMatch: MotionMatch {
     }
 
     private struct Fit {
-        /// Square metres: what the picture leaves unexplained, and what an even velocity does.
+        /// Sums of squared residuals, in square metres. `misfit` is what remains after fitting the picture's path, and
+        /// `variation` is what remains after fitting a constant velocity.
+        /// Both start just above zero, so that their ratio is always defined.
         var (misfit, variation) = (1e-9, 1e-9)
-        /// How many numbers were compared, less those that were fitted.
+        /// The degrees of freedom: the number of values compared, minus the number of parameters fitted.
         var freedom = 0.0
 
         var evidence: Double { max(freedom / 2 * log(variation / misfit), 0) }
@@ -87,7 +114,7 @@ struct TravelMatch: MotionMatch {
         for block in blocks {
             let first = fixes.partitionPoint { $0.time >= block.lowerBound + chosen + margin }
             let end = fixes.partitionPoint { $0.time > block.upperBound + chosen - margin }
-            guard end - first > 3 else { continue }
+            guard end - first >= Self.leastFixesPerBlock else { continue }
             var (byPicture, byEvenPace) = (Similarity(), Similarity())
             for (from, to) in zip(fixes[first..<end], fixes[first + 1..<end]) {
                 byPicture.add(
@@ -95,8 +122,7 @@ struct TravelMatch: MotionMatch {
                     logged: to.place - from.place)
                 byEvenPace.add(seen: Vector2(to.time - from.time, 0), logged: to.place - from.place)
             }
-            // However good the receiver, the picture's own way is right only to about a hundredth.
-            let floor = 0.01.squared * byPicture.loggedSquares
+            let floor = Self.pathError.squared * byPicture.loggedSquares
             (fit.misfit, fit.variation) = (
                 fit.misfit + byPicture.misfit + floor, fit.variation + byEvenPace.misfit + floor
             )
@@ -106,9 +132,10 @@ struct TravelMatch: MotionMatch {
     }
 }
 
-/// The turn and scale that best take one list of steps to another.
+/// The least-squares rotation and scale that map the steps seen in the picture to the logged steps.
 private struct Similarity {
     private(set) var loggedSquares = 0.0
+    /// This sum starts just above zero, so that dividing by it is always safe.
     private var seenSquares = 1e-30
     private var products = Vector2.zero
 
@@ -118,6 +145,6 @@ private struct Similarity {
         products += Vector2(seen.dot(logged), seen.cross(logged))
     }
 
-    /// The sum of the squares that are left.
+    /// The sum of the squared residuals after the fit.
     var misfit: Double { max(loggedSquares - products.dot(products) / seenSquares, 0) }
 }

@@ -4,13 +4,14 @@ import Geometry
 import Support
 import Tracks
 
-/// How far something has turned about its own axes (roll, pitch, yaw), summed over time.
+/// The cumulative rotation of a camera or a vehicle about its own axes (roll, pitch, yaw), as a function of time.
 struct TurnCurve: Sendable {
-    /// Seconds, rising.
+    /// The times of the samples, in seconds and in increasing order.
     private var times: [Double] = []
-    /// Radians.
+    /// The total rotation up to each time, in radians.
     private var sums: [Vector3] = []
-    /// How many steps were unknown up to each time. Two times can be compared only when they agree on it.
+    /// The number of unknown steps up to each time. The rotation between two times is known only if their counts are
+    /// equal.
     private var breaks: [Int] = []
 
     private mutating func append(_ time: Double, turn: Vector3?) {
@@ -19,7 +20,7 @@ struct TurnCurve: Sendable {
         breaks.append((breaks.last ?? 0) + (turn == nil ? 1 : 0))
     }
 
-    /// How the camera turned by the picture, in the rider's axes. `seconds` holds each frame's time.
+    /// The camera's rotation as measured in the picture, in the rider's axes. `seconds` holds each frame's time.
     init(_ motion: CameraMotion, mounting: Attitude, seconds: [Double]) {
         let riderFromCamera = mounting.parentFromBody * Attitude.bodyFromCamera
         for (time, step) in zip(seconds, motion.steps) {
@@ -27,7 +28,8 @@ struct TurnCurve: Sendable {
         }
     }
 
-    /// How the direction of travel turned by the picture. In a bend or in the hand, that is not as the camera did.
+    /// The rotation of the direction of travel, as measured in the picture. It differs from the camera's own rotation
+    /// in a bend, or if the camera is hand-held.
     init(_ travel: PictureTravel) {
         var previous: Angle?
         for time in travel.times {
@@ -38,7 +40,7 @@ struct TurnCurve: Sendable {
         }
     }
 
-    /// How the rider turned by the logs, in seconds since `origin`.
+    /// The rider's rotation according to the logs. Times are in seconds since `origin`.
     init(_ guide: AttitudeGuide, rider: any Trajectory, origin: Instant, over range: ClosedRange<Double>, step: Double)
     {
         var previous: Rotation?
@@ -52,14 +54,14 @@ struct TurnCurve: Sendable {
         }
     }
 
-    /// Whether anything is known within a span of time.
+    /// Whether the rotation is known for any part of a span of time.
     func overlaps(_ span: ClosedRange<Double>) -> Bool {
         let first = max(times.partitionPoint { $0 >= span.lowerBound } - 1, 0)
         let last = min(times.partitionPoint { $0 > span.upperBound }, times.count - 1)
         return first < last && breaks[last] - breaks[first] < last - first
     }
 
-    /// Nil where any of it is unknown.
+    /// The rotation between two times, in radians. Nil if any part of it is unknown.
     func turn(from start: Double, to end: Double) -> Vector3? {
         guard let first = place(of: start), let last = place(of: end), breaks[first.next - 1] == breaks[last.next]
         else {
@@ -68,7 +70,7 @@ struct TurnCurve: Sendable {
         return last.sum - first.sum
     }
 
-    /// The mean rate over `window` seconds about a time, in radians a second.
+    /// The mean rate of turn over `window` seconds centred on a time, in radians a second.
     func rate(at time: Double, window: Double) -> Vector3? {
         turn(from: time - window / 2, to: time + window / 2).map { $0 / window }
     }

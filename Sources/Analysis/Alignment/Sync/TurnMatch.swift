@@ -4,20 +4,34 @@ import Support
 
 /// Matches the picture's rate of turn with that of a log which measures where the rider faces.
 struct TurnMatch: MotionMatch {
+    /// The picture's rate is sampled this many times in each window. The averaged rate changes little between them.
+    private static let samplesPerWindow = 4.0
+    /// A long video is thinned to about this many samples, which limits the cost of each offset.
+    private static let mostSamples = 4000.0
+    /// When only yaw is compared, its rate must vary by this multiple of the noise floor to count as real turning.
+    private static let leastSpreadOfYaw = 4.0
+    /// The same multiple when pitch and roll are compared too. It is lower, because three axes give more to match.
+    private static let leastSpreadWithTilt = 2.0
+    /// A peak is refined within this fraction of the window on each side, which is two steps of the coarse search.
+    private static let refinementReach = 0.5
+    /// The standard deviation of normal noise is about this multiple of its median absolute value.
+    private static let deviationPerMedianError = 1.5
+
     private let window: Double
+    /// The limit in seconds. It is lower than for a match by positions, because a measured heading is more precise.
     let worstUncertainty = 0.15
     private let log: TurnCurve
-    /// Bumps show in pitch and roll, where the logs have them, even when the road hardly bends.
+    /// Whether pitch and roll are compared as well as yaw. They show bumps, which can be matched even on a nearly
+    /// straight road.
     private let usesTilt: Bool
     private var samples: [(time: Double, rate: Vector3)] = []
-    /// Windows overlap, so this many samples make one independent reading.
+    /// The number of samples that count as one independent reading. It is over 1 when the samples' windows overlap.
     private let perReading: Double
 
-    /// Rates are averaged over `window` seconds. The video lasts `duration` seconds of the log's.
+    /// Rates are averaged over `window` seconds. `duration` is the video's length in seconds of log time.
     init(picture: TurnCurve, log: TurnCurve, duration: Double, window: Double, usesTilt: Bool) {
         (self.log, self.window, self.usesTilt) = (log, window, usesTilt)
-        // A long video is thinned.
-        let step = max(window / 4, duration / 4000)
+        let step = max(window / Self.samplesPerWindow, duration / Self.mostSamples)
         perReading = max(1, window / step)
         samples = stride(from: 0, through: duration, by: step).compactMap { time in
             picture.rate(at: time, window: window).map { (time, masked($0)) }
@@ -29,7 +43,8 @@ struct TurnMatch: MotionMatch {
     var isFeatureless: Bool {
         var turning = Correlation()
         for sample in samples { turning.add(sample.rate, sample.rate) }
-        return turning.spread < Correlation.noiseFloor.radians * (usesTilt ? 2 : 4)
+        return turning.spread < Correlation.noiseFloor.radians
+            * (usesTilt ? Self.leastSpreadWithTilt : Self.leastSpreadOfYaw)
     }
 
     func evidence(at offset: Double) -> Double? {
@@ -41,9 +56,10 @@ struct TurnMatch: MotionMatch {
         return pairs.count > 0 ? pairs.evidence(perReading: perReading) : nil
     }
 
-    /// The top of one peak. The samples are the same for each offset tried, or the ends of a log would pull it aside.
+    /// Refines a rough offset. The same samples are used for every offset tried. Otherwise samples would enter and
+    /// leave at the log's ends, and bias the result.
     func peak(near rough: Double) -> MatchPeak {
-        let reach = window / 2
+        let reach = window * Self.refinementReach
         let samples = samples.filter { log.rate(at: $0.time + rough, window: window + 2 * reach) != nil }
         func pairs(at offset: Double, weights: [Double]? = nil) -> Correlation {
             var pairs = Correlation()
@@ -53,12 +69,12 @@ struct TurnMatch: MotionMatch {
             }
             return pairs
         }
-        // A glitch in either curve would pull the peak, so it is weighed down.
+        // A glitch in either curve would bias the result, so samples with large errors get less weight.
         let roughFit = pairs(at: rough)
         let errors = samples.map {
             roughFit.error($0.rate, masked(log.rate(at: $0.time + rough, window: window) ?? .zero))
         }
-        let scale = max(1.5 * (errors.median ?? 0), Correlation.noiseFloor.radians)
+        let scale = max(Self.deviationPerMedianError * (errors.median ?? 0), Correlation.noiseFloor.radians)
         let weights = errors.map { ($0 / scale).robustWeight.squareRoot() }
 
         let (offset, sharpness) = MatchPeak.least(near: rough, reach: reach) {
@@ -73,10 +89,14 @@ struct TurnMatch: MotionMatch {
     private func masked(_ rate: Vector3) -> Vector3 { usesTilt ? rate : Vector3(0, 0, rate.z) }
 }
 
-/// How alike two series of rates are, whatever their means and scales: a wrong lens scales the picture's turns.
+/// The correlation of two series of rates. It ignores their means and scales, because a wrong focal length scales the
+/// rotation measured in the picture.
 private struct Correlation {
-    /// In a second. Neither a picture nor a log tells a rate of turn better than this.
+    /// The noise in a rate of turn, as an angle for each second. Neither the picture nor a log is more precise than
+    /// this.
     static let noiseFloor = Angle.degrees(0.1)
+    /// The believable ratios of the two series' variances. They allow a focal length that is wrong by a factor of 3.5.
+    private static let varianceRatios: ClosedRange<Double> = (1.0 / 12.0)...12.0
 
     private(set) var count = 0.0
     private var (sumA, sumB) = (Vector3.zero, Vector3.zero)
@@ -106,11 +126,11 @@ private struct Correlation {
         count > 0 ? (a - sumA / count - (b - sumB / count) * (covariance / varianceB)).length : 0
     }
 
-    /// The log of how much likelier the series are if they match than if they are unrelated. Zero when their sizes
-    /// differ by more than any wrong lens explains.
+    /// The log-likelihood ratio of the series matching, against their being unrelated. It is zero if their scales
+    /// differ by more than a wrong focal length could explain.
     func evidence(perReading: Double) -> Double {
         let readings = count / perReading - 2
-        guard readings > 0, (1.0 / 12...12).contains(varianceA / varianceB) else { return 0 }
+        guard readings > 0, Self.varianceRatios.contains(varianceA / varianceB) else { return 0 }
         return -readings / 2 * Foundation.log(unexplained)
     }
 }

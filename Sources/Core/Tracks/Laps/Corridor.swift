@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// The ground along one part of a route. It tells how closely another part follows the same road.
+/// A strip of ground along one part of a route. It is used to measure how closely another part follows the same road.
 struct Corridor {
     /// A point of the other part that lies in the corridor, and runs the same way.
     struct Match {
@@ -15,20 +15,22 @@ struct Corridor {
 
     private typealias Sample = (distance: Double, place: Vector2, direction: Vector2)
 
-    /// Metres to either side: a track's width and a phone's usual error.
+    /// The corridor's half-width in metres, which allows for a track's width and a phone's usual error.
     static let reach = 12.0
     /// Metres between the samples of either part.
     static let spacing = 6.0
-    /// Where two roads are in reach, a metre of surprise in the progress counts as this many metres of miss.
+    /// When several samples are in reach, the one at the expected distance along the corridor is preferred. Each metre
+    /// away from that distance costs as much as this many metres away from the sample.
     private static let continuity = 0.2
 
-    /// Metres.
+    /// The corridor's length, in metres.
     let length: Double
     private let route: Route
-    /// The samples in each square of the ground, whose side is `reach`.
+    /// The samples, grouped in a grid of squares whose side is `reach`.
     private let cells: [SIMD2<Int>: [Sample]]
 
-    /// The part between two readings of the odometer. If `end` is the smaller, distances count backwards from `start`.
+    /// The corridor between two readings of the odometer. If `end` is less than `start`, it runs backwards along the
+    /// route.
     init(_ route: Route, from start: Double, to end: Double) {
         (self.route, length) = (route, abs(end - start))
         cells = Dictionary(grouping: Self.samples(of: route, from: start, to: end)) { Self.cell(of: $0.place) }
@@ -44,7 +46,8 @@ struct Corridor {
             for neighbour in 0..<9 {
                 for own in cells[SIMD2(home.x + neighbour % 3 - 1, home.y + neighbour / 3 - 1)] ?? [] {
                     let (step, surprise) = (place - own.place, abs(own.distance - expected))
-                    // The end of a lap lies beside its start, so the limit on the surprise keeps those two apart.
+                    // A lap ends where it starts. Limiting the difference from the expected distance stops a point near
+                    // the start from matching the end, and the reverse.
                     guard step.length < Self.reach, own.direction.dot(direction) > 0.5, surprise < length / 2 else {
                         continue
                     }

@@ -3,9 +3,10 @@ import Support
 
 /// One passage over a timing line. A car that waits at the line arrives at one time and departs at another.
 struct Crossing {
-    /// When the lap before it ends.
+    /// The instant at which the car reaches the line, which ends the previous lap.
     var arrival: Instant
-    /// When the lap after it begins. Nil when the car stops at the line and does not drive on.
+    /// The instant at which the car leaves the line, which begins the next lap. Nil if the car stops there and does not
+    /// drive on.
     var departure: Instant?
     /// Whether the car stands at the line.
     var isStanding = false
@@ -15,7 +16,7 @@ struct Crossing {
     let odometer: Double
     /// Metres to the right of the line's middle, as the car sees it.
     let aside: Double
-    /// Metres a second.
+    /// The car's speed at the line, in metres a second.
     let speed: Double
 
     /// The last instant at which the car is at the line.
@@ -23,8 +24,9 @@ struct Crossing {
 }
 
 extension TimingLine {
-    /// Metres past the line. A car that waits in this range waits on the line, as far as a receiver can tell. The range
-    /// reaches farther past the line, because a wait there can be nothing else, and one well short of it is a run-up.
+    /// A car that stands within this range of metres past the line counts as waiting on the line, given a receiver's
+    /// error. The range is shorter before the line, because a car that stops well short of it is taking a run-up. A
+    /// stop just past the line has no such other explanation.
     static let waitingZone = -12.0...20.0
 
     /// Whether a car stands on the line.
@@ -35,9 +37,11 @@ extension TimingLine {
 }
 
 extension Route {
-    /// Metres of driving within which two passes are one crossing, as when a car rolls over the line, stops and sets off.
+    /// Two passes with less than this many metres of driving between them are one crossing, as when a car rolls over
+    /// the line, stops and sets off.
     private static let crossingLength = 50.0
-    /// Metres of driving on either side of a pass, over which the car must really get across the line.
+    /// To confirm a crossing, the car's movement is measured from this many metres before the pass to the same distance
+    /// after it.
     private static let throughLength = 15.0
 
     /// Every crossing of a line in the direction of its course, in order of time.
@@ -88,7 +92,7 @@ extension Route {
             crossing.isReversed = true
             all.append(crossing)
         }
-        // Stopping short of the line ends a lap only where laps also begin from a standstill there.
+        // A stop short of the line ends a lap only if the log also has standing starts from that line.
         if !all.contains(where: { $0.isStanding && $0.departure != nil }) { all.removeAll { $0.departure == nil } }
         return withoutOtherRoads(all.sorted { $0.arrival < $1.arrival }, at: line)
     }

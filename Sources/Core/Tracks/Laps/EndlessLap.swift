@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// A log's motion, carried on where the log ends after one of its laps. On a circuit the car goes round that lap again.
-/// At a separate finish it waits.
+/// Extends a log's motion past its end, using one of its laps. On a circuit, the car repeats that lap. On a course with
+/// a separate finish, the car waits at the finish.
 package struct EndlessLap: Trajectory {
     private let base: any Trajectory
     private let lap: Laps.Lap

@@ -1,32 +1,36 @@
 import Geometry
 import Support
 
-/// How far one lap is behind another, at each moment of it: its running time, less the other's at the same distance.
+/// The time gap between a lap and a reference lap, at each moment. The gap is the lap's elapsed time minus the
+/// reference's elapsed time at the same place.
 ///
-/// The place on the other lap is followed from the start, and sought only a little way on. So it cannot jump where the
-/// circuit crosses itself or doubles back.
+/// Each match on the reference lap is searched for only a short distance from the previous match. So the match cannot
+/// jump where the circuit crosses itself or doubles back.
 package struct LapComparison: Sendable {
     private struct Match {
         let index: Int
         let sample: LapTrace.Sample
-        /// From the place on the other lap to this one's.
+        /// The offset in metres from the matched point of the reference lap to the car.
         let miss: Vector2
         let direction: Vector2
     }
 
-    /// Metres from the other lap's line: as far as the pit lane.
+    /// How far the car may be from the reference lap's line and still match, in metres. It is enough to include the pit
+    /// lane.
     private static let reach = 35.0
-    /// Samples on either side that each gap is averaged with.
+    /// Each gap is smoothed over this many samples before and after it.
     private static let blur = 6
-    /// Metres a second. Smoothing gives a car that is just launching some speed, but less than this.
+    /// A car slower than this, in metres a second, counts as starting from rest. Smoothing gives such a car a small
+    /// speed even at its launch.
     private static let launchSpeed = 3.0
 
     /// Seconds between `gaps`.
     private let step: Double
     private var gaps: [Double] = []
 
-    /// Compares the time `span` of a trajectory, which begins on the line. If it `isWhole`, it ends there too, and the
-    /// gap ends at the difference of the two times. `shift` is added to the places of the reference, in metres.
+    /// Compares a trajectory with `reference` during `span`, which must begin on the start line. `isWhole` means that
+    /// the span is a complete lap, so the final gap is the difference between the two lap times. `shift` is added to
+    /// the reference's positions, in metres.
     package init(
         _ trajectory: any Trajectory, during span: ClosedRange<Instant>, isWhole: Bool, with reference: LapTrace,
         shift: Vector2 = .zero
@@ -36,7 +40,8 @@ package struct LapComparison: Sendable {
         let step = duration / Double(count)
         self.step = step
         let poses = (0...count).map { trajectory.whereabouts(at: span.lowerBound + .seconds(Double($0) * step)).pose }
-        // Just after a launch, a metre is most of a second. So two standing starts are taken to be at the same place.
+        // Just after a launch, one metre of position error is worth most of a second. So two standing starts are
+        // assumed to begin at the same place.
         let rest = reference.lap.isStandingStart ? poses[0].flatMap { $0.speed < Self.launchSpeed ? $0 : nil } : nil
         let shift = rest.map { reference.frame.offset(to: $0.coordinate) } ?? shift
         var matches = Self.follow(poses, step: step, along: reference, shift: shift)
@@ -49,7 +54,8 @@ package struct LapComparison: Sendable {
         if known[0].index > 0 { known.insert((0, 0), at: 0) }
         if reference.lap.isStandingStart { known[0].elapsed = 0 }
         if isWhole, last.index < count { known.append((count, reference.lap.duration.seconds)) }
-        // A timer's marks and a receiver's error put the two lines a little apart. That is spread over the lap.
+        // Errors in the timer's marks and in the positions put the two laps' start lines slightly apart. The resulting
+        // time error is measured at both ends, and removed by interpolating between them.
         let opening = known[0].elapsed
         let closing = isWhole ? known[known.count - 1].elapsed - reference.lap.duration.seconds : opening
         let raw = Self.filled(known, odometers: poses.map { $0?.odometer }).enumerated().map { index, elapsed in
@@ -63,7 +69,8 @@ package struct LapComparison: Sendable {
         }
     }
 
-    /// Seconds behind, at some seconds into the lap. Nil once the car has left the circuit for good.
+    /// The gap in seconds at `elapsed` seconds into the lap. It is positive when the car is behind the reference. Nil
+    /// once the car has left the circuit for good.
     package func gap(after elapsed: Double) -> Double? {
         let place = elapsed / step
         guard gaps.count > 1, place >= 0, place <= Double(gaps.count - 1) + 0.01 else { return nil }
@@ -75,7 +82,7 @@ package struct LapComparison: Sendable {
         -> [Match]
     {
         var matches: [Match] = []
-        // The metres gone since the last match, which say how far on to look.
+        // `unmatched` is the metres driven since the last match. It sets how far ahead to search for the next match.
         var (distance, unmatched) = (0.0, 0.0)
         for (index, pose) in poses.enumerated() {
             unmatched += step * (pose?.speed ?? 100)
@@ -83,7 +90,7 @@ package struct LapComparison: Sendable {
             let point = reference.frame.offset(to: pose.coordinate) - shift
             let stretch: ClosedRange<Double> = (distance - 10)...(distance + 15 + 3 * unmatched)
             let heading = pose.speed > 2 ? pose.course?.direction : nil
-            // After leaving the way, the car must really be back on it.
+            // A car that has left the reference's line must come closer than usual before it matches again.
             let reach = unmatched > 30 + step * pose.speed ? Route.trackReach : Self.reach
             guard let (sample, direction) = reference.match(point, heading: heading, within: stretch, reach: reach),
                 sample.elapsed < reference.samples[reference.samples.count - 1].elapsed
@@ -94,11 +101,13 @@ package struct LapComparison: Sendable {
         return matches
     }
 
-    /// The steady error between two receivers, or between two hours of one: the move that best cancels the misses,
-    /// each of which tells only of the direction across the track.
+    /// Estimates the constant position offset between two laps, which arises between two receivers or between two times
+    /// of day. It is the least-squares fit to the matches' offsets, each of which constrains only the direction across
+    /// the track.
     private static func bias(of matches: [Match]) -> Vector2 {
         let near = matches.filter { $0.miss.length < Route.trackReach }
-        // The constant keeps a straight course, which says nothing of its own direction, from giving any move.
+        // A straight course does not constrain the offset along its own direction. The term added to the diagonal keeps
+        // that component near zero.
         var (xx, xy, yy, pull) = (1 + 0.02 * Double(near.count), 0.0, 1 + 0.02 * Double(near.count), Vector2.zero)
         for match in near {
             let across = Vector2(match.direction.y, -match.direction.x)
@@ -113,7 +122,8 @@ package struct LapComparison: Sendable {
         return Vector2(east, north) / determinant
     }
 
-    /// The reference's time at every index up to the last known. Between two known ones it goes by distance driven.
+    /// The reference's elapsed time for every index up to the last known one. Missing values are interpolated by
+    /// distance driven.
     private static func filled(_ known: [(index: Int, elapsed: Double)], odometers: [Double?]) -> [Double] {
         var times = [known[0].elapsed]
         for (from, to) in zip(known, known.dropFirst()) {

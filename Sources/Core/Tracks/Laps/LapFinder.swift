@@ -2,27 +2,30 @@ import Geometry
 import Settings
 import Support
 
-/// Finds the laps of a whole log, on its own clock. It picks the line and its crossings, and `LapJudge` makes laps of those.
+/// Finds the laps of a whole log, on the log's own clock. This type picks the start line and finds its crossings.
+/// `LapJudge` then turns the crossings into laps.
 package struct LapFinder {
     private let route: Route
     private let marks: TimerMarks
     private let settings: SceneSettings
 
-    /// Of `settings` it reads the lines, the placement and the filters. `partSize` is the number of fixes that are smoothed at a time.
+    /// Only the `laps.*`, `placement.*` and `filter.*` settings are used. `partSize` is the number of fixes that are
+    /// smoothed at a time.
     package init(
         _ track: Track, marks: TimerMarks = TimerMarks(), settings: SceneSettings, partSize: Int = Track.partSize
     ) {
         (route, self.marks, self.settings) = (Route(track, settings: settings, partSize: partSize), marks, settings)
     }
 
-    /// By `laps.line`, else the timer's marks, else the file's line, else the log's own path. Nil when there is no line,
-    /// or the log never crosses the stated one.
+    /// Finds the laps. The start line comes from the first of these that is available: `laps.line`, the timer's marks,
+    /// a line in the log's file, or the shape of the log's path. Nil if there is no line, or if the log never crosses
+    /// `laps.line`.
     package func laps() -> Laps? { ownLaps(splits: fileSplits) }
 
-    /// By the lines of another log, so that the laps and sectors of both start at the same places.
+    /// Finds the laps using another log's lines, so that the laps and sectors of both logs start at the same places.
     package func laps(sharing other: Laps) -> Laps? {
         let splits = other.splits.isEmpty ? fileSplits : other.splits
-        // The log's own timer is the better judge of its times, where it has the same line.
+        // If this log's own timer uses the same line, its times are more accurate, so they are preferred.
         if settings.lapLine == nil, !marks.isEmpty, let own = ownLaps(splits: splits),
             own.line.coincides(with: other.line)
         {
@@ -57,7 +60,8 @@ package struct LapFinder {
         return timing(from: line, to: marks.finish.flatMap(route.line(of:)))
     }
 
-    /// Laps of the log's own loop, or runs if the car waits on nearly every way round.
+    /// Finds laps from the path alone. They are laps of a loop, unless the car stops on most loops, in which case they
+    /// are runs from a start to a finish.
     private func foundLaps(splits: [TimingLine]) -> Laps? {
         let loops = route.foundLine.flatMap { timing(from: $0, to: nil) }
             .map { judged($0.inUsualDirection, source: .found, splits: splits) }
@@ -72,7 +76,8 @@ package struct LapFinder {
             return route.line(at: start).flatMap { timing(from: $0, to: nil) }
         }
         if let lines = route.lines(from: start, to: finish) { return timing(from: lines.start, to: lines.finish) }
-        // The finish is never reached, but the crossings of the start tell the user which of the two points is wrong.
+        // The log never reaches the finish. The crossings of the start are still returned, because they show the user
+        // which of the two points is wrong.
         return route.line(at: start).flatMap {
             timing(from: $0, to: TimingLine(place: finish, course: $0.reversed.course))
         }

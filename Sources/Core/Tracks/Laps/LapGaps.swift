@@ -5,21 +5,22 @@ import Support
 package struct LapGaps: Sendable {
     /// The lap that the rider is measured against.
     package let lap: Laps.Lap
-    /// Added to the rider's own times.
+    /// The offset that is added to the times in the rider's log.
     package var offset = TimeSpan.zero
     /// How much later than the rider the other lap starts, as a handicap.
     package var delay = TimeSpan.zero
     private let crossings: [Instant]
     private var comparisons: [Instant: LapComparison] = [:]
 
-    /// Compares those of the rider's `laps` that the trajectory knows some of. `shift` moves the reference, in metres.
+    /// Compares each of the rider's `laps` that the trajectory covers at least in part. `shift` moves the reference, in
+    /// metres.
     package init(_ rider: LoggedTrajectory, laps: Laps, against reference: LapTrace, shift: Vector2 = .zero) {
         (lap, crossings) = (reference.lap, laps.crossings)
         let known = rider.coverage
         for (start, next) in zip(crossings, crossings.dropFirst() + [rider.track.range.upperBound]) {
             let whole = laps.lap(at: start)
             if let whole, whole.isReversed != lap.isReversed { continue }
-            // A lap that is never finished is followed for as long as a slow way back to the pits takes.
+            // An unfinished lap is compared for a limited time, which is long enough for a slow drive back to the pits.
             let end = whole?.end ?? min(next, start + lap.duration * 3 + .seconds(60))
             guard end > start, known.contains(where: (start...end).overlaps) else { continue }
             comparisons[start] = LapComparison(
@@ -30,7 +31,8 @@ package struct LapGaps: Sendable {
     /// Whether the rider has crossed the line by then.
     package func hasBegun(at time: Instant) -> Bool { crossings.first.map { $0 <= time - offset } ?? false }
 
-    /// Positive when the rider is behind. Nil while the rider is on no lap, or on one in the other direction.
+    /// The time gap, which is positive when the rider is behind. Nil while the rider is not on a lap, or is lapping in
+    /// the opposite direction.
     package func gap(at instant: Instant) -> TimeSpan? {
         let time = instant - offset
         guard let start = crossings[..<crossings.partitionPoint { $0 > time }].last else { return nil }

@@ -1,21 +1,25 @@
 import Geometry
 import Support
 
-/// Decides which rounds are laps and what kind each is, and accounts for the rest of the log.
+/// Decides which rounds (the driving between two crossings of the line) are laps, and what kind of lap each is. It also
+/// records why the rest of the log is not part of any lap.
 struct LapJudge {
-    /// A round under this share of the circuit's length is no lap.
+    /// A round shorter than this fraction of the circuit's length is not a lap.
     private static let shortestShare = 0.75
-    /// Metres that a lap must save, off the usual way, to be a short cut. A tighter line or a receiver's error saves less.
+    /// A lap counts as a short cut only if it leaves the usual path and saves more than this many metres. A tighter
+    /// line or a receiver's error saves less.
     private static let shortestCut = 15.0
-    /// A wandering receiver can seem to save more than that, but only slowly. So the saving must also exceed this multiple of the
-    /// lap's median distance from the usual way, or else this share of the distance driven off it.
+    /// A drifting receiver can appear to save more than `shortestCut`, but only gradually. So the saving must also
+    /// exceed the smaller of two limits. One is `scatters` times the lap's median distance from the usual path. The
+    /// other is `share` of the distance driven off that path.
     private static let cutDoubt = (scatters: 10.0, share: 0.1)
-    /// A pass under this share of the usual speed at the line is slow enough for the pit lane.
+    /// A crossing at less than this fraction of the usual speed at the line is slow enough to be in the pit lane.
     private static let pitPace = 0.7
-    /// How far beside the fast passes the pit lane is, at the least: in metres, and as a multiple of the median distance between
-    /// two laps' paths, which grows with the receiver's wander. A pass that is not slow must be farther out.
+    /// How far to the side of the fast crossings a crossing must be to count as the pit lane. It must exceed both
+    /// `metres` and `scatters` times the median distance between two laps' paths, which measures the receiver's drift.
+    /// A slow crossing has lower limits than a fast one.
     private static let pitOffset = (slow: (metres: 4.0, scatters: 4.0), fast: (metres: 15.0, scatters: 6.0))
-    /// So many pairs of laps are enough to measure that distance.
+    /// The median distance between two laps' paths is measured on at most this many pairs of laps.
     private static let scatterPairs = 8
 
     let route: Route
@@ -34,7 +38,8 @@ struct LapJudge {
             crossings: timing.crossings.compactMap(\.departure))
         for round in timing.rounds {
             let (reason, summary) = (rejected[round.span.lowerBound], route.summary(of: round.span))
-            // Saved scenes name the laps of a stated line by counting every way round, so those that are no laps keep a number.
+            // Saved scenes number the laps of a line set by `laps.line` by counting every round. So a rejected round
+            // still uses up a number.
             guard reason == nil || (source == .stated && timing.finish == nil && reason != .gap) else { continue }
             let lap = Laps.Lap(
                 number: laps.whole.count + laps.discarded.count + 1, start: round.span.lowerBound,
@@ -48,7 +53,7 @@ struct LapJudge {
         return laps
     }
 
-    /// Why rounds are no laps, by their starts.
+    /// The reason for each round that is not a lap, keyed by the round's start time.
     private func rejections() -> [Instant: Laps.Omission.Reason] {
         var reasons: [Instant: Laps.Omission.Reason] = [:]
         var kept = timing.rounds.map { (round: $0, summary: route.summary(of: $0.span)) }
@@ -62,13 +67,15 @@ struct LapJudge {
         reject(.tooShort) { kept[$0].summary.length < 0.8 * Laps.shortestLap }
         let circuit = Laps.usual(kept.map(\.summary.length)) ?? 0
         reject(.tooShort) { kept[$0].summary.length < Self.shortestShare * circuit }
-        // A standing receiver may wander too much to be seen to stand.
+        // A standing receiver can drift so much that the stop is not detected. So a very slow round also counts as a
+        // break.
         let quickest = kept.map(\.round.seconds).min() ?? 0
         reject(.pause) { kept[$0].round.seconds > 2 * quickest + Laps.longestStop }
         return reasons
     }
 
-    /// The ends of the crossings that are in the pit lane: those that are slow and beside the fast ones, or else far beside them.
+    /// The end times of the crossings that are in the pit lane. Such a crossing is either slow and a little to the side
+    /// of the fast crossings, or far to their side at any speed.
     private func pitPasses(around laps: [Round]) -> Set<Instant> {
         // The pace and the receiver's error change through a day, so each session is judged by its own crossings.
         let sessions = laps.runs { $0.to.end == $1.from.end }.map { laps[$0] }
@@ -88,12 +95,14 @@ struct LapJudge {
         var inPits = Set<Instant>()
         for session in sessions {
             let own = session.prefix(1).map(\.from) + session.map(\.to)
-            // Both crossings of a single lap may be in the pit lane.
+            // In a session of one lap, both crossings may be in the pit lane. So they are compared with the whole log's
+            // crossings instead.
             guard let usual = (own.count > 2 ? nil : overall[own[0].isReversed ? 1 : 0]) ?? norm(of: own) else {
                 continue
             }
             for crossing in own {
-                // A car on the grid is slow, and to one side of the track.
+                // A standing start does not count as slow, because a car on the grid is also slow and to one side of
+                // the track.
                 let isSlow = crossing.speed < Self.pitPace * usual.speed && !crossing.isStanding
                 let least = isSlow ? Self.pitOffset.slow : Self.pitOffset.fast
                 if abs(crossing.aside - usual.aside) > max(least.metres, least.scatters * scatter) {
@@ -104,12 +113,14 @@ struct LapJudge {
         return inPits
     }
 
-    /// The starts of the laps that leave the usual way, and come back to it farther on than they have driven.
+    /// The start times of the laps with a short cut. Such a lap leaves the usual path, and rejoins it farther along
+    /// than the distance that the car drove.
     private func shortCuts(among laps: [Round]) -> Set<Instant> {
         var cuts = Set<Instant>()
         for alike in Dictionary(grouping: laps, by: \.from.isReversed).values {
             let measured = alike.map { (round: $0, summary: route.summary(of: $0.span)) }
-            // A lap in which the car stops may have been off the track, so it is the last choice as the usual way.
+            // A lap in which the car stops may have gone off the track. It defines the usual path only if every lap has
+            // a stop.
             let flowing = measured.filter { $0.summary.stood < Laps.shortestWait }
             let pool = flowing.isEmpty ? measured : flowing
             let usual = Laps.usual(pool.map(\.summary.length)) ?? 0
@@ -142,7 +153,7 @@ struct LapJudge {
         corridor.matches(from: route.point(at: round.span.lowerBound).odometer, to: round.to.odometer)
     }
 
-    /// Cuts the log at every crossing, and gives the reason for each piece that is no lap.
+    /// Splits the log at every crossing, and gives the reason for each piece that is not a lap.
     private func omissions(from laps: Laps, rejected: [Instant: Laps.Omission.Reason]) -> [Laps.Omission] {
         let (whole, begun) = (route.track.range, Set(laps.crossings))
         let bounds = timing.rounds.flatMap { [$0.span.lowerBound, $0.span.upperBound] }

@@ -5,21 +5,22 @@ import Support
 package struct LapSheet: Sendable {
     package struct Row: Sendable {
         package let trace: LapTrace
-        /// Metres a second.
+        /// The lap's highest speed, in metres a second.
         package let topSpeed: Double
 
         package var lap: Laps.Lap { trace.lap }
     }
 
-    /// How much of the log on either side of a lap is smoothed with it, for the smoothing to settle.
+    /// This much of the log before and after a lap is smoothed along with the lap, so that the smoother has settled at
+    /// the lap's ends.
     private static let margin = TimeSpan.seconds(20)
 
     package let laps: Laps
-    /// There is at least one.
+    /// One row for each whole lap. There is at least one.
     package private(set) var rows: [Row] = []
     private let track: Track
     private let settings: SceneSettings
-    /// The index of the reference's row, by whether the direction is reversed.
+    /// The index of the reference lap's row for each direction. The key is the lap's `isReversed`.
     private var references: [Bool: Int] = [:]
 
     /// Nil for a log with no whole lap.
@@ -43,10 +44,10 @@ package struct LapSheet: Sendable {
     /// The best lap, or the quickest where none is clean.
     package var reference: Row { rows[references[false] ?? references[true] ?? 0] }
 
-    /// The same, among the laps in a lap's own direction. Nil when there is none.
+    /// The reference lap among those driven in the same direction as `lap`. Nil if there is none.
     package func reference(for lap: Laps.Lap) -> Row? { references[lap.isReversed].map { rows[$0] } }
 
-    /// The lap that comes after the reference in rank, in the same direction.
+    /// The second-best lap in the reference lap's direction.
     package var runnerUp: Row? {
         let best = reference.lap
         return rows.filter { $0.lap != best && $0.lap.isReversed == best.isReversed }

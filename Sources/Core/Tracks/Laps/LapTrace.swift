@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// One lap's way, sampled evenly in time, for other laps to be measured against.
+/// One lap's path, sampled evenly in time, against which other laps are compared.
 package struct LapTrace: Sendable {
     package struct Sample: Sendable {
         /// Seconds since the lap's start.
@@ -10,21 +10,22 @@ package struct LapTrace: Sendable {
         package let place: Vector2
         /// Metres since the lap's start.
         package let distance: Double
-        /// Metres a second.
+        /// The speed, in metres a second.
         package let speed: Double
     }
 
     /// Seconds between samples.
     static let step = 0.1
-    /// Seconds that the samples run on at either end, where the log does, so that a lap can be matched across its line.
+    /// The samples continue for this many seconds before and after the lap, if the log does. This lets another lap be
+    /// matched on both sides of the start line.
     private static let margin = 2.0
 
     package let lap: Laps.Lap
     let frame: LocalFrame
-    /// There are at least two.
+    /// The samples in order of time. There are at least two.
     let samples: [Sample]
 
-    /// Nil unless the trajectory knows the lap.
+    /// Returns nil unless the trajectory has positions during the lap.
     package init?(_ lap: Laps.Lap, of trajectory: any Trajectory) {
         guard let first = trajectory.whereabouts(at: lap.start).pose else { return nil }
         let (frame, duration) = (LocalFrame(origin: first.coordinate), lap.duration.seconds)
@@ -44,17 +45,18 @@ package struct LapTrace: Sendable {
         (self.lap, self.frame) = (lap, frame)
     }
 
-    /// Metres.
+    /// The lap's length, in metres.
     package var length: Double { sample(after: lap.duration.seconds).distance }
 
-    /// Where the car is some seconds into the lap.
+    /// The interpolated sample at `elapsed` seconds into the lap.
     package func sample(after elapsed: Double) -> Sample { sample(where: \.elapsed, is: elapsed) }
 
-    /// Where the car is some metres into the lap.
+    /// The interpolated sample at `distance` metres into the lap.
     package func sample(atDistance distance: Double) -> Sample { sample(where: \.distance, is: distance) }
 
-    /// The nearest point of the stretch between two distances, and the unit direction there. With a `heading`, the
-    /// parts that run another way are taken as farther, and those that run against it do not count.
+    /// Finds the point of the lap nearest to `point`, among the distances in `stretch`, and the unit direction of
+    /// travel there. If a `heading` is given, parts at an angle to it are penalised, and parts that run against it are
+    /// skipped.
     func match(_ point: Vector2, heading: Vector2?, within stretch: ClosedRange<Double>, reach: Double)
         -> (sample: Sample, direction: Vector2)?
     {

@@ -4,11 +4,12 @@ import Support
 extension Laps {
     /// A split closer than this to the start or the end of a lap is the start line itself.
     private static let shortestSector = TimeSpan.seconds(0.5)
-    /// The share of a lap's length by which a split may come earlier or later than usual, as it does after a short cut.
+    /// A lap may reach a split earlier or later than usual by up to this fraction of its length, as happens after a
+    /// short cut.
     private static let splitSlack = 0.3
 
-    /// Times each lap's own crossings of the splits, so that no lap's sectors depend on another lap. The splits are those of `given`
-    /// that lie on the circuit, or else lines at each third of the first clean lap.
+    /// Computes each lap's sector times from its own crossings of the split lines. The splits are the lines in `given`
+    /// that lie on the circuit. If there are none, two lines divide the first clean lap into thirds.
     mutating func timeSectors(on route: Route, at given: [TimingLine]) {
         let usual = whole.filter { !$0.isReversed }
         guard let example = usual.first(where: { $0.isClean && !$0.hasWait }) ?? usual.first ?? whole.first else {
@@ -21,11 +22,12 @@ extension Laps {
             passes[passes.partitionPoint { $0.time > lap.start + Self.shortestSector }...]
                 .prefix { $0.time < lap.end - Self.shortestSector }
         }
-        // Each split, as the example drives it, and the share of the lap's length at which it does.
+        // Each split line, turned to face the way that the example lap crosses it, with the fraction of the lap's
+        // length at which that happens.
         let origin = route.point(at: example.start).odometer
         var placed: [(line: TimingLine, share: Double)] = given.compactMap { split in
             let both = [split, split.reversed].flatMap { line in during(example, passes(of: line)).map { (line, $0) } }
-            // The road that runs the split's own way is preferred to a closer one that runs against it.
+            // A pass in the split's own direction is preferred to a slightly closer pass in the opposite direction.
             func misfit(_ line: TimingLine, _ pass: Route.Pass) -> Double {
                 abs(pass.aside) + (line == split ? 0 : Route.trackReach)
             }

@@ -8,58 +8,60 @@ package struct Laps: Equatable, Sendable {
         package let number: Int
         package internal(set) var start: Instant
         package let duration: TimeSpan
-        /// Metres.
+        /// The distance driven, in metres.
         package let length: Double
-        /// How long the car stands during it. A wait before a standing start is no part of the lap.
+        /// How long the car stands still during the lap. A wait before a standing start is not part of the lap.
         package let stood: TimeSpan
-        /// Whether it is timed from a launch at the line.
+        /// Whether the lap begins with a standing start at the line.
         package let isStandingStart: Bool
-        /// Whether it runs the other way round from the log's usual laps.
+        /// Whether the lap is driven in the opposite direction to the log's usual laps.
         package let isReversed: Bool
-        /// Whether it starts or ends in the pit lane.
+        /// Whether the lap starts or ends in the pit lane.
         package internal(set) var isThroughPits = false
-        /// Whether it leaves out part of the usual way.
+        /// Whether the lap skips part of the usual path.
         package internal(set) var isShortCut = false
-        /// The times between the lines, in the order driven. One is nil if the lap misses the split at either end of it.
+        /// The sector times, in the order driven. A sector's time is nil if the lap misses the split line at its start
+        /// or end.
         package internal(set) var sectors: [TimeSpan?] = []
 
         package var end: Instant { start + duration }
-        /// Whether it follows the circuit all the way, so that its time can be ranked with others in its direction.
+        /// Whether the lap follows the whole circuit, so that its time can be ranked against other laps in the same
+        /// direction.
         package var isClean: Bool { !isThroughPits && !isShortCut }
         /// Whether the car stands for long enough to be waiting, rather than turning or recovering from a spin.
         package var hasWait: Bool { stood.seconds >= Laps.shortestWait }
     }
 
-    /// Driving that is in no lap.
+    /// A period of driving that is not part of any lap.
     package struct Omission: Equatable, Sendable {
         package enum Reason: String, Sendable {
-            /// It comes before the first crossing of the line.
+            /// The driving comes before the first crossing of the line.
             case beforeLine = "before_line"
-            /// It does not reach the line again, or the finish.
+            /// The car does not get back to the line, or does not reach the finish.
             case unfinished
-            /// It leads from a finish back to the start.
+            /// The car is driving from the finish back to the start.
             case betweenRuns = "between_runs"
             /// The log has a gap in it.
             case gap
-            /// It spans a break between two sessions.
+            /// The period includes a break between two sessions.
             case pause = "break"
-            /// It is far shorter than the circuit.
+            /// The distance driven is far shorter than the circuit.
             case tooShort = "too_short"
-            /// It leaves the line in one direction, and comes back in the other.
+            /// The car leaves the line in one direction, and comes back in the other.
             case turnsRound = "turns_round"
             /// The timer marks no lap there.
             case untimed
         }
 
         package internal(set) var span: ClosedRange<Instant>
-        /// Metres.
+        /// The distance driven, in metres.
         package internal(set) var length: Double
         package let reason: Reason
     }
 
-    /// What tells where the laps start.
+    /// Where the start line came from.
     package enum Source: String, Sendable {
-        /// `laps.line`.
+        /// The `laps.line` setting.
         case stated
         /// A lap column, or a beacon's times.
         case timer
@@ -71,11 +73,11 @@ package struct Laps: Equatable, Sendable {
         case shared
     }
 
-    /// Seconds: a car that stands for longer is between two sessions.
+    /// A car that stands for this many seconds or more is taken to be between two sessions.
     static let longestStop = 300.0
-    /// Seconds: a car that stands for longer is waiting.
+    /// A car that stands for this many seconds or more is taken to be waiting.
     static let shortestWait = 5.0
-    /// Metres: a shorter way round is a manoeuvre at the line, not a lap.
+    /// The shortest possible lap, in metres. A shorter loop is only a manoeuvre near the line.
     static let shortestLap = 100.0
 
     package let source: Source
@@ -84,10 +86,11 @@ package struct Laps: Equatable, Sendable {
     package let finish: TimingLine?
     /// The lines at which each sector but the last ends, in order.
     package internal(set) var splits: [TimingLine] = []
-    /// Each time that a lap begins, whole or not.
+    /// Every instant at which a lap begins, whether or not the lap is completed.
     package internal(set) var crossings: [Instant]
     package internal(set) var whole: [Lap] = []
-    /// With a stated line, the ways round that are no laps. They keep their numbers, so that a scene's `lap` holds.
+    /// The rounds that were rejected as laps, if the line comes from `laps.line`. They keep their numbers, so that
+    /// `lap` in a saved scene still selects the same lap.
     package internal(set) var discarded: [Lap] = []
     /// All the driving that is in none of the whole laps, in order of time.
     package internal(set) var omissions: [Omission] = []
@@ -97,7 +100,8 @@ package struct Laps: Equatable, Sendable {
 
     package func best(isReversed: Bool) -> Lap? { best { $0.isReversed == isReversed } }
 
-    /// The quickest clean lap among some. It runs the other way round only if they all do.
+    /// The quickest clean lap that passes `isIncluded`. A reversed lap is chosen only if all the candidates are
+    /// reversed.
     package func best(where isIncluded: (Lap) -> Bool) -> Lap? {
         whole.filter { $0.isClean && isIncluded($0) }
             .min { $0.isReversed == $1.isReversed ? $0.duration < $1.duration : $1.isReversed }
@@ -108,7 +112,7 @@ package struct Laps: Equatable, Sendable {
         whole.dropFirst(whole.partitionPoint { $0.end > time }).first.flatMap { $0.start <= time ? $0 : nil }
     }
 
-    /// The same laps on a clock that reads `offset` more.
+    /// The same laps, with `offset` added to all their times.
     package func moved(by offset: TimeSpan) -> Laps {
         var moved = self
         moved.crossings = crossings.map { $0 + offset }
@@ -120,8 +124,8 @@ package struct Laps: Equatable, Sendable {
         return moved
     }
 
-    /// The circuit's length, among the lengths of some ways round: the one that most others are within a tenth of.
-    /// A long one weighs more, so that a few loops of the paddock do not outvote a lap.
+    /// Estimates the circuit's length from the lengths of several rounds. It picks the length that has the most others
+    /// within 10% of it. Longer rounds get more weight, so that a few loops of the paddock do not outvote a lap.
     static func usual(_ lengths: [Double]) -> Double? {
         let sorted = lengths.sorted()
         func weight(_ length: Double) -> Double {
@@ -140,7 +144,7 @@ extension TimeSpan {
             "\(milliseconds / 60000):\((milliseconds / 1000 % 60).padded(to: 2)).\((milliseconds % 1000).padded(to: 3))"
     }
 
-    /// The span as a gap, with its sign: `+0.42`. One that rounds to nothing has none.
+    /// The span as a gap with a sign, such as `+0.42`. A gap that rounds to zero has no sign.
     package func signed(places: Int) -> String {
         let digits = abs(seconds).fixed(places)
         return digits.allSatisfy("0.".contains) ? digits : (self < .zero ? "-" : "+") + digits

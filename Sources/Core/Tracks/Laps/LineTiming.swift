@@ -15,18 +15,18 @@ struct Round {
     var seconds: Double { (span.upperBound - span.lowerBound).seconds }
 }
 
-/// When a log crosses its lines, before anything is judged.
+/// A log's crossings of its timing lines, before `LapJudge` decides which rounds are laps.
 struct LineTiming {
     var line: TimingLine
-    /// Nil on a circuit.
+    /// The separate finish line. Nil on a circuit.
     let finish: TimingLine?
-    /// Those of the start line, in order of time.
+    /// The crossings of the start line, in order of time.
     var crossings: [Crossing]
-    /// In order of time.
+    /// The rounds, in order of time.
     var rounds: [Round]
 
-    /// The same, with the line turned to the usual direction. That is the one driven first, unless the other has more than twice
-    /// as many rounds.
+    /// The same timing, with the line facing the usual direction of travel. That is the direction of the first round,
+    /// unless the opposite direction has more than twice as many rounds.
     var inUsualDirection: LineTiming {
         guard let first = rounds.first?.from.isReversed else { return self }
         let alike = rounds.count { $0.from.isReversed == first }

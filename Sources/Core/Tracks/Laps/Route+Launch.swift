@@ -1,18 +1,19 @@
 import Geometry
 import Support
 
-// When a car leaves a standstill. Smoothing rounds that moment off, so it is measured in the logged fixes themselves.
+// Finds the moment at which a car leaves a standstill. Smoothing blurs that moment, so it is measured in the raw fixes.
 extension Route {
-    /// Metres from a stop over which the acceleration is taken as constant. It is several times a receiver's jitter.
+    /// The acceleration is taken as constant over this many metres after a stop. The distance is several times a
+    /// receiver's jitter.
     static let launchLength = 12.0
-    /// Metres a second. A slower car may still be creeping up to the line.
+    /// Below this speed, in metres a second, a car may still be creeping up to the line.
     private static let creepingSpeed = 1.5
-    /// Metres a second. The acceleration is measured up to this speed.
+    /// The launch's acceleration is measured up to this speed, in metres a second.
     private static let launchedSpeed = 4.0
     /// How long before the end of a smoothed stop the true launch can be.
     private static let launchSlack = TimeSpan.seconds(3)
 
-    /// The move over the first metres after a stop. It is short where the log ends there.
+    /// The car's displacement over the first `launchLength` metres after a stop, or over less if the log ends sooner.
     func departure(from stop: Stop) -> Vector2 { chord(at: point(at: stop.end), behind: 0, ahead: Self.launchLength) }
 
     /// The instant at which the car begins to move.
@@ -28,7 +29,7 @@ extension Route {
         return max(found ?? stop.end, known.first.time)
     }
 
-    /// Extends the first rise in the logged speed back to zero.
+    /// Estimates the launch by extrapolating the rise in the logged speed back to zero.
     private static func launch(bySpeedsOf fixes: [Fix]) -> Instant? {
         let speeds: [(time: Instant, speed: Double)] = fixes.compactMap { fix in fix.speed.map { (fix.time, $0) } }
         guard let slow = speeds.lastIndex(where: { $0.speed < creepingSpeed }), slow + 2 < speeds.count else {
@@ -38,12 +39,13 @@ extension Route {
         let later = speeds[(slow + 2)...].first { $0.speed >= launchedSpeed } ?? speeds[speeds.count - 1]
         guard later.speed > first.speed else { return speeds[slow].time }
         let acceleration = (later.speed - first.speed) / (later.time - first.time).seconds
-        // The last slow fix bounds it: the car cannot have been accelerating for much longer than that fix's speed implies.
+        // Limit the extrapolation: the launch cannot be much earlier than the speed of the last slow fix implies.
         let longest = (first.time - speeds[slow].time).seconds + min(max(speeds[slow].speed, 0) / acceleration, 1)
         return first.time - .seconds(min(first.speed / acceleration, longest))
     }
 
-    /// Fits a rest, followed by a constant acceleration, to the distances along a direction by least squares.
+    /// Estimates the launch from positions. It fits a standstill followed by a constant acceleration to the distances
+    /// along `direction`, by least squares.
     private func launch(byPlacesOf fixes: [Fix], along direction: Vector2) -> Instant? {
         guard fixes.count > 3 else { return nil }
         let times = fixes.map { ($0.time - fixes[0].time).seconds }

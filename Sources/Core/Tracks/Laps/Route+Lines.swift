@@ -5,15 +5,17 @@ import Support
 extension Route {
     /// How many places are tried for a start line.
     private static let trials = 60
-    /// Passes whose directions have at least this cosine are on one road. It is 20°, which is less than at most crossovers.
+    /// Two passes are on the same road if the cosine of the angle between them exceeds this. The angle is 20°, and most
+    /// roads that cross each other meet at a larger one.
     private static let sameCourse = 0.94
 
-    /// A line on the route's own loop: where it gives the most laps, no other road comes near, and the car is fastest.
+    /// A start line chosen from the route's own loop. The best place gives the most laps. Ties go to a place with no
+    /// other road nearby, and then to the place where the car is fastest.
     var foundLine: TimingLine? {
         guard length > Laps.shortestLap else { return nil }
         var best: (line: TimingLine, score: (laps: Int, clearance: Int, speed: Double))?
         for trial in 1...Self.trials {
-            // Steps of the golden ratio never fall into step with the laps.
+            // Stepping by the golden ratio spreads the trial places round the circuit, whatever the number of laps.
             let wanted = length * (Double(trial) * 0.618_034).truncatingRemainder(dividingBy: 1)
             let tried = point(atOdometer: wanted)
             let course = Angle.bearing(of: direction(at: tried))
@@ -33,7 +35,8 @@ extension Route {
         return best?.line
     }
 
-    /// The line that a timer's two points stand for. The route tells whether they lie along the track or across it.
+    /// The timing line that a timer's two points describe. The points may lie along the track or across it, so both
+    /// readings are tested against the route.
     func line(of segment: TimerMarks.Segment) -> TimingLine? {
         let step = segment.second.offset(to: segment.first)
         guard step.length > 0.1 else { return line(at: segment.first) }
@@ -45,7 +48,8 @@ extension Route {
             (TimingLine(place: middle, course: (along + .degrees(90)).positive), width),
             (TimingLine(place: middle, course: (along - .degrees(90)).positive), width),
         ]
-        // Another part of the circuit may fit too, as often, but not as closely.
+        // A wrong reading may be crossed just as often by another part of the circuit. So closer passes get more
+        // weight.
         let fits: [Double] = readings.map { line, reach in
             let square = passes(by: line.place, course: line.course, reach: reach)
                 .filter { $0.velocity.normalized.dot(line.course.direction) > 0.7 }
@@ -55,10 +59,12 @@ extension Route {
         return readings[index].0
     }
 
-    /// The line through a point, square to the road that passes it most closely and most often. Nil if none comes near.
+    /// The line through a point, perpendicular to the road that passes the point most closely and most often. Nil if
+    /// the route never comes near.
     func line(at place: Coordinate) -> TimingLine? {
         let all = approaches(to: place)
-        /// The sum of the directions that are like one pass's. A pass 3 m from the point weighs a quarter.
+        /// The weighted sum of the directions of all passes that are nearly parallel to `pass`. The weight is 1 for a
+        /// pass through the point, and a quarter for a pass 3 m away.
         func support(_ pass: Pass) -> Vector2 {
             all.filter { $0.velocity.normalized.dot(pass.velocity.normalized) > Self.sameCourse }.reduce(.zero) {
                 let distance = 1 + abs($1.aside) / 3
@@ -91,7 +97,8 @@ extension Route {
         return (passing + leaving).sorted { $0.time < $1.time }
     }
 
-    /// The line on which a timer set its marks. Those in the pit lane are slow, so the faster half counts.
+    /// The line at which a timer set its marks. Only the faster half of the marks is used, because slow ones may be in
+    /// the pit lane.
     func line(through times: [Instant]) -> TimingLine? {
         let all = times.compactMap { time in motion(at: time).map { (time: time, speed: $0.velocity.length) } }
         let fast = all.sorted { $0.speed > $1.speed }.prefix((all.count + 1) / 2).map { point(at: $0.time) }

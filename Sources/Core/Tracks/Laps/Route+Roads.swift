@@ -4,15 +4,16 @@ import Support
 // A timing line is wide enough to take in the pit lane, so other parts of the circuit can run through it too: a parallel
 // straight, or the other branch of a figure of eight. They are told apart by where the car comes from and goes to.
 extension Route {
-    /// Metres before and after a crossing that are compared, at the most.
+    /// At most this many metres of the path before and after a crossing are compared.
     private static let comparedLength = 1000.0
-    /// Two crossings are on one road if this share of the way before them, or after them, is the same. The rest may differ
-    /// by a short cut or the pit lane.
+    /// Two crossings are on the same road if at least this fraction of their paths matches, either before the line or
+    /// after it. The rest may differ because of a short cut or the pit lane.
     private static let sharedPart = 0.4
-    /// Only so many roads are told apart, which keeps the cost linear in the number of crossings.
+    /// At most this many roads are distinguished, which keeps the cost linear in the number of crossings.
     private static let mostRoads = 16
 
-    /// Without the crossings that come in the middle of a lap. `crossings` are in order of time, and in both directions.
+    /// Removes the crossings made by another part of the circuit in the middle of a lap. `crossings` must be in order
+    /// of time, and includes both directions.
     func withoutOtherRoads(_ crossings: [Crossing], at line: TimingLine) -> [Crossing] {
         var roads = roads(of: crossings)
         /// How badly a road fits the line, in metres. A radian of skew counts as 20 m, and the wrong direction as 3 m.
@@ -23,7 +24,8 @@ extension Route {
             }
             return each.median ?? 0
         }
-        /// Takes the road that the line is on, among those in a direction, and drops the roads that are passed within its laps.
+        /// Picks the road that the line belongs to, and removes the roads that are crossed in the middle of its laps.
+        /// Only roads in the direction `isReversed` can be picked, or any road if that is nil.
         func settle(isReversed: Bool?) -> [Crossing]? {
             let eligible = roads.filter { $0.count > 1 && $0[0].isReversed == isReversed ?? $0[0].isReversed }
             let most = eligible.map(\.count).max() ?? 0
@@ -51,7 +53,7 @@ extension Route {
 
     /// The crossings, grouped by the road that they are on. Each group has one direction, and is in order of time.
     private func roads(of crossings: [Crossing]) -> [[Crossing]] {
-        /// The odometer's readings at the far ends of the way before a crossing, and of the way after it.
+        /// The odometer readings at which the compared path begins before a crossing, and ends after it.
         func ends(_ index: Int) -> [Double] {
             let (here, known) = (crossings[index].odometer, unbroken(around: point(at: crossings[index].arrival)))
             let before = index > 0 ? crossings[index - 1].odometer : 0
@@ -61,15 +63,16 @@ extension Route {
                 min(after, known.last.odometer, here + Self.comparedLength),
             ]
         }
-        /// The share of the shorter way that the other follows, at about the same distance from the line.
+        /// The fraction of the shorter path that the other path also follows, at about the same distance from the line.
         func share(_ corridor: Corridor, from start: Double, to end: Double) -> Double {
             let (shorter, longer) = (min(corridor.length, abs(end - start)), max(corridor.length, abs(end - start)))
             let alike = corridor.matches(from: start, to: end).count { abs($0.progress - $0.driven) < longer / 4 }
-            // Any two roads through the line are alike close to it, so a very short way proves nothing.
+            // Any two roads through the line match close to it. So a very short path is given a low score.
             return Double(alike) * Corridor.spacing / max(shorter, Laps.shortestLap)
         }
         var roads: [(corridors: [Corridor], members: [Int])] = []
-        // The first crossings come from the paddock, so those in the middle of the log make better examples.
+        // Each road's first crossing serves as its example. Start in the middle of the log, because the earliest
+        // crossings come from the paddock and are not typical.
         for index in Array(crossings.indices[(crossings.count / 2)...]) + crossings.indices[..<(crossings.count / 2)] {
             let (crossing, ends) = (crossings[index], ends(index))
             let shares: [Double] = roads.prefix(Self.mostRoads).map { road in

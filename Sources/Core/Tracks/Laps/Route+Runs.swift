@@ -3,12 +3,13 @@ import Support
 
 // Runs from a start line to a separate finish, as in a hill climb or an autocross.
 extension Route {
-    /// A run that has no stated finish ends where the car last has this share of the run's usual speed.
+    /// If no finish is given, a run ends at the last point where the car has at least this fraction of the run's usual
+    /// speed.
     private static let finishingPace = 0.75
-    /// Only so many places are tried as the start of runs, which keeps the cost linear in the number of stops.
+    /// At most this many places are tried as the start of runs, which keeps the cost linear in the number of stops.
     private static let mostStarts = 32
 
-    /// The crossings at which a run begins, whether or not it is finished, and the runs that are.
+    /// Returns every crossing at which a run begins, and the runs that reach the finish.
     func runs(from start: TimingLine, to finish: TimingLine) -> (starts: [Crossing], runs: [Round]) {
         let ends = crossings(of: finish)
         func finishes(after crossing: Crossing, until limit: Instant) -> ArraySlice<Crossing> {
@@ -28,7 +29,8 @@ extension Route {
         }
         let limits = starts.dropFirst().map(\.end) + [track.range.upperBound]
         let runs: [Round] = zip(starts, limits).compactMap { start, limit in
-            // It may also wind past the finish before it comes to it.
+            // A course may also pass near the finish earlier in the run, so only a pass close to the line's middle
+            // counts.
             let passed = finishes(after: start, until: limit)
             let closest = passed.map { abs($0.aside) }.min() ?? 0
             return passed.first { abs($0.aside) < closest + Self.trackReach / 2 }.flatMap { Round(start, $0) }
@@ -36,19 +38,19 @@ extension Route {
         return (starts, runs)
     }
 
-    /// The ways that a start and a separate finish are driven. Cars come back down a hill by the same road, so the
-    /// quickest passage from the one to the other tells.
+    /// The start and finish lines, each with the direction in which it is driven. Cars return down a hill by the same
+    /// road, so the directions are taken from the quickest trip from start to finish.
     func lines(from start: Coordinate, to finish: Coordinate) -> (start: TimingLine, finish: TimingLine)? {
         let starts = approaches(to: start)
         let runs: [(from: Pass, to: Pass)] = approaches(to: finish).compactMap { end in
             let earlier = starts[..<starts.partitionPoint { $0.odometer >= end.odometer - Laps.shortestLap }]
             return earlier.last.map { ($0, end) }
         }
-        // A course may wind past a line before it comes to it.
+        // A course may pass near a line without crossing it there, so only the closest passes are kept.
         let closest = runs.map { abs($0.from.aside) + abs($0.to.aside) }.min() ?? 0
         let direct = runs.filter { abs($0.from.aside) + abs($0.to.aside) <= closest + Self.trackReach }
         guard let run = direct.min(by: { $0.to.time - $0.from.time < $1.to.time - $1.from.time }) else { return nil }
-        // If it winds past the start too, the launch tells which way the start is driven.
+        // The course may also pass near the start again. The launch then gives the start line's true direction.
         let launches = Set(stops.map(\.end))
         let launch = starts.last { $0.time <= run.from.time && launches.contains($0.time) }
         let first = launch.flatMap { abs($0.aside) < abs(run.from.aside) + Self.trackReach ? $0 : nil } ?? run.from
@@ -59,11 +61,11 @@ extension Route {
         )
     }
 
-    /// The start and the finish of runs that set off from a standstill at one place. Nil unless there are two or more, and they
-    /// make up a good part of the driving.
+    /// Detects the start and finish of runs that all begin from a standstill at one place. Nil unless there are at
+    /// least two such runs, and they make up over a third of the driving from the first to the last.
     var foundRuns: (start: TimingLine, finish: TimingLine)? {
         typealias Leg = (stop: Stop, direction: Vector2, end: Double, seconds: Double)
-        // A leg runs from one stop to the next. `seconds` is how long its first metres take.
+        // A leg runs from one stop to the next. `seconds` is the time taken for its first `Laps.shortestLap` metres.
         let legs: [Leg] = stops.indices.compactMap { index in
             let (stop, next) = (stops[index], index + 1 < stops.count ? stops[index + 1].odometer : length)
             let end = min(next, unbroken(around: point(at: stop.end)).last.odometer)
@@ -71,7 +73,7 @@ extension Route {
             let seconds = (point(atOdometer: stop.odometer + Laps.shortestLap).time - stop.end).seconds
             return (stop, departure(from: stop).normalized, end, seconds)
         }
-        // The car also waits in the paddock and in the queue, but it leaves the start line hardest.
+        // The car also stops in the paddock and in the queue, but it accelerates hardest from the start line.
         for example in legs.sorted(by: { $0.seconds < $1.seconds }).prefix(Self.mostStarts) {
             let alike = legs.filter {
                 ($0.stop.place - example.stop.place).length < 2 * Self.trackReach
@@ -80,7 +82,8 @@ extension Route {
             guard let first = alike.first, let last = alike.last, alike.count > 1,
                 3 * alike.reduce(0, { $0 + $1.end - $1.stop.odometer }) > last.end - first.stop.odometer
             else { continue }
-            // A run that is given up is much shorter than the rest. The finish is where all the others are still at speed.
+            // An abandoned run is much shorter than the rest, and is ignored. The finish is put at the farthest point
+            // where all the other runs are still at speed.
             let lengths = alike.map { fastLength(from: $0.stop.odometer, to: $0.end) }
             let usual = lengths.median ?? 0
             guard let shortest = lengths.filter({ $0 > 0.9 * usual }).min(), shortest > 1.5 * Laps.shortestLap,
@@ -100,7 +103,8 @@ extension Route {
         let step = Corridor.spacing
         let times = stride(from: start, to: end, by: step).map { point(atOdometer: $0).time }
         let speeds = zip(times, times.dropFirst()).map { step / max(($1 - $0).seconds, 1e-3) }
-        // The upper quartile is the run's own pace, even if the slow way back is as long as the run.
+        // The upper quartile of the speeds is the run's pace, even if the leg includes a slow return that is as long as
+        // the run.
         let pace = speeds.sorted()[speeds.count * 3 / 4]
         return Double(speeds.lastIndex { $0 >= Self.finishingPace * pace } ?? 0) * step
     }

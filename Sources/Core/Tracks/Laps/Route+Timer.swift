@@ -1,20 +1,21 @@
 import Geometry
 import Support
 
-// Laps by a timer's own marks.
+// Finds laps from the marks that a lap timer recorded.
 extension Route {
-    /// Metres. A timer whose laps end farther than this from where they begin has a separate finish.
+    /// If a timer's laps end more than this many metres from where they begin, the course has a separate finish.
     private static let finishDistance = 60.0
-    /// Metres. A mark farther than this from the timer's line is where it was switched on or off.
+    /// A mark more than this many metres from the timer's line is not a crossing. The timer was switched on or off
+    /// there.
     private static let markReach = 100.0
-    /// Metres a second. A file that begins faster than this was cut from a longer log, probably at the line.
+    /// A file that begins above this speed, in metres a second, was cut from a longer log, probably at the line.
     private static let flyingSpeed = 5.0
 
-    /// Nil when the marks show no line.
+    /// The crossings and rounds that the timer's marks give. Nil if no line can be located from the marks.
     func timing(by spans: [TimerMarks.Span]) -> LineTiming? {
         let starts = spans.filter(\.isStartMarked).map(\.range.lowerBound)
         let ends = spans.filter(\.isEndMarked).map(\.range.upperBound)
-        // A file of single laps has no mark between two, and begins on the line at speed.
+        // A file that holds a single lap has no marks, but it begins on the line at speed.
         let flying = spans.map(\.range.lowerBound).filter { motion(at: $0)?.velocity.length ?? 0 > Self.flyingSpeed }
         guard let line = line(through: starts) ?? line(through: ends) ?? line(through: flying) else { return nil }
         let finish = self.line(through: ends).flatMap {
@@ -32,7 +33,8 @@ extension Route {
             var crossing = Crossing(
                 arrival: time, departure: time, isReversed: isReversed, odometer: here.odometer,
                 aside: isReversed ? -aside : aside, speed: velocity.length)
-            // A timer that is set off by creeping up to the line counts the wait there, which is part of no lap.
+            // A car that creeps up to the line can start the timer early. The wait at the line is left out of both
+            // laps.
             let zone = TimingLine.waitingZone.upperBound
             if let wait = waits[waits.partitionPoint { $0.odometer > here.odometer - zone }...].first,
                 wait.odometer < here.odometer + zone
@@ -56,7 +58,8 @@ extension Route {
             crossings[opening.end] = opening
             if let closing, let round = Round(opening, closing) { rounds.append(round) }
         }
-        // Where nothing is marked, the one span may be a whole session that happens to end where it began.
+        // Without marks, the span may be a whole session that happens to end where it began. So a span that passes the
+        // line in between is not a lap.
         if starts.isEmpty, ends.isEmpty {
             let passes = passes(by: line.place, course: line.course, reach: Self.trackReach).map(\.time)
             let margin = TimeSpan.seconds(5)

@@ -12,7 +12,7 @@ struct Route {
         let odometer: Double
         /// Seconds spent standing so far.
         let stood: Double
-        /// How many times so far the log has lost the car.
+        /// The number of gaps in the log before this point.
         let losses: Int
     }
 
@@ -22,38 +22,41 @@ struct Route {
         let odometer: Double
         /// Metres to the right of the place.
         let aside: Double
-        /// Metres a second.
+        /// The velocity, in metres a second east and north.
         let velocity: Vector2
     }
 
-    /// A time for which the car stands.
+    /// A period during which the car stands still.
     struct Stop {
         let start: Instant
         var end: Instant
-        /// Where it stands at the end, in `frame`.
+        /// The car's position at the end of the stop, in `frame`.
         var place: Vector2
         let odometer: Double
     }
 
-    /// Metres to either side of a line: a track's width and a receiver's error, but not the pit lane.
+    /// A pass within this many metres of a line's middle is on the track. This allows for the track's width and a
+    /// receiver's error, but excludes the pit lane.
     static let trackReach = 10.0
     /// Metres between points. Between points this close, linear interpolation is right to about a millisecond.
     private static let spacing = 2.0
-    /// Seconds. Fixes farther apart than this get points between them, which follow the smoothed curve.
+    /// If two fixes are more than this many seconds apart, extra points are sampled from the smoothed curve between
+    /// them.
     private static let longestStep = 0.2
-    /// Metres a second under which the car stands. A receiver's wander is slower, and a walk is faster.
+    /// Below this speed, in metres a second, the car is standing. A receiver's drift is slower than this, and walking
+    /// is faster.
     static let standingSpeed = 0.8
-    /// Metres a second. Many loggers record only while the car moves, so a log that begins or ends slower than this is taken
-    /// to begin or end at a stop.
+    /// A log that begins or ends below these speeds, in metres a second, is taken to begin or end at a stop. The reason
+    /// is that many loggers record only while the car moves.
     private static let edgeSpeed = (first: 2.0, last: 4.0)
     /// A shorter stop is only a dip in the speed, as in a tight turn.
     private static let shortestStop = TimeSpan.seconds(0.8)
 
     let track: Track
     let frame: LocalFrame
-    /// In order of time, and never empty.
+    /// The points in order of time. There is at least one.
     private(set) var points: [Point] = []
-    /// In order of time.
+    /// The stops, in order of time.
     private(set) var stops: [Stop] = []
 
     init(_ track: Track, settings: SceneSettings, partSize: Int) {
@@ -123,7 +126,7 @@ struct Route {
     }
 }
 
-// Asking where the car is.
+// Looking up positions along the route.
 extension Route {
     /// Metres driven in all.
     var length: Double { points[points.count - 1].odometer }
@@ -135,7 +138,8 @@ extension Route {
             from, to, to.time > from.time ? (time - from.time).seconds / (to.time - from.time).seconds : 0)
     }
 
-    /// Where the car stands, or the log has a gap, this is the point from which it drives on.
+    /// The point at an odometer reading. A stop or a gap has several points with one reading, and the last of them is
+    /// returned.
     func point(atOdometer odometer: Double) -> Point {
         let next = points.partitionPoint { $0.odometer > odometer }
         let (from, to) = (points[max(next - 1, 0)], points[min(next, points.count - 1)])
@@ -143,7 +147,8 @@ extension Route {
         return Self.mixed(from, to, step > 0 ? (odometer - from.odometer) / step : 0)
     }
 
-    /// The move from `behind` metres of driving before a point to `ahead` metres after it, without crossing a gap in the log.
+    /// The displacement from `behind` metres of driving before a point to `ahead` metres after it. It is cut short at a
+    /// gap in the log.
     func chord(at point: Point, behind: Double, ahead: Double) -> Vector2 {
         let known = unbroken(around: point)
         func place(_ odometer: Double) -> Vector2 {
@@ -154,7 +159,7 @@ extension Route {
             - (behind > 0 ? place(point.odometer - behind) : point.place)
     }
 
-    /// The way that the car drives at a point, as a unit vector. It is known even where the car stands.
+    /// The direction of travel at a point, as a unit vector. It is defined even where the car stands.
     func direction(at point: Point) -> Vector2 {
         chord(at: point, behind: Self.trackReach / 2, ahead: Self.trackReach / 2).normalized
     }
@@ -165,7 +170,7 @@ extension Route {
         return (points[first], points[points.partitionPoint { $0.losses > point.losses } - 1])
     }
 
-    /// The metres driven in a span of time, the seconds stood, and whether the log knows the way throughout.
+    /// For a span of time: the metres driven, the seconds spent standing, and whether the log has no gap.
     func summary(of span: ClosedRange<Instant>) -> (length: Double, stood: Double, isUnbroken: Bool) {
         let (start, end) = (point(at: span.lowerBound), point(at: span.upperBound))
         let last = min(points.partitionPoint { $0.time >= span.upperBound }, points.count - 1)
@@ -174,7 +179,7 @@ extension Route {
 
     /// The place at an instant, and the velocity over the second around it. Nil in a gap, or outside the log.
     func motion(at time: Instant) -> (place: Coordinate, velocity: Vector2)? {
-        // A timer's mark may fall just outside its own fixes.
+        // A timer's mark may fall just before the first fix or just after the last.
         let slack = TimeSpan.seconds(0.1)
         let (first, last) = unbroken(around: point(at: time + slack))
         guard first.time < last.time, (first.time - slack...last.time + slack).contains(time) else { return nil }
@@ -187,11 +192,12 @@ extension Route {
         return (frame.coordinate(at: place(time).place), velocity)
     }
 
-    /// Each time that the route goes through a line at `place`, within `reach` metres of it. With no `course`, it is
-    /// each time that the route comes nearest to the place, whichever way it runs.
+    /// Every crossing of the line through `place` that is perpendicular to `course`, within `reach` metres of the
+    /// place. If `course` is nil, every closest approach to the place is returned instead, in any direction.
     func passes(by place: Coordinate, course: Angle?, reach: Double) -> [Pass] {
         let (centre, given) = (frame.offset(to: place), course?.direction)
-        // Each point has one direction for the steps on both sides of it, so that no pass falls between two.
+        // A point is tested with the same direction in the step before it and the step after it, so that no pass is
+        // missed between two steps.
         func ahead(_ point: Point) -> Double { (point.place - centre).dot(given ?? direction(at: point)) }
         var found: [Pass] = []
         for index in points.indices.dropFirst() {

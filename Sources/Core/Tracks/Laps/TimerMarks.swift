@@ -1,12 +1,13 @@
 import Geometry
 import Support
 
-/// What a lap timer's file says of its own laps.
+/// The laps and lines that a lap timer recorded in its file.
 package struct TimerMarks: Equatable, Sendable {
-    /// The time that the timer counts as one lap.
+    /// The period that the timer counts as one lap.
     package struct Span: Equatable, Sendable {
         package let range: ClosedRange<Instant>
-        /// Whether the timer saw the line there. Otherwise the log merely begins or ends, perhaps on the line.
+        /// Whether the timer detected the line at the span's start. If not, the span starts there only because the log
+        /// does, which may or may not be on the line. `isEndMarked` is the same for the end.
         package let isStartMarked: Bool
         package let isEndMarked: Bool
 
@@ -15,7 +16,8 @@ package struct TimerMarks: Equatable, Sendable {
         }
     }
 
-    /// A line as two points. Some timers put them across the track, and others along it with the line at the first.
+    /// A timing line given by two points. Some timers put the points across the track. Others put them along the track,
+    /// with the line at the first point.
     package struct Segment: Equatable, Sendable {
         package let first: Coordinate
         package let second: Coordinate
@@ -23,7 +25,7 @@ package struct TimerMarks: Equatable, Sendable {
         package init(_ first: Coordinate, _ second: Coordinate) { (self.first, self.second) = (first, second) }
     }
 
-    /// In order of time, on the log's own clock.
+    /// The timer's laps in order of time, on the log's own clock.
     package var spans: [Span] = []
     package var start: Segment?
     package var finish: Segment?
@@ -34,9 +36,9 @@ package struct TimerMarks: Equatable, Sendable {
     package var isEmpty: Bool { spans.isEmpty && start == nil }
 }
 
-/// A line across the track, and the way that it is driven.
+/// A line across the track, and the direction in which it is crossed.
 package struct TimingLine: Equatable, Sendable {
-    /// Metres. Two lines that are closer than a receiver's error are one.
+    /// Two lines less than this many metres apart count as the same line. This is about a receiver's error.
     static let tolerance = 5.0
 
     package let place: Coordinate
@@ -51,7 +53,7 @@ package struct TimingLine: Equatable, Sendable {
         return (step.cross(course.direction), step.dot(course.direction))
     }
 
-    /// Whether laps from the one and from the other start at the same moment, within a receiver's error.
+    /// Whether the two lines are at the same place and face the same way, within a receiver's error.
     package func coincides(with other: TimingLine) -> Bool {
         let (aside, ahead) = offset(to: other.place)
         return abs(ahead) < Self.tolerance && abs(aside) < Gate.halfWidth && (course - other.course).cosine > 0.7

@@ -2,15 +2,16 @@ import Geometry
 import Support
 
 extension StreetMap {
-    /// Metres. A phone's fix can be some tens of metres off its street.
+    /// How far to search for a street, in metres. A phone's fix can be some tens of metres off its street.
     private static let streetReach = 50.0
     private static let houseReach = 30.0
-    /// How far a house's town is taken to extend.
+    /// A place within this many metres of a house is taken to be in the same town as the house.
     private static let neighbourhood = 1000.0
-    /// A car that is about as near a road as a footpath is on the road.
+    /// The metres added to a footpath's distance, so that a road wins when the two are about equally near.
     private static let pathHandicap = 20.0
 
-    /// `12 Mill Lane, Exampleton`, with the number and the town only where they are known. Nil far from any street.
+    /// The address of a place, such as `12 Mill Lane, Exampleton`. The number and the town are left out if they are
+    /// unknown. Nil if no street is near.
     package func address(at place: Coordinate) -> String? {
         let point = Mercator.point(of: place)
         let metre = 1 / Mercator.metresPerUnit(at: point)
@@ -31,7 +32,8 @@ extension StreetMap {
             $0.extent.distance(to: point)
         }
         if let house { return house.town }
-        // By the share of each one's reach, so that a city's outskirts do not take the name of the next village.
+        // Each town's distance is divided by its radius, so that a city's outskirts are not named after the next
+        // village.
         func share(_ town: Town) -> Double { town.extent.distance(to: point) / (town.reach * metre) }
         let reach = Vector2(Town.longestReach, Town.longestReach) * metre
         let near = towns.items(meeting: MapExtent(low: point - reach, high: point + reach))
@@ -40,7 +42,7 @@ extension StreetMap {
 }
 
 extension StreetMap.Feature {
-    /// To the nearest point of its line, in the plane's units.
+    /// The distance from a point to the feature's line, in the Mercator plane's units.
     fileprivate func distance(to point: Vector2) -> Double {
         zip(points, points.dropFirst()).reduce(Double.infinity) { least, segment in
             let (along, toPoint) = (segment.1 - segment.0, Mercator.step(from: segment.0, to: point))

@@ -15,7 +15,7 @@ package struct StreetMap: Sendable {
         package let name: String?
         package let points: [Vector2]
         package let extent: MapExtent
-        /// The metres to the top of a building's walls, where the map tells.
+        /// The height of a building's walls, in metres. Nil if the map does not give it.
         package let height: Double?
 
         /// Nil for fewer than two points.
@@ -42,7 +42,7 @@ package struct StreetMap: Sendable {
         package static let longestReach = 10_000.0
 
         package let name: String
-        /// Metres from its centre within which an address may take its name.
+        /// The town's radius in metres. An address within it may be given the town's name.
         package let reach: Double
         package let extent: MapExtent
 
@@ -51,7 +51,7 @@ package struct StreetMap: Sendable {
         }
     }
 
-    /// What OpenStreetMap's licence asks a map of its data to show.
+    /// The credit that OpenStreetMap's licence requires on a map made from its data.
     package static let credit = "© OpenStreetMap contributors"
 
     let features: [Kind: SpatialIndex<Feature>]
@@ -72,7 +72,7 @@ package struct StreetMap: Sendable {
         features[kind]?.items(meeting: region) ?? []
     }
 
-    /// Whether anything is mapped within so many metres of a place.
+    /// Whether the map has any feature within a given distance of a place.
     package func covers(_ place: Coordinate, within metres: Double) -> Bool {
         let point = Mercator.point(of: place)
         let reach = metres / Mercator.metresPerUnit(at: point)

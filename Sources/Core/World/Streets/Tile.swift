@@ -13,12 +13,12 @@ package struct Tile: Hashable, Sendable, CustomStringConvertible {
 
 /// Gives the pictures of tiles, from any thread.
 package protocol TileSource: Sendable {
-    /// Those of the tiles that are at hand. It returns at once, and gets the rest in the background.
+    /// Returns at once with the tiles that are already loaded, and starts loading the others in the background.
     func images(of tiles: [Tile]) -> [Tile: RGBAImage]
-    /// Waits until each of the tiles is at hand, or has failed to come.
+    /// Waits until each of the tiles has loaded or failed.
     func fetch(_ tiles: [Tile])
     /// Changes whenever a tile arrives, so that a window knows to draw again.
     var revision: Int { get }
-    /// Whom to credit when the scene does not say.
+    /// The credit to show on the map if the scene does not set one.
     var credit: String { get }
 }
