@@ -130,6 +130,7 @@ let package = Package(
         // What the footage shows around a car: depth, light and grain.
         native("Analysis/CScenery"),
         module("Analysis/Scenery", ["Support", "Geometry", "World", "CScenery"]),
+        tests("Analysis/Scenery", ["Geometry", "World", "Scenery"]),
 
         // HTTP.
         native("System/CCurl", packages: ["libcurl"]),

@@ -43,12 +43,11 @@ GuidedFilter::GuidedFilter(Raster values, const Raster &guide, int radius, float
     const int channels = slopes.channels;
     for (size_t pixel = 0; pixel < guide.size(); pixel++) {
         const float level = mean.values[pixel];
-        const float firmness = 1 / (std::max(squares.values[pixel] - level * level, 0.0F) + contrast * contrast);
-        float *__restrict slope = &slopes.values[pixel * size_t(channels)], *__restrict offset =
-                                                                                &offsets
-                                                                                     .values[pixel * size_t(channels)];
+        const float inverseVariance = 1 / (std::max(squares.values[pixel] - level * level, 0.0F) + contrast * contrast);
+        float *__restrict slope = &slopes.values[pixel * size_t(channels)];
+        float *__restrict offset = &offsets.values[pixel * size_t(channels)];
         for (int i = 0; i < channels; i++) {
-            slope[i] = (slope[i] - level * offset[i]) * firmness;
+            slope[i] = (slope[i] - level * offset[i]) * inverseVariance;
             offset[i] -= slope[i] * level;
         }
     }

@@ -14,7 +14,7 @@ inline float smoothStep(float value, float low, float high) {
     return share * share * (3 - 2 * share);
 }
 
-/// Each pixel's channels lie side by side, so that loops over them are vectorised. It starts with no values.
+/// Each pixel's channels lie side by side, so that loops over them are vectorised. The values start uninitialised.
 struct Raster {
     int width, height, channels;
     std::unique_ptr<float[]> values;
@@ -40,8 +40,8 @@ struct Raster {
     size_t size() const { return size_t(width) * size_t(height) * size_t(channels); }
     float *at(int x, int y) const { return values.get() + (ptrdiff_t(y) * width + x) * channels; }
 
-    /// The first channel between pixels. The place must lie short of the last row and column.
-    float between(float x, float y) const {
+    /// The first channel, interpolated bilinearly. The place must lie short of the last row and column.
+    float interpolated(float x, float y) const {
         const int column = int(x), row = int(y);
         const float *above = at(column, row), *below = at(column, row + 1), right = x - float(column);
         const float top = above[0] + right * (above[channels] - above[0]),
@@ -56,16 +56,19 @@ struct Raster {
     Raster times(const Raster &guide) const;
 };
 
-/// He, Sun and Tang's guided filter: around each pixel, the values as a straight function of the guide's. So they are
-/// smoothed, but not across the guide's edges. Edges fainter than about `contrast` grey levels do not count.
+/// He, Sun and Tang's guided filter: around each pixel, it fits the values as a linear function of the guide's. That
+/// smooths them, but not across the guide's edges. Edges fainter than about `contrast` grey levels are ignored.
 struct GuidedFilter {
     Raster slopes, offsets;
 
     GuidedFilter(Raster values, const Raster &guide, int radius, float contrast);
 };
 
-/// For each cell, from 0 to 1, how surely its parallax puts it nearer than `drawn`, which holds nearnesses.
-Raster sweepPlanes(const HidingEvidence &evidence, const Raster &picture, const Raster &drawn);
+/// A score for each cell, from 0 to 1, of how clearly its parallax puts it in front of `drawn`, which holds inverse depths.
+Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const Raster &drawn);
 
-/// The nodes across a lattice.
-inline int nodeColumns(Lattice lattice) { return (lattice.columns - 1) / NodeSpacing + 2; }
+/// How far a cell's column or row lies from the node before it to the node after it, from 0 to 1.
+inline float shareToNextNode(int cell) { return float(cell % options.nodeSpacing) / options.nodeSpacing; }
+
+/// The number of nodes across a lattice.
+inline int nodeColumns(Lattice lattice) { return (lattice.columns - 1) / options.nodeSpacing + 2; }

@@ -1,4 +1,5 @@
 import Geometry
+import Scenery
 import Settings
 import Support
 import World
@@ -6,11 +7,19 @@ import World
 /// Everything that is drawn over one frame, as plain values. The window and the exporter draw the same plan.
 /// The lists are drawn in the order in which they stand here.
 package struct FramePlan: Equatable, Sendable {
+    /// How much time a frame may take.
+    package enum Effort: Sendable {
+        case full
+        /// Coarser masks, and fewer samples a pixel on a software renderer, to keep up with play.
+        case playback
+    }
+
     /// The trails and the cars are drawn in the footage's pixels, and all after them in the picture's.
     package var framing: Framing
     package var placement: Placement
     package var light: Light
     package var quality: LightSettings.Quality
+    package var effort: Effort
     /// White where the trails, the cars and their shadows are hidden. It is stretched to the picture.
     package var mask: RGBAImage?
     /// Nil when nothing in the footage hides them otherwise.
@@ -31,16 +40,47 @@ package struct FramePlan: Equatable, Sendable {
 
 extension Scene {
     /// `size` is the picture's, when it is not the video's own.
-    package func plan(at videoTime: TimeSpan, size: PixelSize? = nil, observations: FrameObservations = .init())
+    package func plan(
+        at videoTime: TimeSpan, size: PixelSize? = nil, observations: FrameObservations = .init(),
+        effort: FramePlan.Effort = .full
+    )
         -> FramePlan
     {
-        plan(at: videoTime, framing: Framing(size ?? self.size), observations: observations)
+        plan(at: videoTime, framing: Framing(size ?? self.size), observations: observations, effort: effort)
     }
 
     /// The observations are those of the whole footage, at the size that `framing` gives it.
-    package func plan(at videoTime: TimeSpan, framing: Framing, caption: [String] = [], observations: FrameObservations)
+    package func plan(
+        at videoTime: TimeSpan, framing: Framing, caption: [String] = [], observations: FrameObservations,
+        effort: FramePlan.Effort = .full
+    )
         -> FramePlan
     {
+        let (plan, occluders) = planWithoutMasks(
+            at: videoTime, framing: framing, caption: caption, observations: observations, effort: effort)
+        return plan.masked(by: occluders)
+    }
+
+    /// For measuring how much of each car is hidden: by the driver's name, a plan whose only layer is that car. The car
+    /// is solid and sharp, has no shadow, and is hidden fully whatever `occlusion.style` says.
+    package func plansOfSingleCars(at videoTime: TimeSpan, observations: FrameObservations) -> [String: FramePlan] {
+        let (whole, occluders) = planWithoutMasks(
+            at: videoTime, framing: Framing(size), caption: [], observations: observations, effort: .full)
+        var plans: [String: FramePlan] = [:]
+        for var car in whole.cars {
+            (car.shadows, car.opacity) = ([], 1)
+            var plan = whole
+            (plan.cars, plan.trails, plan.finish) = ([car], [], nil)
+            plan.occlusion?.strength = 1
+            plans[car.name] = plan.masked(by: occluders)
+        }
+        return plans
+    }
+
+    private func planWithoutMasks(
+        at videoTime: TimeSpan, framing: Framing, caption: [String], observations: FrameObservations,
+        effort: FramePlan.Effort
+    ) -> (plan: FramePlan, occluders: Occluders?) {
         let placement = placement(at: videoTime, size: framing.footage)
         let light = light(for: placement, observations: observations)
         let framed = placement.framed(by: framing)
@@ -65,14 +105,14 @@ extension Scene {
         let thumbnail = settings.light.isAutomatic ? observations.thumbnail : nil
         let cars = cars(for: placement, light: light, thumbnail: thumbnail)
         let passed = waypoints(for: placement)
-        return FramePlan(
+        let plan = FramePlan(
             framing: framing, placement: placement, light: light, quality: settings.light.quality,
-            mask: observations.mask,
-            occlusion: occlusion(for: placement, trails: passed, observations: observations),
+            effort: effort, mask: observations.mask, occlusion: Occlusion(occlusionStyle, matte: observations.matte),
             finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
             surroundings: thumbnail,
             trails: trails(for: placement, along: passed, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
+        return (plan, occluders(for: placement, trails: passed, observations: observations))
     }
 
     /// The map tiles that the plan of a frame shows. Planning takes only those at hand, so whoever must have them all

@@ -9,9 +9,9 @@ struct DrawingDetail: Equatable {
     /// A mesh is simplified as if the car were this many times larger.
     let detail: Double
 
-    init(for plan: FramePlan, quality: Renderer.Quality, isSoftware: Bool) {
+    init(for plan: FramePlan, isSoftware: Bool) {
         (samples, leastPerPixel, detail) =
-            switch (isSoftware, quality, plan.quality) {
+            switch (isSoftware, plan.effort, plan.quality) {
             case (false, _, _): (4_000_000, 4, 4)
             case (true, .playback, _): (50_000, 1, 1)
             case (true, .full, .fast): (130_000, 1, 1)

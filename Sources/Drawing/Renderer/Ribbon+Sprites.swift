@@ -9,9 +9,7 @@ extension Ribbon {
 
     /// What shows of it in the picture.
     func sprites(in size: PixelSize) -> [Sprite] {
-        let pieces = zip(ribs, ribs.dropFirst()).map { a, b in
-            Rect(around: [a.left, a.right, b.left, b.right]).flatMap { PixelRect(covering: $0, in: size) }
-        }
+        let pieces = segmentRects(in: size)
         guard let whole = PixelRect(around: pieces.compactMap { $0 }) else { return [] }
         return stride(from: whole.top, to: whole.bottom, by: Self.bandHeight).compactMap { top in
             let band = PixelRect(left: 0, top: top, right: size.width, bottom: top + Self.bandHeight)

@@ -1,4 +1,5 @@
 import CGraphics
+import Planning
 import Support
 
 /// How a group of cars is antialiased. It is drawn with several samples a pixel, the steps of its edges are smoothed,

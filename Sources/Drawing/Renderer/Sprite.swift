@@ -1,4 +1,5 @@
 import CGraphics
+import Planning
 import Support
 
 /// Something drawn, as premultiplied pixels, and where it lies in the picture.

@@ -21,7 +21,7 @@ struct DrawnFrame: Sendable {
     }
 }
 
-/// Decodes, draws and writes side by side. Short queues join the stages, so memory does not grow with the video.
+/// Observes, plans, draws and writes, each on a thread of its own. Short queues join the stages, so memory does not grow with the video.
 struct Pipeline: Sendable {
     /// What the frames show.
     enum Contents {
@@ -30,6 +30,8 @@ struct Pipeline: Sendable {
         case plate
     }
 
+    /// A frame on its way, with an entry for each pane. A plate has no entries.
+    private typealias Observed = (index: Int, footage: VideoFrame?, observations: [FrameObservations])
     private typealias Planned = (index: Int, footage: VideoFrame?, plans: [FramePlan])
 
     /// From left to right. They share one video.
@@ -48,6 +50,7 @@ struct Pipeline: Sendable {
         write: @escaping @Sendable (DrawnFrame) throws -> Void
     ) throws {
         guard !frames.isEmpty else { return }
+        let observed = BoundedQueue<Observed>(capacity: 1)
         let planned = BoundedQueue<Planned>(capacity: 2)
         let drawn = BoundedQueue<DrawnFrame>(capacity: 2)
         let written = Locked(0)
@@ -55,8 +58,15 @@ struct Pipeline: Sendable {
 
         // A stage that ends, for any reason, closes its queues, and that ends its neighbours.
         let decoding = Worker("decode") {
-            defer { planned.close() }
-            try plan(frames, into: planned, monitor: monitor)
+            defer { observed.close() }
+            try observe(frames, into: observed, monitor: monitor)
+        }
+        let planning = Worker("plan") {
+            defer {
+                observed.close()
+                planned.close()
+            }
+            try plan(from: observed, into: planned, monitor: monitor)
         }
         let drawing = Worker("draw") {
             defer {
@@ -78,7 +88,7 @@ struct Pipeline: Sendable {
                 }
             }
         }
-        let outcomes = (writing + [drawing, decoding]).map { worker in Result { try worker.wait() } }
+        let outcomes = (writing + [drawing, planning, decoding]).map { worker in Result { try worker.wait() } }
         for outcome in outcomes { try outcome.get() }
     }
 
@@ -88,11 +98,11 @@ struct Pipeline: Sendable {
         return result.withLock { $0 }
     }
 
-    private func plan(_ frames: some Collection<Int>, into queue: BoundedQueue<Planned>, monitor: Monitor) throws {
-        let footages = panes.map { ObservedFootage($0.project.video) }
-        defer { footages[0].notes.forEach(monitor.note) }
+    private func observe(_ frames: some Collection<Int>, into queue: BoundedQueue<Observed>, monitor: Monitor) throws {
+        let (footage, observers) = (DecodedFootage(video), panes.map { FrameObserver($0.project) })
+        defer { footage.notes.forEach(monitor.note) }
         func picture(at index: Int) throws -> VideoFrame {
-            let frame = try footages[0].frame(at: index)
+            let frame = try footage.frame(at: index)
             return keepsFields ? frame : video.deinterlaced(frame)
         }
         let centred = panes[0].centred
@@ -104,16 +114,23 @@ struct Pipeline: Sendable {
                 guard queue.push((index, undistorted.framed(by: [centred]), [])) else { return }
                 continue
             }
-            let plans = try zip(panes, footages).map { pane, footage in
+            let observations = try footage.observations(ofFrame: index, by: observers, size: centred.footage)
+            guard queue.push((index, contents == .overlay ? nil : try picture(at: index), observations)) else { return }
+        }
+    }
+
+    private func plan(from observed: BoundedQueue<Observed>, into planned: BoundedQueue<Planned>, monitor: Monitor)
+        throws
+    {
+        while let (index, footage, observations) = observed.pop() {
+            try monitor.checkCancelled()
+            let plans = zip(panes, observations).map { pane, seen -> FramePlan in
                 let (scene, time, framing) = (pane.project.scene, video.frameTimes[index], pane.framing(ofFrame: index))
-                let seen = try footage.observations(ofFrame: index, for: pane.project, size: framing.footage)
                 // An export's frames must not depend on the network's speed.
                 scene.map.tiles?.fetch(scene.tiles(at: time, framing: framing))
                 return scene.plan(at: time, framing: framing, caption: pane.caption, observations: seen)
             }
-            guard queue.push((index, contents == .overlay ? nil : try picture(at: index), plans)) else {
-                return
-            }
+            guard planned.push((index, footage, plans)) else { return }
         }
     }
 

@@ -53,18 +53,19 @@ package struct Trace {
     package func write(_ frames: Range<Int>, monitor: Monitor, to output: ([String]) throws -> Void) throws {
         let (video, scene) = (project.video, project.scene)
         notes.forEach(monitor.note)
-        // Each has a decoder of its own, which is opened only when it is used.
-        let (forColor, forHiding) = (ObservedFootage(video), ObservedFootage(video))
+        // The decoder is opened only if a column needs it.
+        let (footage, observer) = (DecodedFootage(video), FrameObserver(project))
         let renderer = extras.contains(.hidden) ? try Renderer() : nil
         renderer?.models = project.models
         var lines = [(Self.columns + extras.flatMap(\.columns)).joined(separator: ",")]
         for index in frames {
             let time = video.frameTimes[index]
-            let color = extras.contains(.color) ? try forColor.meanColor(ofFrame: index) : nil
-            let hidden = try renderer.map {
-                let seen = try forHiding.observations(ofFrame: index, for: project, size: video.size)
-                return try $0.hiddenShares(in: scene.plan(at: time, observations: seen))
+            let hidden = try renderer.map { renderer -> [String: Double] in
+                let seen = try footage.observations(ofFrame: index, by: [observer], size: video.size)[0]
+                let plans = scene.plansOfSingleCars(at: time, observations: seen)
+                return try plans.compactMapValues { try renderer.hiddenShare(in: $0) }
             }
+            let color = extras.contains(.color) ? try footage.meanColor(ofFrame: index) : nil
             lines += rows(frame: index, scene.placement(at: time), color: color, hidden: hidden ?? [:])
             guard lines.count >= 200 || renderer != nil else { continue }
             try output(lines)
@@ -73,7 +74,7 @@ package struct Trace {
             monitor.progress("Tracing", Double(index - frames.lowerBound) / Double(frames.count))
         }
         try output(lines)
-        (renderer == nil ? forColor : forHiding).notes.forEach(monitor.note)
+        footage.notes.forEach(monitor.note)
     }
 
     private var notes: [Note] {

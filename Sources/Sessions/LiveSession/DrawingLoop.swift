@@ -4,6 +4,7 @@ import Planning
 import Platform
 import Projects
 import Renderer
+import Scenery
 import Support
 import Video
 
@@ -36,7 +37,7 @@ final class DrawingLoop: @unchecked Sendable {
     private var builder: LiveSceneBuilder?
     private var tuned: (revision: Int, project: LiveProject, lens: Lens, width: Int)?
     private var sampler: FeedlessRecorder?
-    private var observer = FrameObserver()
+    private var lookSampler = LookSampler()
     private var status: Status?
     private var replay: (written: ReplayScene?, due: TimeSpan) = (nil, .zero)
     private var latencies = Latencies()
@@ -105,10 +106,11 @@ final class DrawingLoop: @unchecked Sendable {
                 outputs.rendered == nil
                 ? Framing(windowSize ?? frame.size)
                 : Framing(frame.size, in: options.size ?? frame.size, fit: options.fit)
-            var seen = observer.observations(at: time, until: time, mask: project.mask) { _ in frame.sample }
-            seen.thumbnail = frame.thumbnail
-            let plan = scene.plan(at: time, framing: framing, observations: seen)
-            let patches = try renderer.patches(for: plan, quality: .playback)
+            let atHand = FramesAtHand(MeasuredFrame(frame, shown: time...time, sampler: &lookSampler))
+            let observer = FrameObserver(settings: scene.settings, mask: project.mask)
+            let seen = try observer.observations(from: atHand, size: framing.footage)
+            let plan = scene.plan(at: time, framing: framing, observations: seen, effort: .playback)
+            let patches = try renderer.patches(for: plan)
             let footage = frame.framed(by: [framing])
             outputs.rendered?.offer(footage, under: patches, at: isNew ? picture.arrival : now, start: start)
             if windowSize != nil { view.picture = footage.rgba(size: framing.size, under: patches) }

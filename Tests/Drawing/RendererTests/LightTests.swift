@@ -1,6 +1,5 @@
 import Geometry
 import Planning
-import Scenery
 import Settings
 import Support
 import TestSupport
@@ -64,44 +63,5 @@ struct LightTests {
 
         stage.scene.settings.light.isAutomatic = false
         #expect(try paint(under: 0x202020) == paint(under: 0xB07840))
-    }
-
-    /// The observations of these frames of footage with 30 a second, and the frames that were measured for them.
-    private func observe(_ frames: [Int], color: (Int) -> Color) -> (all: [FrameObservations], measured: [Int]) {
-        var (observer, measured) = (FrameObserver(), [Int]())
-        let all = frames.map { frame in
-            observer.observations(at: .seconds(Double(frame) / 30), until: .seconds(Double(frame + 1) / 30), mask: nil)
-            {
-                measured.append(Int($0.seconds * 30))
-                let seen = color(Int($0.seconds * 30))
-                return (seen, FootageLook(light: seen.linear))
-            }
-        }
-        return (all, measured)
-    }
-
-    @Test func aCutChangesTheLightSmoothlyWithinASecond() throws {
-        let levels = observe(Array(0..<90)) { $0 < 30 ? .black : .white }.all.compactMap(\.look?.light.y)
-        try #require(levels.count == 90)
-        #expect(levels[29] == 0)
-        #expect(levels[60] > 0.999)
-        #expect(zip(levels, levels.dropFirst()).allSatisfy { (-1e-9..<0.08).contains($1 - $0) })
-    }
-
-    @Test func theColourIsRenewedFourTimesASecond() {
-        let (all, measured) = observe(Array(0..<31)) { Color(hex: UInt32($0)) }
-        let shown = all.compactMap { $0.meanColor?.bytes[2] }
-        // The frames that are on screen at 0, 0.25, 0.5, 0.75 and 1 s.
-        #expect(measured == [0, 7, 15, 22, 30])
-        #expect(Set(shown) == [0, 7, 15, 22, 30])
-        #expect(shown == shown.sorted())
-    }
-
-    @Test func framesInAnyOrderGetTheSameObservations() {
-        func color(_ frame: Int) -> Color { Color(hex: UInt32(frame) * 0x010203) }
-        var random = SeededRandom(seed: 1)
-        let (inOrder, shuffled) = (observe(Array(0..<80), color: color).all, (0..<80).shuffled(using: &random))
-        #expect(observe(shuffled, color: color).all == shuffled.map { inOrder[$0] })
-        #expect(observe([79], color: color).measured == [52, 60, 67, 75])
     }
 }

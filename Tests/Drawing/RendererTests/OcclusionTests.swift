@@ -49,7 +49,7 @@ struct OcclusionTests {
             neighbours: easts.map { east in
                 Parallax.Neighbour(
                     picture: grey { seen(column: $0, row: $1, east: east, boardShift: boardSpeed * east).level },
-                    neighbourFromCamera: .identity, position: Vector3(east, 0, 0), delay: east / 4)
+                    lens: lens, neighbourFromCamera: .identity, position: Vector3(east, 0, 0), delay: east / 4)
             })
         return observations
     }

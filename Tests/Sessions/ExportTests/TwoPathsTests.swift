@@ -13,10 +13,11 @@ struct TwoPathsTests {
         let studio = try Studio(frames: 12, filter: "scale=640:360,lutyuv=y=70+val/2:u=110:v=150")
         let settings = ["arrow.show=true", "hud.show=true", "hud.map=true", "hud.color=true", "driver.red.trail=2"]
         let project = try studio.project(settings)
-        let footage = ObservedFootage(project.video)
+        let footage = DecodedFootage(project.video)
         let plan = project.scene.plan(
             at: project.video.frameTimes[11],
-            observations: try footage.observations(ofFrame: 11, for: project, size: project.video.size))
+            observations: try footage.observations(ofFrame: 11, by: [FrameObserver(project)], size: project.video.size)[
+                0])
         let background = try footage.frame(at: 11).rgba(size: project.video.size)
         let renderer = try Renderer()
         renderer.models = project.models

@@ -1,15 +1,16 @@
+import CScenery
 import Geometry
 import World
 
-/// About how far away the drawn things are: each car as its box, and shadows and trails as the ground that they lie on.
+/// The approximate depth of what is drawn. Each car counts as its box, and shadows and trails as the ground under them.
 package struct DrawnDepth: Equatable, Sendable {
     private struct Solid: Equatable, Sendable {
         /// Takes a direction in the world to the model's axes and units.
         let modelFromWorld: Matrix3
-        /// Where the camera is in those, and the box.
+        /// The camera's position and the car's box, in the model's axes.
         let eye: Vector3
         let bounds: Box
-        /// Its unit direction from the camera and its metres a second, along the world's axes.
+        /// The car's unit direction from the camera, and its velocity in metres a second, along the world's axes.
         let direction: Vector3
         let velocity: Vector3
     }
@@ -19,7 +20,8 @@ package struct DrawnDepth: Equatable, Sendable {
 
     package init() {}
 
-    /// `worldFromModel` may turn, move and scale evenly. `velocity` is that of the real car which the footage may show there.
+    /// `worldFromModel` may turn, move and scale evenly; a rolling shutter's slight shear is ignored. `velocity` is that
+    /// of the real car that the footage may show in the same place.
     package mutating func add(_ bounds: Box, worldFromModel: Transform, velocity: Vector3) {
         let axes =
             Matrix3(worldFromModel.x, worldFromModel.y, worldFromModel.z).transposed
@@ -37,27 +39,31 @@ package struct DrawnDepth: Equatable, Sendable {
         solids.max { $0.direction.dot(ray) < $1.direction.dot(ray) }?.velocity ?? .zero
     }
 
-    /// The metres along a unit ray to the nearest thing. A box counts as met when the ray passes within `blur` radians of it.
-    func distance(along ray: Vector3, blur: Double) -> Double {
+    /// The metres along a unit ray to the nearest thing. A ray hits a box if it passes within `tolerance` radians of it.
+    func distance(along ray: Vector3, tolerance: Double) -> Double {
+        let options = sceneryOptions
         var nearest = Double.infinity
         for solid in solids {
-            let (way, slack) = (ray * solid.modelFromWorld, blur * (solid.bounds.centre - solid.eye).length)
+            // This is the slab method, on the box grown by a margin.
+            let (direction, margin) = (ray * solid.modelFromWorld, tolerance * (solid.bounds.centre - solid.eye).length)
             var (entry, exit) = (0.0, Double.infinity)
-            func clip(_ eye: Double, _ way: Double, _ low: Double, _ high: Double) {
-                let (one, other) = ((low - slack - eye) / way, (high + slack - eye) / way)
+            func clip(_ eye: Double, _ direction: Double, _ low: Double, _ high: Double) {
+                let (one, other) = ((low - margin - eye) / direction, (high + margin - eye) / direction)
                 (entry, exit) = (max(entry, min(one, other)), min(exit, max(one, other)))
             }
-            clip(solid.eye.x, way.x, solid.bounds.low.x, solid.bounds.high.x)
-            clip(solid.eye.y, way.y, solid.bounds.low.y, solid.bounds.high.y)
-            clip(solid.eye.z, way.z, solid.bounds.low.z, solid.bounds.high.z)
-            if entry <= exit { nearest = min(nearest, entry + slack / way.length) }
+            clip(solid.eye.x, direction.x, solid.bounds.low.x, solid.bounds.high.x)
+            clip(solid.eye.y, direction.y, solid.bounds.low.y, solid.bounds.high.y)
+            clip(solid.eye.z, direction.z, solid.bounds.low.z, solid.bounds.high.z)
+            if entry <= exit { nearest = min(nearest, entry + margin / direction.length) }
         }
-        // The ground is known only near what lies on it, so the spot that lies most nearly this way is taken.
+        // The ground is known only at a few points. The tangent plane of the one that is closest to the ray is used.
         guard let ground = grounds.max(by: { $0.point.normalized.dot(ray) < $1.point.normalized.dot(ray) }) else {
-            return max(min(nearest, 1e6), 0.1)
+            return max(min(nearest, options.farthestDrawnDepth), options.nearestDrawnDepth)
         }
-        let (reach, descent) = (ground.point.length, ray.dot(ground.normal))
-        let onGround = descent < 0 ? max(ground.point.dot(ground.normal) / descent, reach / 2) : .infinity
-        return max(nearest.isFinite ? min(nearest, onGround) : min(onGround, 1.3 * reach), 0.1)
+        let (range, descent) = (ground.point.length, ray.dot(ground.normal))
+        let toPlane: Double = descent < 0 ? ground.point.dot(ground.normal) / descent : .infinity
+        let toGround = max(toPlane, options.nearestGroundFactor * range)
+        let limit = nearest.isFinite ? nearest : options.farthestGroundFactor * range
+        return max(min(toGround, limit), options.nearestDrawnDepth)
     }
 }

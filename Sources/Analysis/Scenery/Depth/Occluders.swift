@@ -3,7 +3,8 @@ import Geometry
 import Support
 import World
 
-/// All that may stand before what is drawn in one frame. It is asked only about the rectangles that hold something.
+/// Everything in one frame that may stand in front of what is drawn. To save time, it makes masks only for the rectangles
+/// that something is drawn in.
 package struct Occluders: Equatable, Sendable {
     /// An upright wall, in metres from the camera. It hides only what lies `clearance` metres behind it.
     package struct Wall: Equatable, Sendable {
@@ -17,12 +18,9 @@ package struct Occluders: Equatable, Sendable {
         }
     }
 
-    /// The cells around a rectangle that are judged with it, so that the filters see past its edge.
-    private static let margin = 8
-
     private let camera: Camera
     private let drawn: DrawnDepth
-    /// The frame's luma, reduced and at the camera's own size. The edges of what is hidden follow theirs.
+    /// The frame's luma, reduced and at the camera's own size. A mask's edges are fitted to the edges in it.
     package var pictures: LumaPair?
     package var parallax: Parallax?
     package var depth: DepthMap?
@@ -32,30 +30,35 @@ package struct Occluders: Equatable, Sendable {
 
     package var isEmpty: Bool { walls.isEmpty && depth == nil && parallax?.isEmpty != false }
 
-    /// How far each pixel of a rectangle of the picture is hidden, or nil where none is. About `effort` cells are judged.
-    package func mask(columns: Range<Int>, rows: Range<Int>, effort: Int) -> GreyImage? {
+    /// How far each pixel of a rectangle of the picture is hidden, from 0 to 255. Nil when no pixel is. The rectangle is
+    /// divided into about `cellBudget` cells, and the time is in proportion to that.
+    package func mask(columns: Range<Int>, rows: Range<Int>, cellBudget: Int) -> GreyImage? {
         let reduced = camera.resized(to: pictures?.reduced.size ?? camera.size)
-        let lattice = lattice(columns: columns, rows: rows, in: reduced.size, effort: effort)
-        let (step, spacing) = (Double(lattice.step), Int(NodeSpacing))
+        let lattice = lattice(columns: columns, rows: rows, in: reduced.size, cellBudget: cellBudget)
+        let (step, spacing) = (Double(lattice.step), Int(sceneryOptions.nodeSpacing))
         let first = Vector2(Double(lattice.left), Double(lattice.top)) + Vector2(step - 1, step - 1) / 2
         let pixels = (0...(Int(lattice.rows) - 1) / spacing + 1).flatMap { row in
             (0...(Int(lattice.columns) - 1) / spacing + 1).map {
                 first + Vector2(Double($0), Double(row)) * (step * Double(spacing))
             }
         }
-        let blur = step * Double(spacing) / reduced.lens.focal.x
+        // A car's box must not slip between two nodes.
+        let nodeAngle = step * Double(spacing) / reduced.lens.focal.x
         let rays = pixels.map(reduced.ray(through:))
         let nodes = rays.map {
             Node(
                 east: Float($0.x), north: Float($0.y), up: Float($0.z),
-                nearness: Float(1 / drawn.distance(along: $0, blur: blur)))
+                inverse_depth: Float(1 / drawn.distance(along: $0, tolerance: nodeAngle)))
         }
         let sweep = parallax.map { parallax in
             let cars = zip(rays, nodes).map {
-                Parallax.Trial(
-                    nearness: Double($1.nearness), velocity: camera.cameraFromWorld * drawn.velocity(along: $0))
+                Parallax.Hypothesis(
+                    inverseDepth: Double($1.inverse_depth), velocity: camera.cameraFromWorld * drawn.velocity(along: $0)
+                )
             }
-            return parallax.sweep(at: pixels, drawn: cars, cellSize: step, most: effort < 10_000 ? 24 : 40)
+            let isDraft = cellBudget < sceneryOptions.draftCells
+            let mostDepths = isDraft ? sceneryOptions.mostDraftDepths : sceneryOptions.mostDepths
+            return parallax.sweep(at: pixels, drawn: cars, cellSize: step, mostDepths: mostDepths)
         }
         let walls = walls.map {
             UprightWall(
@@ -78,12 +81,12 @@ package struct Occluders: Equatable, Sendable {
         let neighbours = zip(parallax?.neighbours ?? [], sweep?.warps ?? []).map {
             Neighbour(picture: lend($0.picture), warps: lend($1), is_later: $0.delay > 0)
         }
-        let evidence = HidingEvidence(
+        let evidence = DepthEvidence(
             lattice: lattice, nodes: lend(nodes), picture: lend(pictures?.reduced), neighbours: lend(neighbours),
             neighbour_count: neighbours.count,
-            trials: lend(sweep?.nearnesses ?? []), trial_count: sweep?.nearnesses.count ?? 0,
+            hypotheses: lend(sweep?.inverseDepths ?? []), hypothesis_count: sweep?.inverseDepths.count ?? 0,
             depth: lend(depth?.image),
-            nearness_of_value: lend(depth?.nearnesses ?? []),
+            inverse_depth_of_value: lend(depth?.inverseDepths ?? []),
             walls: lend(walls), wall_count: walls.count)
         var bytes = [UInt8](repeating: 0, count: columns.count * rows.count)
         let full: GreyImage? = pictures?.full.size == camera.size ? pictures?.full : nil
@@ -96,16 +99,17 @@ package struct Occluders: Equatable, Sendable {
     }
 
     /// Cells lie on a grid that is fixed in the picture, so that they do not crawl as the rectangle moves.
-    private func lattice(columns: Range<Int>, rows: Range<Int>, in size: PixelSize, effort: Int) -> Lattice {
+    private func lattice(columns: Range<Int>, rows: Range<Int>, in size: PixelSize, cellBudget: Int) -> Lattice {
         let scale = Vector2(
             Double(size.width) / Double(camera.size.width), Double(size.height) / Double(camera.size.height))
         let area = Double(columns.count) * scale.x * Double(rows.count) * scale.y
-        let step = (area / Double(effort)).squareRoot().rounded(.up).integer(in: 1...64)
+        let step = (area / Double(cellBudget)).squareRoot().rounded(.up).integer(in: 1...sceneryOptions.largestCell)
         func cells(_ pixels: Range<Int>, scale: Double, side: Int) -> Range<Int> {
-            let low = max(Int(Double(pixels.lowerBound) * scale) / step - Self.margin, 0)
-            return
-                low..<max(
-                    min(Int(Double(pixels.upperBound) * scale) / step + Self.margin, (side + step - 1) / step), low + 2)
+            let margin = sceneryOptions.marginCells
+            let low = max(Int(Double(pixels.lowerBound) * scale) / step - margin, 0)
+            let high = min(Int(Double(pixels.upperBound) * scale) / step + margin, (side + step - 1) / step)
+            // Interpolation needs at least two cells.
+            return low..<max(high, low + 2)
         }
         let (across, down) = (
             cells(columns, scale: scale.x, side: size.width), cells(rows, scale: scale.y, side: size.height)

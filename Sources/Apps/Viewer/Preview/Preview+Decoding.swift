@@ -1,15 +1,7 @@
-import Planning
 import Projects
+import Scenery
 import Support
 import Video
-
-/// A decoded frame, with the light that was measured up to it.
-struct ObservedFrame: Sendable {
-    let frame: VideoFrame
-    var observations: FrameObservations
-    /// For comparing with its neighbours, while the scene asks for that.
-    var reduced: GreyImage?
-}
 
 extension Preview {
     private enum Task {
@@ -30,15 +22,15 @@ extension Preview {
 
     func decodeUntilStopped() {
         let reader = video.reader()
-        var observer = FrameObserver()
+        var sampler = LookSampler()
         var isScrubbing = false
         while let task = wait(for: { nextTask(&$0, position: reader.position) }) {
             do {
                 switch task {
                 case .seek(let target, let shown):
-                    try seek(reader, to: target, from: shown, isScrubbing: isScrubbing, observer: &observer)
+                    try seek(reader, to: target, from: shown, isScrubbing: isScrubbing, sampler: &sampler)
                     isScrubbing = read { $0.needsSeek }
-                case .readOn(let wanted): try readOn(reader, wanted: wanted, observer: &observer)
+                case .readOn(let wanted): try readOn(reader, wanted: wanted, sampler: &sampler)
                 }
             } catch {
                 reader.position = video.frameTimes.count
@@ -57,26 +49,26 @@ extension Preview {
 
     /// `isScrubbing` means that the last seek was overtaken, and so this one may never finish either.
     private func seek(
-        _ reader: VideoReader, to target: Int, from shown: Int?, isScrubbing: Bool, observer: inout FrameObserver
+        _ reader: VideoReader, to target: Int, from shown: Int?, isScrubbing: Bool, sampler: inout LookSampler
     ) throws {
         let keyframe = video.keyframeIndex(atOrBefore: target)
         let isLeap = shown.map { abs($0 - target) > Self.leap } ?? true
         reader.hurries = false
         if isLeap, isScrubbing || target - keyframe > Self.longWait, !(keyframe...target).contains(reader.position) {
             let frame = try reader.frame(at: keyframe)
-            let standIn = ObservedFrame(frame: frame, observations: FrameObservations(meanColor: frame.meanColor))
+            let standIn = MeasuredFrame(placeholder: frame)
             change { $0.standIn = standIn }
         }
 
         // One step back is usually followed by more, which should not each decode from the keyframe.
         let isSteppingBack = !isLeap && target < shown ?? 0
         reader.position = isSteppingBack ? max(target - margin, min(keyframe, target)) : target
-        var run: [ObservedFrame] = []
-        observer = FrameObserver()
+        var run: [MeasuredFrame] = []
+        sampler = LookSampler()
         while reader.position <= target {
             let frame = try reader.next { read { $0.isStopped || isLeap && $0.needsSeek } }
             guard let frame else { return }
-            run.append(observe(frame, with: &observer))
+            run.append(measure(frame, with: &sampler))
         }
         change { state in
             state.standIn = run.last
@@ -86,7 +78,7 @@ extension Preview {
         }
     }
 
-    private func readOn(_ reader: VideoReader, wanted: Int, observer: inout FrameObserver) throws {
+    private func readOn(_ reader: VideoReader, wanted: Int, sampler: inout LookSampler) throws {
         if video.frameTimes[wanted] - video.frameTimes[reader.position] > Self.tolerableLag {
             reader.position = max(reader.position, video.keyframeIndex(atOrBefore: wanted))
             reader.hurries = true
@@ -96,7 +88,7 @@ extension Preview {
         if reader.hurries, frame.index >= wanted, video.keyframeIndex(atOrBefore: frame.index) == frame.index {
             reader.hurries = false
         }
-        let footage = observe(frame, with: &observer)
+        let footage = measure(frame, with: &sampler)
         change { state in
             guard !state.needsSeek else { return }
             state.frames[frame.index] = footage
@@ -104,12 +96,10 @@ extension Preview {
         }
     }
 
-    /// The frame stands in for those that a seek or a hurry has left out. The mask can change, so drawing adds it.
-    private func observe(_ frame: VideoFrame, with observer: inout FrameObserver) -> ObservedFrame {
-        let end = video.end(ofFrame: frame.index)
-        var observations = observer.observations(at: frame.time, until: end, mask: nil) { _ in frame.sample }
-        observations.thumbnail = frame.thumbnail
-        let reduced = read { $0.project.parallaxSize ?? $0.held?.parallaxSize }.map(frame.grey(size:))
-        return ObservedFrame(frame: frame, observations: observations, reduced: reduced)
+    private func measure(_ frame: VideoFrame, with sampler: inout LookSampler) -> MeasuredFrame {
+        let projects = read { state -> [Project?] in [state.project, state.held] }.compactMap { $0 }
+        let shown = frame.time...max(frame.time, video.end(ofFrame: frame.index))
+        let reducedSize = projects.compactMap { FrameObserver($0).parallaxSize }.first
+        return MeasuredFrame(frame, shown: shown, sampler: &sampler, reducedSize: reducedSize)
     }
 }

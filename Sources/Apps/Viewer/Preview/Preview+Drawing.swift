@@ -1,13 +1,12 @@
 import Planning
 import Projects
 import Renderer
-import Scenery
 import Support
 import Video
 
 extension Preview {
     private struct Task {
-        let footage: ObservedFrame
+        let footage: MeasuredFrame
         let request: Request
         let project: Project
         let held: Project?
@@ -19,12 +18,12 @@ extension Preview {
     private final class Side {
         let renderer: Renderer
         /// A paused frame is observed as an export observes it, through a decoder of its own.
-        let footage: ObservedFootage
+        let footage: DecodedFootage
         var observedFrame: Int?
         /// The last picture from exact observations, so that A is not drawn again while B is tuned.
         var kept: Picture?
 
-        init(_ video: VideoSource) throws { (renderer, footage) = (try Renderer(), ObservedFootage(video)) }
+        init(_ video: VideoSource) throws { (renderer, footage) = (try Renderer(), DecodedFootage(video)) }
     }
 
     private static let picturesAhead = 4
@@ -63,19 +62,25 @@ extension Preview {
         func picture(of project: Project, revision: Int, with side: Side) -> RGBAImage {
             let look = Look(revision: revision, size: wanted.size, isDraft: wanted.isDraft)
             if let kept = side.kept, kept.frame == frame.index, kept.look == look { return kept.image }
-            let needsCompanions = project.settings.occlusion.depth != nil || project.settings.occlusion.matte != nil
+            let observer = FrameObserver(project)
+            let needsCompanions = !observer.companions.isEmpty
             let isExact = mustBeExact || side.observedFrame == frame.index || needsCompanions && task.request.isPlaying
             if mustBeExact { side.observedFrame = frame.index }
             if !isExact { shown.isDraft = true }
             do {
-                let observations =
-                    isExact
-                    ? try side.footage.observations(ofFrame: frame.index, for: project, size: look.size)
-                    : observationsAtHand(of: task.footage, for: project, background: image)
-                let plan = project.scene.plan(at: frame.time, size: look.size, observations: observations)
+                let observations: FrameObservations
+                if isExact {
+                    observations = try side.footage.observations(ofFrame: frame.index, by: [observer], size: look.size)[
+                        0]
+                } else {
+                    let atHand = FramesAtHand(task.footage, others: read { $0.frames }, picture: image)
+                    observations = try observer.observations(from: atHand, size: look.size)
+                }
+                let effort: FramePlan.Effort = isExact && !look.isDraft ? .full : .playback
+                let plan = project.scene.plan(
+                    at: frame.time, size: look.size, observations: observations, effort: effort)
                 side.renderer.models = project.models
-                let quality: Renderer.Quality = isExact && !look.isDraft ? .full : .playback
-                let drawn = try side.renderer.picture(of: plan, over: image, quality: quality)
+                let drawn = try side.renderer.picture(of: plan, over: image)
                 if isExact { side.kept = Picture(frame: frame.index, look: look, image: drawn) }
                 return drawn
             } catch {
@@ -94,25 +99,6 @@ extension Preview {
     /// Waits a moment, so that stepping through frames is not held up by the slower observations of each.
     private func isStillWanted(_ request: Request) -> Bool {
         wait(upTo: 0.15) { $0.request != request ? true : nil } == nil && read { !$0.isStopped }
-    }
-
-    /// From the pictures that the window holds anyway. To keep up with play, only earlier frames are compared.
-    private func observationsAtHand(of footage: ObservedFrame, for project: Project, background: RGBAImage)
-        -> FrameObservations
-    {
-        let (frame, frames) = (footage.frame, read { $0.frames })
-        var observations = footage.observations
-        observations.mask = project.mask
-        guard let reduced = footage.reduced, reduced.size == project.parallaxSize else { return observations }
-        observations.parallax = project.parallax(ofFrame: frame.index, reach: 4) {
-            $0 < frame.index ? frames[$0]?.reduced : nil
-        }
-        let green = [UInt8](unsafeUninitializedCapacity: background.bytes.count / 4) { green, count in
-            count = background.bytes.count / 4
-            for index in 0..<count { green[index] = background.bytes[4 * index + 1] }
-        }
-        observations.pictures = LumaPair(reduced: reduced, full: GreyImage(size: background.size, bytes: green))
-        return observations
     }
 
     private func nextTask(_ state: inout State) -> Task? {

@@ -39,11 +39,11 @@ final class Preview: @unchecked Sendable {
         var project: Project
         var held: Project?
         /// One run of frames around the one that is wanted.
-        var frames: [Int: ObservedFrame] = [:]
+        var frames: [Int: MeasuredFrame] = [:]
         /// The decoder must leave its run and go to the wanted frame.
         var needsSeek = true
         /// Shown until the wanted frame is decoded.
-        var standIn: ObservedFrame?
+        var standIn: MeasuredFrame?
         /// What belongs on screen, and what follows it.
         var current: Picture?
         var upcoming: [Int: Picture] = [:]

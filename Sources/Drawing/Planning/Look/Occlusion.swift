@@ -1,124 +1,43 @@
-import Geometry
 import Scenery
 import Settings
 import Support
-import Tracks
-import World
 
-/// What in the footage stands before the cars, their shadows and their trails in one frame.
+/// Where the footage stands in front of the cars, their shadows and their trails in one frame.
 package struct Occlusion: Equatable, Sendable {
-    package let occluders: Occluders
-    /// White where the footage stands before everything. It is stretched to the picture.
+    /// The share of a hidden part that the style "faint" takes away. The rest is just enough to follow the car by.
+    private static let faintStrength = 0.78
+
+    /// By a layer's area, how far each of its pixels is hidden, from 0 to 255. A layer that is all visible has no entry.
+    package var masks: [PixelRect: GreyImage] = [:]
+    /// White where the footage stands in front of everything. It is stretched to the picture.
     package let matte: RGBAImage?
     /// The share of a hidden part that is taken away.
-    package let strength: Double
+    package var strength: Double
+
+    /// Nil for the style "off".
+    init?(_ style: OcclusionSettings.Style, matte: RGBAImage?) {
+        guard style != .off else { return nil }
+        (self.matte, strength) = (matte, style == .faint ? Self.faintStrength : 1)
+    }
 }
 
-extension Scene {
-    /// Metres. A building with no height in the map is taken as this high, which is short of most.
-    private static let usualBuildingHeight = 6.0
-    /// Metres. A map and two receivers place a wall and a car no better than this.
-    private static let mapError = 8.0
+extension FramePlan {
+    /// The cells that a layer's mask is made from, at full effort and during playback. They set the time that it takes.
+    private static let cellBudgets = (full: 24_000, playback: 6000)
+    /// In a crowded frame, about this many layers share one budget, but no layer gets fewer than `fewestCells`.
+    private static let layersPerBudget = 3
+    private static let fewestCells = 1500
 
-    package var occlusionStyle: OcclusionSettings.Style {
-        let hasSource =
-            cameraTrack is SolvedCameraTrack || settings.occlusion.depth != nil || settings.occlusion.matte != nil
-        return settings.occlusion.style ?? (hasSource ? .faint : .off)
-    }
-
-    func occlusion(for placement: Placement, trails: [[Waypoint]], observations: FrameObservations) -> Occlusion? {
-        guard occlusionStyle != .off else { return nil }
-        var drawn = DrawnDepth()
-        var walls: [Occluders.Wall] = []
-        for (passed, placed) in zip(trails, placement.drivers) where placed.settings.isShown {
-            guard let car = placed.car else { continue }
-            // The ghost of another lap stands for no car in the footage.
-            let velocity = placed.settings.lap == nil ? car.pose.course.map { $0.direction * car.pose.speed } : nil
-            drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel, velocity: Vector3(velocity ?? .zero, 0))
-            drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
-            let trail: [Ground] = passed.compactMap { $0.place?.ground }
-            for index in stride(from: 0, to: trail.count, by: trail.count / 24 + 1) { drawn.add(trail[index]) }
-            guard car.visibility == .visible else { continue }
-            walls +=
-                crest(before: car, in: placement)
-                + buildings(before: car, from: placement.camera, hasParallax: observations.parallax?.isEmpty == false)
+    /// The plan with a mask for each layer that something stands in front of. This runs the plane sweep.
+    func masked(by occluders: Occluders?) -> FramePlan {
+        guard let occluders, !occluders.isEmpty else { return self }
+        let layers = layers
+        let budget = effort == .full ? Self.cellBudgets.full : Self.cellBudgets.playback
+        let cells = max(budget / max(layers.count / Self.layersPerBudget, 1), Self.fewestCells)
+        var plan = self
+        for area in layers.compactMap(\.area) {
+            plan.occlusion?.masks[area] = occluders.mask(columns: area.columns, rows: area.rows, cellBudget: cells)
         }
-        var occluders = Occluders(camera: placement.camera, drawn: drawn)
-        (occluders.pictures, occluders.parallax, occluders.walls) = (
-            observations.pictures, observations.parallax, walls
-        )
-        occluders.depth = observations.depth.flatMap { DepthMap($0, scaledTo: roadPoints(in: placement)) }
-        return Occlusion(occluders: occluders, matte: observations.matte, strength: occlusionStyle == .faint ? 0.78 : 1)
-    }
-
-    /// The road so many metres east and north of the camera.
-    private func ground(at offset: Vector2, in placement: Placement) -> Vector3? {
-        placement.camera.position.flatMap {
-            road.ground(
-                under: VehicleState(coordinate: $0.coordinate.moved(by: offset)), from: placement.camera,
-                at: placement.instant)?.point
-        }
-    }
-
-    /// The road's highest place as seen toward a car, where that rises over the car's foot.
-    private func crest(before car: PlacedCar, in placement: Placement) -> [Occluders.Wall] {
-        guard road is SolvedRoad || road is PathRoad, car.distance > 15 else { return [] }
-        let points = (3...14).compactMap { ground(at: car.ground.xy * (Double($0) / 16), in: placement) }
-        guard let top = points.max(by: { $0.z / $0.xy.length < $1.z / $1.xy.length }),
-            top.z / top.xy.length * car.distance > car.ground.z + 0.1
-        else { return [] }
-        let aside = Vector2(top.y, -top.x) * (1.5 * car.shape.length * car.scale / car.distance)
-        return [Occluders.Wall(from: top.xy - aside, to: top.xy + aside, top: top.z, clearance: 1)]
-    }
-
-    /// The mapped walls between the camera and a car. Near ones are left to the parallax, which knows their true edges.
-    private func buildings(before car: PlacedCar, from camera: Camera, hasParallax: Bool) -> [Occluders.Wall] {
-        guard let streets = map.streets, let position = camera.position else { return [] }
-        let eye = Mercator.point(of: position.coordinate)
-        let (metres, sight) = (Mercator.metresPerUnit(at: eye), car.ground.xy.normalized)
-        let (reach, halfWidth) = (min(car.distance, 1000), car.shape.length * car.scale)
-        guard let region = MapExtent(around: [eye, eye + Vector2(sight.x, -sight.y) * (reach / metres)]) else {
-            return []
-        }
-        let slack = Vector2(1, 1) * (min(halfWidth, 50) / metres)
-        let nearest = hasParallax ? 30 : Self.mapError / 2
-        let walls = streets.features(.building, meeting: MapExtent(low: region.low - slack, high: region.high + slack))
-            .flatMap { building -> [Occluders.Wall] in
-                let corners = building.points.map { Mercator.step(from: eye, to: $0) * metres }.map {
-                    Vector2($0.x, -$0.y)
-                }
-                let top = (building.height ?? Self.usualBuildingHeight) - settings.camera.height
-                return zip(corners, corners.dropFirst()).compactMap { from, to in
-                    let (sides, depths) = ([from, to].map(sight.cross), [from, to].map(sight.dot))
-                    let gap =
-                        (from + (to - from)
-                            * (-from.dot(to - from) / max((to - from).dot(to - from), 1e-9)).clamped(to: 0...1))
-                        .length
-                    guard min(sides[0], sides[1]) < halfWidth, max(sides[0], sides[1]) > -halfWidth,
-                        max(depths[0], depths[1]) > 0,
-                        (nearest...max(reach, nearest)).contains(gap), building.height != 0
-                    else { return nil }
-                    return Occluders.Wall(from: from, to: to, top: top, clearance: Self.mapError)
-                }
-            }
-        return Array(walls.prefix(100))
-    }
-
-    /// Places on the road ahead that are in the picture, each by its share of the width and height, to scale a depth map by.
-    private func roadPoints(in placement: Placement) -> [(place: Vector2, metres: Double)] {
-        let camera = placement.camera
-        return [-8.0, -4, 0, 4, 8].flatMap { turn in
-            [4.0, 5, 6, 7, 8.5, 10, 12, 15, 19, 25].compactMap { distance in
-                let offset =
-                    (camera.attitude.heading + .degrees(turn)).direction
-                    * (distance * max(settings.camera.height / 1.5, 0.3))
-                guard let point = ground(at: offset, in: placement), let pixel = camera.pixel(of: point) else {
-                    return nil
-                }
-                let place = Vector2(
-                    (pixel.x + 0.5) / Double(camera.size.width), (pixel.y + 0.5) / Double(camera.size.height))
-                return (0...1).contains(place.x) && (0...1).contains(place.y) ? (place, point.length) : nil
-            }
-        }
+        return plan
     }
 }

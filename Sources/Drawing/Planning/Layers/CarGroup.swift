@@ -1,22 +1,21 @@
 import Geometry
-import Planning
 import Support
 import World
 
 /// Cars that share a part of the picture, and so are drawn together. It holds all that decides their pixels.
-struct CarGroup: Equatable {
-    let camera: Camera
-    let light: Light
-    let surroundings: RGBAImage?
-    private(set) var cars: [DrawnCar]
-    private(set) var rect: PixelRect
+package struct CarGroup: Equatable {
+    package let camera: Camera
+    package let light: Light
+    package let surroundings: RGBAImage?
+    package private(set) var cars: [DrawnCar]
+    package private(set) var rect: PixelRect
     /// By name, the rectangle around each car without its shadow. A car of which only the shadow shows has none.
-    private(set) var bodies: [String: PixelRect] = [:]
+    package private(set) var bodies: [String: PixelRect] = [:]
 
-    var bodyArea: Int { bodies.values.reduce(0) { $0 + $1.area } }
+    package var bodyArea: Int { bodies.values.reduce(0) { $0 + $1.area } }
 
     /// The motion blur of its nearest car, which serves for all.
-    var streak: Vector2 {
+    package var streak: Vector2 {
         cars.min { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }?.streak ?? .zero
     }
 
@@ -57,7 +56,7 @@ struct CarGroup: Equatable {
     }
 
     /// How long a car would be in the picture if it were side-on at its nearest point.
-    func pixelLength(of car: DrawnCar) -> Double {
+    package func pixelLength(of car: DrawnCar) -> Double {
         let centre = camera.cameraFromWorld * (car.worldFromModel * car.bounds.centre)
         let length = car.worldFromModel.x.length * car.bounds.size.x
         let depth = camera.lens.model == .pinhole ? centre.z : centre.length
@@ -65,7 +64,7 @@ struct CarGroup: Equatable {
     }
 
     /// The nearest and farthest that any of it lies, with room to spare: a narrow range keeps far cars' depths apart.
-    var depths: ClosedRange<Double> {
+    package var depths: ClosedRange<Double> {
         let spans = cars.map { car in
             let centre = camera.cameraFromWorld * (car.worldFromModel * car.bounds.centre)
             let reach = car.worldFromModel.direction(car.bounds.size).length * 3

@@ -1,17 +1,18 @@
-// Puts each source of depth against what is drawn, and gives the result the picture's own edges.
+// Compares each source of depth with the depth of what is drawn, and fits the resulting mask to the picture's edges.
 #include "Raster.hpp"
 
 namespace {
 
-Node nodeAt(const HidingEvidence &evidence, int x, int y) {
-    const Node *above = evidence.nodes + y / NodeSpacing * nodeColumns(evidence.lattice) + x / NodeSpacing;
+/// The nodes' values, interpolated at a cell.
+Node nodeAt(const DepthEvidence &evidence, int x, int y) {
+    const Node *above = evidence.nodes + y / options.nodeSpacing * nodeColumns(evidence.lattice) + x / options.nodeSpacing;
     const Node *below = above + nodeColumns(evidence.lattice);
-    const float right = float(x % NodeSpacing) / NodeSpacing, down = float(y % NodeSpacing) / NodeSpacing;
+    const float right = shareToNextNode(x), down = shareToNextNode(y);
     const auto mixed = [&](float Node::*part) {
         return (1 - down) * ((1 - right) * above[0].*part + right * above[1].*part) +
                down * ((1 - right) * below[0].*part + right * below[1].*part);
     };
-    return {mixed(&Node::east), mixed(&Node::north), mixed(&Node::up), mixed(&Node::nearness)};
+    return {mixed(&Node::east), mixed(&Node::north), mixed(&Node::up), mixed(&Node::inverse_depth)};
 }
 
 bool hides(const UprightWall &wall, const Node &ray) {
@@ -19,12 +20,12 @@ bool hides(const UprightWall &wall, const Node &ray) {
     const float crossing = ray.east * north - ray.north * east;
     const float distance = (wall.from_east * north - wall.from_north * east) / crossing;
     const float along = (wall.from_east * ray.north - wall.from_north * ray.east) / crossing;
-    return along >= 0 && along <= 1 && distance > 0 && (distance + wall.clearance) * ray.nearness < 1 &&
+    return along >= 0 && along <= 1 && distance > 0 && (distance + wall.clearance) * ray.inverse_depth < 1 &&
            ray.up * distance < wall.top;
 }
 
-/// The depth map's nearness at the middle of a cell.
-float mappedNearness(const HidingEvidence &evidence, int x, int y) {
+/// The depth map's inverse depth at the middle of a cell.
+float mappedInverseDepth(const DepthEvidence &evidence, int x, int y) {
     const Lattice &cells = evidence.lattice;
     const auto index = [&](int start, int cell, int side, int mapSide) {
         return std::clamp(int((float(start) + (float(cell) + 0.5F) * float(cells.step)) * float(mapSide) / float(side)),
@@ -33,24 +34,22 @@ float mappedNearness(const HidingEvidence &evidence, int x, int y) {
     const Grey &map = evidence.depth;
     const ptrdiff_t row = index(cells.top, y, evidence.picture.height, map.height);
     return evidence
-        .nearness_of_value[map.bytes[row * map.width + index(cells.left, x, evidence.picture.width, map.width)]];
+        .inverse_depth_of_value[map.bytes[row * map.width + index(cells.left, x, evidence.picture.width, map.width)]];
 }
 
 }  // namespace
 
-bool find_hidden(HidingEvidence evidence, Grey full, int left, int top, int width, int height, uint8_t *mask) {
+bool find_hidden(DepthEvidence evidence, Grey full, int left, int top, int width, int height, uint8_t *mask) {
     const Lattice &cells = evidence.lattice;
     Raster drawn(cells.columns, cells.rows), hidden(cells.columns, cells.rows);
     for (int y = 0; y < cells.rows; y++) {
         for (int x = 0; x < cells.columns; x++) {
             const Node ray = nodeAt(evidence, x, y);
-            *drawn.at(x, y) = ray.nearness;
+            *drawn.at(x, y) = ray.inverse_depth;
             const bool isWalled = std::any_of(evidence.walls, evidence.walls + evidence.wall_count,
                                               [&](const UprightWall &wall) { return hides(wall, ray); });
-            *hidden.at(x, y) = isWalled ? 1
-                               : evidence.depth.bytes
-                                   ? smoothStep(mappedNearness(evidence, x, y) / ray.nearness, 1.12F, 1.24F)
-                                   : 0;
+            const float ratio = evidence.depth.bytes ? mappedInverseDepth(evidence, x, y) / ray.inverse_depth : 0;
+            *hidden.at(x, y) = isWalled ? 1 : smoothStep(ratio, options.visibleMapRatio, options.hiddenMapRatio);
         }
     }
     const uint8_t blank = 0;
@@ -60,13 +59,14 @@ bool find_hidden(HidingEvidence evidence, Grey full, int left, int top, int widt
         const Raster nearer = sweepPlanes(evidence, picture, drawn);
         for (size_t i = 0; i < hidden.size(); i++) hidden.values[i] = std::max(hidden.values[i], nearer.values[i]);
     }
-    if (*std::max_element(hidden.at(0, 0), hidden.at(0, cells.rows)) < 0.3F) return false;
+    if (*std::max_element(hidden.at(0, 0), hidden.at(0, cells.rows)) < options.visibleScore) return false;
 
-    // The filter is worked out on the cells, and applied to the full picture's pixels. It also wipes out specks.
-    const GuidedFilter edges(std::move(hidden), picture, 2, 10);
+    // The filter's coefficients are found on the cells, and then applied to the full picture's pixels.
+    const GuidedFilter edges(std::move(hidden), picture, options.maskRadius, options.maskEdgeContrast);
     const auto place = [&](int pixel, int fullSide, int side, int start, int count) {
         const float cell =
             ((float(pixel) + 0.5F) * float(side) / float(fullSide) - float(start)) / float(cells.step) - 0.5F;
+        // Interpolation reads the next cell too, so the place stays just short of the last.
         return std::clamp(cell, 0.0F, float(count) - 1.001F);
     };
     std::vector<float> columns;
@@ -77,8 +77,9 @@ bool find_hidden(HidingEvidence evidence, Grey full, int left, int top, int widt
         for (int x = 0; x < width; x++) {
             const float level = hasPicture ? full.bytes[ptrdiff_t(y) * full.width + left + x] : 0,
                         column = columns[size_t(x)];
-            const float share = edges.slopes.between(column, row) * level + edges.offsets.between(column, row);
-            *mask++ = uint8_t(255 * smoothStep(share, 0.3F, 0.7F) + 0.5F);
+            const float score =
+                edges.slopes.interpolated(column, row) * level + edges.offsets.interpolated(column, row);
+            *mask++ = uint8_t(255 * smoothStep(score, options.visibleScore, options.hiddenScore) + 0.5F);
         }
     }
     return true;

@@ -1,18 +1,17 @@
-import Planning
 import Support
 
 /// A rectangle of whole pixels, which is never empty.
-struct PixelRect: Hashable {
-    let columns: Range<Int>
-    let rows: Range<Int>
+package struct PixelRect: Hashable, Sendable {
+    package let columns: Range<Int>
+    package let rows: Range<Int>
 
-    init?(left: Int, top: Int, right: Int, bottom: Int) {
+    package init?(left: Int, top: Int, right: Int, bottom: Int) {
         guard left < right, top < bottom else { return nil }
         (columns, rows) = (left..<right, top..<bottom)
     }
 
     /// The part of the picture that holds `rect`, with its corners on even pixels.
-    init?(covering rect: Rect, in size: PixelSize) {
+    package init?(covering rect: Rect, in size: PixelSize) {
         func even(_ value: Double, _ rule: FloatingPointRoundingRule, _ limit: Int) -> Int {
             ((value / 2).rounded(rule) * 2).integer(in: 0...limit)
         }
@@ -22,49 +21,47 @@ struct PixelRect: Hashable {
     }
 
     /// The pixels that `rect` touches.
-    init?(covering rect: Rect) {
+    package init?(covering rect: Rect) {
         let edges = [rect.x.rounded(.down), rect.y.rounded(.down), rect.right.rounded(.up), rect.bottom.rounded(.up)]
             .map { $0.integer(in: -100_000...100_000) }
         self.init(left: edges[0], top: edges[1], right: edges[2], bottom: edges[3])
     }
 
-    init?(around parts: [PixelRect]) {
+    package init?(around parts: [PixelRect]) {
         guard let first = parts.first else { return nil }
         self = parts.reduce(first) { $0.union($1) }
     }
 
-    var left: Int { columns.lowerBound }
-    var top: Int { rows.lowerBound }
-    var right: Int { columns.upperBound }
-    var bottom: Int { rows.upperBound }
-    var size: PixelSize { PixelSize(width: columns.count, height: rows.count) }
-    var area: Int { columns.count * rows.count }
+    package var left: Int { columns.lowerBound }
+    package var top: Int { rows.lowerBound }
+    package var right: Int { columns.upperBound }
+    package var bottom: Int { rows.upperBound }
+    package var size: PixelSize { PixelSize(width: columns.count, height: rows.count) }
+    package var area: Int { columns.count * rows.count }
 
-    func intersection(_ other: PixelRect) -> PixelRect? {
+    package func intersection(_ other: PixelRect) -> PixelRect? {
         PixelRect(
             left: max(left, other.left), top: max(top, other.top), right: min(right, other.right),
             bottom: min(bottom, other.bottom))
     }
 
     /// The part of the picture that holds it, with its corners on even pixels.
-    func evened(in size: PixelSize) -> PixelRect? {
-        PixelRect(
-            covering: Rect(x: Double(left), y: Double(top), width: Double(columns.count), height: Double(rows.count)),
-            in: size)
+    package func evened(in size: PixelSize) -> PixelRect? {
+        PixelRect(covering: Rect(self), in: size)
     }
 
-    func moved(x: Int, y: Int) -> PixelRect {
+    package func moved(x: Int, y: Int) -> PixelRect {
         PixelRect(left: left + x, top: top + y, right: right + x, bottom: bottom + y) ?? self
     }
 
-    func union(_ other: PixelRect) -> PixelRect {
+    package func union(_ other: PixelRect) -> PixelRect {
         PixelRect(
             left: min(left, other.left), top: min(top, other.top), right: max(right, other.right),
             bottom: max(bottom, other.bottom)) ?? self
     }
 
     /// What is left when all the others are cut out.
-    func subtracting(_ others: [PixelRect]) -> [PixelRect] {
+    package func subtracting(_ others: [PixelRect]) -> [PixelRect] {
         others.reduce([self]) { pieces, other in
             intersection(other) == nil ? pieces : pieces.flatMap { $0.subtracting(other) }
         }
@@ -82,5 +79,12 @@ struct PixelRect: Hashable {
     }
 
     /// Where another rectangle's first pixel lies among this one's bytes.
-    func byteOffset(of inner: PixelRect) -> Int { ((inner.top - top) * columns.count + inner.left - left) * 4 }
+    package func byteOffset(of inner: PixelRect) -> Int { ((inner.top - top) * columns.count + inner.left - left) * 4 }
+}
+
+extension Rect {
+    init(_ rect: PixelRect) {
+        self.init(
+            x: Double(rect.left), y: Double(rect.top), width: Double(rect.size.width), height: Double(rect.size.height))
+    }
 }

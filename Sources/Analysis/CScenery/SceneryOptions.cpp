@@ -1,0 +1,3 @@
+#include "SceneryOptions.h"
+
+const SceneryOptions sceneryOptions = options;

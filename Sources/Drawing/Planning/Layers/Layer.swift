@@ -1,0 +1,40 @@
+import Geometry
+import Support
+
+/// A part of the scene that is drawn, and hidden, as one piece. Its rectangle follows from the plan alone, so what hides
+/// it can be found before it is drawn.
+package struct Layer {
+    package enum Content {
+        case trail(Ribbon)
+        case cars(CarGroup)
+    }
+
+    package let content: Content
+    /// The rectangle of the footage that holds all its pixels, blur included. Nil when none is in the picture.
+    package let area: PixelRect?
+}
+
+extension FramePlan {
+    /// The trails and then the groups of cars, in the order in which they are drawn.
+    package var layers: [Layer] {
+        let size = camera.size
+        let trailLayers = trails.map { trail in
+            Layer(content: .trail(trail), area: PixelRect(around: trail.segmentRects(in: size).compactMap { $0 }))
+        }
+        let carLayers = CarGroup.all(in: self).map { group in
+            Layer(
+                content: .cars(group),
+                area: finish?.blurredRect(of: group.rect, streak: group.streak, in: size) ?? group.rect)
+        }
+        return trailLayers + carLayers
+    }
+}
+
+extension Ribbon {
+    /// The pixels around each segment between two ribs. It is nil for a segment outside the picture.
+    package func segmentRects(in size: PixelSize) -> [PixelRect?] {
+        zip(ribs, ribs.dropFirst()).map { a, b in
+            Rect(around: [a.left, a.right, b.left, b.right]).flatMap { PixelRect(covering: $0, in: size) }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+import Foundation
+import Geometry
+import Support
+
+extension Finish {
+    /// One term of a convolution: an offset in pixels, and its weight. The weights of a kernel add up to 256.
+    package typealias Tap = (x: Int32, y: Int32, weight: Int32)
+
+    /// Pixels. A smaller blur, or a shorter streak, cannot be seen.
+    private static let leastBlur = 0.3
+    private static let leastStreak = 1.5
+    /// Standard deviations. Farther out, a Gaussian's weights are too small to matter in 8 bits.
+    private static let gaussianRadius = 2.2
+    /// This bounds the time that a long streak takes.
+    private static let mostStreakTaps = 24
+
+    /// The kernels that blur a car, one after the other. `streak` is the pixels that it moves while the shutter is open.
+    package func kernels(streak: Vector2) -> [[Tap]] {
+        var kernels: [[Tap]] = []
+        if blur > Self.leastBlur {
+            let radius = Int((Self.gaussianRadius * blur).rounded(.up))
+            let gaussian = (-radius...radius).map { ($0, exp(-Double($0 * $0) / (2 * blur * blur))) }
+            kernels = [Self.kernel(gaussian.map { ($0, 0, $1) }), Self.kernel(gaussian.map { (0, $0, $1) })]
+        }
+        if streak.length > Self.leastStreak {
+            let count = streak.length.rounded(.up).integer(in: 2...Self.mostStreakTaps)
+            let places = (0..<count).map { streak * ((Double($0) + 0.5) / Double(count) - 0.5) }
+            kernels.append(Self.kernel(places.map { (Int($0.x.rounded()), Int($0.y.rounded()), 1) }))
+        }
+        return kernels
+    }
+
+    /// The part of a picture that a rectangle spreads over when it is blurred.
+    package func blurredRect(of rect: PixelRect, streak: Vector2, in size: PixelSize) -> PixelRect {
+        var margin = 0.0
+        for kernel in kernels(streak: streak) { margin += Double(kernel.map { max(abs($0.x), abs($0.y)) }.max() ?? 0) }
+        return margin > 0 ? PixelRect(covering: Rect(rect).inset(by: -margin), in: size) ?? rect : rect
+    }
+
+    /// The weights are rounded along their running sum, so that they come to exactly 256.
+    private static func kernel(_ terms: [(x: Int, y: Int, weight: Double)]) -> [Tap] {
+        let total = terms.reduce(0) { $0 + $1.weight }
+        var (sum, given) = (0.0, Int32(0))
+        return terms.map { term -> Tap in
+            sum += term.weight
+            let weight = Int32((256 * sum / total).rounded()) - given
+            given += weight
+            return (Int32(term.x), Int32(term.y), weight)
+        }.filter { $0.weight > 0 }
+    }
+}

@@ -1,0 +1,117 @@
+import Geometry
+import Scenery
+import Settings
+import Support
+import Tracks
+import World
+
+// Gathers what may stand in front of the cars: the footage's own depth, crests of the road, and mapped buildings.
+extension Scene {
+    /// Metres. A building with no height in the map is taken as this high, which is short of most.
+    private static let usualBuildingHeight = 6.0
+    /// Metres. A map and two receivers place a wall and a car no better than this.
+    private static let mapError = 8.0
+
+    package var occlusionStyle: OcclusionSettings.Style {
+        let hasSource =
+            cameraTrack is SolvedCameraTrack || settings.occlusion.depth != nil || settings.occlusion.matte != nil
+        return settings.occlusion.style ?? (hasSource ? .faint : .off)
+    }
+
+    /// Nil when `occlusion.style` is off.
+    func occluders(for placement: Placement, trails: [[Waypoint]], observations: FrameObservations) -> Occluders? {
+        guard occlusionStyle != .off else { return nil }
+        var drawn = DrawnDepth()
+        var walls: [Occluders.Wall] = []
+        for (passed, placed) in zip(trails, placement.drivers) where placed.settings.isShown {
+            guard let car = placed.car else { continue }
+            // The ghost of another lap stands for no car in the footage.
+            let velocity = placed.settings.lap == nil ? car.pose.course.map { $0.direction * car.pose.speed } : nil
+            drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel, velocity: Vector3(velocity ?? .zero, 0))
+            drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
+            let trail: [Ground] = passed.compactMap { $0.place?.ground }
+            for index in stride(from: 0, to: trail.count, by: trail.count / 24 + 1) { drawn.add(trail[index]) }
+            guard car.visibility == .visible else { continue }
+            walls +=
+                crest(before: car, in: placement)
+                + buildings(before: car, from: placement.camera, hasParallax: observations.parallax?.isEmpty == false)
+        }
+        var occluders = Occluders(camera: placement.camera, drawn: drawn)
+        (occluders.pictures, occluders.parallax, occluders.walls) = (
+            observations.pictures, observations.parallax, walls
+        )
+        occluders.depth = observations.depth.flatMap { DepthMap($0, scaledTo: roadPoints(in: placement)) }
+        return occluders
+    }
+
+    /// The road so many metres east and north of the camera.
+    private func ground(at offset: Vector2, in placement: Placement) -> Vector3? {
+        placement.camera.position.flatMap {
+            road.ground(
+                under: VehicleState(coordinate: $0.coordinate.moved(by: offset)), from: placement.camera,
+                at: placement.instant)?.point
+        }
+    }
+
+    /// The road's highest place as seen toward a car, where that rises over the car's foot.
+    private func crest(before car: PlacedCar, in placement: Placement) -> [Occluders.Wall] {
+        guard road is SolvedRoad || road is PathRoad, car.distance > 15 else { return [] }
+        let points = (3...14).compactMap { ground(at: car.ground.xy * (Double($0) / 16), in: placement) }
+        guard let top = points.max(by: { $0.z / $0.xy.length < $1.z / $1.xy.length }),
+            top.z / top.xy.length * car.distance > car.ground.z + 0.1
+        else { return [] }
+        let aside = Vector2(top.y, -top.x) * (1.5 * car.shape.length * car.scale / car.distance)
+        return [Occluders.Wall(from: top.xy - aside, to: top.xy + aside, top: top.z, clearance: 1)]
+    }
+
+    /// The mapped walls between the camera and a car. Near ones are left to the parallax, which knows their true edges.
+    private func buildings(before car: PlacedCar, from camera: Camera, hasParallax: Bool) -> [Occluders.Wall] {
+        guard let streets = map.streets, let position = camera.position else { return [] }
+        let eye = Mercator.point(of: position.coordinate)
+        let (metres, sight) = (Mercator.metresPerUnit(at: eye), car.ground.xy.normalized)
+        let (reach, halfWidth) = (min(car.distance, 1000), car.shape.length * car.scale)
+        guard let region = MapExtent(around: [eye, eye + Vector2(sight.x, -sight.y) * (reach / metres)]) else {
+            return []
+        }
+        let slack = Vector2(1, 1) * (min(halfWidth, 50) / metres)
+        let nearest = hasParallax ? 30 : Self.mapError / 2
+        let walls = streets.features(.building, meeting: MapExtent(low: region.low - slack, high: region.high + slack))
+            .flatMap { building -> [Occluders.Wall] in
+                let corners = building.points.map { Mercator.step(from: eye, to: $0) * metres }.map {
+                    Vector2($0.x, -$0.y)
+                }
+                let top = (building.height ?? Self.usualBuildingHeight) - settings.camera.height
+                return zip(corners, corners.dropFirst()).compactMap { from, to in
+                    let (sides, depths) = ([from, to].map(sight.cross), [from, to].map(sight.dot))
+                    let gap =
+                        (from + (to - from)
+                            * (-from.dot(to - from) / max((to - from).dot(to - from), 1e-9)).clamped(to: 0...1))
+                        .length
+                    guard min(sides[0], sides[1]) < halfWidth, max(sides[0], sides[1]) > -halfWidth,
+                        max(depths[0], depths[1]) > 0,
+                        (nearest...max(reach, nearest)).contains(gap), building.height != 0
+                    else { return nil }
+                    return Occluders.Wall(from: from, to: to, top: top, clearance: Self.mapError)
+                }
+            }
+        return Array(walls.prefix(100))
+    }
+
+    /// Places on the road ahead that are in the picture, each by its share of the width and height, to scale a depth map by.
+    private func roadPoints(in placement: Placement) -> [(place: Vector2, metres: Double)] {
+        let camera = placement.camera
+        return [-8.0, -4, 0, 4, 8].flatMap { turn in
+            [4.0, 5, 6, 7, 8.5, 10, 12, 15, 19, 25].compactMap { distance in
+                let offset =
+                    (camera.attitude.heading + .degrees(turn)).direction
+                    * (distance * max(settings.camera.height / 1.5, 0.3))
+                guard let point = ground(at: offset, in: placement), let pixel = camera.pixel(of: point) else {
+                    return nil
+                }
+                let place = Vector2(
+                    (pixel.x + 0.5) / Double(camera.size.width), (pixel.y + 0.5) / Double(camera.size.height))
+                return (0...1).contains(place.x) && (0...1).contains(place.y) ? (place, point.length) : nil
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+import Planning
+import Scenery
+import Support
+import Video
+
+/// A video with a decoder that fetches whatever a frame's observations need. So they are exact, and do not depend on
+/// what was asked before. Use it from one thread at a time.
+package final class DecodedFootage {
+    /// The frames on each side that may be a frame's neighbours. Those ahead are held in memory, so there are fewer when
+    /// a frame has more than `largeFramePixels`.
+    private static let reaches = (usual: 12, largeFrames: 8)
+    private static let largeFramePixels = 4_000_000
+
+    private let video: VideoSource
+    private let reader: VideoReader
+    private var sampler = LookSampler()
+    /// The frame that is being observed, and the `FrameSupply.reach` and reduced size that its observers need.
+    private var current: (index: Int, reach: Int, reducedSize: PixelSize?) = (0, 0, nil)
+    /// The frames from that one on that have been decoded, and the reduced pictures on both sides of it.
+    private var frames: [Int: VideoFrame] = [:]
+    private var reduced: [Int: GreyImage] = [:]
+    private var companions: [(source: VideoSource, reader: VideoReader)] = []
+
+    package init(_ video: VideoSource) { (self.video, reader) = (video, video.reader()) }
+
+    /// A warning for each damaged stretch that has been read.
+    package var notes: [Note] { reader.notes + companions.flatMap(\.reader.notes) }
+
+    /// If a frame's observations are asked for before its picture, it is decoded only once.
+    package func frame(at index: Int) throws -> VideoFrame { try frames[index] ?? reader.frame(at: index) }
+
+    /// A frame's mean colour, as the probe shows it.
+    package func meanColor(ofFrame index: Int) throws -> Color? { try look(ofFrame: index, frame(at:))?.meanColor }
+
+    /// A frame's observations for each of several scenes with this footage, from one pass of the decoder. `size` is that
+    /// of the picture that is drawn.
+    package func observations(ofFrame index: Int, by observers: [FrameObserver], size: PixelSize) throws
+        -> [FrameObservations]
+    {
+        let reducedSize = observers.compactMap(\.parallaxSize).first
+        let isLarge = video.size.width * video.size.height > Self.largeFramePixels
+        let reach = reducedSize == nil ? 0 : isLarge ? Self.reaches.largeFrames : Self.reaches.usual
+        current = (index, reach, reducedSize)
+        frames = frames.filter { (index...index + reach).contains($0.key) }
+        reduced = reduced.filter { abs($0.key - index) <= reach }
+        let wanted = observers.flatMap(\.companions)
+        companions.removeAll { !wanted.contains($0.source) }
+
+        let supply = Supply(footage: self, index: index, reach: reach)
+        // The look reaches farthest back, so it comes first whichever observer needs it.
+        if observers.contains(where: \.needsLook) { _ = try supply.look() }
+        return try observers.map { try $0.observations(from: supply, size: size) }
+    }
+
+    private func look(ofFrame index: Int, _ fetch: (Int) throws -> VideoFrame) throws -> LookSample? {
+        let video = video
+        return try sampler.average(at: video.frameTimes[index], until: video.end(ofFrame: index)) { time in
+            LookSample(of: try fetch(video.frameIndex(at: time)))
+        }
+    }
+
+    /// Going back would mean decoding from a keyframe again. So the frames that are passed on the way to the wanted one
+    /// are kept, if they are within reach.
+    private func decoded(_ wanted: Int) throws -> VideoFrame {
+        if let kept = frames[wanted] { return kept }
+        let (index, reach, reducedSize) = current
+        func keep(_ frame: VideoFrame) {
+            if frame.index >= index {
+                frames[frame.index] = frame
+            } else if let reducedSize, frame.index >= index - reach {
+                reduced[frame.index] = frame.grey(size: reducedSize)
+            }
+        }
+        if wanted >= reader.position, wanted <= index + reach {
+            for number in max(reader.position, min(index - reach, wanted))..<wanted {
+                keep(try reader.frame(at: number))
+            }
+        }
+        let frame = try reader.frame(at: wanted)
+        keep(frame)
+        return frame
+    }
+
+    private struct Supply: FrameSupply {
+        let footage: DecodedFootage
+        let index: Int
+        let reach: Int
+
+        func look() throws -> LookSample? { try footage.look(ofFrame: index, footage.decoded) }
+        func thumbnail() throws -> RGBAImage? { try footage.decoded(index).thumbnail }
+        func luma(size: PixelSize) throws -> GreyImage { try footage.decoded(index).grey(size: size) }
+
+        func reducedLuma(ofFrame number: Int, size: PixelSize) throws -> GreyImage? {
+            if let kept = footage.reduced[number] { return kept }
+            let picture = try footage.decoded(number).grey(size: size)
+            footage.reduced[number] = picture
+            return picture
+        }
+
+        func frame(of companion: VideoSource) throws -> VideoFrame? {
+            if let open = footage.companions.first(where: { $0.source == companion }) {
+                return try open.reader.frame(at: index)
+            }
+            let reader = companion.reader()
+            footage.companions.append((companion, reader))
+            return try reader.frame(at: index)
+        }
+    }
+}

@@ -1,0 +1,70 @@
+import Scenery
+import Support
+import Video
+
+/// A frame with what was measured as it arrived, for a caller that takes frames as they come.
+package struct MeasuredFrame: Sendable {
+    package let frame: VideoFrame
+    let look: LookSample?
+    let thumbnail: RGBAImage?
+    let reducedLuma: GreyImage?
+
+    /// `shown` is the video time for which the frame is on screen. It stands in for any frames that `sampler` has missed.
+    /// `reducedSize` is `FrameObserver.parallaxSize`.
+    package init(
+        _ frame: VideoFrame, shown: ClosedRange<TimeSpan>, sampler: inout LookSampler, reducedSize: PixelSize? = nil
+    ) {
+        var measured: LookSample?
+        look = sampler.average(at: shown.lowerBound, until: shown.upperBound) { _ in
+            let sample = measured ?? LookSample(of: frame)
+            measured = sample
+            return sample
+        }
+        (self.frame, thumbnail) = (frame, frame.thumbnail)
+        reducedLuma = reducedSize.map { frame.grey(size: $0) }
+    }
+
+    /// Measures only the mean colour, for a frame that is shown for a moment while another is sought.
+    package init(placeholder frame: VideoFrame) {
+        let color = frame.meanColor
+        look = LookSample(meanColor: color, look: FootageLook(light: color.linear))
+        (self.frame, thumbnail, reducedLuma) = (frame, nil, nil)
+    }
+}
+
+/// Supplies only the pictures that the caller already holds, so that observing never waits for a decoder. The window
+/// uses it while it plays, and so does a live picture.
+package struct FramesAtHand: FrameSupply {
+    /// The window keeps few frames, and a short reach keeps the plane sweep quick.
+    package var reach: Int { 4 }
+    package var index: Int { current.frame.index }
+
+    private let current: MeasuredFrame
+    private let others: [Int: MeasuredFrame]
+    private let picture: RGBAImage?
+
+    /// `others` are further frames by their numbers, of which only the earlier ones are used. `picture` is the current
+    /// frame at the size that is drawn, if the caller has that.
+    package init(_ current: MeasuredFrame, others: [Int: MeasuredFrame] = [:], picture: RGBAImage? = nil) {
+        (self.current, self.others, self.picture) = (current, others, picture)
+    }
+
+    package func look() -> LookSample? { current.look }
+    package func thumbnail() -> RGBAImage? { current.thumbnail }
+    package func frame(of companion: VideoSource) -> VideoFrame? { nil }
+
+    package func reducedLuma(ofFrame number: Int, size: PixelSize) -> GreyImage? {
+        let luma = number == index ? current.reducedLuma : number < index ? others[number]?.reducedLuma : nil
+        return luma?.size == size ? luma : nil
+    }
+
+    package func luma(size: PixelSize) -> GreyImage {
+        guard let picture, picture.size == size else { return current.frame.grey(size: size) }
+        // Green is close enough to luma for finding edges, and is quicker than scaling the frame again.
+        let green = [UInt8](unsafeUninitializedCapacity: picture.bytes.count / 4) { green, count in
+            count = picture.bytes.count / 4
+            for pixel in 0..<count { green[pixel] = picture.bytes[4 * pixel + 1] }
+        }
+        return GreyImage(size: size, bytes: green)
+    }
+}
