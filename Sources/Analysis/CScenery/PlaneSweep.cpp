@@ -113,7 +113,7 @@ Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const R
     for (size_t cell = 0; cell < result.size(); cell++) {
         const float *slope = &smooth.slopes.values[cell * size_t(hypotheses)],
                     *offset = &smooth.offsets.values[cell * size_t(hypotheses)];
-        float nearer = options.largestCost, farther = options.largestCost;
+        float nearer = options.largestCost, farther = nearer;
         for (int i = 0; i < hypotheses; i++) {
             const float cost = slope[i] * picture.values[cell] + offset[i],
                         ratio = evidence.hypotheses[i] / drawn.values[cell];

@@ -38,7 +38,9 @@ struct OcclusionUseTests {
             """)
     }
 
-    private func attempt(_ arguments: String...) throws -> Subprocess.Outcome {
+    private func attempt(_ arguments: String...) throws -> Subprocess.Outcome { try attempt(arguments) }
+
+    private func attempt(_ arguments: [String]) throws -> Subprocess.Outcome {
         try curbside(
             [arguments[0], "scene.toml"] + arguments.dropFirst(),
             environment: ["XDG_CACHE_HOME": scratch.path("cache")], folder: scratch.folder)
@@ -64,6 +66,30 @@ struct OcclusionUseTests {
         let row = try alphas("still.png")[(100 * 320)...].prefix(320).map(Int.init)
         #expect(row[146..<184].allSatisfy { $0 < 30 }, "\(row[110..<210])")
         #expect(row[116..<134].allSatisfy { $0 > 225 }, "\(row[110..<210])")
+    }
+
+    /// The halves share one decoder, though only one of them needs the neighbouring frames and only the other the light.
+    @Test func eachHalfOfAComparisonIsObservedAsItsOwnExportIs() throws {
+        let (left, right) = (
+            ["occlusion.style=off", "light.auto=true"], ["occlusion.style=hidden", "light.auto=false"]
+        )
+        let flags = ["export", "--overlay-only", "--from", "0.7", "--to", "0.9"]
+        for (folder, more) in [
+            ("left/", ["--set", left[0], "--set", left[1]]), ("right/", ["--set", right[0], "--set", right[1]]),
+            ("both/", ["--set", left[0], "--set", left[1], "--compare", right[0], "--compare", right[1]]),
+        ] {
+            let outcome = try attempt(flags + more + ["-o", folder])
+            try #require(outcome.status == 0, "\(outcome.errors)")
+        }
+        // The crop holds the van, and leaves out the captions.
+        func van(in folder: String, left: Int = 0) throws -> [UInt8] {
+            try ffmpeg(
+                "-i", scratch.path(folder + "/000020.png"), "-vf", "crop=160:60:\(left + 80):70", "-f", "rawvideo",
+                "-pix_fmt", "rgba", "-")
+        }
+        #expect(try van(in: "left") != van(in: "right"))
+        #expect(try van(in: "both") == van(in: "left"))
+        #expect(try van(in: "both", left: 320) == van(in: "right"))
     }
 
     @Test(

@@ -20,12 +20,12 @@ import Testing
         #expect(outcome.errors.contains("curbside export"))
     }
 
-    @Test func draggingACarsFootPinsItThere() throws {
+    @Test func draggingACarsFootMarksItThere() throws {
         let window = try OpenWindow(["play", try KerbScene.write(in: scratch)])
         try window.pause()
         let before = try #require(try window.redBox())
         try window.drag(from: window.place(of: "foot of red"), by: Vector2(80, 0))
-        try window.wait("the pin") { $0.message?.hasPrefix("Pinned") == true }
+        try window.wait("the mark") { $0.message?.hasPrefix("Marked red here") == true }
         try window.press("ctrl+s")
         try window.wait("the save") { $0.message?.hasPrefix("Saved") == true }
         #expect(abs(try #require(try window.redBox()).centre.x - before.centre.x - 80) < 8)

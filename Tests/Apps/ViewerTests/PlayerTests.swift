@@ -59,7 +59,7 @@ struct PlayerTests {
         #expect(settles { player.project.scene.clock.offset == .seconds(0.1) })
     }
 
-    @Test func pinnedFramesKeepTheirTimesAndTheClockRunsStraightBetweenThem() {
+    @Test func syncedFramesKeepTheirTimesAndTheClockRunsStraightBetweenThem() {
         let start = player.project.scene.clock.start
         func seconds(at time: Double) -> Double {
             (player.project.scene.clock.instant(at: .seconds(time)) - start).seconds
@@ -170,9 +170,9 @@ struct PlayerTests {
         #expect(!player.editor.document.hasUnsavedChanges)
     }
 
-    @Test func aDraggedCarIsPinnedAndUndoLetsItGo() throws {
+    @Test func aDraggedCarIsMarkedAndUndoLetsItGo() throws {
         let (target, driver) = (try #require(car?.pixel) + Vector2(12, 1), try #require(player.chosenDriver).name)
-        player.perform(.pin(driver: driver, at: target))
+        player.perform(.setSavedMark(driver: driver, at: target))
         #expect(settles { car?.pixel.map { ($0 - target).length < 0.3 } == true })
         #expect(player.editor.document.editedKeys == [.driver(driver, "marks")])
         press(.control("z"))

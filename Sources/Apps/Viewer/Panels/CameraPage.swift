@@ -1,8 +1,10 @@
 import Alignment
+import Planning
+import Projects
 import Settings
 import Support
 
-/// The camera's aim and lens, by hand or fitted to marks.
+/// How well the camera was solved, and its aim and lens, set by hand or fitted to marks.
 struct CameraPage: Panel {
     private static let aim: [SettingKey] = ["camera.yaw", "camera.pitch", "camera.roll", "camera.fov", "camera.height"]
 
@@ -11,11 +13,39 @@ struct CameraPage: Panel {
 
     func draw(in column: inout Column) {
         rows.draw(Self.aim, in: &column)
+        ui.heading("Camera solve", in: &column)
+        drawSolve(in: &column)
         ui.heading("Fit to the picture and marks", in: &column)
         drawMarks(in: &column)
         ui.heading("Direction and lens", in: &column)
         let first: [SettingKey] = ["camera.attitude", "camera.heading"]
         rows.draw(first + Setting.keys(in: "camera").filter { !(Self.aim + first).contains($0) }, in: &column)
+    }
+
+    private func drawSolve(in column: inout Column) {
+        if let report = player.project.solve?.report {
+            let figures = [
+                ("Frames solved", (report.solvedShare * 100).rounded(.down).fixed(0) + "%"),
+                ("Reprojection error", report.reprojectionError.fixed(2) + " px"),
+            ]
+            for (name, value) in figures {
+                var row = column.row(20, gap: 2)
+                ui.text(value, in: row.cutRight(72), Theme.text, .right)
+                ui.text(name, in: row, Theme.muted)
+            }
+        } else if player.loader.pictureProgress != nil, player.project.wantsSolve {
+            ui.paragraph("The picture is being analysed.", in: &column)
+        } else {
+            let source = player.project.prior.kind.rawValue
+            ui.paragraph("The camera is not solved from the picture. Its direction comes from \(source).", in: &column)
+        }
+        var row = column.row(24, gap: 4)
+        if ui.toggle("tracking", row.cutRight(36, gap: 2), isOn: player.tracking != nil) != nil {
+            player.perform(.toggleTracking)
+        }
+        let help = KeyMap.tooltip("Draw them over the picture, in this window only", .toggleTracking)
+        ui.touch("tracking label", row, help: help)
+        ui.text("Tracked points, horizon and grid", in: row)
     }
 
     private func drawMarks(in column: inout Column) {

@@ -10,8 +10,10 @@ struct ClockPage: Panel {
 
     func draw(in column: inout Column) {
         rows.draw(["video.offset", "video.rate", "video.start", "video.sync"], in: &column)
-        ui.paragraph("Slide the offset until this frame is right, and pin it. Then do the same elsewhere.", in: &column)
-        button("Pin the clock at this frame", column.row(), .addSyncPoint)
+        ui.paragraph(
+            "Slide the offset until this frame is right, and add a sync point. Then do the same elsewhere.", in: &column
+        )
+        button("Add a sync point at this frame", column.row(), .addSyncPoint)
         ui.heading("Find the offset from the picture", in: &column)
         guard player.jobs[.sync] == nil else { return progress(of: .sync, in: &column) }
         guard let match = player.clockMatch else {

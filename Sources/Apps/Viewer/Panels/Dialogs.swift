@@ -9,7 +9,7 @@ struct Dialogs: Panel {
     let player: Player
 
     func draw() {
-        ui.dialog("keys", isShown: player.showsHelp, width: 780, height: 464, drawKeys)
+        ui.dialog("keys", isShown: player.showsHelp, width: 780, height: 491, drawKeys)
         ui.dialog("question", isShown: player.question != nil, width: 460, height: 164, drawQuestion)
     }
 

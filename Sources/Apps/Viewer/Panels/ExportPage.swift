@@ -10,7 +10,7 @@ struct ExportPage: Panel {
 
     func draw(in column: inout Column) {
         let (playback, range) = (player.playback, player.playback.range)
-        ui.heading(playback.hasRange ? "The marked range" : "The whole video", in: &column, isFirst: true)
+        ui.heading(playback.hasRange ? "The range" : "The whole video", in: &column, isFirst: true)
         let (from, to) = (playback.frameTimes[range.lowerBound], playback.end(of: range.upperBound))
         let extent = "\(from.clockText()) to \(to.clockText()), \(range.count.counted("frame"))."
         ui.paragraph(extent + (playback.hasRange ? "" : " Mark a part with i and o."), in: &column)

@@ -4,7 +4,7 @@ import Planning
 import Support
 
 /// The picture, with the marks of its frame. A click pauses it, and a further click marks where the car really is.
-/// Dragging a car's foot pins it.
+/// Dragging a car's foot makes a mark that is saved in the scene, and that the car follows.
 struct Stage: Panel {
     let ui: Interface
     let player: Player
@@ -24,6 +24,7 @@ struct Stage: Panel {
         func point(_ pixel: Vector2) -> Vector2 {
             area.corner + Vector2((pixel.x + 0.5) * zoom.x, (pixel.y + 0.5) * zoom.y)
         }
+        ui.clipped(to: own) { TrackingOverlay(ui: ui, player: player).draw(place: point) }
         if player.showsPanels { PanelHandles(ui: ui, player: player).draw(over: area) }
         for (index, mark) in player.marks.enumerated() where mark.frame == player.shownFrame && player.showsPanels {
             let drawn = player.placement.drivers.first { $0.name == mark.driver }?.car?.pixel
@@ -45,28 +46,29 @@ struct Stage: Panel {
         return pixels
     }
 
-    /// A handle under a car, which is filled where the car is pinned. `pointed` is the video's pixel under the pointer.
+    /// A handle under a car, which is filled where the car has a saved mark. `pointed` is the video's pixel under the pointer.
     private func drawFoot(of driver: PlacedDriver, at foot: Vector2, pointed: Vector2, in area: Rect) {
-        let isPinned = driver.settings.marks.contains { $0[0] == Double(player.playback.frame) }
-        let help = isPinned ? "Drag to move this pin, or click to remove it" : "Drag onto the real car to pin it there"
+        let isMarked = driver.settings.marks.contains { $0[0] == Double(player.playback.frame) }
+        let help =
+            isMarked ? "Drag to move this mark, or click to remove it" : "Drag onto the real car to mark it there"
         let touch = ui.touch(
             "foot of \(driver.name)", Rect(x: foot.x - 9, y: foot.y - 9, width: 18, height: 18), help: help,
             cursor: .hand)
         // The ring would cover a far car from someone who is at the sliders to size it.
-        guard isPinned || touch.isHeld || touch.isReleased || area.contains(ui.pointer) else { return }
+        guard isMarked || touch.isHeld || touch.isReleased || area.contains(ui.pointer) else { return }
         let spot = touch.isHeld ? ui.pointer : foot
         for (color, width) in [
-            (Color.black.withAlpha(0.6), 3.5), (touch.isLit || isPinned ? Theme.accent : .white, 1.5),
+            (Color.black.withAlpha(0.6), 3.5), (touch.isLit || isMarked ? Theme.accent : .white, 1.5),
         ] {
             if touch.isHeld { ui.line([foot, spot], color, width: width) }
             ui.circle(spot, radius: 6, color, width: width)
         }
-        if isPinned { ui.circle(spot, radius: 3, Theme.accent) }
+        if isMarked { ui.circle(spot, radius: 3, Theme.accent) }
         guard touch.isReleased else { return }
         if (ui.pointer - foot).length > 9 || touch.drag.length > 2 {
-            player.perform(.pin(driver: driver.name, at: pointed))
+            player.perform(.setSavedMark(driver: driver.name, at: pointed))
         } else {
-            player.perform(isPinned ? .pin(driver: driver.name, at: nil) : .addMark(pointed))
+            player.perform(isMarked ? .setSavedMark(driver: driver.name, at: nil) : .addMark(pointed))
         }
     }
 

@@ -1,9 +1,12 @@
+import Alignment
 import Geometry
 import Planning
+import Projects
 import Support
 import Tracks
 
-/// The whole video from left to right: a ruler, the laps, a lane for each log, the marked range and the playhead.
+/// The whole video from left to right: a ruler, the laps, a lane for the camera solve and for each log, the range and the
+/// playhead.
 struct Timeline: Panel {
     private static let rulerHeight = 20.0
     /// With more logs than this, the lanes get thinner and lose their names.
@@ -15,14 +18,15 @@ struct Timeline: Panel {
 
     private var laneHeight: Double { 15 * min(1, Double(Self.roomyLanes) / Double(max(lanes.count, 1))) }
     private var lapsHeight: Double { player.lapsInVideo.isEmpty ? 0 : 19 }
-    var height: Double { Self.rulerHeight + lapsHeight + Double(lanes.count) * laneHeight + 12 }
+    private var solveHeight: Double { player.project.solve == nil ? 0 : 15 }
+    var height: Double { Self.rulerHeight + lapsHeight + solveHeight + Double(lanes.count) * laneHeight + 12 }
     private var duration: Double { max(player.playback.duration.seconds, 1e-6) }
 
     func draw(in area: Rect) {
         var track = area.inset(Theme.margin, 0)
         _ = track.cutBottom(12)
         var names = track.cutLeft(64, gap: 8)
-        takeDrags(on: track)
+        let touch = takeDrags(on: track)
 
         var rows = track
         drawRuler(in: rows.cutTop(Self.rulerHeight))
@@ -31,6 +35,10 @@ struct Timeline: Panel {
         if lapsHeight > 0 {
             ui.text("Laps", in: names.cutTop(lapsHeight), Theme.muted, font: .small)
             drawLaps(in: rows.cutTop(lapsHeight).inset(0, 1))
+        }
+        if let report = player.project.solve?.report {
+            ui.text("Camera", in: names.cutTop(solveHeight), Theme.muted, font: .small)
+            draw(report.gaps, in: rows.cutTop(solveHeight), of: touch)
         }
         for lane in lanes {
             let name = names.cutTop(laneHeight)
@@ -52,7 +60,7 @@ struct Timeline: Panel {
         x(at: player.playback.frameTimes[min(frame, player.playback.lastFrame)], on: track)
     }
 
-    private func takeDrags(on track: Rect) {
+    private func takeDrags(on track: Rect) -> Interface.Touch {
         let playback = player.playback
         let share = ((ui.pointer.x - track.x) / max(track.width, 1)).clamped(to: 0...1)
         let frame = playback.frame(at: .seconds(share * duration))
@@ -72,6 +80,7 @@ struct Timeline: Panel {
         let touch = ui.touch("timeline", track.inset(-6, -4))
         player.playback.isHeld = touch.isHeld
         if touch.isHeld, frame != playback.frame { player.perform(.seek(frame: frame)) }
+        return touch
     }
 
     private func drawRuler(in ruler: Rect) {
@@ -99,6 +108,23 @@ struct Timeline: Panel {
             let titles = ["\(lap.number)   \(lap.duration.lapTime)", "\(lap.number)"]
             guard let title = titles.first(where: { ui.size(of: $0, .small).x + 4 <= cell.width }) else { continue }
             ui.text(title, in: cell, lap.isClean ? Theme.text : Theme.faint, font: .small, .centre)
+        }
+    }
+
+    /// The camera solve's lane is green where the picture was used, and red in its gaps.
+    private func draw(_ gaps: [SolveReport.Gap], in row: Rect, of timeline: Interface.Touch) {
+        let bar = row.sized(height: row.height * 0.6)
+        ui.fill(bar, Theme.good.withAlpha(0.35), radius: 2)
+        for gap in gaps {
+            let (start, end) = (TimeSpan.seconds(gap.seconds.lowerBound), TimeSpan.seconds(gap.seconds.upperBound))
+            let (from, to) = (x(at: start, on: bar), x(at: end, on: bar))
+            // A gap of one frame must still be wide enough to see and to point at.
+            let cell = Rect(
+                centre: Vector2((from + to) / 2, bar.centre.y), width: max(to - from, 3), height: bar.height)
+            ui.fill(cell, Theme.error)
+            let span = start == end ? "at \(start.clockText())" : "from \(start.clockText()) to \(end.clockText())"
+            let help = "The camera follows the logs \(span), because \(gap.reason.rawValue)\(gap.reason.advice)."
+            ui.explain(cell.inset(-2, -3), of: timeline, help)
         }
     }
 

@@ -28,7 +28,7 @@ enum KeyMap {
         (
             "Export",
             [
-                Row("Mark the range's start or end", ("i", .markIn()), ("o", .markOut())),
+                Row("Set the range's start or end", ("i", .markIn()), ("o", .markOut())),
                 Row("Clear the range", ("x", .clearRange)),
                 Row("Save this frame", ("s", .saveFrame)),
                 Row("Export the range", ("e", .show(.export))),
@@ -51,6 +51,7 @@ enum KeyMap {
             "Window",
             [
                 Row("Hide or show the panels", (Keystroke(.tab), .togglePanels)),
+                Row("Tracked points, horizon and grid", ("t", .toggleTracking)),
                 Row("Full screen", ("f", .toggleFullScreen)),
                 Row("These keys", ("?", .toggleHelp)),
                 Row("Confirm or cancel", (Keystroke(.enter), .confirm), (Keystroke(.escape), .dismiss)),

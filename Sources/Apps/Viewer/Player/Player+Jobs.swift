@@ -8,13 +8,14 @@ import Support
 
 /// A kind of long work. One of each kind can run at a time.
 enum JobKind: CaseIterable {
-    case export, saveFrame, sync, fit, open
+    case export, saveFrame, sync, fit, open, points
 
     enum Outcome: Sendable {
         case wrote(summary: String)
         case matched(ClockMatch)
         case fitted(Calibration)
         case identified(path: String, DroppedFile)
+        case tracked(TrackedPoints?)
     }
 
     var title: String {
@@ -24,6 +25,7 @@ enum JobKind: CaseIterable {
         case .sync: "Matching the clocks"
         case .fit: "Fitting the camera"
         case .open: "Opening"
+        case .points: "Loading the tracked points"
         }
     }
 }
@@ -62,11 +64,12 @@ extension Player {
         marks.append(Mark(frame: playback.frame, driver: driver, pixel: pixel))
         marks.sort { $0.frame < $1.frame }
         page = .camera
-        message = Message(text: "Marked where \(driver) stands. Add more marks, or press Fit.")
+        message = Message(text: "Marked where \(driver) stands, for the fit. Add more marks, or press Fit.")
     }
 
-    /// Pins a driver's car to a pixel in the present frame, or with nil lets it go there. It is an edit of the scene.
-    func pin(_ driver: String, at pixel: Vector2?) throws {
+    /// Sets a driver's mark in the present frame, which moves its car to that pixel. Nil removes the mark. Unlike a mark
+    /// for the fit, it is an edit of the scene.
+    func setSavedMark(of driver: String, at pixel: Vector2?) throws {
         playback.pause(on: shownFrame)
         let frame = Double(playback.frame)
         let added = pixel.map { [frame, ($0.x * 10).rounded() / 10, ($0.y * 10).rounded() / 10] }
@@ -78,7 +81,8 @@ extension Player {
             editor.endStep()
         }
         if pixel != nil {
-            message = Message(text: "Pinned \(driver) here. Pin it again every few seconds to keep it on the real car.")
+            message = Message(
+                text: "Marked \(driver) here. Mark it again every few seconds to keep it on the real car.")
         }
     }
 
@@ -116,6 +120,7 @@ extension Player {
         case .identified(let path, let kind):
             editor.endStep()
             try open(path, as: kind)
+        case .tracked(let points): tracking?.points = points
         case .matched(let match):
             (clockMatch, message) = (match, Message(text: match.verdict))
         case .fitted(let fit):

@@ -37,6 +37,7 @@ extension Player {
         case .failure(let error): loadProblem = "\(error)"
         case nil: break
         }
+        updateTracking()
         return updateComparison() || outcome != nil || hasNews
     }
 

@@ -32,6 +32,8 @@ final class Player {
     var page = Page.scale
     var showsPanels = true
     var showsHelp = false
+    /// Nil while the tracked points, the horizon and the road's grid are not shown.
+    var tracking: Tracking?
     var isFullScreen = false
     var isFinished = false
     var question: Question?
@@ -154,7 +156,7 @@ final class Player {
         case .export: try export(replacing: false)
         case .findOffset: findOffset()
         case .addMark(let pixel): try addMark(at: pixel)
-        case .pin(let driver, let pixel): try pin(driver, at: pixel)
+        case .setSavedMark(let driver, let pixel): try setSavedMark(of: driver, at: pixel)
         case .removeMark(let index): marks = marks.indices.filter { $0 != index }.map { marks[$0] }
         case .clearMarks: (marks, calibration) = ([], nil)
         case .fitMarks: fitMarks()
@@ -163,6 +165,7 @@ final class Player {
         case .show(let newPage): (page, showsPanels) = (newPage, true)
         case .chooseDriver(let name): chosenDriverName = name
         case .togglePanels: showsPanels.toggle()
+        case .toggleTracking: toggleTracking()
         case .toggleFullScreen: isFullScreen.toggle()
         case .toggleHelp: showsHelp.toggle()
         case .confirm: try answer(isFirstChoice: true)
@@ -193,7 +196,7 @@ final class Player {
     }
 
     private func addSyncPoint() throws {
-        // The pair takes the offset in, so that the frames which were pinned before go back to their own times.
+        // The offset moves into the new pair, so that the frames of the earlier pairs go back to their own times.
         let others = editor.settings.video.sync.filter { abs($0.videoTime - time.seconds) > 0.001 }
         let points = (others + [project.syncPoint(at: time)]).sorted { $0.videoTime < $1.videoTime }
         try edit {

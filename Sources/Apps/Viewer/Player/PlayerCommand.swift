@@ -48,8 +48,8 @@ enum PlayerCommand: Equatable {
     case findOffset
     /// Where the chosen driver's car really stands in the present frame, in pixels of the video.
     case addMark(Vector2)
-    /// Pins a driver's car to a pixel of the video in the present frame, or with nil lets it go there.
-    case pin(driver: String, at: Vector2?)
+    /// Sets a driver's saved mark in the present frame to a pixel of the video. Nil removes the mark.
+    case setSavedMark(driver: String, at: Vector2?)
     case removeMark(index: Int)
     case clearMarks
     case fitMarks
@@ -58,6 +58,8 @@ enum PlayerCommand: Equatable {
     case show(Page)
     case chooseDriver(String)
     case togglePanels
+    /// Shows or hides the tracked points, the horizon and the road's grid.
+    case toggleTracking
     case toggleFullScreen
     case toggleHelp
     /// Answers the open question with its first choice.

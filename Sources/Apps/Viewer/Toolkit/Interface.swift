@@ -65,6 +65,11 @@ final class Interface {
         return touch
     }
 
+    /// Gives a tooltip to a part of a control that the pointer is over. Unlike `touch`, it takes no clicks from it.
+    func explain(_ area: Rect, of control: Touch, _ help: String) {
+        if control.isHovered, !control.isHeld, area.contains(pointer) { tooltip = (help, area) }
+    }
+
     /// Lists a spot among the controls, for something that another control draws.
     func note(_ name: String, at spot: Vector2) { controls[name] = Rect(x: spot.x, y: spot.y, width: 0, height: 0) }
 

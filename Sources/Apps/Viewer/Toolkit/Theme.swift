@@ -20,6 +20,7 @@ enum Theme {
     static let onAccent = Color(hex: 0x1D1604)
     static let second = Color(hex: 0x5CB3FF)
     static let good = Color(hex: 0x5BD08A)
+    static let trackedPoint = Color(hex: 0xFF4DF0)
     static let error = Color(hex: 0xFF8078)
     static let errorGround = Color(hex: 0x3D1B1C)
 

@@ -139,8 +139,8 @@ private struct Trial {
         } else if error > width / 200 {
             notes.append(
                 .note(
-                    "what is left is more likely the receivers' error than the camera's; set marks.file to pin the cars "
-                        + "to these marks, and check video.offset with `curbside sync`"))
+                    "what is left is more likely the receivers' error than the camera's; set marks.file to move the cars "
+                        + "onto these marks, and check video.offset with `curbside sync`"))
         }
         return notes
     }

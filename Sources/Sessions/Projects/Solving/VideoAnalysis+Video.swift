@@ -13,15 +13,20 @@ struct TrackedFootage: Equatable, Sendable {
     var trackedSize: PixelSize? {
         PictureWork.reducedSize(of: video) == nil ? nil : FeatureTracks.reducedSize(of: mask.value.picture)
     }
+
+    /// The size to which the whole frame is reduced, so that a picture of the tracked size can be cut from its middle.
+    func reducedFrame(around tracked: PixelSize) -> PixelSize {
+        let picture = mask.value.picture
+        return PixelSize(
+            width: tracked.width * video.size.width / picture.width,
+            height: tracked.height * video.size.height / picture.height)
+    }
 }
 
 extension VideoAnalysis {
     init(_ footage: TrackedFootage, trackedAt size: PixelSize, cacheFolder: String) throws {
         let (video, matte, picture) = (footage.video, footage.matte, footage.mask.value.picture)
-        // The whole frame is reduced, and the picture is cut from its middle.
-        let whole = PixelSize(
-            width: size.width * video.size.width / picture.width,
-            height: size.height * video.size.height / picture.height)
+        let whole = footage.reducedFrame(around: size)
         let mask = footage.mask.value.image.map { GreyImage(sampling: $0, at: whole).middle(size) }
         // The edges of a codec's blocks average out only when the picture is much reduced.
         let quality: VideoReader.Quality = picture.width >= 3 * size.width ? .draft : .exact
