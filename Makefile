@@ -21,7 +21,7 @@ $(PROGRAM): Package.swift $(shell find Sources Assets Logs -type f)
 	@Scripts/install-packages build run
 	@# The compiler does not report embedded files, so a changed one would go unseen.
 	@grep -rl '^#embed' Sources | xargs touch
-	swift build -c release --product curbside --static-swift-stdlib
+	swift build -c release --product curbside --static-swift-stdlib -debug-info-format none
 	install -D .build/release/curbside $@
 
 $(VENV): Scripts/requirements.txt

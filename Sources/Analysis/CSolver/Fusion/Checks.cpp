@@ -120,6 +120,16 @@ void checkSensors(const Chain &chain, Verdicts &verdicts) {
 /// than its covariance says. A mounted camera does not step aside.
 void checkSidesteps(const Chain &chain, Verdicts &verdicts) {
     const FusionOptions &options = chain.options;
+    double driven = 0, trusted = 0;
+    for (const Link &link : chain.links) {
+        if (!link.showsTravel() || link.speed < options.vehicleSpeed) continue;
+        driven += link.duration;
+        if (link.directionVariance < square(options.trustedDirection)) trusted += link.duration;
+    }
+    // With no stretch that is sure, the mounting would be found from a guess, and would turn the whole video.
+    if (!chain.input.flies && trusted < std::min(options.trustedTime, driven / 2)) {
+        reject(verdicts, 0, verdicts.size(), VerdictDegenerate);
+    }
     for (size_t index = 0; chain.mounting.isRigid && index < verdicts.size(); index++) {
         const Link &link = chain.links[index];
         if (!link.showsTravel() || link.speed < options.vehicleSpeed ||
@@ -193,7 +203,7 @@ void checkIslands(const Chain &chain, Verdicts &verdicts) {
                 chain.turn(from, to) - rotationVector(chain.expected(from).conjugate() * chain.expected(to));
             const bool turnsOtherwise = chain.mounting.isRigid && isFilmedGap(first - 1) && isFilmedGap(end) &&
                                         miss.norm() > options.islandAllowance;
-            if (turnsOtherwise || variance > square(options.islandDeviation))
+            if (turnsOtherwise || variance > square(options.islandDeviation) * (chain.time(to) - chain.time(from)))
                 reject(verdicts, first, end, VerdictTooShort);
         });
 }

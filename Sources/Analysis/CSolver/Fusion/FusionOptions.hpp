@@ -68,12 +68,14 @@ struct FusionOptions {
     /// On a mounted camera, a link whose direction is less sure than the first of these must be within the second of
     /// the usual one. A turn may have passed for a step to the side.
     double unsureDirection = 1.5 * degree, unsureStray = 8 * degree;
+    /// A vehicle's picture is not used at all unless its direction is this sure for this long, or for half of its time.
+    double trustedDirection = 2.5 * degree, trustedTime = 2;
     /// Between gaps, the direction of travel must come within this of the camera's usual one, unless it swings about by
     /// more. The stated mounting gives the usual one, if that holds for at least this share of the way.
     double strayDirection = 25 * degree, statedShare = 0.15;
     /// A solved stretch between two gaps that is shorter than `longestCoast` must turn as the logs do to within this,
-    /// and its own turn must be this sure.
-    double islandAllowance = 6 * degree, islandDeviation = 0.25 * degree;
+    /// and its own turns must drift by less than this.
+    double islandAllowance = 6 * degree, islandDeviation = 0.35 * degree;
 
     // MARK: The first guess
 

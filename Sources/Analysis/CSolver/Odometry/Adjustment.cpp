@@ -1,6 +1,7 @@
 #include "Adjustment.hpp"
 
 #include <Eigen/Cholesky>
+#include <utility>
 
 namespace {
 
@@ -336,11 +337,15 @@ void adjust(Bundle &bundle, int iterations, double firstRobustScale, LensFreedom
 
 LensFreedom findLensFreedom(Bundle &bundle) {
     const OdometryOptions &options = bundle.options;
-    // All keyframes count alike here. Otherwise those in a zoom, which fit badly, would count for little.
+    // All keyframes count alike here, and the robust loss is lenient. Otherwise the keyframes in a zoom, which fit
+    // badly, would count for little.
     const std::vector<double> noises = bundle.noises;
     std::fill(bundle.noises.begin(), bundle.noises.end(), median(noises));
     double total = tiny;
-    for (const Landmark &landmark : bundle.landmarks) {
+    std::vector<double> weights;
+    for (Landmark &landmark : bundle.landmarks) {
+        weights.push_back(
+            std::exchange(landmark.weight, robustWeight(landmark.error, options.firstRobustScale * bundle.noises[0])));
         total += landmark.weight * (2 * (landmark.lastKey - landmark.firstKey) - 1) *
                  square(landmark.error / bundle.noises[0]);
     }
@@ -361,5 +366,6 @@ LensFreedom findLensFreedom(Bundle &bundle) {
     // A lens that is steady but wrong would explain a part too.
     if (excess > 0) excess -= gainOf(reduce(bundle, {}, true));
     bundle.noises = noises;
+    for (size_t i = 0; i < weights.size(); i++) bundle.landmarks[i].weight = weights[i];
     return {excess > 0 && isZoom, excess > 0 && !isZoom};
 }

@@ -24,6 +24,8 @@ LensFreedom adjustVaryingLens(Bundle &bundle) {
     if (!bundle.showsLens()) return {};
     LensFreedom freedom = findLensFreedom(bundle);
     freedom.shift |= bundle.footage.isShifted;
+    const std::vector<bool> &levels = bundle.footage.isAtZoomLevel;
+    for (const int frame : bundle.keyframes) freedom.zoom |= !levels.empty() && !levels[bundle.firstFrame + frame];
     if (!freedom.any()) return freedom;
     const auto before = std::tuple(bundle.poses, bundle.lenses, bundle.landmarks, bundle.noises);
     adjust(bundle, options.varyingLensIterations, options.firstRobustScale, freedom);
@@ -35,7 +37,8 @@ LensFreedom adjustVaryingLens(Bundle &bundle) {
     const double noiseRatio = sum(bundle.noises) / sum(std::get<3>(before));
     const bool varies =
         freedom.shift || bundle.lenses[*longest].change[0] - bundle.lenses[*widest].change[0] > options.leastZoom;
-    if (varies && noiseRatio < (bundle.footage.isShifted ? 1 : options.varyingLensNoise)) return freedom;
+    if (varies && noiseRatio < (bundle.footage.isShifted || freedom.zoom ? 1 : options.varyingLensNoise))
+        return freedom;
     std::tie(bundle.poses, bundle.lenses, bundle.landmarks, bundle.noises) = before;
     bundle.updateBearings();
     return {};
@@ -181,9 +184,10 @@ bool solve_odometry(OdometryInput input, WorkPool pool, CameraStep *steps, Odome
         for (int pass = 1;; pass++) {
             report->deviations = intrinsicsOf(calibrate(footage, keyframes, stated, pool));
             const LensFreedom varying = solveSpans(footage, spans, pool, steps, points);
-            if (pass == options.mostPasses || (!varying.zoom && varying.shift == footage.isShifted)) break;
+            const bool isNewZoom = varying.zoom && footage.isAtZoomLevel.empty();
+            if (pass == options.mostPasses || (!isNewZoom && varying.shift == footage.isShifted)) break;
             footage.isShifted = varying.shift;
-            if (varying.zoom) calibrateZoom(footage, keyframes, pool);
+            if (isNewZoom) calibrateZoom(footage, keyframes, pool);
         }
         measureFocalDependence(footage, spans, report->deviations.focal > options.openFocalDeviation, pool, steps);
     } catch (const Cancelled &) {

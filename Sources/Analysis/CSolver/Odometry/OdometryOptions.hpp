@@ -104,7 +104,7 @@ struct OdometryOptions {
     /// The picture has not shown the focal length if its deviation is a larger share than this, as on a straight road.
     double worstFocalDeviation = 0.12;
     /// A bundle needs this many inliers in a typical keyframe to say anything about the lens.
-    double fewestCalibrationInliers = 50;
+    double fewestCalibrationInliers = 40;
     /// The other intrinsics keep their usual values unless they are this many standard deviations away.
     double significance = 2.5;
     /// However many corners there are, their drift leaves these deviations.
@@ -119,7 +119,7 @@ struct OdometryOptions {
 
     /// A bundle gets a lens for each keyframe when that is predicted to remove this share of its loss.
     double zoomGain = 0.1, shiftGain = 0.15;
-    /// It keeps them only if its mean noise then falls to this share.
+    /// A shift is then kept only if the bundle's mean noise falls to this share. A zoom is too brief to lower it much.
     double varyingLensNoise = 0.93;
     /// The deviation of the zoom's logarithm from one keyframe to the next while it rests, and while it is sought.
     double restingZoom = 0.0005, movingZoom = 0.05;
@@ -127,6 +127,8 @@ struct OdometryOptions {
     double zoomDeviation = 0.3;
     /// The zoom rests while its logarithm changes by less than this from one keyframe to the next.
     double restingChange = 0.002;
+    /// A zoom may have begun this many keyframes before it was first noticed, and may go on for as many after.
+    int zoomMargin = 5;
     /// A smaller change of the zoom's logarithm in one bundle is taken as noise.
     double leastZoom = 0.03;
     /// The deviation of a stabiliser's shift, in pixels.

@@ -171,20 +171,24 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
     const auto moves = [&](const Keyframe &from, const Keyframe &to) {
         return std::abs(changes[to.frame][0] - changes[from.frame][0]) >= options.restingChange;
     };
-    // Where the zoom rests, and by how much the logarithm of the focal length there exceeds what was believed.
+    // The frames in which the zoom rests, and its logarithm there.
     struct Level {
         int first, last;
-        double excess;
+        double zoom;
     };
     std::vector<Level> levels;
     const IntrinsicsVector usual = footage.camera.intrinsics;
     for (auto first = keyframes.begin(), end = first; first != keyframes.end(); first = end) {
         end = std::min(std::adjacent_find(first, keyframes.end(), moves), keyframes.end() - 1) + 1;
-        if (end - first < options.calibrationLength / 2) continue;
+        const ptrdiff_t lead = first == keyframes.begin() ? 0 : options.zoomMargin,
+                        tail = end == keyframes.end() ? 0 : options.zoomMargin;
+        if (end - first - lead - tail < options.calibrationLength / 2) continue;
+        const std::vector<Keyframe> resting(first + lead, end - tail);
         const Estimate prior{usual, IntrinsicsVector::Unit(LogFocal) * options.zoomDeviation};
-        const bool isFound = calibrate(footage, {first, end}, prior, pool)[LogFocal] < options.zoomDeviation;
-        if (isFound)
-            levels.push_back({first->frame, (end - 1)->frame, footage.camera.intrinsics[LogFocal] - usual[LogFocal]});
+        const bool isFound = calibrate(footage, resting, prior, pool)[LogFocal] < options.zoomDeviation;
+        const double zoom =
+            changes[resting[resting.size() / 2].frame][0] + footage.camera.intrinsics[LogFocal] - usual[LogFocal];
+        if (isFound) levels.push_back({resting.front().frame, resting.back().frame, zoom});
         footage.camera.intrinsics = usual;
     }
     if (levels.empty()) return;
@@ -193,20 +197,21 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
     std::vector<double> zoomed{0};
     for (size_t frame = 1; frame < changes.size(); frame++)
         zoomed.push_back(zoomed.back() + std::abs(changes[frame][0] - changes[frame - 1][0]));
-    const auto believed = [&](int frame) {
-        return changes[std::clamp(frame, levels.front().first, levels.back().last)][0];
-    };
     std::vector<double> zooms;
     footage.isAtZoomLevel.clear();
     auto next = levels.begin();
     for (int frame = 0; frame < int(changes.size()); frame++) {
         if (next != levels.end() && frame >= next->first) ++next;
-        const Level &from = next == levels.begin() ? *next : next[-1], &to = next == levels.end() ? next[-1] : *next;
-        const double share =
-            std::clamp((zoomed[frame] - zoomed[from.last]) / (zoomed[to.first] - zoomed[from.last] + tiny), 0.0, 1.0);
-        // A zoom before the first level or after the last has nothing to confirm it, and must be found again.
-        zooms.push_back(believed(frame) + from.excess + share * (to.excess - from.excess));
+        const Level &from = next == levels.begin() ? *next : next[-1];
         footage.isAtZoomLevel.push_back(frame >= from.first && frame <= from.last);
+        // A zoom before the first level or after the last has nothing to confirm it, and must be found again.
+        if (frame <= from.last || next == levels.end()) {
+            zooms.push_back(from.zoom);
+            continue;
+        }
+        const double share = (zoomed[frame] - zoomed[from.last]) / (zoomed[next->first] - zoomed[from.last] + tiny);
+        const double fromExcess = from.zoom - changes[from.last][0], toExcess = next->zoom - changes[next->first][0];
+        zooms.push_back(changes[frame][0] + fromExcess + share * (toExcess - fromExcess));
     }
     // The intrinsics are those of the video's start.
     const double start = footage.input.zooms ? std::log(footage.input.zooms[0]) : 0;
