@@ -19,23 +19,24 @@ typedef struct SceneryOptions {
     OPTION(int, nodeSpacing, 8);
     /// Cells that are added on each side of a rectangle, so that the filters see past its edge.
     OPTION(ptrdiff_t, marginCells, 8);
-    /// Pixels. A larger cell would be wider than most things that can hide a car.
+    /// The largest side of a cell, in pixels. A larger cell would be wider than most things that can hide a car.
     OPTION(ptrdiff_t, largestCell, 64);
 
     // MARK: The depth of what is drawn
 
-    /// Metres. Depths are kept in this range, so that their inverses are finite and above zero.
+    /// Depths are clamped to this range, in metres, so that their inverses are finite and above zero.
     OPTION(double, nearestDrawnDepth, 0.1);
     OPTION(double, farthestDrawnDepth, 1e6);
-    /// Factors on the distance to a known point of the road. Its tangent plane is trusted only within this range.
+    /// The road's tangent plane at a known point is used only between these multiples of the distance to that point.
     OPTION(double, nearestGroundFactor, 0.5);
     OPTION(double, farthestGroundFactor, 1.3);
 
     // MARK: The plane sweep's hypotheses
 
-    /// Metres. Nothing nearer is looked for, because it moves too far between frames to be matched.
+    /// The nearest depth that is tried, in metres. Nearer objects move too far between frames to be matched.
     OPTION(double, nearestOccluder, 4);
-    /// Cells by which a neighbouring frame moves from one depth to the next, on average. More would skip the match.
+    /// The mean shift of a neighbouring frame from one trial depth to the next, in cells. A larger step could miss the
+    /// match.
     OPTION(double, cellsPerDepth, 1.5);
     /// Hypotheses come in batches of this many, which fill the processor's vector registers.
     OPTION(ptrdiff_t, hypothesisBatch, 8);
@@ -45,7 +46,7 @@ typedef struct SceneryOptions {
     /// A budget of fewer cells than `draftCells` means that time is short, and then at most `mostDraftDepths` are tried.
     OPTION(ptrdiff_t, draftCells, 10000);
     OPTION(ptrdiff_t, mostDraftDepths, 24);
-    /// Cells. A real car whose own motion shifts it by less than this matches as a still thing does.
+    /// A real car whose own motion shifts it by fewer cells than this is treated as stationary.
     OPTION(double, leastCarMotion, 2);
     /// A real car's speed across the view is uncertain by this share of its speed, because a log has errors and the ends
     /// of a turning car move differently. The uncertainty is at most `largestSpeedError` metres a second.
@@ -54,34 +55,39 @@ typedef struct SceneryOptions {
 
     // MARK: The plane sweep's matching cost
 
-    /// Cells. Brightness and contrast are normalised within this radius, which is small enough to keep fine texture.
+    /// Brightness and contrast are normalised within this radius, in cells. It is small enough to keep fine texture.
     OPTION(int, textureRadius, 2);
-    /// Grey levels. Noise and compression leave about this much on a plain wall, and it must not count as texture.
+    /// The grey levels of variation that noise and compression leave on a plain wall. This much must not count as
+    /// texture.
     OPTION(float, textureNoise, 2);
     /// Costs are differences of normalised texture. They are capped here, so that one bad pixel cannot decide a match.
     OPTION(float, largestCost, 1.2F);
     /// The cost where no neighbour sees a cell. It is about that of two unrelated textures.
     OPTION(float, unseenCost, 0.8F);
-    /// The weight of that fallback beside each neighbour's weight of 1. It only prevents a division by zero.
+    /// The weight of `unseenCost`, where each neighbour has a weight of 1. It only prevents a division by zero.
     OPTION(float, fallbackWeight, 1e-3F);
     /// The radius in cells over which costs are averaged, because one cell is too little to match. The averaging stops at
     /// edges of more than `costEdgeContrast` grey levels, which are likely to be outlines.
     OPTION(int, costRadius, 5);
     OPTION(float, costEdgeContrast, 20);
-    /// Ratios of an inverse depth to that of what is drawn. Above the first a hypothesis is in front, and below the second
-    /// it is not. Between them lie the road under a shadow and the real car that a drawn one stands for.
+    /// Ratios of a hypothesis's inverse depth to that of what is drawn. A hypothesis is in front above `inFrontRatio`,
+    /// and not in front below `notInFrontRatio`. The range between is ignored, because it holds the road under a shadow
+    /// and the real car that the drawn car represents.
     OPTION(float, inFrontRatio, 1.25F);
     OPTION(float, notInFrontRatio, 1.15F);
-    /// A cell goes from visible to hidden as the best cost in front beats the best other one by these amounts. The range
-    /// lies mostly above zero, because a wrongly hidden car is the worse fault.
+    /// A cell's advantage is its lowest cost among hypotheses that are not in front, minus its lowest among those in
+    /// front. The cell goes from visible to hidden over this range. The range is mostly above zero, because wrongly
+    /// hiding a car is the worse error.
     OPTION(float, visibleAdvantage, -0.01F);
     OPTION(float, hiddenAdvantage, 0.035F);
 
     // MARK: A depth map from another tool
 
-    /// Grey levels. Two points of the map that differ by no more give a slope that is mostly rounding error.
+    /// Pairs of map points that differ by at most this many grey levels are skipped. Their slope is mostly rounding
+    /// error.
     OPTION(double, leastDepthMapStep, 2);
-    /// Metres. The fitted line can pass through zero, so no value of the map is taken as nearer than this.
+    /// The nearest depth that a map value can stand for, in metres. It is needed because the fitted line can cross
+    /// zero.
     OPTION(double, nearestMappedDepth, 0.5);
     /// A cell goes from visible to hidden between these ratios of the map's inverse depth to that of what is drawn. They
     /// are above 1, so that an error in the map's scale does not let the road hide a car.
@@ -105,7 +111,8 @@ typedef struct SceneryOptions {
     OPTION(int, measuredRows, 100);
     /// Pixels on each side of an edge that belong to it. This covers the widest blur that is reproduced.
     OPTION(int, edgeRadius, 6);
-    /// Grey levels. An edge must rise by the first between two pixels, and by the second in all, to stand out from noise.
+    /// To stand out from noise, an edge must rise by `leastEdgeGradient` grey levels between two adjacent pixels, and
+    /// by `leastEdgeHeight` in total.
     OPTION(int, leastEdgeGradient, 6);
     OPTION(int, leastEdgeHeight, 40);
     /// An edge's height must be this percentage of all its rises and falls together. That leaves out thin lines.
@@ -114,7 +121,7 @@ typedef struct SceneryOptions {
     OPTION(size_t, fewestEdges, 20);
     /// The percentile of the edges' widths that gives the camera's blur. Wider edges are soft in the scene itself.
     OPTION(size_t, edgeWidthPercentile, 10);
-    /// Pixels. The edge of a drawn car is already this wide, so only the excess is added to it.
+    /// The width in pixels that a drawn car's edge already has. Only blur beyond this width is added.
     OPTION(double, drawnEdgeWidth, 1.6);
     /// The largest blur in pixels, and grain in grey levels. More than this comes from a blank or broken frame.
     OPTION(double, largestBlur, 3);
@@ -122,15 +129,18 @@ typedef struct SceneryOptions {
 
     // MARK: Light
 
-    /// Samples a second. Light changes slowly, and a sample costs a pass over the whole frame.
+    /// The look is sampled this many times a second. Light changes slowly, and a sample costs a pass over the frame.
     OPTION(ptrdiff_t, lookSampleRate, 4);
-    /// Pixels between those of a thumbnail that are read. Its statistics need no more.
+    /// The spacing of the thumbnail pixels that are read. The statistics do not need every pixel.
     OPTION(ptrdiff_t, thumbnailStride, 2);
-    /// One pixel in this many, the darkest, gives the footage's black. A single pixel would be mostly noise.
+    /// The black level is the mean of the darkest pixels, taking one in this many. A single pixel would be mostly
+    /// noise.
     OPTION(ptrdiff_t, pixelsPerBlackSample, 200);
-    /// In sRGB from 0 to 1. A picture whose darkest part is brighter than this has nothing black in it.
+    /// The upper limit on the black level, in sRGB from 0 to 1. A picture whose darkest part is brighter contains no
+    /// black.
     OPTION(double, brightestBlack, 0.1);
-    /// Levels. A pixel is blue sky when its blue is above the first, and above its red by the second. Cloud is grey.
+    /// A pixel is blue sky when its blue level is above `leastSkyBlue`, and exceeds its red level by
+    /// `leastSkyBlueOverRed`. The second test excludes grey cloud.
     OPTION(ptrdiff_t, leastSkyBlue, 130);
     OPTION(ptrdiff_t, leastSkyBlueOverRed, 35);
     /// The weather goes from cloudy to sunny between these shares of blue sky in the picture's top third. They are low,
@@ -140,9 +150,11 @@ typedef struct SceneryOptions {
     /// The percentiles of the road's brightness that stand for its shaded and its lit parts. They leave out markings.
     OPTION(ptrdiff_t, shadedRoadPercentile, 15);
     OPTION(ptrdiff_t, litRoadPercentile, 85);
-    /// Levels that are added to both, so that noise on a dark road does not look like contrast.
+    /// This many levels are added to the shaded and lit brightness, so that noise on a dark road does not look like
+    /// contrast.
     OPTION(ptrdiff_t, roadLevelOffset, 8);
-    /// The weather also goes from cloudy to sunny between these ratios of the two, since only sun casts hard shadows.
+    /// The weather also goes from cloudy to sunny between these ratios of lit to shaded road, because only direct sun
+    /// casts hard shadows.
     OPTION(double, cloudyRoadContrast, 1.3);
     OPTION(double, sunnyRoadContrast, 1.9);
 } SceneryOptions;

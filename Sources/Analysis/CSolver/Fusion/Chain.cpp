@@ -2,9 +2,9 @@
 
 namespace {
 
-/// Metres a second squared.
+/// The acceleration of gravity, in metres a second squared.
 constexpr double gravity = 9.81;
-/// Seconds. No link or step counts as shorter.
+/// The lower limit on the duration of a link or a step, in seconds.
 constexpr double shortestTime = 1e-3;
 
 }  // namespace

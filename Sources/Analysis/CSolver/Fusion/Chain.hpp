@@ -7,7 +7,7 @@
 
 /// The part of the video from one frame to a later one.
 struct Link {
-    /// Where its travel comes from. With `none`, the picture shows that the camera stands.
+    /// The source of the link's travel. `none` means that the picture shows a stationary camera.
     enum class Travel { picture, none, logs };
 
     size_t first, last;
@@ -15,15 +15,16 @@ struct Link {
     /// Unless it is `VerdictSolved`, the logs give the link's turn and its travel.
     Verdict verdict;
     Travel travel;
-    /// By the log, in metres a second.
+    /// The logged speed, in metres a second.
     double speed;
-    /// As in `CameraStep`.
+    /// The variances of the link's steps, as defined in `CameraStep`. The direction's is a mean, and the others are
+    /// sums.
     double turnVariance = 0, directionVariance = 0, scaleVariance = 0;
 
     bool isSolved() const { return verdict == VerdictSolved; }
     bool showsTravel() const { return travel == Travel::picture; }
     size_t middle() const { return (first + last) / 2; }
-    /// By the log, in metres.
+    /// The logged distance, in metres.
     double length() const { return speed * duration; }
 
     void reject(Verdict reason) {
@@ -34,12 +35,13 @@ struct Link {
 
 /// How the camera sits on its vehicle.
 struct Mounting {
-    /// Leads from the logged attitude to the camera's usual one, in the camera's axes.
+    /// The rotation from the logged attitude to the camera's usual attitude, in the camera's axes.
     Rotation rotation = Rotation::Identity();
-    /// Whether the camera is held steady against its travel, as in a car and unlike in a hand that looks about.
+    /// Whether the camera keeps a fixed angle to its direction of travel. A car's mount does, and a panning hand does
+    /// not.
     bool isRigid = false;
-    /// The share that the vehicle makes of the lean that would balance it in a bend: about 1 for a motorbike, and 0 for
-    /// a car.
+    /// The vehicle's lean as a share of the lean that would balance it in a bend: about 1 for a motorbike, and 0 for a
+    /// car.
     double leanShare = 0;
 };
 
@@ -48,9 +50,9 @@ struct Chain {
     const FusionOptions &options;
     std::vector<Link> links;
     Mounting mounting;
-    /// For each frame: chainFromCamera. Where the picture is not used, the logs' turns stand in.
+    /// The rotation chainFromCamera for each frame. Where the picture is not used, the turns come from the logs.
     std::vector<Rotation> attitudes;
-    /// In the chain's axes and unit, which both drift.
+    /// The camera's position in each frame, in the chain's axes and unit of length, which both drift.
     Polyline path;
 
     Chain(const FusionInput &input, const FusionOptions &options);
@@ -61,8 +63,8 @@ struct Chain {
     double time(size_t frame) const { return input.frames[frame].time; }
     Vector3 logged(size_t frame) const { return vector(input.frames[frame].position); }
     Vector3 loggedTravel(const Link &link) const { return logged(link.last) - logged(link.first); }
-    /// The travel between two frames where the picture shows none. A receiver's altitude would make the road bob under
-    /// a camera that is held level, so it counts only for a drone, or beside a logged attitude.
+    /// The logged travel between two frames, for use where the picture shows none. The vertical part is kept only for a
+    /// drone or with a logged attitude. Otherwise noise in the GPS altitude would make the road bob up and down.
     Vector3 gapTravel(size_t from, size_t to) const {
         const Vector3 travel = logged(to) - logged(from);
         return {travel.x(), travel.y(), trustsAltitude() ? travel.z() : 0};
@@ -84,7 +86,7 @@ struct Chain {
         return rotation(mounting.leanShare * leans[frame]) * rotation(vector(input.frames[frame].attitude)) *
                mounting.rotation;
     }
-    /// The way up in the camera's axes, by the same.
+    /// The up direction in the camera's axes, according to the logs and the mounting.
     Vector3 expectedUp(size_t frame) const { return expected(frame).conjugate() * Vector3::UnitZ(); }
     /// The rotation vector from one frame to a later one, and the travel between them in the first one's axes.
     Vector3 turn(size_t from, size_t to) const { return rotationVector(attitudes[from].conjugate() * attitudes[to]); }
@@ -101,7 +103,8 @@ struct Chain {
 private:
     void cutIntoLinks();
     void findLeans();
-    /// The turn into a frame of a short gap, if the vehicle can be taken to go on turning as it was.
+    /// Interpolates the turn into a frame of a short gap from the rates of turn on either side. Returns false if the
+    /// gap is too long, the camera is not rigidly mounted, or there is a gyroscope.
     bool coast(size_t link, size_t frame, Rotation &turn) const;
 
     std::vector<Vector3> leans;

@@ -18,9 +18,10 @@ void forEachRun(size_t count, Test passes, Visit visit) {
     }
 }
 
-/// A picture with no parallax, while the rider covers ground, is frozen or filled by something that drives along.
+/// Rejects stretches with no parallax while the rider moves. The picture is then frozen, or filled by a vehicle that
+/// travels alongside.
 void checkParallax(const Chain &chain, Verdicts &verdicts) {
-    // From high up, the ground hardly moves.
+    // A drone is exempt, because the ground shows little parallax from high up.
     if (chain.input.fix_count == 0 || chain.input.flies) return;
     const auto lacksParallax = [&](size_t index) {
         return chain.links[index].isSolved() && chain.links[index].travel == Link::Travel::logs;
@@ -43,7 +44,7 @@ bool bothTravel(const Chain &chain, size_t index, double leastSpeed) {
     return link.showsTravel() && next.showsTravel() && std::min(link.speed, next.speed) > leastSpeed;
 }
 
-/// A vehicle's path has no kinks, whichever way its camera faces.
+/// Rejects sharp kinks in the path, which no vehicle can drive. The test works whichever way the camera faces.
 void checkKinks(const Chain &chain, Verdicts &verdicts) {
     const FusionOptions &options = chain.options;
     for (size_t index = 0; index + 1 < verdicts.size(); index++) {
@@ -64,7 +65,8 @@ struct TurnPair {
     double loggedError;
 };
 
-/// Over a few seconds the two must turn alike, but for what a wrong lens, a wrong clock and a poor log explain.
+/// Rejects stretches of a few seconds in which the picture and the logs turn differently, by more than a wrong lens, a
+/// wrong clock or a poor log could explain.
 void compareTurns(const std::vector<TurnPair> &pairs, const FusionOptions &options, Verdicts &verdicts) {
     forEachRun(
         pairs.size(), [&](size_t index) { return pairs[index].isKnown; },
@@ -85,7 +87,8 @@ void compareTurns(const std::vector<TurnPair> &pairs, const FusionOptions &optio
         });
 }
 
-/// Compares the direction of travel with the log's course. That holds for a camera that looks about too.
+/// Compares changes in the direction of travel with changes in the logged course. This also works for a camera that
+/// pans.
 void checkCourse(const Chain &chain, Verdicts &verdicts) {
     std::vector<TurnPair> pairs(verdicts.size());
     for (size_t index = 0; index + 1 < pairs.size(); index++) {
@@ -116,8 +119,8 @@ void checkSensors(const Chain &chain, Verdicts &verdicts) {
     compareTurns(pairs, chain.options, verdicts);
 }
 
-/// With only far things in view, the picture hardly tells a turn from a step to the side, and can be far more wrong
-/// than its covariance says. A mounted camera does not step aside.
+/// Rejects links in which a mounted camera seems to move sideways. With only distant things in view, a turn looks like
+/// sideways travel, and the error can be much larger than the covariance suggests.
 void checkSidesteps(const Chain &chain, Verdicts &verdicts) {
     const FusionOptions &options = chain.options;
     double driven = 0, trusted = 0;
@@ -126,7 +129,8 @@ void checkSidesteps(const Chain &chain, Verdicts &verdicts) {
         driven += link.duration;
         if (link.directionVariance < square(options.trustedDirection)) trusted += link.duration;
     }
-    // With no stretch that is sure, the mounting would be found from a guess, and would turn the whole video.
+    // Without a reliable stretch, the estimated mounting would be a guess that rotates the whole video, so all links
+    // are rejected.
     if (!chain.input.flies && trusted < std::min(options.trustedTime, driven / 2)) {
         reject(verdicts, 0, verdicts.size(), VerdictDegenerate);
     }
@@ -141,15 +145,16 @@ void checkSidesteps(const Chain &chain, Verdicts &verdicts) {
     }
 }
 
-/// A lorry that fills the view is as rigid as the world, and shows the camera's travel against itself. So a stretch
-/// between gaps that keeps to quite another direction than the rest is not believed.
+/// Rejects a stretch between gaps that travels steadily in a very different direction from the rest. This happens when
+/// a lorry fills the view, and the odometry measures the camera's motion relative to the lorry.
 void checkDirections(const Chain &chain, Verdicts &verdicts) {
     const FusionOptions &options = chain.options;
     if (chain.input.gyroscope_turns || chain.input.heading == HeadingSourceFixed) return;
     struct Run {
         size_t first, end;
         double length;
-        /// The median angles between its travel and the log's: with the mounting as stated, and as found.
+        /// The median angles between the run's travel and the logged travel, using the stated mounting and the
+        /// estimated one.
         double fromStated, fromFound;
         bool isSteady;
     };
@@ -184,7 +189,8 @@ void checkDirections(const Chain &chain, Verdicts &verdicts) {
     }
 }
 
-/// A moment between two gaps is too short for the other checks. It may be a lucky fit, or have been filmed elsewhere.
+/// Tests solved stretches between two gaps that are too short for the other checks. Such a stretch may be a chance fit,
+/// or may have been filmed elsewhere.
 void checkIslands(const Chain &chain, Verdicts &verdicts) {
     const FusionOptions &options = chain.options;
     const Verdicts before = verdicts;

@@ -28,8 +28,8 @@ struct Drop {
     double height, aside;
 };
 
-/// A vehicle's height is measured where it drives over the point. `ups` is the way up in each link, in the chain's
-/// axes.
+/// Measures a point's drop below the path at the place where the vehicle passes it. `ups` holds each link's up
+/// direction in the chain's axes.
 std::optional<Drop> dropUnderPath(const Chain &chain, const std::vector<Vector3> &ups, size_t seen,
                                   const Vector3 &offset) {
     const Polyline &path = chain.path;
@@ -66,7 +66,8 @@ void measureHeights(Trajectory &trajectory) {
     for (const ScenePoint *point = chain.input.points; point != chain.input.points + chain.input.point_count; point++) {
         const size_t seen = size_t(point->frame), seenIn = chain.linkAt(seen);
         const Vector3 offset = chain.attitudes[seen] * Vector3(point->x, point->y, point->z);
-        // A drone sees flat ground far from its path.
+        // A drone need not pass over a point, so the ground is assumed flat and the drop is measured from the frame
+        // that saw it.
         const std::optional<Drop> drop =
             chain.input.flies ? Drop{seen, -offset.dot(ups[seenIn]), 0} : dropUnderPath(chain, ups, seen, offset);
         if (!drop || !(drop->aside < options.roadReach * drop->height)) continue;

@@ -4,7 +4,8 @@ namespace {
 
 using Links = std::vector<const Link *>;
 
-/// Regresses the picture's roll about the direction of travel on the lean that the log calls for.
+/// Estimates `Mounting::leanShare` by regressing the picture's roll about the direction of travel on the balancing
+/// lean.
 double findLeanShare(const Chain &chain, const Links &moving) {
     double products = 0, squares = tiny;
     std::vector<double> rolls;
@@ -23,7 +24,8 @@ double findLeanShare(const Chain &chain, const Links &moving) {
     return leans ? std::min(products / squares, options.greatestLeanShare) : 0;
 }
 
-/// The camera's usual direction of travel in its own axes, by the median of each part. It is short if there is none.
+/// The median of each component of the direction of travel, in the camera's axes. The vector is short if the direction
+/// varies widely.
 Vector3 usualDirection(const Chain &chain, const Links &moving) {
     Vector3 direction;
     for (int axis = 0; axis < 3; axis++) {
@@ -34,8 +36,8 @@ Vector3 usualDirection(const Chain &chain, const Links &moving) {
     return direction;
 }
 
-/// The axis in the camera about which the picture turns when the log turns left. Its length is the correlation of the
-/// two, and is zero when the log hardly turns.
+/// The axis in the camera about which the picture turns when the log turns left. Its length is the correlation between
+/// the picture's turns and the log's, or zero when the log hardly turns.
 Vector3 turningAxis(const Chain &chain, const Vector3 &forward) {
     const size_t window = chain.options.turnWindow;
     Vector3 products = Vector3::Zero();
@@ -62,7 +64,7 @@ Vector3 turningAxis(const Chain &chain, const Vector3 &forward) {
                                                             : Vector3::Zero();
 }
 
-/// The log odds that `up` points up and not down, because there is ground under a camera and sky over it.
+/// The log odds that `up` points up and not down. There are usually more points on the ground than in the sky.
 double groundOdds(const Chain &chain, const Vector3 &forward, const Vector3 &up) {
     double below = chain.options.pointPseudoCount, above = below;
     for (const ScenePoint *point = chain.input.points; point != chain.input.points + chain.input.point_count; point++) {
@@ -77,10 +79,10 @@ double groundOdds(const Chain &chain, const Vector3 &forward, const Vector3 &up)
     return std::log(below / above);
 }
 
-/// The way up in the camera's axes, square to the direction of travel.
+/// The up direction in the camera's axes, perpendicular to the direction of travel.
 Vector3 findUp(const Chain &chain, const Vector3 &forward, const Vector3 &statedUp) {
     const FusionOptions &options = chain.options;
-    // Of all such directions, the one that keeps nearest to the stated roll, and then to the stated pitch.
+    // Among the perpendicular directions, choose the one nearest to the stated roll and pitch. Roll has more weight.
     const Vector3 across = statedUp.cross(Vector3::UnitZ()).normalized(), start = forward.unitOrthogonal();
     Vector3 up = start;
     const auto cost = [&](const Vector3 &trial) {
@@ -111,7 +113,7 @@ void findTilt(Chain &chain, const Links &moving) {
         climbs.push_back({chain.loggedTravel(*link).normalized().z(), link->length()});
     }
     statedUp.normalize();
-    // A road is level on the whole, and a phone's altitude would only add noise.
+    // A ground vehicle's climb is taken as zero, because roads are level on average and a phone's altitude is noisy.
     const bool isLogged = chain.input.tilt == TiltSourceVehicle;
     const double climb = chain.input.flies || isLogged ? weightedMedian(climbs) : 0;
     const Vector3 level = findUp(chain, forward, statedUp), up = level * std::sqrt(1 - square(climb)) + forward * climb;
@@ -138,7 +140,7 @@ void findYaw(Chain &chain, const Links &moving) {
     const double centre = std::atan2(mean.y(), mean.x());
     for (Weighted &each : yaws) each.value = std::remainder(each.value - centre, 2 * M_PI);
     const double yaw = weightedMedian(yaws);
-    // Steadiness is judged over the whole way, since a hand that looks about also rests at the end of each swing.
+    // The spread is weighted by distance alone, because a panning hand also pauses at the end of each swing.
     for (size_t i = 0; i < yaws.size(); i++) yaws[i] = {std::abs(yaws[i].value - yaw), moving[i]->length()};
     if (weightedMedian(yaws) > chain.options.mountedSpread) return;
     chain.mounting.isRigid = true;
@@ -161,6 +163,6 @@ void findMounting(Chain &chain) {
         if (chain.input.tilt != TiltSourceCamera) findTilt(chain, moving);
         findYaw(chain, moving);
     }
-    // The turns that stand in for the picture's depend on the mounting.
+    // The turns that fill the gaps depend on the mounting, so the steps are summed again.
     chain.sumSteps();
 }

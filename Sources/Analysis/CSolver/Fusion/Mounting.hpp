@@ -2,6 +2,6 @@
 
 #include "Chain.hpp"
 
-/// Finds roughly how the camera sits on its vehicle, whichever way it faces and whichever way up it is, and sets that
-/// in `chain.mounting`. The fit refines it.
+/// Estimates `chain.mounting` roughly, for a camera that may face any way or be upside down. The fit refines the
+/// estimate.
 void findMounting(Chain &chain);

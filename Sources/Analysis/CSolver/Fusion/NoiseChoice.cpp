@@ -42,7 +42,7 @@ Noise chooseNoise(const Trajectory &fitted, TrajectoryFit::FocalPrior focal) {
         std::tie(leastScore, best) = std::pair(score, trial);
         return true;
     };
-    // Goes along one part of the noise for as long as that helps. Returns whether it did at all.
+    // Steps one noise parameter down or up while the score improves. Returns whether the parameter changed.
     const auto search = [&](double Noise::*part, double step, double least, double greatest) {
         for (const double factor : {1 / step, step}) {
             int steps = 0;

@@ -2,6 +2,6 @@
 
 #include "TrajectoryFit.hpp"
 
-/// The noise under which the disagreement between the picture and the logs is likeliest. So an exact log is followed
-/// closely, and a poor one only gives north, scale and place. The trajectory must have been fitted once.
+/// Chooses the noise levels that best explain the disagreement between the picture and the logs. An exact log is then
+/// followed closely, while a poor log gives only north, scale and position. The trajectory must have been fitted once.
 Noise chooseNoise(const Trajectory &fitted, TrajectoryFit::FocalPrior focal);

@@ -2,7 +2,7 @@
 
 namespace {
 
-/// For each link, the sum of all links' values, each weighed down by how long before or after it lies.
+/// For each link, a weighted sum of all links' values. The weights decay exponentially with distance in time.
 template <typename Value>
 std::vector<Value> nearbySums(const Chain &chain, const std::vector<Value> &values, double seconds) {
     const std::vector<Link> &links = chain.links;
@@ -18,12 +18,13 @@ std::vector<Value> nearbySums(const Chain &chain, const std::vector<Value> &valu
     return sums;
 }
 
-/// The cosine and the sine of the turn about the vertical that takes a link's levelled axes to north, times its weight.
+/// The rotation about the vertical that aligns a link's levelled axes with north, as a weighted (cosine, sine) vector.
 Vector2 northOf(const Chain &chain, const Link &link, const Rotation &levelFromChain) {
     const FusionOptions &options = chain.options;
     const HeadingSource source = chain.input.heading;
     double angle = 0, weight = 0;
-    // A few steps, against a wandering receiver, tell north far worse than a compass does.
+    // A handheld camera with a compass uses the compass, because GPS drift makes the direction of a short walk
+    // unreliable.
     if (link.showsTravel() && link.speed > 0 && (chain.mounting.isRigid || source == HeadingSourceCourse)) {
         angle = angleAbout(Vector3::UnitZ(),
                            levelFromChain * (chain.path.points[link.last] - chain.path.points[link.first]),
@@ -43,7 +44,7 @@ Vector2 northOf(const Chain &chain, const Link &link, const Rotation &levelFromC
 
 Trajectory::Trajectory(const Chain &chain) : chain(&chain), heights(chain.links.size()) {
     const std::vector<Link> &links = chain.links;
-    // First which way is up in the chain's axes, and then which way is north in the levelled ones.
+    // First find the up direction in the chain's axes. Then find north in the levelled axes.
     std::vector<Vector3> ups;
     for (const Link &link : links)
         ups.push_back(link.duration * (chain.attitudes[link.first] * chain.expectedUp(link.first)));
@@ -68,7 +69,7 @@ Trajectory::Trajectory(const Chain &chain) : chain(&chain), heights(chain.links.
         const size_t link = std::min(i, links.size() - 1), frame = i == link ? links[i].first : links[link].last;
         const Rotation toNorth = rotation(Vector3::UnitZ() * std::atan2(norths[link].y(), norths[link].x()));
         Knot knot{frame, toNorth * levelFromChain[link] * chain.attitudes[frame]};
-        // A knot where a gap begins belongs to the picture before it.
+        // A knot at the start of a gap takes its attitude and scale from the solved link before it.
         const bool endsPicture = i > 0 && !links[link].isSolved() && links[i - 1].isSolved();
         if (endsPicture) knot.guess = knots.back().guess * rotation(chain.turn(knots.back().frame, frame));
         knot.position = chain.logged(frame);
@@ -81,7 +82,7 @@ Trajectory::Trajectory(const Chain &chain) : chain(&chain), heights(chain.links.
 Vector3 Trajectory::position(size_t index, size_t frame) const {
     const Link &link = chain->links[index];
     const Knot &from = knots[index], &to = knots[index + 1];
-    // The less sure the picture's travel is, the more of its shape is taken from the smoothed log.
+    // The more uncertain the picture's travel is, the more the path's shape is taken from the smoothed log.
     const double weight = link.travel == Link::Travel::logs ? 0
                           : link.travel == Link::Travel::none
                               ? 1

@@ -4,11 +4,11 @@ namespace {
 
 using Loss = LeastSquares::Loss;
 
-/// The mean of the fixes within one link. A quick receiver's errors are alike from fix to fix, so more tell no more.
+/// The mean of the fixes within one link. Consecutive fixes have similar errors, so they count as one measurement.
 struct LinkFix {
     double count = 0, time = 0, errorFactor = 0;
     bool hasAltitude = true;
-    /// The fixes, less where the trajectory is at their times.
+    /// The mean offset from the trajectory to the fixes, each at its own time.
     Vector3 misfit = Vector3::Zero();
 };
 
@@ -62,7 +62,8 @@ TrajectoryFit::TrajectoryFit(Trajectory &trajectory, FocalPrior focal, size_t fi
                       input.focal_deviation > 0 ? Loss::huber : Loss::squared);
     problem.addLinear({{trajectory.heightFactor}}, 0, input.height_deviation, Loss::cauchy);
     problem.addLinear({{trajectory.lag}}, 0, options.compassLag);
-    // Only travel shows a mounting. The roll is shown by the axis that the picture turns about.
+    // The mounting offsets are free only for a rigid mount, where travel reveals them. The roll follows from the axis
+    // that the picture turns about.
     const double held = options.fixedHeading;
     const bool isRigid = chain.mounting.isRigid;
     problem.addLinear({{trajectory.headingOffset}}, 0, isRigid ? options.mountingYaw : held);
@@ -72,7 +73,7 @@ TrajectoryFit::TrajectoryFit(Trajectory &trajectory, FocalPrior focal, size_t fi
                       isRigid && input.tilt == TiltSourceVehicle ? options.mountingTilt : held);
 }
 
-/// Two knots must differ by the turn between them.
+/// Constrains the rotation between a link's two knots to match the measured turn.
 void TrajectoryFit::addTurn(size_t index) {
     const Link &link = chain.links[index];
     Knot &from = trajectory.knots[index], &to = trajectory.knots[index + 1];
@@ -86,7 +87,7 @@ void TrajectoryFit::addTurn(size_t index) {
     }
     const double slopeVariance =
         input.levels_to_road ? square(options.slopeChange) * link.length() / options.flatLength : 0;
-    // A gap may be a cut, across which anything can have happened.
+    // A gap gets a robust loss, because it may be a cut across which the camera turned by any amount.
     problem.add({from.turn, to.turn, trajectory.focalFactor},
                 Vector3(variance + slopeVariance, variance + slopeVariance, variance).cwiseSqrt(),
                 link.isSolved() ? Loss::squared : Loss::cauchy, [this, &link, &from, &to, turn] {
@@ -95,8 +96,8 @@ void TrajectoryFit::addTurn(size_t index) {
                 });
 }
 
-/// Two knots must lie apart by the travel that was seen between them. The error is measured in the chain's unit, or
-/// else a smaller world would always fit better.
+/// Constrains the offset between a link's two knots to match the travel seen in the picture. The error is measured in
+/// chain units, because in metres a smaller scale would always fit better.
 void TrajectoryFit::addPictureTravel(size_t index) {
     const Link &link = chain.links[index];
     Knot &from = trajectory.knots[index], &to = trajectory.knots[index + 1];
@@ -104,7 +105,8 @@ void TrajectoryFit::addPictureTravel(size_t index) {
     const Vector3 along = seen.norm() > 0 ? seen.normalized() : Vector3(Vector3::UnitZ()),
                   across = along.unitOrthogonal();
     const Matrix3 axes = (Matrix3() << along, across, along.cross(across)).finished();
-    // A link spans a few keyframes, and the variance is that of both directions across, so a quarter is left for each.
+    // `directionVariance` is summed over two sideways axes, and a link averages a few keyframes, so each axis gets a
+    // quarter.
     const double sideways = std::sqrt(square(options.sidewaysError) + link.directionVariance / 4);
     const Vector3 deviations =
         (Vector3(std::max(options.lengthwiseError, sideways), sideways, sideways) * seen.norm()).array() +
@@ -121,7 +123,7 @@ void TrajectoryFit::addPictureTravel(size_t index) {
         Loss::cauchy);
 }
 
-/// The camera stands, or else it moves as the log does.
+/// Constrains a link whose travel the picture does not show. The camera either stands still or follows the log.
 void TrajectoryFit::addOtherTravel(size_t index) {
     const Link &link = chain.links[index];
     Knot &from = trajectory.knots[index], &to = trajectory.knots[index + 1];
@@ -138,21 +140,22 @@ void TrajectoryFit::addOtherTravel(size_t index) {
                       Loss::cauchy);
 }
 
-/// The height that the picture shows, in metres, must be the camera's own.
+/// Constrains the scale so that the height measured in the picture equals the camera's height in metres.
 void TrajectoryFit::addHeight(size_t index) {
     const HeightReading reading = trajectory.heights[index];
     if (!std::isfinite(reading.deviation)) return;
     Knot &knot = trajectory.knots[index];
     problem.add({knot.scale, trajectory.heightFactor, trajectory.focalFactor}, std::vector{reading.deviation},
                 Loss::cauchy, [this, &knot, reading](double *error) {
-                    // Stretching the scene along the lens's axis moves the ground away, as far as the lens looks down.
+                    // Stretching the scene along the optical axis moves the ground away, the more so the more the
+                    // camera looks down.
                     const double stretch = trajectory.stretched(Vector3::UnitZ()).z();
                     const double normalLength = std::sqrt(1 + square(reading.alongAxis) * (1 / square(stretch) - 1));
                     *error = reading.value + knot.scale - std::log(normalLength) - trajectory.heightFactor;
                 });
 }
 
-/// A road is level on the whole.
+/// Adds the prior that a road is level on average.
 void TrajectoryFit::addSlope(size_t index) {
     if (input.tilt == TiltSourceCamera && !input.levels_to_road) return;
     const Link &link = chain.links[index];
@@ -177,7 +180,7 @@ void TrajectoryFit::addTilt(size_t index) {
         deviations = deviations.cwiseMin(options.gapTilt);
     deviations *= perKnot(index);
 
-    // The level directions to the camera's front and right. One that looks straight down has its front at the top.
+    // The horizontal forward and right directions. For a camera that looks straight down, forward is the picture's top.
     const Vector3 up = chain.expectedUp(knot.frame);
     const Vector3 right = std::abs(up.z()) < 0.9 ? Vector3::UnitZ().cross(up).normalized()
                                                  : Vector3(up.cross(Vector3::UnitX()).cross(up).normalized());
@@ -190,7 +193,8 @@ void TrajectoryFit::addTilt(size_t index) {
                 });
 }
 
-/// The camera must face as the logs say. Where the picture shows the travel, the fixes tell north far better.
+/// Constrains the camera's heading to the logged one. The constraint is weak where the picture shows travel, because
+/// the fixes then give north much more accurately.
 void TrajectoryFit::addHeading(size_t index) {
     if (input.heading == HeadingSourceFixed && index > 0) return;
     Knot &knot = trajectory.knots[index];
@@ -214,7 +218,7 @@ void TrajectoryFit::addHeading(size_t index) {
     const double rate = showsRate ? chain.turn(before.first, after.last).dot(chain.expectedUp(knot.frame)) /
                                         std::max(chain.time(after.last) - chain.time(before.first), after.duration)
                                   : 0;
-    // Beside a cut, the logs may still be on the other side of it.
+    // The edge of a gap gets a more robust loss, because the logged heading may belong to the other side of a cut.
     problem.add({knot.turn, trajectory.headingOffset, trajectory.lag}, std::vector{deviation * perKnot(index)},
                 before.isSolved() == after.isSolved() ? Loss::huber : Loss::cauchy,
                 [this, &knot, expected = chain.expected(knot.frame), rate](double *error) {
@@ -245,7 +249,8 @@ void TrajectoryFit::addFixes(size_t first, size_t end) {
                     {{from.position, 1 - share, axis}, {to.position, share, axis}, {from.wander, 1, axis}},
                     target[axis], factor * trajectory.noise.jitter * fix.errorFactor, Loss::huber);
             }
-            // The solve's heights have a datum of their own, which a level gap moves by whatever the road climbs in it.
+            // The vertical wander also holds the offset between GPS altitude and the solve's heights. A gap that is
+            // kept level changes that offset by however much the road climbs in it.
             const double memory = axis == 2 ? 1 : std::exp(-elapsed / WanderTime);
             const double climb = axis < 2     ? 0
                                  : !previous  ? options.datumError

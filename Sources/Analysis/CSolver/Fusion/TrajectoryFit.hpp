@@ -31,9 +31,9 @@ private:
     const Link &linkBefore(size_t knot) const { return chain.links[knot > 0 ? knot - 1 : 0]; }
     const Link &linkAfter(size_t knot) const { return chain.links[std::min(knot, chain.links.size() - 1)]; }
     bool isInGap(size_t knot) const { return !linkBefore(knot).isSolved() && !linkAfter(knot).isSolved(); }
-    /// Whether not even a gyroscope tells how the camera turns there.
+    /// Whether the knot is in a gap that no gyroscope covers.
     bool isAdrift(size_t knot) const { return isInGap(knot) && !chain.hasGyroscope(linkAfter(knot).last); }
-    /// Turns the deviation of one second's average into that of a knot's share of the time.
+    /// The factor that converts the deviation of a one-second average to that of an average over the knot's duration.
     double perKnot(size_t knot) const {
         return 1 / std::sqrt((linkBefore(knot).duration + linkAfter(knot).duration) / 2);
     }

@@ -7,19 +7,19 @@
 extern "C" {
 #endif
 
-/// What the logs say of one frame.
+/// The logged state of the camera in one frame.
 typedef struct {
     /// Seconds on the logs' clock, rising.
     double time;
     /// False for a frame that only carries the path through a pause in the video, or past its ends.
     bool is_filmed;
-    /// Whether the rider's log covers it. If not, `position` is the nearest that is known.
+    /// Whether the rider's log covers this frame. If not, `position` is the nearest known position.
     bool has_position;
     /// On the log's smoothed track, in metres. The height is zero without altitudes.
     Triple position;
     /// The rotation vector of worldFromCamera, with the stated mounting.
     Triple attitude;
-    /// The camera's metres over the ground. It changes only for a drone that logs it.
+    /// The camera's height above the ground, in metres. It varies only for a drone that logs its height.
     double height;
 } LoggedFrame;
 
@@ -35,40 +35,41 @@ typedef struct {
 typedef enum __attribute__((enum_extensibility(closed))) {
     /// The logs tell where the rider faces.
     HeadingSourceMeasured,
-    /// They tell only where it moves.
+    /// The logs give only the direction in which the rider moves.
     HeadingSourceCourse,
-    /// They give one direction, which is the first frame's.
+    /// The logs give a single heading, which applies to the first frame.
     HeadingSourceFixed,
 } HeadingSource;
 
 typedef enum __attribute__((enum_extensibility(closed))) {
-    /// The logs' pitch and roll are only taken as level.
+    /// Pitch and roll were not measured, and are assumed to be level.
     TiltSourceNone,
-    /// They were measured by the camera's own sensors.
+    /// Pitch and roll were measured by the camera's own sensors.
     TiltSourceCamera,
-    /// They were measured on the vehicle, on which the camera may sit at any angle.
+    /// Pitch and roll were measured on the vehicle. The camera may be mounted on it at any angle.
     TiltSourceVehicle,
 } TiltSource;
 
 typedef struct {
     ptrdiff_t frame_count, fix_count, point_count;
-    /// One of each for each frame. There must be two frames or more.
+    /// Both arrays have one element for each frame. There must be at least two frames.
     const CameraStep *steps;
     const LoggedFrame *frames;
-    /// Null, or as in `OdometryInput`. Those that lead into or out of an unfilmed frame are not read.
+    /// The gyroscope's turns as in `OdometryInput`, or null. Turns into or out of an unfilmed frame are ignored.
     const Triple *gyroscope_turns;
     /// In order of time. There are none for a camera that stays in one place.
     const LoggedFix *fixes;
     const ScenePoint *points;
     HeadingSource heading;
     TiltSource tilt;
-    /// Whether the camera flies, and so keeps no one height over a road.
+    /// Whether the camera flies, and so has no constant height above a road.
     bool flies;
-    /// Whether "level" must follow the road and not gravity, as cars on flat ground need.
+    /// Whether the road defines the horizontal instead of gravity. This is needed when cars are drawn on flat ground.
     bool levels_to_road;
     /// The standard deviation of the logarithm of `LoggedFrame::height`.
     double height_deviation;
-    /// The same for the focal length that the steps were solved with. It is zero for one that the user has stated.
+    /// The standard deviation of the logarithm of the odometry's focal length. It is zero if the user has stated the
+    /// lens.
     double focal_deviation;
 } FusionInput;
 
@@ -80,22 +81,23 @@ typedef struct {
     double scale;
     /// Radians by which a two-wheeler leans to the right. It is zero for any other vehicle.
     double lean;
-    /// Whether the picture, and not the logs, tells how the camera turned on its way here.
+    /// `VerdictSolved` if the turn into this frame comes from the picture. Otherwise, the reason why the logs were
+    /// used.
     Verdict verdict;
 } SolvedFrame;
 
 typedef struct {
     /// Whether the last fit reached a minimum within its iterations.
     bool converged;
-    /// Whether the camera is held steady against its travel. If so, `mounting` is the rotation vector that leads from
-    /// the logged attitude to the camera's usual one, in the camera's axes.
+    /// Whether the camera keeps a fixed angle to its direction of travel. If so, `mounting` is the rotation vector from
+    /// the logged attitude to the camera's usual attitude, in the camera's axes.
     bool has_mounting;
     Triple mounting;
-    /// The camera's metres over the road, and the standard deviation of their logarithm. That is infinite if the road
-    /// was not seen.
+    /// The camera's height above the road in metres, and the standard deviation of its logarithm. The deviation is
+    /// infinite if the road was not seen.
     double height, height_deviation;
-    /// The focal length that the logs call for, over the one that the steps were solved with, and the standard
-    /// deviation of its logarithm. Only the turns are corrected for it if the user has stated the lens.
+    /// The ratio of the focal length that fits the logs to the odometry's focal length, and the standard deviation of
+    /// its logarithm. If the user has stated the lens, this factor corrects only the turns.
     double focal_factor, focal_deviation;
     /// The standard deviation of the receiver's slow error along each axis, in metres.
     double wander;

@@ -7,9 +7,9 @@
 extern "C" {
 #endif
 
-/// How the receivers' errors reach one mark.
+/// How an error in a car's logged position affects one mark.
 typedef struct {
-    /// Seconds.
+    /// The time of the mark, in seconds.
     double time;
     /// Marks of one driver share that driver's error.
     ptrdiff_t driver;
@@ -25,7 +25,7 @@ typedef struct {
     ptrdiff_t mark_count, unknown_count;
     /// The standard deviation of each unknown about zero, before the marks are looked at.
     const double *prior_deviations;
-    /// How well a person clicks, in pixels.
+    /// The standard deviation of a person's click, in pixels.
     double click_noise;
 } MarkProblem;
 

@@ -16,11 +16,12 @@ typedef struct {
     ptrdiff_t full_frame_stride;
     const ptrdiff_t *starts;
     const TrackedPoint *points;
-    /// Seconds, for each frame.
+    /// The time of each frame, in seconds.
     const double *times;
 } TrackedVideo;
 
-/// Whether every point lies in the picture, and follows a point that exists and that no other in its frame follows.
+/// Checks that every point is inside the picture, that its `previous` index exists, and that no two points in a frame
+/// share a `previous` index.
 bool tracked_video_is_valid(TrackedVideo video);
 
 /// A lens of any model, as the unit rays through every `spacing`th pixel of every `spacing`th row.
@@ -54,8 +55,8 @@ typedef struct {
     TrackedVideo video;
     /// How much of the time the camera is on the move, by its log.
     CameraTravel travel;
-    /// What is known beforehand, and the standard deviation of each part. That of `focal` is a share of it. A part
-    /// whose deviation is zero is not sought.
+    /// The prior intrinsics and their standard deviations. The deviation of `focal` is relative. A parameter whose
+    /// deviation is zero is held fixed.
     Intrinsics intrinsics, deviations;
     /// The lens, if `radial` does not describe it. Otherwise its `rays` are null.
     RayGrid lens;
@@ -87,16 +88,16 @@ enum { ScanKnots = 7 };
 /// are in a unit of the odometry's own, which drifts.
 typedef struct {
     Verdict verdict;
-    /// The rotation vector of previousFromCurrent, and its variance about the axis that is least sure.
+    /// The rotation vector of previousFromCurrent, and its variance in square radians, summed over the three axes.
     Triple turn;
     double turn_variance;
     /// The translation, and the variance of its direction between the keyframes on either side, in square radians.
     Triple travel;
     double direction_variance;
-    /// How `turn`, and the unit direction of `travel`, would change with the logarithm of the focal length. With these
-    /// the fusion can correct a lens that the picture leaves open.
+    /// The derivatives of `turn` and of the unit direction of `travel` with respect to the logarithm of the focal
+    /// length. The fusion uses them to correct a focal length that the picture alone does not determine.
     Triple turn_by_focal, direction_by_focal;
-    /// The pixels a second by which the translation moves the median corner. Near zero, `travel` is only noise.
+    /// The median speed of the corners due to translation, in pixels a second. When it is near zero, `travel` is noise.
     double parallax;
     /// What this step adds to the variance of the logarithm of the unit of length.
     double scale_variance;
@@ -108,7 +109,7 @@ typedef struct {
     float scan_turns[ScanKnots][3];
 } CameraStep;
 
-/// Pixels a second. With less parallax than this, the picture shows no travel.
+/// With less parallax than this, in pixels a second, the picture shows no travel.
 static const double LeastParallax = 1.5;
 
 /// A triangulated point near the camera's path. Some of these lie on the road.

@@ -2,7 +2,7 @@
 // The wander is a Gauss-Markov process, which means that it forgets its past exponentially.
 #pragma once
 
-/// Seconds over which the wander falls to 1/e of itself.
+/// The wander's correlation time, in seconds. Its autocorrelation falls to 1/e in this time.
 static const double WanderTime = 60;
 /// A phone's standard deviations along each axis, in metres.
 static const double PhoneWander = 2, PhoneJitter = 0.5;

@@ -12,7 +12,7 @@ typedef struct {
     const LoggedFrame *logged;
     const SolvedFrame *solved;
     const ScenePoint *points;
-    /// The camera's metres over the road.
+    /// The camera's height above the road, in metres.
     double height;
     /// The factor by which the fusion stretched the odometry along the lens's axis.
     double focal_factor;
@@ -31,7 +31,7 @@ typedef struct {
 } RoadSection;
 
 typedef struct {
-    /// Along the path, and on past both of its ends. The caller frees these with `free`.
+    /// The sections along the path, continued past both ends. The caller frees them with `free`.
     RoadSection *sections;
     ptrdiff_t section_count;
     /// How many points lie on the surface, and the median of their distances from it in metres.

@@ -12,28 +12,31 @@ namespace {
 struct AttachedRegionOptions {
     /// The deviation of the blur that takes noise out of each frame, and of the one that softens the mask.
     double frameBlur = 0.8, maskBlur = 0.7;
-    /// The pixel at this quantile of change over time stands for the moving world. Below `leastChange`, nothing moves.
+    /// The change at this quantile of the pixels represents the moving world. If it is below `leastChange` levels, the
+    /// camera is taken as stationary.
     double worldQuantile = 0.85, leastChange = 6;
-    /// An edge lasts if its mean gradient is this many levels a pixel, and this share of its mean strength.
+    /// An edge is persistent if its mean gradient vector is longer than `lastingGradient` levels a pixel, and longer
+    /// than `lastingShare` of the mean gradient magnitude.
     double lastingGradient = 2.5, lastingShare = 0.7;
-    /// It must also have this gradient in this share of the frames. One bright line in one frame gives the mean an
-    /// edge.
+    /// A persistent edge must also exceed `presentGradient` in `presentShare` of the frames. Otherwise one bright line
+    /// in a single frame could pass as an edge.
     double presentGradient = 1, presentShare = 0.5;
-    /// A glossy bonnet changes with what it mirrors, by up to this share of the world's change. It needs an unbroken
-    /// edge.
+    /// A glossy bonnet's reflections may change by up to this share of the world's change. Such a region must be fully
+    /// enclosed by edges.
     double glossyChange = 0.6;
-    /// A dull one changes by less than this share, and only `edgedShare` of its outline need be an edge.
+    /// A dull bonnet changes by less than `dullChange` of the world's change. Only `edgedShare` of its outline must be
+    /// an edge.
     double dullChange = 0.25, edgedShare = 0.75;
     /// Shares of the picture's area: a speck, the smallest region that is kept, and the largest enclosed one.
     double speck = 0.001, smallestRegion = 0.014, largestEnclosed = 1.0 / 3;
     /// Pixels: how near to an edge an outline may lie, the gaps that are closed, and the margin that is added.
     int edgeReach = 2, closing = 6, margin = 2;
-    /// Only what reaches below this share of the height can stand before a car.
+    /// A region must reach below this share of the picture's height, or it could not hide a car.
     double leastDepth = 0.6;
     /// The road ahead is here, in shares of the width and the height. No region may reach into it.
     cv::Rect2d roadAhead{0.4, 0.35, 0.2, 0.31};
-    /// An edge runs across the view if the sine of its angle from the line to the middle is above this. At least
-    /// `crossingShare` of a region's outline must.
+    /// An edge runs across the view if the sine of its angle to the line towards the picture's centre exceeds
+    /// `crossingSine`. At least `crossingShare` of a region's outline must run across the view.
     double crossingSine = 0.6, crossingShare = 0.4;
 };
 
@@ -67,11 +70,11 @@ cv::Mat partsOf(const cv::Mat &mask, Test passes) {
     return kept;
 }
 
-/// What each pixel does over all the frames.
+/// Statistics of each pixel over all the frames.
 struct PixelHistory {
     /// The standard deviation of its level.
     cv::Mat change;
-    /// Masks of the edges that last, and of those among them that run across the view.
+    /// Masks of the persistent edges, and of the persistent edges that run across the view.
     cv::Mat edges, crossingEdges;
 
     PixelHistory(const uint8_t *frames, int count, cv::Size size) {

@@ -16,7 +16,7 @@ void vision_stop_thread_pool(void);
 // MARK: Tracking
 
 enum {
-    /// A `TrackedPoint`'s coordinates are in these fractions of a pixel.
+    /// A `TrackedPoint`'s coordinates have this many steps in one pixel.
     TrackedPointSteps = 64,
     /// The longest side, in pixels, of a picture whose coordinates fit into 16 bits.
     TrackedPictureLimit = 1024,
@@ -43,10 +43,10 @@ typedef struct {
     const uint8_t *grey;
     /// Null, or a picture of the same size that is bright wherever no corner may lie.
     const uint8_t *mask;
-    /// Seconds.
+    /// The time of the frame, in seconds.
     double time;
-    /// In a full frame, every corner is followed and new ones are found. In any other frame only a few are followed,
-    /// and they lead nowhere further. So footage with a high frame rate costs little more than other footage.
+    /// In a full frame, every corner is tracked and new corners are found. In other frames only a few are tracked, and
+    /// later frames do not build on them. This keeps footage with a high frame rate cheap to track.
     bool is_full;
 } TrackerFrame;
 
