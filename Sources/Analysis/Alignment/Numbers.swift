@@ -17,6 +17,6 @@ extension Triple {
 }
 
 extension UnsafeBufferPointer {
-    /// Nil when there are no elements, which is how C is told that an array is absent.
+    /// The address to pass to C. It is nil for an empty buffer, which tells C that the array is absent.
     var address: UnsafePointer<Element>? { isEmpty ? nil : baseAddress }
 }

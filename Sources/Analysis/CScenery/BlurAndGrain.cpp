@@ -3,7 +3,7 @@
 
 namespace {
 
-/// The smaller half of a normal variable's absolute values has this mean, in standard deviations.
+/// The mean of the smaller half of a normal variable's absolute values, in standard deviations.
 constexpr double meanOfSmallerHalf = 0.325;
 
 }  // namespace
@@ -11,7 +11,8 @@ constexpr double meanOfSmallerHalf = 0.325;
 BlurAndGrain measure_blur_and_grain(Grey picture) {
     constexpr int radius = options.edgeRadius;
     std::vector<float> widths;
-    // A histogram of the diagonal Haar coefficient of 2×2 blocks. It responds to noise, but not to level or upright edges.
+    // A histogram of the diagonal Haar coefficient of 2×2 blocks. That coefficient responds to noise, but not to
+    // horizontal or vertical edges.
     std::vector<int> histogram(2 * 255 + 1);
     int count = 0;
     for (int y = 0; y + 1 < picture.height; y += std::max(picture.height / options.measuredRows, 2)) {
@@ -44,7 +45,7 @@ BlurAndGrain measure_blur_and_grain(Grey picture) {
         sum += double(size) * std::min(left, histogram[size_t(size)]);
         left -= histogram[size_t(size)];
     }
-    // A coefficient is a sum of four pixels, so its standard deviation is twice that of one.
+    // A coefficient is a signed sum of four pixels, so its standard deviation is twice that of one pixel.
     if (count > 1) found.grain = sum / (count / 2) / meanOfSmallerHalf / 2;
     return found;
 }

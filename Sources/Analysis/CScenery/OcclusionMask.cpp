@@ -66,7 +66,7 @@ bool find_hidden(DepthEvidence evidence, Grey full, int left, int top, int width
     const auto place = [&](int pixel, int fullSide, int side, int start, int count) {
         const float cell =
             ((float(pixel) + 0.5F) * float(side) / float(fullSide) - float(start)) / float(cells.step) - 0.5F;
-        // Interpolation reads the next cell too, so the place stays just short of the last.
+        // Interpolation also reads the next cell, so the coordinate must stay just below the last cell's.
         return std::clamp(cell, 0.0F, float(count) - 1.001F);
     };
     std::vector<float> columns;

@@ -19,7 +19,7 @@ Raster textureOf(const Raster &picture) {
     return mean;
 }
 
-/// The part of a neighbour that the warps reach, at the lattice's scale.
+/// The part of a neighbouring frame that the warps can reach, downscaled to the lattice's cells.
 struct Source {
     Lattice part;
     Raster texture;
@@ -82,7 +82,7 @@ Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const R
     for (ptrdiff_t i = 0; i < evidence.neighbour_count; i++) sources.emplace_back(evidence.neighbours[i], evidence);
     const Raster texture = textureOf(picture);
     Raster costs(picture.width, picture.height, hypotheses);
-    // The sums and counts of the earlier neighbours, and then those of the later.
+    // Four arrays in a row: the cost sums and the counts for the earlier neighbours, then the same for the later ones.
     std::vector<float> tallies(size_t(4 * hypotheses));
     for (int y = 0; y < picture.height; y++) {
         for (Source &source : sources) source.moveToRow(y, hypotheses);
@@ -92,8 +92,8 @@ Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const R
                 float *sums = &tallies[size_t(source.neighbour.is_later ? 2 * hypotheses : 0)];
                 source.compare(x, *texture.at(x, y), hypotheses, sums, sums + hypotheses);
             }
-            // Background beside a nearer object is covered in the earlier frames or in the later ones, but not in both.
-            // So the better of the two sides counts as much as the mean of all.
+            // Background next to a nearer object is hidden in either the earlier or the later frames, but not in both.
+            // So the cost averages the mean over all neighbours with the lower of the earlier and later means.
             const float *earlierSums = tallies.data(), *earlierCounts = earlierSums + hypotheses;
             const float *laterSums = earlierCounts + hypotheses, *laterCounts = laterSums + hypotheses;
             constexpr float weight = options.fallbackWeight;

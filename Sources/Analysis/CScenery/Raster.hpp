@@ -14,7 +14,8 @@ inline float smoothStep(float value, float low, float high) {
     return share * share * (3 - 2 * share);
 }
 
-/// Each pixel's channels lie side by side, so that loops over them are vectorised. The values start uninitialised.
+/// An image of floats. Each pixel's channels are adjacent in memory, so that loops over them are vectorised. The values
+/// start uninitialised.
 struct Raster {
     int width, height, channels;
     std::unique_ptr<float[]> values;
@@ -22,7 +23,7 @@ struct Raster {
     Raster(int width, int height, int channels = 1)
         : width(width), height(height), channels(channels), values(new float[size()]) {}
 
-    /// The mean of each cell. Cells past the picture's edge repeat that edge.
+    /// Downscales a picture to the mean of each cell. Pixels beyond the picture's edge repeat that edge.
     Raster(Grey picture, Lattice cells) : Raster(cells.columns, cells.rows) {
         std::fill_n(values.get(), size(), 0.0F);
         const float share = 1.0F / float(cells.step * cells.step);
@@ -64,10 +65,10 @@ struct GuidedFilter {
     GuidedFilter(Raster values, const Raster &guide, int radius, float contrast);
 };
 
-/// A score for each cell, from 0 to 1, of how clearly its parallax puts it in front of `drawn`, which holds inverse depths.
+/// Scores each cell from 0 to 1 by how clearly its parallax puts it in front of `drawn`, which holds inverse depths.
 Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const Raster &drawn);
 
-/// How far a cell's column or row lies from the node before it to the node after it, from 0 to 1.
+/// A cell's fractional position between the nodes on either side of it, from 0 to 1. `cell` is a column or a row.
 inline float shareToNextNode(int cell) { return float(cell % options.nodeSpacing) / options.nodeSpacing; }
 
 /// The number of nodes across a lattice.

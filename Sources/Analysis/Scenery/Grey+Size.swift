@@ -2,7 +2,7 @@ import CScenery
 import Support
 
 extension Grey {
-    /// Without `bytes`, C is told only the size.
+    /// Describes a picture to C. When `bytes` is nil, only the size is passed.
     init(_ size: PixelSize, bytes: UnsafePointer<UInt8>?) {
         self.init(width: Int32(size.width), height: Int32(size.height), bytes: bytes)
     }

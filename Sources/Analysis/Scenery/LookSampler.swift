@@ -10,12 +10,13 @@ package struct LookSample: Equatable, Sendable {
     package init(meanColor: Color, look: FootageLook) { (self.meanColor, self.look) = (meanColor, look) }
 }
 
-/// Samples the footage's look on a fixed grid of video time, and averages it over a second. A frame's result depends only
-/// on the second before it, so frames can come in any order, and an export that starts in the middle looks the same.
+/// Samples the footage's look on a fixed grid of video time, and averages it over a second. A frame's result depends
+/// only on the second before it, so frames can come in any order, and an export that starts in the middle looks the
+/// same.
 package struct LookSampler: Sendable {
     private static let rate = sceneryOptions.lookSampleRate
     private static let interval = Int64(1_000_000 / rate)
-    /// It keeps the sum of the weights above zero.
+    /// This is added to every weight, so that the sum of the weights is never zero.
     private static let leastWeight = 1e-9
 
     /// Recent samples by their index on the grid. They are kept only so that none is measured twice.
@@ -25,9 +26,9 @@ package struct LookSampler: Sendable {
 
     /// The latest mean colour and the averaged look, for the frame that shows from `time` until `end`.
     ///
-    /// `measure` measures the frame that is on screen at a time. It is asked in rising order, and also for the times
-    /// within this frame, so that a decoder need not come back to it. A caller that cannot seek, such as a live camera,
-    /// measures the frame that it has.
+    /// `measure` measures the frame that is on screen at a given time. It is called with ascending times, including the
+    /// sample times within this frame, so that a decoder never has to seek back. A caller that cannot seek, such as a
+    /// live camera, measures its current frame.
     package mutating func average(at time: TimeSpan, until end: TimeSpan, measure: (TimeSpan) throws -> LookSample)
         rethrows -> LookSample?
     {

@@ -26,7 +26,8 @@ package struct AnalysisCache: Sendable {
 
     func path(_ name: String) -> String { Paths.joined(folder, "\(key)-\(name).\(Self.suffix)") }
 
-    /// Nil when the file is absent or damaged. A file ends with a checksum of the rest.
+    /// Reads a cached file, or returns nil when it is absent or damaged. Each file ends with a checksum of its
+    /// contents.
     func read(_ name: String) -> [UInt8]? {
         let path = path(name)
         guard Files.isRegular(path), var bytes = try? Files.read(path, limit: 1 << 30), bytes.count >= 8 else {

@@ -104,7 +104,7 @@ package struct VideoAnalysis: Sendable {
 
     private static let pollMicroseconds: UInt32 = 50_000
 
-    /// What the workers share.
+    /// The state that the worker threads share.
     private struct Board {
         var waiting: [Int]
         var done: [FeatureTracks?]

@@ -3,22 +3,23 @@ import Support
 import Tracks
 import World
 
-/// The solve moves the camera from the rider's logged place, and so measures the error of the rider's receiver. Two
-/// receivers that run side by side have similar errors, so a part of that move applies to a driver too.
+/// The solve moves the camera away from the rider's logged position, and that move measures the error of the rider's
+/// receiver. Two receivers that run side by side have similar errors, so part of the move is applied to a driver too.
 package struct CameraCorrection: DriverEvidence {
-    /// Square metres along each axis: the part of their errors that two receivers share, from the atmosphere, the
-    /// satellites' orbits and the same buildings. It also covers the solve's own drift,
-    /// which is all of the camera's move where the rider's log is good.
+    /// The variance of the error that two receivers share, in square metres along each axis. It comes from the
+    /// atmosphere, the satellites' orbits and nearby buildings. It also covers the solve's own drift, which accounts
+    /// for the camera's whole move when the rider's log is accurate.
     private static let sharedVariance = 1.0
-    /// Metres a second between which a driver goes from standing to moving. A car that stands is often logged once, and
-    /// has no error that changes as the rider's does.
+    /// The correction fades in between these speeds, in metres a second. A parked car is often logged only once, so its
+    /// error does not vary with the rider's.
     private static let movingSpeeds = (least: 0.3, full: 2.0)
 
     /// How a driver's log is related to the rider's.
     package enum Relation {
-        /// It is the rider's own log, played so much later.
+        /// The driver replays the rider's own log, later by `delay`.
         case sameLog(delay: TimeSpan)
-        /// Another receiver logged it at the same time. The rider's receiver wanders by so many metres.
+        /// Another receiver logged the driver at the same time. `ridersWander` is the standard deviation of the slow
+        /// error of the rider's receiver, in metres.
         case alongside(ridersWander: Double)
     }
 
@@ -44,7 +45,8 @@ package struct CameraCorrection: DriverEvidence {
         }
     }
 
-    /// The metres by which the solve moved the camera. Outside the solve, the nearest move is held.
+    /// The offset in metres from the camera's logged position to its solved one. Times outside the solve use its
+    /// nearest end.
     private func move(at time: Instant) -> Vector2 {
         let time = time.clamped(to: track.range)
         guard let logged = rider.whereabouts(at: time).pose, let solved = track.camera(at: time).position else {

@@ -5,40 +5,41 @@ import Support
 import Tracks
 import World
 
-/// Something that tells where a driver really was. A new kind of measurement is a new type that conforms to this.
+/// A source of measurements of a driver's true position. To add a kind of measurement, add a conforming type.
 package protocol DriverEvidence {
-    /// What it says, linearised about the estimate so far. It is asked once in each iteration.
+    /// Returns the measurements, linearised about the current estimate. It is called once in each iteration.
     func measurements(about estimate: DriverEstimate) -> [DriverEstimate.Measurement]
 }
 
-/// The one estimator of a driver's error: the move, east and north, that takes its logged place to its true one.
+/// Estimates a driver's position error as a "move": the offset, east and north, from the logged position to the true
+/// one.
 ///
-/// The move is estimated at knots that are evenly spaced in time. It is a part that is known outright, plus the receiver's
-/// wander, which is a Gauss-Markov process. So one measurement also moves the car before and after it, and its effect
-/// fades over about a minute.
+/// The move is estimated at knots that are evenly spaced in time. It is the sum of a directly known part and the
+/// receiver's wander, which is a Gauss-Markov process. One measurement therefore also moves the car at earlier and
+/// later times, with an effect that fades over about a minute.
 package struct DriverEstimate {
     package enum Measurement {
-        /// A part of the move at one knot that is known outright, and what to add to the heading there.
+        /// A directly known part of the move at one knot, and the angle to add to the heading there.
         case known(knot: Int, move: Vector2, turn: Angle = .zero)
-        /// The move at `time`, dotted with `factors`, should come to `target`, with a standard deviation of 1.
+        /// The dot product of `factors` and the move at `time` should equal `target`, with a standard deviation of 1.
         case linear(time: Instant, factors: Vector2, target: Double)
     }
 
     /// Seconds between knots, unless the video is so long that there would be more than `mostKnots`.
     private static let shortestStep = 0.25
     private static let mostKnots = 40_000.0
-    /// Marks are not linear in the move, and neither is a winding line.
+    /// The estimate is iterated, because marks and a curved rider's line depend nonlinearly on the move.
     private static let iterations = 4
     /// The standard deviation, in metres along each axis, by which two phones disagree.
     private static let disagreement = 2.0.squareRoot() * PhoneWander
 
     private let start: Instant
     private let step: TimeSpan
-    /// The driver as logged, with its shift.
+    /// The driver's logged state at a time, with the driver's shift applied.
     let logged: (Instant) -> VehicleState?
-    /// The logged state at each knot, with its place in metres. Nil where there is no fix.
+    /// The logged state at each knot, with its position in metres. An element is nil where the log has no fix.
     let states: [(pose: VehicleState, place: Vector2)?]
-    /// At each knot: the part of the move that is known outright, in metres, and the rest.
+    /// The two parts of the move at each knot, in metres: the directly known part, and the estimated wander.
     private(set) var knownMoves: [Vector2]
     private(set) var wanders: [Vector2]
     /// Whether any linear measurement has been used yet.
@@ -46,7 +47,8 @@ package struct DriverEstimate {
     private var turns: [Angle]
     private var covariances: [Matrix2]
 
-    /// `frame` lies near the camera. Each piece of evidence sees the known parts that those before it gave.
+    /// `frame` must have its origin near the camera. The evidence is applied in order, so each item sees the known
+    /// moves that earlier items added.
     package init(
         during range: ClosedRange<Instant>, in frame: LocalFrame, evidence: [any DriverEvidence],
         logged: @escaping (Instant) -> VehicleState?
@@ -105,14 +107,15 @@ package struct DriverEstimate {
         return (knownMoves[knot] + wanders[knot]).mixed(with: knownMoves[knot + 1] + wanders[knot + 1], share)
     }
 
-    /// The knot before a time, and the share of the way to the next.
+    /// The knot before a time, and the fraction of the interval to the next knot that has passed.
     private func place(of time: Instant) -> (knot: Int, share: Double) {
         let place = ((time - start).seconds / step.seconds).clamped(to: 0...Double(states.count - 1))
         let knot = min(Int(place), states.count - 2)
         return (knot, place - Double(knot))
     }
 
-    /// Finds the likeliest wander. Each equation ties at most two neighbouring knots, so the system is block tridiagonal.
+    /// Finds the most likely wander. Each equation involves at most two neighbouring knots, so the system is block
+    /// tridiagonal.
     private mutating func solve(_ linear: [(time: Instant, factors: Vector2, target: Double)]) {
         var system = TridiagonalSystem(count: states.count)
         let kept = exp(-step.seconds / WanderTime)
@@ -120,7 +123,7 @@ package struct DriverEstimate {
         for axis in [Vector2(1, 0), Vector2(0, 1)] {
             system.add(at: 0, this: axis / Self.disagreement, next: .zero, target: 0)
             for knot in 0..<states.count - 1 {
-                // A lap that is played again jumps back along its log, and its error starts afresh.
+                // A replayed lap jumps back to the start of its log, so its error is independent of the error before.
                 let restarts = states[knot + 1]?.pose.odometer ?? .infinity < states[knot]?.pose.odometer ?? -.infinity
                 let (memory, deviation) = restarts ? (0, Self.disagreement) : (kept, renewal)
                 system.add(at: knot, this: axis * (-memory / deviation), next: axis / deviation, target: 0)

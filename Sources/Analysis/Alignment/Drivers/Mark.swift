@@ -1,6 +1,6 @@
 import Geometry
 
-/// Where a driver's car really is in one frame: the pixel of the ground under its middle, in the upright video.
+/// A real car's position in one frame, given as the pixel of the ground under the car's centre in the upright video.
 package struct Mark: Hashable, Sendable {
     /// The frame's number, counted from 0.
     package var frame: Int

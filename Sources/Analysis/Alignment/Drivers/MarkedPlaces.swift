@@ -3,13 +3,14 @@ import Support
 import Tracks
 import World
 
-/// The pixels at which the real car stands in some frames. Each measures both parts of the error at that time.
+/// Evidence from marks, which give the real car's pixel in some frames. Each mark measures the error both east and
+/// north.
 package struct MarkedPlaces: DriverEvidence {
-    /// A person clicks to about this share of the picture's width.
+    /// The standard deviation of a person's click, as a share of the picture's width.
     private static let clickNoise = 1.0 / 1500
-    /// Metres. The first guess at a car's distance is no farther than this from its log's.
+    /// The first guess at a car's distance differs from the logged distance by at most this many metres.
     private static let greatestDistanceError = 10.0
-    /// Metres by which the car is moved to find how its pixel changes.
+    /// The step, in metres, for the numerical derivative of the car's pixel with respect to its position.
     private static let nudge = 0.1
 
     private let marks: [(time: Instant, pixel: Vector2)]
@@ -32,7 +33,7 @@ package struct MarkedPlaces: DriverEvidence {
             }
             var move = estimate.move(at: time)
             if !estimate.isMeasured, let point = ground(move) {
-                // The log may even have the car behind the camera, so the first guess lies along the mark's own ray.
+                // The log may put the car behind the camera, so the first guess is placed on the ray through the mark.
                 let (ray, logged) = (camera.ray(through: mark.pixel), point.xy.length)
                 let onRoad = ray.z * point.z > 0 ? ray.xy.length * point.z / ray.z : Double.infinity
                 let range = max(logged - Self.greatestDistanceError, 0)...logged + Self.greatestDistanceError

@@ -3,27 +3,28 @@ import Support
 import Tracks
 import World
 
-/// A driver who takes the rider's road is on the rider's line, or near it. That measures the error across the road.
+/// Evidence that a driver on the same road follows roughly the rider's path. It measures the error across the road.
 package struct RiderLine: DriverEvidence {
-    /// Metres, over one second. Two drivers' lines differ by some metres, and for some seconds on end.
+    /// The standard deviation of a driver's distance from the rider's line, in metres, for one second of evidence. It
+    /// is large because two drivers' lines can stay metres apart for several seconds.
     private static let lineDeviation = 6.0
-    /// Metres a second from which a driver's line counts in full.
+    /// The evidence has full weight above this speed, in metres a second.
     private static let fullSpeed = 3.0
-    /// Metres beside the rider's line, and past its end, over which it ceases to count.
+    /// The weight fades to zero over these distances, in metres, to the side of the rider's line and past its end.
     private static let asideFade = (from: 15.0, to: 30.0)
     private static let beyondFade = 30.0
 
     private let way: Way
     private let isExact: Bool
 
-    /// With `isExact`, the driver is on the line. Otherwise it is so only on average: the slow drift between the two paths
-    /// is taken out, and what lasts only through a bend is left.
+    /// With `isExact`, the driver is placed exactly on the line. Otherwise the driver follows it only on average: slow
+    /// drift between the two paths is removed, and brief differences, as in a bend, are kept.
     package init(_ way: Way, isExact: Bool) { (self.way, self.isExact) = (way, isExact) }
 
     package func measurements(about estimate: DriverEstimate) -> [DriverEstimate.Measurement] {
         estimate.states.indices.compactMap { knot in
             guard let (pose, place) = estimate.states[knot] else { return nil }
-            // Marks are measured from the exact line, so that they still win.
+            // With `isExact` the wander is left out here, so that marks can still move the car off the line.
             let move = estimate.knownMoves[knot] + (isExact ? .zero : estimate.wanders[knot])
             let time = estimate.time(ofKnot: knot)
             let course = pose.speed > SolverInputs.leastSpeed ? pose.course : nil
@@ -46,16 +47,16 @@ package struct RiderLine: DriverEvidence {
 }
 
 extension Way {
-    /// Metres between the points of a camera's way, and the fewest points that make one.
+    /// The spacing of the points on the camera's path, in metres, and the fewest points that count as a path.
     private static let pointSpacing = 1.0
     private static let fewestPoints = 9
-    /// Metres. A longer jump is to another town, and is not filled in.
+    /// A jump of more than this many metres is a move to another place, and is not filled in with points.
     private static let longestJump = 10_000.0
-    /// The camera is sampled so many times a second, and at most so many times in all.
+    /// The camera's position is sampled `sampleRate` times a second, up to `mostSamples` times in total.
     private static let sampleRate = 10.0
     private static let mostSamples = 200_000
 
-    /// The way that a camera takes during a span, in a frame's metres. Nil when it goes nowhere.
+    /// The camera's path during `range`, in metres in `frame`. Returns nil when the camera hardly moves.
     package init?(of track: any CameraTrack, during range: ClosedRange<Instant>, in frame: LocalFrame) {
         let seconds = (range.upperBound - range.lowerBound).seconds
         let count = (seconds * Self.sampleRate).integer(in: 1...Self.mostSamples)

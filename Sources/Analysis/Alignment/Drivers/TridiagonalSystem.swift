@@ -32,7 +32,7 @@ struct TridiagonalSystem {
         right = Array(repeating: .zero, count: count)
     }
 
-    /// Says that `this` dotted with one unknown, plus `next` dotted with the one after it, should come to `target`.
+    /// Adds the equation `this` · x[index] + `next` · x[index + 1] = `target`, where x are the unknowns.
     mutating func add(at index: Int, this: Vector2, next: Vector2, target: Double) {
         diagonal[index] = diagonal[index] + .outer(this, this)
         diagonal[index + 1] = diagonal[index + 1] + .outer(next, next)
@@ -41,7 +41,7 @@ struct TridiagonalSystem {
         right[index + 1] += next * target
     }
 
-    /// By the block Thomas algorithm: each unknown is eliminated from the next, and then they are found in reverse.
+    /// Solves the system by the block Thomas algorithm: forward elimination, followed by back substitution.
     var solution: (values: [Vector2], covariances: [Matrix2]) {
         var (values, covariances) = (right, diagonal)
         covariances[0] = diagonal[0].inverse

@@ -1,14 +1,15 @@
 import Tracks
 import World
 
-/// What the logs say of the rider's attitude. It holds the picture's slow drift, and stands in where the picture fails.
+/// The rider's attitude according to the logs. It corrects the slow drift of the attitude measured in the picture, and
+/// replaces that attitude where the picture is unusable.
 package struct AttitudeGuide: Sendable {
     package enum Heading: Sendable {
-        /// A compass, a gyroscope or a logged heading: where the rider faces.
+        /// The direction that the rider faces, from a compass, a gyroscope or a logged heading.
         case measured
-        /// Where the rider moves.
+        /// The direction in which the rider moves.
         case course
-        /// One direction, which is taken as the first frame's.
+        /// A single heading, which applies to the first frame.
         case fixed
     }
 

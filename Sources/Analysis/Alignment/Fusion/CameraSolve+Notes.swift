@@ -6,18 +6,18 @@ import World
 extension CameraSolve {
     /// A warning names at most this many gaps.
     private static let gapsNamed = 6
-    /// Smaller differences from the scene's own keys are not worth a note: in the mounting, and as shares of the height
-    /// and of the focal length.
+    /// A result gets a note only if it differs from the scene's setting by more than these limits. The limits for the
+    /// height and the focal length are relative.
     private static let notableAngle = Angle.degrees(1)
     private static let notableHeight = 0.1
     private static let notableFocal = 0.08
 
-    /// What was found, and where the picture failed.
+    /// Notes on what the solve measured, and warnings about where the picture was unusable.
     package func notes(for keys: SolverInputs.Keys) -> [Note] {
         gapWarnings + [lensNote, wrongLensWarning, mountingNote(keys), heightNote(keys)].compactMap { $0 }
     }
 
-    /// The angle that the lens spans across the video, and twice its standard deviation if it was found.
+    /// The horizontal field of view. `margin` is twice its standard deviation, or nil if the lens was not measured.
     package var fieldOfView: (span: Angle, margin: Angle?) {
         (span(timesFocal: 1), report.focalDeviation.map { span(timesFocal: 1 - $0) - span(timesFocal: 1 + $0) })
     }
@@ -28,7 +28,7 @@ extension CameraSolve {
         return lens.fieldOfView(width: track.size.width)
     }
 
-    /// One for each reason.
+    /// One warning for each reason that caused a gap.
     private var gapWarnings: [Note] {
         SolveReport.Reason.allCases.compactMap { reason in
             let gaps = report.gaps.filter { $0.reason == reason }

@@ -6,24 +6,25 @@ import Support
 import Tracks
 import World
 
-/// The odometry, checked against the logs and fitted to them: the camera in every frame, and the road under it.
+/// The camera's pose in every frame, and the road under it. They come from checking the odometry against the logs and
+/// fitting it to them.
 package struct CameraSolve: Sendable {
-    /// Metres. A higher camera is taken to fly, and so to keep no one height over a road.
+    /// A camera higher than this many metres is assumed to fly, and so to have no constant height above a road.
     private static let highestMount = 5.0
-    /// The standard deviation of the logarithm of the camera's height: where the scene states it, where a drone logs it
-    /// over ground that may not be level, and where nothing tells it.
+    /// The standard deviation of the logarithm of the camera's height in three cases: the scene states the height, a
+    /// drone logs it over ground that may not be level, or it is unknown.
     private static let heightDeviations = (stated: 0.02, logged: 0.03, unknown: 0.4)
-    /// Metres. No drive is this long, so a solve that reaches so far has failed.
+    /// A solve that reaches this many metres from its start has failed, because no drive is so long.
     private static let farthest = 1e8
 
     package let track: SolvedCameraTrack
-    /// Nil where the camera flies or goes nowhere, or the scene asks for other ground.
+    /// The solved road. It is nil if the camera flies or hardly moves, or if the scene selects another kind of ground.
     package let road: SolvedRoad?
     /// The first frame's lens.
     package let lens: Lens
     package let report: SolveReport
 
-    /// Throws the reason when the picture tells nothing anywhere.
+    /// Throws the reason for the failure if no part of the video can be solved from the picture.
     package init(motion: CameraMotion, guide: AttitudeGuide, inputs: SolverInputs) throws(SolveReport.Reason) {
         guard motion.steps.contains(where: \.isSolved) else {
             throw .commonest(in: motion.steps.dropFirst().map(\.verdict))
@@ -93,8 +94,8 @@ package struct CameraSolve: Sendable {
 }
 
 extension CameraMotion {
-    /// False for a gyroscope whose axes or clock are wrong. Its turns must explain at least half of the picture's, in the
-    /// sum of their squares, where the picture turns by more than a gyroscope's bias does.
+    /// Whether the gyroscope matches the picture. It does not if its axes or clock are wrong. The sum of the squared
+    /// differences must be less than half that of the picture's turns, with an allowance for the gyroscope's bias.
     fileprivate var agreesWithGyroscope: Bool {
         let bias = Angle.degrees(1).radians
         var (misses, turns) = (0.0, 0.0)
@@ -110,7 +111,7 @@ extension CameraMotion {
     fileprivate func optics(lens: Lens, verdicts: [Verdict], rate: Double) -> SolvedCameraTrack.Optics {
         let scale = request.pixelScale(trackedAt: trackedSize)
         let scanTurns: [[Vector3]] = zip(steps, verdicts).map { step, verdict in
-            // Most footage has none, and an empty array takes no memory.
+            // Most footage has no turns within a frame, and an empty array takes no memory.
             let parts = withUnsafeBytes(of: step.scan_turns) { Array($0.bindMemory(to: Float.self)) }
             guard verdict == .solved, parts.contains(where: { $0 != 0 }) else { return [] }
             return stride(from: 0, to: parts.count, by: 3).map {

@@ -4,16 +4,16 @@ import Support
 import Tracks
 import World
 
-/// What the logs say of each frame, in metres from the first position and seconds from the first frame.
+/// The logged state at each frame. Positions are in metres from the first, and times in seconds from the first frame.
 ///
-/// Frames that were never filmed are added in the video's pauses and past both of its ends. The logs carry the path
-/// through those as through a tunnel, so that the road goes on wherever a car can be seen.
+/// Extra, unfilmed frames are added in the video's pauses and past both of its ends. The path through them comes from
+/// the logs, so that the road continues wherever a car might be seen.
 struct LoggedPath {
-    /// Seconds between unfilmed frames, and for which they go on past either end. In that time a racing car covers the
-    /// 600 m within which a road is searched.
+    /// The seconds between unfilmed frames, and the seconds that they cover past each end of the video. In `runOn`
+    /// seconds a racing car travels 600 m, which is how far the road is searched.
     private static let unfilmedStep = 0.25
     private static let runOn = 15.0
-    /// A fix that the receiver calls worse than this many times the usual is taken as only that bad.
+    /// A fix's reported error is capped at this multiple of the median reported error.
     private static let worstErrorFactor = 20.0
 
     private(set) var instants: [Instant] = []
@@ -69,7 +69,7 @@ struct LoggedPath {
 
         guard motion.request.travel != .never else { return }
         let usual = inputs.fixes.compactMap(\.accuracy).filter { $0 > 0 }.median
-        // In a pause the frames lie far apart, and a fix in a bend between two would seem to be metres off.
+        // Fixes in a pause are dropped. The frames there are far apart, so a fix in a bend would seem to be metres off.
         let seen = inputs.fixes.filter { fix in
             let next = pauses.partitionPoint { $0.missed.upperBound > fix.time }
             return next == pauses.count || !pauses[next].missed.contains(fix.time)
@@ -83,8 +83,8 @@ struct LoggedPath {
         }
     }
 
-    /// Puts a value for each of the video's frames in its place among `frames`. A value that describes the way from the
-    /// frame before is replaced by `unknown` after a pause, since the picture did not see that way.
+    /// Spreads one value for each video frame over the longer `frames` array. Each value describes the step from the
+    /// previous frame, so unfilmed frames and the first frame after a pause get `unknown`.
     func spread<Value>(_ values: [Value], unknown: Value) -> [Value] {
         var result = [Value](repeating: unknown, count: frames.count)
         for frame in values.indices.dropFirst() where filmed[frame] == filmed[frame - 1] + 1 {
@@ -93,8 +93,9 @@ struct LoggedPath {
         return result
     }
 
-    /// Instants within a pause. They lie close at its ends, where the road is in view, and a tenth farther apart with
-    /// each step toward its middle. So an hour's pause costs no more than a few seconds of video.
+    /// The times of the unfilmed frames in a pause. They are dense near its ends, where the road is in view, and their
+    /// spacing grows by a tenth with each step towards the middle. An hour's pause then costs as much as a few seconds
+    /// of video.
     private static func filling(from start: Instant, to end: Instant) -> [Instant] {
         let middle: Double = ((end - start).seconds - unfilmedStep) / 2
         let seconds = sequence(first: unfilmedStep) { (last: Double) -> Double in last + max(unfilmedStep, last / 10) }
@@ -105,13 +106,13 @@ struct LoggedPath {
 }
 
 extension SolverInputs {
-    /// Metres. A lens is never lower over the ground than this, even on a drone that has landed.
+    /// The lower limit on the lens's height above the ground, in metres. It applies even to a drone that has landed.
     private static let leastHeight = 0.05
 
     /// Whether the camera's height over the ground comes from its log.
     var logsHeight: Bool { groundAltitude != nil && !keys.statesHeight }
 
-    /// The camera's metres over the ground, when its log has it at an altitude.
+    /// The camera's height above the ground, in metres, for a given logged altitude.
     fileprivate func height(atAltitude altitude: Double?) -> Double {
         guard logsHeight, let altitude, let groundAltitude else { return max(keys.height, Self.leastHeight) }
         return max(altitude - groundAltitude, Self.leastHeight)

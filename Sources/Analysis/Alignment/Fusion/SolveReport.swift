@@ -1,9 +1,9 @@
 import CSolver
 import Support
 
-/// How well the camera was solved, where it was not, and how sure each finding is.
+/// How well the camera was solved, where the solve failed, and how uncertain each result is.
 package struct SolveReport: Sendable {
-    /// Why the picture was not used. The raw values complete a sentence for people.
+    /// Why the picture was not used. The raw values follow the word "because" in messages.
     package enum Reason: String, Error, CaseIterable, Sendable {
         case tooFewCorners = "too few corners can be followed"
         case poorFit = "the corners do not move as a still scene would"
@@ -14,7 +14,7 @@ package struct SolveReport: Sendable {
         case tooShort = "the picture is clear for too short a time to be checked"
     }
 
-    /// A stretch of video in which the logs stand in for the picture.
+    /// A stretch of video in which the camera's motion comes from the logs instead of the picture.
     package struct Gap: Equatable, Sendable {
         package let seconds: ClosedRange<Double>
         package let reason: Reason
@@ -22,10 +22,11 @@ package struct SolveReport: Sendable {
 
     /// Unsolved frames within this many seconds of each other are reported as one gap.
     private static let gapSpacing = 1.0
-    /// The focal length and the height count as found when their deviations are a smaller share than these.
+    /// The focal length and the height count as measured when their relative standard deviations are below these
+    /// limits.
     private static let worstFocalDeviation = 0.12
     private static let worstHeightDeviation = 0.1
-    /// However well the logs fit, no lens model is exact to a smaller share than this.
+    /// The lower limit on the focal length's relative standard deviation, because no lens model is exact.
     private static let leastFocalDeviation = 0.01
 
     /// The share of the frames whose motion comes from the picture.
@@ -35,24 +36,25 @@ package struct SolveReport: Sendable {
     package let gaps: [Gap]
     /// Whether the fit to the logs reached a minimum within its iterations.
     package let converged: Bool
-    /// The standard deviation of the focal length, as a share of it. Nil unless it was found.
+    /// The relative standard deviation of the focal length, or nil if the focal length was not measured.
     package let focalDeviation: Double?
-    /// The seconds of video that the shutter takes over a frame, and their standard deviation. Nil unless they were found.
+    /// The rolling shutter's readout time and its standard deviation, in seconds of video, or nil if not measured.
     package let readout: (seconds: Double, deviation: Double)?
-    /// The camera's metres over the road, and their standard deviation. Nil unless the picture shows them.
+    /// The camera's height above the road and its standard deviation, in metres, or nil if not measured.
     package let height: (metres: Double, deviation: Double)?
     /// The median distance of the road's points from its surface, in metres. Nil with no road or no points on it.
     package let roadError: Double?
-    /// The metres by which the rider's receiver was found to wander, along each axis.
+    /// The estimated standard deviation of the rider's slow GPS error, in metres along each axis.
     package let wander: Double
-    /// The least and the greatest factor on the first frame's focal length.
+    /// The range of the focal length through the video, as multiples of the first frame's.
     package let zooms: ClosedRange<Double>
     /// Whether a stabiliser was found to slide the picture about.
     package let isShifted: Bool
-    /// For a stated lens: the factor by which the logs would have its focal length changed.
+    /// The factor by which a stated focal length would have to change to fit the logs. It is 1 if the solve may change
+    /// the lens.
     let wantedFocalFactor: Double
 
-    /// `verdicts` has one for each of the video's frames, and `filmed` is as in `LoggedPath`.
+    /// `verdicts` has one element for each of the video's frames. `filmed` is `LoggedPath.filmed`.
     init(
         _ motion: CameraMotion, _ fusion: FusionReport, verdicts: [Verdict], filmed: [Int], isLensOpen: Bool,
         isOnRoad: Bool, roadError: Double?
@@ -84,7 +86,7 @@ package struct SolveReport: Sendable {
 }
 
 extension SolveReport.Reason {
-    /// The reason that most of some verdicts give.
+    /// The most frequent reason for failure among the verdicts.
     static func commonest(in verdicts: some Sequence<Verdict>) -> Self {
         let counts = Dictionary(verdicts.compactMap(Self.init).map { ($0, 1) }, uniquingKeysWith: +)
         return allCases.max { counts[$0, default: 0] < counts[$1, default: 0] } ?? .tooFewCorners
@@ -103,6 +105,6 @@ extension SolveReport.Reason {
         }
     }
 
-    /// What the user can do about it, as a clause to add to a message. It is empty if there is nothing.
+    /// Advice for the user, as a clause to append to a message. It is empty if there is no advice.
     package var advice: String { self == .contradictsLogs ? "; check the clock with `curbside sync`" : "" }
 }

@@ -4,16 +4,16 @@ import Support
 import Tracks
 import World
 
-/// What is known of the camera before the picture is looked at. It holds only what the solvers read, so it can serve as
-/// the key of their results.
+/// What is known about the camera before the picture is analysed. It holds only what the solvers read, so it can serve
+/// as the cache key for their results.
 package struct SolverInputs: Sendable {
-    /// Metres a second. Below it a course is mostly the receiver's wander.
+    /// Below this speed, in metres a second, the logged course is mostly GPS noise.
     static let leastSpeed = 1.0
 
     /// The scene's keys that the solve depends on.
     package struct Keys: Equatable, Sendable {
         package var mounting: Attitude
-        /// Metres over the ground, and whether the scene states that or leaves it at its default.
+        /// The camera's height above the ground in metres, and whether the scene states it or uses the default.
         package var height: Double
         package var statesHeight: Bool
         package var ground: PlacementSettings.Ground?
@@ -28,9 +28,9 @@ package struct SolverInputs: Sendable {
     package var clock: VideoClock
     /// The rider's smoothed log, on the scene's clock.
     package var rider: any Trajectory
-    /// The receiver's own readings, in order, on the scene's clock. There are none for a rider that is held in one place.
+    /// The receiver's raw fixes, in order, on the scene's clock. There are none for a rider with a fixed position.
     package var fixes: [Fix]
-    /// For a drone that logs its height: the ground's altitude in its log's terms.
+    /// The ground's altitude on the same datum as the log's altitudes. It is set only for a drone that logs its height.
     package var groundAltitude: Double?
 
     package init(keys: Keys, clock: VideoClock, rider: any Trajectory, fixes: [Fix] = [], groundAltitude: Double? = nil)

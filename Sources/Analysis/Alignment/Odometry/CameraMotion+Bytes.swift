@@ -2,10 +2,10 @@ import CSolver
 import Support
 
 extension CameraMotion {
-    /// For the cache: a step for each frame, the calibration, and then the points.
+    /// The bytes that are cached: a step for each frame, then the calibration, then the points.
     var bytes: [UInt8] { steps.rawBytes + [calibration].rawBytes + points.rawBytes }
 
-    /// Nil unless the bytes are those of so many frames.
+    /// Reads the cached bytes. Returns nil unless they hold a valid motion with one step for each of `times`.
     init?(bytes: [UInt8], request: Request, times: [TimeSpan], trackedSize: PixelSize) {
         let calibrationStart = times.count * MemoryLayout<CameraStep>.stride
         let pointsStart = calibrationStart + MemoryLayout<Calibration>.stride

@@ -3,18 +3,18 @@ import Foundation
 import Geometry
 import Support
 
-// Between a scene's `Lens`, in pixels of the video, and the odometry's `Intrinsics`, in pixels of the tracked picture.
+// Converts between a scene's `Lens`, in video pixels, and the odometry's `Intrinsics`, in tracked pixels.
 extension CameraMotion.Request {
     /// How far each part of the intrinsics may be from its first guess, as a standard deviation.
     private enum Prior {
-        /// Shares of the focal length: where it is only assumed, and where the file states it.
+        /// Relative deviations of the focal length, when it is only assumed and when the file states it.
         static let assumedFocal = 0.4
         static let statedFocal = 0.1
-        /// `Intrinsics.radial` runs from 0 to 1.
+        /// The deviation of `Intrinsics.radial`, which runs from 0 to 1.
         static let radial = 0.3
-        /// A share of the picture's longer side.
+        /// The deviation of the principal point, as a share of the picture's longer side.
         static let centre = 0.015
-        /// Seconds. Readout times run from about 0.005 to 0.035.
+        /// The deviation of the readout time, in seconds. Real readout times run from about 0.005 to 0.035.
         static let readout = 0.02
     }
 
@@ -52,17 +52,18 @@ extension CameraMotion.Request {
         guard sought != .nothing else { return (values, deviations) }
         deviations.focal = sought.isAssumed ? Prior.assumedFocal : Prior.statedFocal
         if sought != .focalLength, radial != nil { deviations.radial = Prior.radial }
-        // A principal point that is not in the middle has been stated.
+        // An off-centre principal point must have been stated, so it is held fixed.
         let middle = Vector2(Double(size.width - 1), Double(size.height - 1)) / 2
         let spread = Prior.centre * Double(max(tracked.width, tracked.height))
         if lens.centre == middle { (deviations.centre_x, deviations.centre_y) = (spread, spread) }
         return (values, deviations)
     }
 
-    /// The nearest lens that a scene can state to some intrinsics, in pixels of `size`.
+    /// Converts estimated intrinsics to the closest lens that a scene can state, in pixels of `size`.
     func lens(for found: Intrinsics, trackedAt tracked: PixelSize) -> Lens {
         let (stated, k) = (prior(trackedAt: tracked).values, found.radial)
-        // These are the first terms of tan(θ√k) / √k, as series in tan θ and in θ. Near a pinhole, the first is better.
+        // The coefficients come from the series of tan(θ√k) / √k: in tan θ for the Brown model, and in θ for the
+        // fisheye model. The Brown model is more accurate for a lens that is close to a pinhole.
         let model: Lens.Model =
             if radial == nil || k == stated.radial {
                 lens.model
@@ -78,7 +79,7 @@ extension CameraMotion.Request {
             model: model, stretch: lens.stretch)
     }
 
-    /// The video's pixels for each tracked one.
+    /// The number of video pixels across one pixel of the tracked picture.
     func pixelScale(trackedAt tracked: PixelSize) -> Double { Double(picture.width) / Double(tracked.width) }
 }
 

@@ -8,17 +8,17 @@ import Tracks
 extension CameraMotion {
     /// All that the odometry depends on besides the tracked corners.
     package struct Request: Equatable, Sendable {
-        /// The first frame's lens, in pixels of `size`. Where parts of it are sought, it is the first guess.
+        /// The first frame's lens, in pixels of `size`. For parameters that are estimated, it is the first guess.
         package var lens: Lens
         package var size: PixelSize
-        /// The part in the middle of `size` that is picture and not black bars. Only that part was tracked.
+        /// The size of the picture in the middle of the frame, without any black bars. Only that part is tracked.
         package var picture: PixelSize
         package var sought: SoughtLens
         package var travel: Travel
         package var readout = Readout.sought(expected: 0)
-        /// Empty, or for each frame the factor by which its focal length is stated to exceed the first frame's.
+        /// Each frame's stated focal length as a multiple of the first frame's. It is empty if none is stated.
         package var zooms = PerFrame<Double>()
-        /// Empty, or for each frame the rotation vector of previousFromCurrent as a gyroscope measured it.
+        /// The gyroscope's rotation vector of previousFromCurrent for each frame. It is empty without a gyroscope.
         package var gyroscopeTurns = PerFrame<Vector3>()
 
         package init(lens: Lens, size: PixelSize, sought: SoughtLens = .nothing, travel: Travel) {
@@ -26,31 +26,32 @@ extension CameraMotion {
         }
     }
 
-    /// The parts of the lens that the picture is asked for.
+    /// Which parameters of the lens are estimated from the picture.
     package enum SoughtLens: Sendable {
         /// The user has stated the lens.
         case nothing
-        /// The file states it, and is believed unless the picture clearly disagrees. A file often leaves out the crop
-        /// that a stabiliser makes.
+        /// The file states the lens, and that lens is used unless the picture clearly disagrees. Files often leave out
+        /// the stabiliser's crop.
         case corrections
-        /// The user has stated only its kind.
+        /// The user has stated only the kind of lens.
         case focalLength
         case everything
 
-        /// Whether nothing tells the focal length, so that it is only assumed until the picture shows it.
+        /// Whether the focal length is unknown, so that a default is assumed until the picture gives an estimate.
         package var isAssumed: Bool { self == .focalLength || self == .everything }
     }
 
-    /// The seconds of video that a rolling shutter takes over one frame.
+    /// The time that a rolling shutter takes to read one frame, in seconds of video.
     package enum Readout: Equatable, Sendable {
-        /// From the top row to the bottom one.
+        /// A known readout time, for a scan from the top row to the bottom row.
         case stated(Double)
-        /// Along the picture's shorter side, since a sensor's rows lie along its longer one.
+        /// A readout time to be estimated. The scan runs along the picture's shorter side, because a sensor's rows lie
+        /// along its longer side.
         case sought(expected: Double)
     }
 
-    /// How much of the time the camera is on the move, by its log. The picture alone cannot tell a cockpit before a
-    /// moving road from a still street behind traffic.
+    /// How much of the time the camera moves, according to its log. The picture alone cannot distinguish a cockpit with
+    /// the road moving past from a still street with traffic moving past.
     package enum Travel: Sendable { case never, sometimes, mostly }
 
     /// A value for each frame. Its description is a hash, so that a request's description stays short.

@@ -5,9 +5,9 @@ import Platform
 import Support
 
 /// The odometry's result: how the camera turned and travelled through a video, its lens, and the points that it passed.
-/// No GPS log is in it, so it is solved once and cached.
+/// It does not depend on GPS positions, so it is solved once and cached.
 package struct CameraMotion: Sendable {
-    /// What the picture showed of the camera.
+    /// The intrinsics that were estimated from the picture, and their standard deviations.
     struct Calibration: BitwiseCopyable, Sendable {
         var intrinsics = Intrinsics()
         var deviations = Intrinsics()
@@ -15,7 +15,7 @@ package struct CameraMotion: Sendable {
 
     package let request: Request
     package let times: [TimeSpan]
-    /// The size of the picture that was tracked. The steps' pixels are of that size.
+    /// The size of the tracked picture. Pixel values in `steps` refer to this size.
     let trackedSize: PixelSize
     /// The step that leads to each frame. The first is never solved.
     var steps: [CameraStep]
@@ -28,7 +28,7 @@ package struct CameraMotion: Sendable {
     /// Whether the picture showed the focal length.
     var showsFocalLength: Bool { calibration.deviations.focal < request.prior(trackedAt: trackedSize).deviations.focal }
 
-    /// Whether it showed the readout time.
+    /// Whether the picture showed the readout time.
     var showsReadout: Bool { calibration.deviations.readout < request.prior(trackedAt: trackedSize).deviations.readout }
 }
 

@@ -8,15 +8,15 @@ import World
 struct RoadFit {
     /// Metres between the road's sections.
     private static let spacing = 2.0
-    /// Metres. Less travel than this shows no road.
+    /// No road is fitted unless the picture shows more than this many metres of travel.
     private static let shortestRoad = 8.0
 
     let road: SolvedRoad
     /// The median distance of the road's points from its surface, in metres. Nil when no point lies on it.
     let error: Double?
 
-    /// `height` is the camera's, in metres. `focalFactor` is the fusion's correction to the odometry's focal length. Nil
-    /// when the picture shows too little travel.
+    /// `height` is the camera's height in metres. `focalFactor` is the fusion's correction to the odometry's focal
+    /// length. Returns nil when the picture shows too little travel.
     init?(
         under track: SolvedCameraTrack, _ solved: [SolvedFrame], _ logs: LoggedPath, _ points: [ScenePoint],
         height: Double, focalFactor: Double

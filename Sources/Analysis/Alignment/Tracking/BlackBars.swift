@@ -1,19 +1,20 @@
 import Support
 
-/// Black bars that an editor has put around a picture to fill a frame of another shape. They come in equal and opposite
-/// pairs, which tells them from a night sky.
+/// Black bars that an editor has put around a picture to fill a frame of another shape. Bars come in equal pairs on
+/// opposite sides, which distinguishes them from a night sky.
 package struct BlackBars: Equatable, Sendable {
-    /// Video black is level 16. The margin is for compression.
+    /// The brightest level that counts as black. Video black is 16, and the margin allows for compression.
     private static let brightestBlack: UInt8 = 24
-    /// Shares of the frame's side: the narrowest bar, and how much the two of a pair may differ.
+    /// The narrowest bar, and the largest difference between opposite bars, as shares of the frame's width or height.
     private static let narrowest = 0.015
     private static let tolerance = 0.01
 
-    /// The share of the frame's width that the left bar covers, and of its height that the top one does.
+    /// The left bar's share of the frame's width, and the top bar's share of its height.
     package let side: Double
     package let top: Double
 
-    /// From frames of one size that are spread over a video. Nil when they have no bars, or are black all over.
+    /// Finds the bars in equally sized frames sampled across a video. Returns nil if there are no bars, or if the
+    /// frames are entirely black.
     package init?(in frames: [GreyImage]) {
         guard let lit = Self.litArea(of: frames), let size = frames.first?.size else { return nil }
         func bar(_ lit: ClosedRange<Int>, of count: Int) -> Double {
@@ -26,7 +27,7 @@ package struct BlackBars: Equatable, Sendable {
         guard side > 0 || top > 0 else { return nil }
     }
 
-    /// Whether one frame leaves bars possible. Most footage is ruled out by its first frame, at little cost.
+    /// A quick test of whether a frame could have bars. It rules out most footage from the first frame alone.
     package static func mayBe(in frame: GreyImage) -> Bool {
         guard let (columns, rows) = litArea(of: [frame]) else { return true }
         return columns.lowerBound > 0 && columns.upperBound < frame.size.width - 1
@@ -52,7 +53,7 @@ package struct BlackBars: Equatable, Sendable {
         return painted
     }
 
-    /// The columns and the rows between which some frame is not black.
+    /// The bounding box of the pixels that are not black in at least one frame, or nil if all are black.
     private static func litArea(of frames: [GreyImage]) -> (columns: ClosedRange<Int>, rows: ClosedRange<Int>)? {
         var (left, right, top, bottom) = (Int.max, -1, Int.max, -1)
         for frame in frames {

@@ -2,14 +2,16 @@ import CSolver
 import CVision
 import Support
 
-// A long video is tracked in parts, which overlap. Where they do, a frame keeps the corners of both. So every frame has
-// corners that lead into it and out of it, and the join does not show.
+// A long video is tracked in overlapping parts. A frame in an overlap keeps the corners of both parts, so every frame
+// shares corners with the frames before and after it, and the join causes no break.
 extension FeatureTracks {
-    /// The frames of each part. `keyframe` gives the frame at or before one where decoding can start.
+    /// The range of frames in each part. `keyframe` maps a frame to the nearest one at or before it where decoding can
+    /// start.
     static func parts(of times: [TimeSpan], fullFrameStride stride: Int, length: Int, keyframe: (Int) -> Int)
         -> [ClosedRange<Int>]
     {
-        // In full frames. It is long enough for a few keyframes, and for the later tracker to learn how corners move.
+        // The overlap is counted in full frames. It spans a few keyframes, and lets the later part's tracker learn the
+        // corners' velocities.
         let overlap = min(15, length / 4)
         let frames = length * stride
         var starts = [0]
@@ -21,12 +23,13 @@ extension FeatureTracks {
         return zip(starts, ends).map { $0...$1 }
     }
 
-    /// Adds a part that begins at one of the frames so far, or else just after the last. `first` is that frame's number.
+    /// Appends a part that starts at frame `first`. That frame must already be present, or directly follow the last
+    /// one.
     mutating func append(_ part: FeatureTracks, from first: Int) {
         let (earlier, earlierStarts) = (Array(points[starts[first]...]), starts[first...].map { $0 - starts[first] })
         points.removeLast(earlier.count)
         starts.removeLast(earlierStarts.count - 1)
-        // How many points of the earlier part come before this part's own in the last full frame.
+        // The number of the earlier part's points that precede this part's points in the last full frame.
         var offset: UInt16 = 0
         for frame in 0..<part.frameCount {
             let shared = frame + 1 < earlierStarts.count ? earlier[earlierStarts[frame]..<earlierStarts[frame + 1]] : []
@@ -43,10 +46,10 @@ extension FeatureTracks {
         }
     }
 
-    /// One part, for the cache: where each frame starts and the last one ends, and then the points.
+    /// The bytes that are cached for one part: `starts`, followed by `points`.
     var bytes: [UInt8] { starts.rawBytes + points.rawBytes }
 
-    /// Nil unless the bytes are valid tracks.
+    /// Reads the cached bytes. Returns nil unless they hold valid tracks.
     init?(bytes: [UInt8], size: PixelSize, fullFrameStride: Int = 1, frameCount: Int) {
         let split = (frameCount + 1) * MemoryLayout<Int>.stride
         guard bytes.count >= split, let starts = [Int](rawBytes: bytes[..<split]),

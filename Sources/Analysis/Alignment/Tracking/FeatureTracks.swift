@@ -2,19 +2,19 @@ import CSolver
 import CVision
 import Support
 
-/// The pixels that corners pass through in a video's reduced frames. They depend only on the footage and its mask.
+/// The positions of tracked corners in a video's downscaled frames. They depend only on the footage and its mask.
 package struct FeatureTracks: Sendable {
     /// The tracked picture has about this many pixels. More would cost time, and add little.
     private static let pixelCount = 640.0 * 360
     /// A picture with a shorter side than this, in pixels, has too few corners.
     private static let shortestSide = 48.0
-    /// Frames a second. Footage with a higher rate is tracked in full at about this one.
+    /// Footage with a higher frame rate is tracked in full at only about this many frames a second.
     private static let fullRate = 30.0
 
     /// The size of the reduced frames.
     package let size: PixelSize
-    /// Every frame whose number is a multiple of this has all its corners followed, and so has the last. The frames
-    /// between have only a few.
+    /// All corners are tracked in the last frame, and in every frame whose number is a multiple of this stride. These
+    /// are the "full" frames. In the other frames only a few corners are tracked.
     let fullFrameStride: Int
     /// Frame `i` owns the points from `starts[i]` up to `starts[i + 1]`.
     var starts = [0]
@@ -48,7 +48,7 @@ package struct FeatureTracks: Sendable {
         return (1 / (fullRate * interval)).integer(in: 1...100)
     }
 
-    /// `times` are seconds, one for each frame.
+    /// Calls `body` with the tracks in the form that C takes. `times` holds each frame's time in seconds.
     func withVideo<Result>(times: [Double], _ body: (TrackedVideo) -> Result) -> Result {
         precondition(times.count == frameCount)
         return starts.withUnsafeBufferPointer { starts in

@@ -2,16 +2,16 @@ import CVision
 import Support
 
 extension RGBAImage {
-    /// Two frames whose levels differ by less than this on average were filmed while the camera stood.
+    /// If two frames differ by fewer grey levels than this on average, the camera is taken to have been stationary.
     private static let leastChange = 3
-    /// With fewer frames, the world's own edges seem to last.
+    /// With fewer frames than this, edges in the scenery can look persistent by chance.
     private static let fewestFrames = 6
 
-    /// White where something is attached to the camera, by frames of one size that are spread over a video. Nil when
-    /// nothing is, or too few frames were filmed on the move.
+    /// Makes a mask that is white where something is attached to the camera, from equally sized frames sampled across a
+    /// video. Returns nil if nothing is attached, or if too few frames were filmed while moving.
     package init?(attachedIn all: [GreyImage]) {
         let frames = zip(all, all.dropFirst()).filter { before, frame in
-            // One pixel in 13 is enough to tell, and falls in every column in turn.
+            // Sampling every 13th pixel is enough, and a prime stride spreads the samples over the columns.
             let indices = stride(from: 0, to: frame.bytes.count, by: 13)
             let change = indices.reduce(0) { $0 + abs(Int(frame.bytes[$1]) - Int(before.bytes[$1])) }
             return change * 13 >= Self.leastChange * frame.bytes.count

@@ -1,12 +1,12 @@
 import CVision
 import Support
 
-/// Follows corners through frames that it is given in order.
+/// Tracks corners through a sequence of frames, which must be added in order.
 package final class Tracker {
     /// One reduced frame.
     package struct Frame {
         package let picture: GreyImage
-        /// Bright wherever no corner may lie. It has the picture's size.
+        /// A mask of the same size as the picture. It is bright where corners must not be tracked.
         package let mask: GreyImage?
 
         package init(_ picture: GreyImage, mask: GreyImage? = nil) { (self.picture, self.mask) = (picture, mask) }

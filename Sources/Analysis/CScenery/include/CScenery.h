@@ -17,31 +17,32 @@ typedef struct {
     const uint8_t *bytes;
 } Grey;
 
-/// The cells that one region of the reduced picture is divided into. Each is `step` pixels square, and the first has its
-/// top left pixel at `left` and `top`.
+/// A grid of cells over one region of the reduced picture. Each cell is `step` pixels square, and the first has its top
+/// left pixel at `left` and `top`.
 typedef struct {
     int left, top, step, columns, rows;
 } Lattice;
 
-/// Whatever needs the lens is given only at every `nodeSpacing`th cell, and is interpolated between these nodes. They
-/// run by rows and lie on the middles of cells, from the first cell to past the last.
+/// A point at which the lens is evaluated. There is a node at the centre of every `nodeSpacing`th cell, and values are
+/// interpolated between nodes. Nodes are stored by rows, from the first cell to beyond the last.
 typedef struct {
     /// The unit direction through the node, east, north and up.
     float east, north, up;
-    /// One over the metres to what is drawn there.
+    /// The inverse of the distance in metres to what is drawn at this node.
     float inverse_depth;
 } Node;
 
 /// A frame shortly before or after the one that is drawn on.
 typedef struct {
     Grey picture;
-    /// Where this frame shows each node: the pixel's x under each hypothesis, and then its y under each. A point that the
-    /// lens cannot see is placed far outside the picture.
+    /// Where each node appears in this frame. For each node, the x coordinates under all hypotheses come first, and
+    /// then the y coordinates. A point that the lens cannot see is placed far outside the picture.
     const float *warps;
     bool is_later;
 } Neighbour;
 
-/// An upright wall, in metres east, north and up of the camera. It hides only what lies `clearance` metres behind it.
+/// A vertical wall, in metres east, north and up from the camera. It hides only things that are at least `clearance`
+/// metres behind it.
 typedef struct {
     float from_east, from_north, to_east, to_north, top, clearance;
 } UprightWall;
@@ -54,7 +55,8 @@ typedef struct {
     Grey picture;
     const Neighbour *neighbours;
     ptrdiff_t neighbour_count;
-    /// The inverse depth of each of the plane sweep's hypotheses. It is zero for one that must never hide anything.
+    /// The inverse depth of each hypothesis of the plane sweep. It is zero for a hypothesis that must never hide
+    /// anything.
     const float *hypotheses;
     ptrdiff_t hypothesis_count;
     /// A depth map of any size, and the inverse depth that each of its 256 values stands for.
@@ -64,13 +66,14 @@ typedef struct {
     ptrdiff_t wall_count;
 } DepthEvidence;
 
-/// Writes how far each pixel of a rectangle of the full picture is hidden, from 0 to 255. The mask's edges follow those
-/// of `full`, which gives the picture's size even when it has no pixels. When nothing is hidden, it writes nothing and
-/// returns false.
+/// Writes a mask for a rectangle of the full picture, from 0 for visible to 255 for hidden. The mask's edges follow
+/// those in `full`, which gives the picture's size even when it has no pixels. When nothing is hidden, the function
+/// writes nothing and returns false.
 bool find_hidden(DepthEvidence evidence, Grey full, int left, int top, int width, int height, uint8_t *mask);
 
 typedef struct {
-    /// The standard deviations of the blur of the sharpest edges, in pixels, and of the noise, in grey levels.
+    /// `blur` is the standard deviation of the sharpest edges' blur, in pixels. `grain` is that of the noise, in grey
+    /// levels.
     double blur, grain;
 } BlurAndGrain;
 

@@ -43,13 +43,14 @@ typedef struct SceneryOptions {
     /// The fewest depths that are tried, and the most. Time grows in proportion to their number.
     OPTION(ptrdiff_t, fewestDepths, 16);
     OPTION(ptrdiff_t, mostDepths, 40);
-    /// A budget of fewer cells than `draftCells` means that time is short, and then at most `mostDraftDepths` are tried.
+    /// A budget of fewer cells than `draftCells` means that time is short, so at most `mostDraftDepths` depths are
+    /// tried.
     OPTION(ptrdiff_t, draftCells, 10000);
     OPTION(ptrdiff_t, mostDraftDepths, 24);
     /// A real car whose own motion shifts it by fewer cells than this is treated as stationary.
     OPTION(double, leastCarMotion, 2);
-    /// A real car's speed across the view is uncertain by this share of its speed, because a log has errors and the ends
-    /// of a turning car move differently. The uncertainty is at most `largestSpeedError` metres a second.
+    /// A real car's speed across the view is uncertain by this share of its speed, because a log has errors and the
+    /// ends of a turning car move differently. The uncertainty is at most `largestSpeedError` metres a second.
     OPTION(double, speedErrorShare, 0.25);
     OPTION(double, largestSpeedError, 1);
 
@@ -66,8 +67,8 @@ typedef struct SceneryOptions {
     OPTION(float, unseenCost, 0.8F);
     /// The weight of `unseenCost`, where each neighbour has a weight of 1. It only prevents a division by zero.
     OPTION(float, fallbackWeight, 1e-3F);
-    /// The radius in cells over which costs are averaged, because one cell is too little to match. The averaging stops at
-    /// edges of more than `costEdgeContrast` grey levels, which are likely to be outlines.
+    /// The radius in cells over which costs are averaged, because one cell is too small to match reliably. The
+    /// averaging stops at edges of more than `costEdgeContrast` grey levels, which are likely to be outlines.
     OPTION(int, costRadius, 5);
     OPTION(float, costEdgeContrast, 20);
     /// Ratios of a hypothesis's inverse depth to that of what is drawn. A hypothesis is in front above `inFrontRatio`,
@@ -89,19 +90,19 @@ typedef struct SceneryOptions {
     /// The nearest depth that a map value can stand for, in metres. It is needed because the fitted line can cross
     /// zero.
     OPTION(double, nearestMappedDepth, 0.5);
-    /// A cell goes from visible to hidden between these ratios of the map's inverse depth to that of what is drawn. They
-    /// are above 1, so that an error in the map's scale does not let the road hide a car.
+    /// A cell goes from visible to hidden between these ratios of the map's inverse depth to that of what is drawn.
+    /// They are above 1, so that an error in the map's scale does not let the road hide a car.
     OPTION(float, visibleMapRatio, 1.12F);
     OPTION(float, hiddenMapRatio, 1.24F);
 
     // MARK: The mask's edges
 
-    /// The radius in cells, and the contrast in grey levels, of the filter that moves the mask's edges onto the picture's.
-    /// Both are small, because the edges are already within a cell or two.
+    /// The radius in cells, and the contrast in grey levels, of the filter that aligns the mask's edges with the
+    /// picture's edges. Both are small, because the edges are already within a cell or two.
     OPTION(int, maskRadius, 2);
     OPTION(float, maskEdgeContrast, 10);
-    /// A pixel goes from visible to hidden between these filtered scores, which run from 0 to 1. This removes specks and
-    /// leaves a narrow soft edge.
+    /// A pixel goes from visible to hidden between these filtered scores, which run from 0 to 1. This removes specks
+    /// and leaves a narrow soft edge.
     OPTION(float, visibleScore, 0.3F);
     OPTION(float, hiddenScore, 0.7F);
 

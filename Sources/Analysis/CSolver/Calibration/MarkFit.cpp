@@ -8,17 +8,17 @@
 
 namespace {
 
-/// Two drivers' marks share the rider's part of the variance, which is half. A small share is jitter, and is not shared
-/// even by two marks of one driver.
+/// Shares of a mark's variance. `ridersShare` comes from the rider's receiver, so it is common to all drivers' marks.
+/// `jitterShare` is independent for every mark.
 constexpr double ridersShare = 0.5, jitterShare = 0.01;
-/// The degrees of freedom of the unknowns' prior. It is Student's t, since a camera that is not about right may face
-/// anywhere.
+/// The degrees of freedom of the Student's t prior on the unknowns. The prior has heavy tails, because a camera that is
+/// not close to its stated mounting may face in any direction.
 constexpr double priorFreedom = 3;
-/// There are few unknowns, so the fit can be run to the end.
+/// There are few unknowns, so the fit can afford to converge fully.
 constexpr int iterations = 50;
 constexpr double tolerance = 1e-10;
 
-/// The covariance of all marks' pixels, for two receivers that disagree by so many metres.
+/// The covariance of all marks' pixels. `disagreement` is the standard deviation between two receivers, in metres.
 Eigen::MatrixXd covariance(const MarkProblem &problem, double disagreement) {
     const auto jacobian = [&](ptrdiff_t mark) -> Eigen::Matrix2d {
         return (Eigen::Matrix2d() << Vector2(problem.marks[mark].by_east), Vector2(problem.marks[mark].by_north))
@@ -43,7 +43,7 @@ void fit_marks(MarkProblem problem, double *unknowns, double *deviations) {
     const std::vector<double> guess(unknowns, unknowns + problem.unknown_count);
     const Eigen::Index pixelCount = 2 * problem.mark_count;
     std::fill_n(deviations, guess.size(), INFINITY);
-    // The receivers may be two phones or better. Each better kind is taken as e times rarer.
+    // Try several qualities of receiver, starting with two phones. Each better quality is assumed to be e times rarer.
     const double phones = M_SQRT2 * PhoneWander;
     double least = INFINITY, rarity = 0;
     for (const double disagreement : {phones, phones / 4, phones / 16, 0.0}) {

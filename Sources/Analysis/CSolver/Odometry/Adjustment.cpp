@@ -17,8 +17,8 @@ std::vector<Matrix3> camerasFromWorld(const Bundle &bundle) {
     return matrices;
 }
 
-/// One landmark's reprojection errors, linearised. Its unknowns are two steps across its direction, and its inverse
-/// depth. Everything is divided by the noise of the keyframe that it belongs to.
+/// One landmark's linearised reprojection errors. The unknowns are two offsets perpendicular to its direction, and its
+/// inverse depth. Each error and Jacobian is divided by its keyframe's noise.
 struct LinearisedLandmark {
     struct Row {
         Vector3 inCamera;
@@ -67,7 +67,7 @@ void refitLandmarks(Bundle &bundle) {
         const Vector3 direction = landmark.direction + linear.across * step.head<2>();
         landmark.direction = direction.normalized();
         landmark.inverseDepth = (landmark.inverseDepth + step[2]) / direction.norm();
-        // Nothing lies beyond infinity. What seems to is a car that draws away, and its parallax counts as error.
+        // A negative inverse depth is impossible, and usually comes from a car that drives away. It counts as error.
         double squares =
             square(std::min(landmark.inverseDepth, 0.0) * bundle.noises[landmark.firstKey]) / linear.covariance(2, 2);
         for (int key = landmark.firstKey; key <= landmark.lastKey; key++) {
@@ -82,7 +82,8 @@ double noiseOf(const Bundle &bundle, const Landmark &landmark) {
     return *std::max_element(&bundle.noises[landmark.firstKey], &bundle.noises[landmark.lastKey] + 1);
 }
 
-/// Measures each keyframe's noise, and weighs each landmark as a whole, since traffic is wrong in all its sightings.
+/// Measures each keyframe's noise and updates the robust weights. A landmark has one weight for all its sightings,
+/// because a point on a moving vehicle is an outlier in all of them.
 void reweigh(Bundle &bundle, double robustScale) {
     std::vector<std::vector<Weighted>> errors(bundle.keyframes.size());
     std::vector<double> inverseDepths;
@@ -99,7 +100,7 @@ void reweigh(Bundle &bundle, double robustScale) {
     }
 }
 
-/// The Geman-McClure loss that `reweigh` belongs to, in the units of the reduced system.
+/// The Geman-McClure loss that corresponds to the weights of `reweigh`, in the units of the reduced system.
 double lossOf(const Bundle &bundle, double robustScale) {
     double loss = 0;
     for (const Landmark &landmark : bundle.landmarks) {
@@ -115,12 +116,13 @@ Vector3 gyroscopeError(const Bundle &bundle, int key) {
     return rotationVector(bundle.gyroscopeTurn(key).conjugate() * turn);
 }
 
-/// The gyroscope is trusted as far as it agrees with the picture, so one that is late or askew does no harm.
+/// Sets the gyroscope's deviation from its disagreement with the picture, so a late or misaligned gyroscope gets little
+/// weight.
 void weighGyroscope(Bundle &bundle) {
     if (!bundle.footage.input.gyroscope_turns) return;
     std::vector<double> errors;
     for (int key = 1; key < bundle.keyCount(); key++) errors.push_back(gyroscopeError(bundle, key).norm());
-    // The picture's own deviations are too small by the correlation factor, and the gyroscope's must match them.
+    // The bundle's deviations do not yet include `correlationFactor`, so the gyroscope's is divided by it to match.
     bundle.gyroscopeDeviation =
         std::max(bundle.options.gyroscopeFactor * median(errors), bundle.options.leastGyroscopeError) /
         bundle.options.correlationFactor;
@@ -148,7 +150,7 @@ void addGyroscope(const Bundle &bundle, ReducedSystem &system) {
     }
 }
 
-/// Holds the parts of the keyframes' lenses that are not free, and keeps the others plausible.
+/// Holds the keyframes' fixed lens parameters constant, and adds priors on the free ones.
 void addLensPriors(const Bundle &bundle, ReducedSystem &system, LensFreedom freedom) {
     const OdometryOptions &options = bundle.options;
     const auto weightFor = [&](double deviation) { return square(options.correlationFactor / deviation); };
@@ -169,7 +171,7 @@ void addLensPriors(const Bundle &bundle, ReducedSystem &system, LensFreedom free
         if (!freedom.zoom) continue;
         system.gradient[zoom] += levelWeight * excess(key);
         if (key == 0) continue;
-        // The larger a change is, the more freely it may grow.
+        // The prior weakens as the change of zoom grows, so small changes are suppressed and real zooms are not.
         const double ratio = (lens(key)[0] - lens(key - 1)[0]) / options.restingChange;
         const double weight =
             weightFor(freedom.zoomRests ? options.restingZoom * (1 + square(ratio)) : options.movingZoom);
@@ -241,7 +243,7 @@ ReducedSystem reduceWithoutLensPriors(const Bundle &bundle, bool withFrameLenses
     (withFrameLenses ? addLandmarks<9> : addLandmarks<6>)(bundle, system, withIntrinsics);
     addGyroscope(bundle, system);
     for (int key = 0; key < bundle.keyCount(); key++) {
-        // A keyframe that nothing else holds may move by a radian, and as far as a typical landmark is away.
+        // A weak prior keeps the system solvable. Its deviations are one radian and the distance of a typical landmark.
         system.hessian.diagonal().segment<3>(key * size).array() += key > 0 ? 1 : held;
         system.hessian.diagonal().segment<3>(key * size + 3).array() +=
             key > 0 && bundle.cameraTravels() ? square(bundle.usualInverseDepth) : held;
@@ -265,8 +267,8 @@ Eigen::MatrixXd solveSymmetric(const Eigen::MatrixXd &hessian, const Eigen::Matr
 }
 
 void applyStep(Bundle &bundle, const Eigen::VectorXd &step, int blockSize) {
-    // The step is applied to the motion from each keyframe to the next, and to lengths by their logarithms. A long
-    // chain can then bend and stretch a good deal without its links coming apart.
+    // The step is applied to the relative motion between consecutive keyframes, and to the logarithm of each length.
+    // This lets a long chain of keyframes bend and stretch a lot while neighbours stay consistent.
     const std::vector<CameraPose> before = bundle.poses;
     const double shortest = bundle.options.usefulParallax / bundle.footage.camera.focal() / bundle.usualInverseDepth;
     std::vector<double> stretches(bundle.keyframes.size(), 1);
@@ -298,7 +300,7 @@ void applyStep(Bundle &bundle, const Eigen::VectorXd &step, int blockSize) {
             (before[bundle.keyframes[landmark.firstKey]].worldFromCamera.conjugate() * landmark.direction);
         landmark.inverseDepth /= stretches[landmark.firstKey + 1];
     }
-    // A change of lens moves the landmarks much farther than a change of pose does.
+    // A change of lens moves the landmarks much farther than a change of pose does, so they are refitted twice.
     if (step.size() > 6 * bundle.keyCount()) {
         bundle.updateBearings();
         refitLandmarks(bundle);
@@ -360,10 +362,10 @@ LensFreedom findLensFreedom(Bundle &bundle) {
         return gainOf(system);
     };
     const double zoomGain = gainWith({true, false}), shiftGain = gainWith({false, true});
-    // Each can explain a part of the other's errors, so only the better one is taken.
+    // A zoom and a shift can each explain some of the errors that the other causes, so only the better one is chosen.
     const bool isZoom = zoomGain > shiftGain;
     double excess = isZoom ? zoomGain - options.zoomGain : shiftGain - options.shiftGain;
-    // A lens that is steady but wrong would explain a part too.
+    // Subtract the gain that correcting a constant lens would also give.
     if (excess > 0) excess -= gainOf(reduce(bundle, {}, true));
     bundle.noises = noises;
     for (size_t i = 0; i < weights.size(); i++) bundle.landmarks[i].weight = weights[i];

@@ -10,14 +10,15 @@
 /// Which parts of `FrameLens::change` are unknowns in each keyframe.
 struct LensFreedom {
     bool zoom = false, shift = false;
-    /// A zoom rests nearly all the time. So once it has been found, its small changes are pressed to zero.
+    /// Whether small changes of zoom are pushed to zero. This is set once a zoom has been located, because a real zoom
+    /// is constant nearly all the time.
     bool zoomRests = false;
 
     bool any() const { return zoom || shift; }
 };
 
 /// The normal equations of a bundle's keyframes. Each keyframe's unknowns are a small turn in its own axes, its
-/// position, and perhaps its `FrameLens::change`. The intrinsics may follow the last keyframe's.
+/// position, and optionally its `FrameLens::change`. If the intrinsics are unknowns, they come last.
 struct ReducedSystem {
     /// The unknowns of one keyframe: 6, or 9 with its lens.
     int blockSize;
@@ -29,7 +30,7 @@ struct ReducedSystem {
 /// Builds the system from the reprojection errors, the gyroscope and the priors. The first keyframe's pose is held.
 ReducedSystem reduce(const Bundle &bundle, LensFreedom freedom = {}, bool withIntrinsics = false);
 
-/// Solves `hessian` × result = `right`, reading the lower triangle. The result is zero if that is not possible.
+/// Solves `hessian` × result = `right`, reading only the lower triangle. Returns zeros if the factorisation fails.
 Eigen::MatrixXd solveSymmetric(const Eigen::MatrixXd &hessian, const Eigen::MatrixXd &right);
 
 /// Adds a solution of the system to the keyframes, and fits the landmarks to them.
@@ -38,5 +39,5 @@ void applyStep(Bundle &bundle, const Eigen::VectorXd &step, int blockSize);
 /// Adjusts the poses and the landmarks. `firstRobustScale` is in multiples of the median error.
 void adjust(Bundle &bundle, int iterations, double firstRobustScale, LensFreedom freedom = {});
 
-/// The parts of the lens that seem to vary through an adjusted bundle, by a score test.
+/// Uses a score test to find which parts of the lens vary within an adjusted bundle.
 LensFreedom findLensFreedom(Bundle &bundle);

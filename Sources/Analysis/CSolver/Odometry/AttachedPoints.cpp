@@ -6,10 +6,10 @@ namespace {
 /// One corner, from its first frame to its last.
 struct Life {
     TrackedPoint first;
-    /// Where it was when the present span began. It is only known if the corner existed then.
+    /// The corner's position at the start of the current time span. It is valid only if `hasSpanStart` is true.
     TrackedPoint atSpanStart;
     bool hasSpanStart;
-    /// In pixels: the farthest that it got from `first`, and how far most of the picture moved meanwhile.
+    /// The corner's greatest distance from `first`, and how far most of the picture moved in its lifetime, in pixels.
     float reach, sceneFlow;
 };
 
@@ -18,7 +18,8 @@ struct Cell {
     int still = 0, samples = 0;
 };
 
-/// Calls `visit(frame, lives)` for each full frame in order. `lives` numbers the corner of each of the frame's points.
+/// Calls `visit(frame, lives)` for each full frame in order. `lives` gives each of the frame's points a number that
+/// identifies its corner across frames.
 template <typename Visit>
 void forEachFullFrame(const TrackedVideo &video, Visit visit) {
     std::vector<size_t> lives, before;

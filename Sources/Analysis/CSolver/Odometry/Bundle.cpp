@@ -51,7 +51,7 @@ Bundle::Bundle(const Footage &footage, const Span &span)
         const auto begin = keyframes.begin(), end = keyframes.end();
         const int firstKey = int(std::lower_bound(begin, end, track.front().frame) - begin);
         const int lastKey = int(std::upper_bound(begin, end, track.back().frame) - begin) - 1;
-        // Long tracks are cut at different keyframes, or nothing would carry the unit of length across the cut.
+        // Long tracks are cut at staggered keyframes, so that some landmarks always carry the scale across each cut.
         int length = lastKey - firstKey <= life ? life : 2 + longTracks++ % (life - 1);
         for (int key = firstKey, until; key < lastKey; key = until, length = life) {
             until = lastKey - key <= length + 1 ? lastKey : key + length;

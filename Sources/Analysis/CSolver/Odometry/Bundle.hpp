@@ -9,11 +9,11 @@ struct CameraPose {
     Vector3 position = Vector3::Zero();
 };
 
-/// One corner in each frame that it was followed through, in order.
+/// The positions of one corner in the consecutive frames that it was tracked through.
 using Track = std::vector<Corner>;
 
-/// A point in the world, as a direction from `origin` and an inverse depth. So a point at infinity, and any point
-/// before a camera that stands, is no special case.
+/// A point in the world, stored as a direction from `origin` and an inverse depth. This form also handles points at
+/// infinity, and points whose depth is unknown because the camera is stationary.
 struct Landmark {
     const Track *track;
     /// The keyframes that see it, as indices into `Bundle::keyframes`.
@@ -27,7 +27,7 @@ struct Landmark {
     /// Its weight under the robust loss, from 0 for an outlier to 1.
     double weight = 1;
 
-    /// The direction towards it from a position, in the world's axes. The length means nothing.
+    /// The direction from `position` to the landmark, in the world's axes. It is not normalised.
     Vector3 seenFrom(const Vector3 &position) const { return direction + inverseDepth * (origin - position); }
 };
 
@@ -43,11 +43,12 @@ struct Footage {
     const OdometryOptions &options;
     std::vector<bool> isAttached;
     CameraModel camera;
-    /// For each frame, `FrameLens::change` as it is believed so far.
+    /// The current estimate of `FrameLens::change` for each frame.
     std::vector<Vector3> lensChanges;
     /// Whether a stabiliser has been found to move the principal point.
     bool isShifted = false;
-    /// For each frame, whether the zoom rests there at a level that has been calibrated. It is empty before that.
+    /// For each frame, whether the zoom is constant there at a calibrated level. It is empty until `calibrateZoom` has
+    /// run.
     std::vector<bool> isAtZoomLevel = {};
 };
 
@@ -56,9 +57,9 @@ struct Bundle {
     const OdometryOptions &options;
     /// The video's number for this bundle's frame 0.
     int firstFrame;
-    /// Frame numbers, rising.
+    /// The keyframes' frame numbers within the bundle, in ascending order.
     std::vector<int> keyframes;
-    /// One of each for each frame. The poses between keyframes are only set by `resectFrames`.
+    /// Both arrays have one element for each frame. The poses between keyframes are set only by `resectFrames`.
     std::vector<CameraPose> poses;
     std::vector<FrameLens> lenses;
     std::vector<Track> tracks;
@@ -70,17 +71,18 @@ struct Bundle {
     double usualInverseDepth = 1;
     /// Whether the frames' lenses hold any wobble.
     bool wobbles = false;
-    /// In radians. It is infinite without a gyroscope.
+    /// The standard deviation of the gyroscope's turn between keyframes, in radians. It is infinite without a
+    /// gyroscope.
     double gyroscopeDeviation = INFINITY;
 
     Bundle(const Footage &footage, const Span &span);
-    /// Landmarks and sightings point into `tracks`.
+    /// A bundle cannot be copied, because its landmarks and sightings point into `tracks`.
     Bundle(const Bundle &) = delete;
 
     int keyCount() const { return int(keyframes.size()); }
     bool cameraTravels() const { return footage.input.travel != CameraTravelNever; }
     double time(int frame) const { return footage.input.video.times[firstFrame + frame]; }
-    /// The seconds from the keyframe before this one.
+    /// The seconds from the previous keyframe to this one.
     double interval(int key) const { return std::max(time(keyframes[key]) - time(keyframes[key - 1]), tiny); }
     CameraPose &keyPose(int key) { return poses[keyframes[key]]; }
     const CameraPose &keyPose(int key) const { return poses[keyframes[key]]; }
@@ -89,19 +91,20 @@ struct Bundle {
     }
     Bearing bearing(const Corner &corner) const { return footage.camera.bearing(corner, lenses[corner.frame]); }
 
-    /// previousFromCurrent for a keyframe and the one before, by the gyroscope. It is the identity without one.
+    /// The gyroscope's previousFromCurrent between a keyframe and the previous one. Without a gyroscope, it is the
+    /// identity.
     Rotation gyroscopeTurn(int key) const;
 
-    /// `FrameLens::change` as it was believed before this bundle was adjusted.
+    /// The estimate of `FrameLens::change` from before this bundle was adjusted.
     const Vector3 &believedLens(int frame) const { return footage.lensChanges[firstFrame + frame]; }
 
-    /// Whether it has enough inliers, which fit well enough, to say anything about the lens.
+    /// Whether the bundle has enough inliers, with small enough errors, to estimate the lens.
     bool showsLens() const;
 
-    /// The camera's turn in its own axes and its travel in the world's, for each second, around a frame. Where the
-    /// frames wobble, these are averaged over enough time to leave the vibration out.
+    /// The camera's angular velocity in its own axes, and its linear velocity in the world's axes, at a frame. If the
+    /// frames wobble, both are averaged over enough time to remove the vibration.
     std::pair<Vector3, Vector3> velocities(int frame) const;
 
-    /// Call it after the camera model or `lenses` have changed.
+    /// Recomputes the sightings' bearings. Call it after the camera model or `lenses` have changed.
     void updateBearings();
 };

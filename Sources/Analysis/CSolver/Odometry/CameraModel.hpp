@@ -19,15 +19,16 @@ struct FrameLens {
 
 /// A tracked corner in one frame.
 struct Corner {
-    /// Counted from its bundle's first frame.
+    /// The frame's number, counted from the bundle's first frame.
     int frame;
     Vector2 pixel;
     /// When the shutter passed it, from -0.5 at the first scan line to 0.5 at the last.
     double scan = 0;
-    /// Pixels a second.
+    /// The corner's velocity, in pixels a second.
     Vector2 velocity = Vector2::Zero();
 
-    /// The wobble's knot before the corner, and the share of the way to the next.
+    /// The wobble knot before the corner's scan line, and the line's fractional position between that knot and the
+    /// next.
     std::pair<int, double> wobbleKnot() const {
         const double place = (scan + 0.5) * (ScanKnots - 1);
         const int knot = std::clamp(int(place), 0, ScanKnots - 2);
@@ -53,7 +54,7 @@ struct Reprojection : Projection {
     Reprojection(const Vector3 &direction, const Bearing &bearing)
         : Projection(direction, bearing.lens), error(pixel - bearing.pixel), byReadout(bearing.byReadout) {}
 
-    /// With respect to `FrameLens::change`.
+    /// The Jacobian with respect to `FrameLens::change`.
     Eigen::Matrix<double, 2, 3> byFrameLens() const {
         return (Eigen::Matrix<double, 2, 3>() << pixel, Eigen::Matrix2d::Identity()).finished();
     }

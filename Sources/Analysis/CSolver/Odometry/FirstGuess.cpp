@@ -4,15 +4,15 @@
 
 namespace {
 
-/// The landmarks that a keyframe shares with the one before, and their rays in the two.
+/// The landmarks that a keyframe shares with the previous one, and their rays in both keyframes.
 struct Interval {
     std::vector<Landmark *> landmarks;
     std::vector<RayPair> pairs;
     RelativePose motion;
 };
 
-/// What a neighbouring interval's motion predicts for the interval after it, or before it. `share` is the ratio of
-/// their durations.
+/// Predicts an interval's motion from that of the interval before it (`isForward`) or after it. `share` is the ratio of
+/// the predicted interval's duration to the known one's.
 RelativePose continued(const RelativePose &motion, double share, bool isForward) {
     const Rotation turn = rotation(share * rotationVector(motion.beforeFromAfter));
     // The camera is expected to travel on in the same direction through the world.
@@ -52,7 +52,7 @@ void findMotions(const Bundle &bundle, std::vector<Interval> &intervals) {
     const auto expectedFrom = [&](int neighbour, int key) {
         const double share = std::min(2.0, bundle.interval(key) / bundle.interval(neighbour));
         RelativePose expected = continued(intervals[neighbour].motion, share, neighbour < key);
-        // A gyroscope tells how the turning has changed, even if it has a bias.
+        // Only the change in the gyroscope's turn is used, because its bias cancels in the difference.
         const Vector3 change =
             rotationVector(bundle.gyroscopeTurn(key)) - share * rotationVector(bundle.gyroscopeTurn(neighbour));
         expected.beforeFromAfter *= rotation(change);
@@ -60,7 +60,7 @@ void findMotions(const Bundle &bundle, std::vector<Interval> &intervals) {
     };
     find(1, {bundle.gyroscopeTurn(1)});
     for (int key = 2; key < bundle.keyCount(); key++) find(key, expectedFrom(key - 1, key));
-    // The first interval had no neighbour to start from.
+    // Solve the first interval again, now that it has a neighbour to start from.
     if (bundle.keyCount() > 2) find(1, expectedFrom(2, 1));
 }
 
@@ -90,7 +90,7 @@ void makeFirstGuess(Bundle &bundle) {
     }
     findMotions(bundle, intervals);
 
-    // Two frames do not show how far the camera went. The landmarks' distances carry the unit of length on.
+    // Two views do not give the length of the travel, so it comes from the distances of landmarks already triangulated.
     std::vector<Triangulation> triangulations(bundle.landmarks.size());
     std::vector<double> inverseDepths;
     bundle.keyPose(0) = {};
@@ -110,7 +110,7 @@ void makeFirstGuess(Bundle &bundle) {
             }
             const Vector3 after = interval.motion.beforeFromAfter * pair.after;
             const EpipolarOffset offset(pair.before, after, interval.motion.direction);
-            // The length of the travel over the landmark's distance, by the law of sines.
+            // The length of the travel divided by the landmark's distance, from the law of sines.
             const double parallax =
                 std::max(offset.along, 0.0) / std::max(after.cross(interval.motion.direction).norm(), degree);
             parallaxes.push_back(parallax);

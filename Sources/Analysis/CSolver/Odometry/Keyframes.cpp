@@ -18,7 +18,7 @@ std::vector<Survivor> cornersOf(const TrackedVideo &video, const std::vector<boo
     return corners;
 }
 
-/// Those of the survivors in frame `from` that reach the next full frame, `to`.
+/// Returns the survivors in frame `from` that are still tracked in the next full frame, `to`.
 std::vector<Survivor> followed(const std::vector<Survivor> &before, const TrackedVideo &video, ptrdiff_t from,
                                ptrdiff_t to) {
     std::vector<const Survivor *> byIndex(size_t(video.starts[from + 1] - video.starts[from]));

@@ -10,16 +10,17 @@ inline bool isFullFrame(const TrackedVideo &video, ptrdiff_t frame) {
 
 inline Vector2 pixelOf(TrackedPoint point) { return Vector2(point.x, point.y) / double(TrackedPointSteps); }
 
-/// For each of the video's points, whether it stays put while the scene moves. Burnt-in text, reflections in the
-/// windscreen and any part of the vehicle that no mask covers do that, and they are no landmarks.
+/// For each of the video's points, whether it stays still while the scene moves. Such points lie on burnt-in text,
+/// windscreen reflections or unmasked parts of the vehicle, and must not be used as landmarks.
 std::vector<bool> findAttachedPoints(const TrackedVideo &video, bool mostlyTravels, const OdometryOptions &options);
 
 /// A frame that is adjusted in a bundle. The frames between keyframes are fitted afterwards.
 struct Keyframe {
     int frame;
-    /// Whether too few corners lead into it from the keyframe before, as after a cut.
+    /// Whether this keyframe shares too few corners with the previous one, as after a cut.
     bool followsBreak;
-    /// How far the picture as a whole has shifted since the keyframe before, in pixels. It shows a turn.
+    /// How far the whole picture has shifted since the previous keyframe, in pixels. It measures how much the camera
+    /// turned.
     double pan;
 };
 

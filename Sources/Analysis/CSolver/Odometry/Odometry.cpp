@@ -18,7 +18,8 @@ struct SolvedSpan {
     LensFreedom freedom;
 };
 
-/// Adjusts the bundle again with a lens for each keyframe, if the picture demands that. Returns what was kept.
+/// Adjusts the bundle again with a lens for each keyframe, if the lens seems to vary. Returns the parts of the lens
+/// that vary in the final result.
 LensFreedom adjustVaryingLens(Bundle &bundle) {
     const OdometryOptions &options = bundle.options;
     if (!bundle.showsLens()) return {};
@@ -59,13 +60,14 @@ SolvedSpan solveSpan(const Footage &footage, const Span &span) {
 
 bool showsTravel(const CameraStep &step) { return step.verdict == VerdictSolved && step.parallax > LeastParallax; }
 
-/// Writes a span's steps and points from the middle of its overlap with the span before, where both are surest.
+/// Writes a span's steps and points, starting at the middle of its overlap with the previous span. Both spans are
+/// reliable there.
 void join(const Span &span, const SolvedSpan &solved, bool overlaps, const Footage &footage, CameraStep *steps,
           std::vector<ScenePoint> &points) {
     const OdometryOptions &options = footage.options;
     const int first = span.front().frame, last = span.back().frame,
               seam = span[overlaps ? options.bundleOverlap / 2 : 0].frame;
-    // Each span has a unit of length of its own. The travel that both saw gives one in terms of the other.
+    // Each span has its own unit of length. The travel in the overlap gives the ratio between the two units.
     double before = 0, now = 0;
     for (int frame = span[1].frame + 1; overlaps && frame <= span[options.bundleOverlap - 2].frame; frame++) {
         if (!showsTravel(steps[frame]) || !showsTravel(solved.steps[frame - first])) continue;
@@ -74,7 +76,8 @@ void join(const Span &span, const SolvedSpan &solved, bool overlaps, const Foota
     }
     const bool isScaled = before > 0 && now > 0;
     const double scale = isScaled ? before / now : 1;
-    // The lens goes on from where it was. A difference from what is already known then fades out.
+    // Offset the zoom and the shift so that they are continuous at the seam. The offset fades out over the span, except
+    // for a zoom that has not been calibrated.
     const CameraStep &own = solved.steps[seam - first];
     const bool isZoomCalibrated = !footage.isAtZoomLevel.empty();
     if (!overlaps) std::tie(steps[seam].shift_x, steps[seam].shift_y) = std::pair(own.shift_x, own.shift_y);
@@ -98,7 +101,7 @@ void join(const Span &span, const SolvedSpan &solved, bool overlaps, const Foota
     }
 }
 
-/// Solves every span, and updates what is believed of each frame's lens. Returns the parts that were found to vary.
+/// Solves every span, and updates the estimate of each frame's lens. Returns the parts of the lens that vary.
 LensFreedom solveSpans(Footage &footage, const std::vector<Span> &spans, WorkPool pool, CameraStep *steps,
                        std::vector<ScenePoint> &points) {
     std::vector<SolvedSpan> solved(spans.size());
@@ -137,8 +140,9 @@ LensFreedom solveSpans(Footage &footage, const std::vector<Span> &spans, WorkPoo
     return varying;
 }
 
-/// Fills in how each step depends on the focal length. To the first order, a longer lens makes the same picture a
-/// smaller turn, and stretches the travel along its axis. Where the lens may be far out, that is not good enough.
+/// Fills in the derivative of each step with respect to the focal length. To first order, a longer lens gives a smaller
+/// turn and stretches travel along the optical axis. That approximation is too rough for an uncertain focal length
+/// (`isOpen`), so the spans are then solved again to get a finite difference.
 void measureFocalDependence(const Footage &footage, const std::vector<Span> &spans, bool isOpen, WorkPool pool,
                             CameraStep *steps) {
     const double probe = footage.options.focalProbe;

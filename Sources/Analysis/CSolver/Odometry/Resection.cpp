@@ -2,8 +2,8 @@
 
 namespace {
 
-/// Gauss-Newton on one frame's turn, position and lens. `prior` is the information that holds them at their first
-/// values.
+/// Fits one frame's turn, position and lens by Gauss-Newton. `prior` is the information matrix of a prior that is
+/// centred on their initial values.
 void resect(Bundle &bundle, int frame, const std::vector<Observation> &observations, const Eigen::MatrixXd &prior,
             bool lensVaries) {
     using Vector9 = Eigen::Matrix<double, 9, 1>;
@@ -57,7 +57,7 @@ void resectFrames(Bundle &bundle, LensFreedom freedom) {
         const Vector3 fromExcess = bundle.lenses[first].change - bundle.believedLens(first),
                       toExcess = bundle.lenses[last].change - bundle.believedLens(last);
 
-        // Even a standing camera may move by as much as the noise would hide.
+        // Even a stationary camera is allowed a movement that is too small to see through the noise.
         const Vector3 travel = to.position - from.position;
         const double least = bundle.cameraTravels() ? options.leastNoise / focal / bundle.usualInverseDepth : tiny;
         const Matrix3 lengthwise = travel.normalized() * travel.normalized().transpose();

@@ -2,16 +2,16 @@
 
 #include "Bundle.hpp"
 
-/// Intrinsics with their standard deviations. As a prior, a part whose deviation is zero is held.
+/// Intrinsics with their standard deviations. In a prior, a parameter whose deviation is zero is held fixed.
 struct Estimate {
     IntrinsicsVector values, deviations;
 };
 
-/// Finds the intrinsics in the bundles of these keyframes that turn most, and sets them in `footage.camera`. Returns
-/// their standard deviations. A part that the picture does not clearly show stays as `stated`.
+/// Estimates the intrinsics from the bundles that turn most, and stores them in `footage.camera`. Returns their
+/// standard deviations. A parameter that the picture does not determine keeps its `stated` value.
 IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyframes, const Estimate &stated,
                            WorkPool pool);
 
-/// A zoom looks much like driving forward, so its size is only roughly known from the frames in which it happens. This
-/// calibrates the focal length wherever the zoom rests, and stretches `footage.lensChanges` to fit.
+/// Calibrates the focal length wherever the zoom is constant, and rescales `footage.lensChanges` to match. This is
+/// needed because zooming looks much like driving forward, so the frames during a zoom give its size only roughly.
 void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, WorkPool pool);

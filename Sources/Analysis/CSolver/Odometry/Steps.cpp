@@ -6,7 +6,7 @@
 
 namespace {
 
-/// The covariance of the keyframes' poses, and what follows from it for the motion between them.
+/// The covariance of the keyframes' poses, and the variances of the motion between keyframes that follow from it.
 class PoseCovariance {
 public:
     explicit PoseCovariance(const Bundle &bundle) : bundle(bundle) {
@@ -18,7 +18,7 @@ public:
 
     bool isKnown() const { return covariance.trace() > 0; }
 
-    /// Of the turn into a keyframe, in square radians, summed over the three axes.
+    /// The variance of the turn into a keyframe, in square radians, summed over the three axes.
     double turnVariance(int key) const {
         const Matrix3 byPrevious =
             -(bundle.keyPose(key).worldFromCamera.conjugate() * bundle.keyPose(key - 1).worldFromCamera).matrix();
@@ -29,7 +29,7 @@ public:
         return sum;
     }
 
-    /// Of the direction of travel into a keyframe as the camera saw it, in square radians.
+    /// The variance of the direction of travel into a keyframe, relative to the camera, in square radians.
     double directionVariance(int key) const {
         const Vector3 forward = travel(key).normalized();
         if (!(travel(key).norm() > tiny)) return square(M_PI);
@@ -43,7 +43,8 @@ public:
         return std::min(sum, square(M_PI));
     }
 
-    /// Of the logarithm of the ratio between the lengths of the travel into a keyframe and into the one before.
+    /// The variance of the logarithm of a ratio: the distance travelled into this keyframe over that into the previous
+    /// one.
     double scaleVariance(int key) const {
         const Vector3 now = travel(key) / (travel(key).squaredNorm() + square(tiny));
         const Vector3 before = travel(key - 1) / (travel(key - 1).squaredNorm() + square(tiny));
@@ -53,7 +54,8 @@ public:
 private:
     Vector3 travel(int key) const { return bundle.keyPose(key).position - bundle.keyPose(key - 1).position; }
 
-    /// The variance of a sum of terms. Each is the index of three unknowns, and their factors.
+    /// The variance of a linear combination of the unknowns. Each term gives the index of the first of three
+    /// consecutive unknowns, and their coefficients.
     double variance(std::initializer_list<std::pair<int, Vector3>> terms) const {
         double sum = 0;
         for (const auto &[row, left] : terms) {
@@ -66,7 +68,7 @@ private:
     Eigen::MatrixXd covariance;
 };
 
-/// The verdict and the variances that all frames of the interval before a keyframe share.
+/// Computes the verdict and the variances for the interval that ends at a keyframe. All its frames share them.
 CameraStep judge(const Bundle &bundle, const PoseCovariance &covariance, int key) {
     const OdometryOptions &options = bundle.options;
     const Vector3 &from = bundle.keyPose(key - 1).position, &to = bundle.keyPose(key).position;
@@ -86,7 +88,7 @@ CameraStep judge(const Bundle &bundle, const PoseCovariance &covariance, int key
     step.parallax = bundle.footage.camera.focal() * weightedMedian(parallaxes) / bundle.interval(key);
     step.turn_variance = turnVariance / frames;
     step.direction_variance = covariance.directionVariance(key);
-    // In the first interval the unit of length begins, so nothing is carried and nothing can be lost.
+    // The first interval defines the unit of length, so it adds no variance to the scale.
     step.scale_variance = key > 1 ? std::min(covariance.scaleVariance(key), options.lostScaleVariance) / frames : 0;
     const bool isSure =
         covariance.isKnown() && turnVariance < square(options.worstTurnDeviation) * bundle.interval(key);
@@ -97,12 +99,12 @@ CameraStep judge(const Bundle &bundle, const PoseCovariance &covariance, int key
     return step;
 }
 
-/// Triangulates a corner from its last sightings, which are the nearest.
+/// Triangulates a corner from its last sightings, in which it is nearest to the camera.
 std::optional<ScenePoint> triangulated(const Bundle &bundle, const Track &track) {
     const OdometryOptions &options = bundle.options;
     const CameraPose &last = bundle.poses[track.back().frame];
     const Vector3 ray = bundle.bearing(track.back()).ray, direction = last.worldFromCamera * ray;
-    // Each earlier ray must pass through the point, which is linear in the point's inverse depth.
+    // Each earlier ray must pass through the point. That condition is linear in the point's inverse depth.
     double products = 0, squares = 0, misses = 0, angle = 0;
     int count = 0;
     for (auto corner = track.rbegin() + 1; corner != track.rend() && (count < 2 || angle < options.triangulationAngle);

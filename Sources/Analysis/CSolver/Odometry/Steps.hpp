@@ -1,4 +1,4 @@
-// What a solved bundle says about each frame, and how sure that is.
+// Converts a solved bundle to each frame's motion and its uncertainty.
 #pragma once
 
 #include "Bundle.hpp"
@@ -6,5 +6,6 @@
 /// One step for each of the bundle's frames. The first holds only that frame's lens.
 std::vector<CameraStep> stepsOf(const Bundle &bundle);
 
-/// The corners that are still and well placed, in order of their frames. `steps` are those of the same bundle.
+/// Triangulates the corners that are stationary and have a reliable depth. The points are sorted by frame. `steps` must
+/// come from the same bundle.
 std::vector<ScenePoint> scenePointsOf(const Bundle &bundle, const std::vector<CameraStep> &steps);

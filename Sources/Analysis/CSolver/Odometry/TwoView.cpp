@@ -41,7 +41,7 @@ RelativePose refined(RelativePose pose, const std::vector<RayPair> &pairs, doubl
             hessian += weight * row * row.transpose();
             gradient += weight * row * offset.along;
         }
-        // Damping by one standard deviation for each radian holds a direction that no parallax shows.
+        // Weak damping, equal to a prior of one radian, keeps the direction stable when there is no parallax.
         hessian.diagonal().array() += 1;
         const Vector6 step = -hessian.llt().solve(gradient);
         pose = {(rotation(step.head<3>()) * pose.beforeFromAfter).normalized(),
@@ -50,14 +50,14 @@ RelativePose refined(RelativePose pose, const std::vector<RayPair> &pairs, doubl
     return pose;
 }
 
-/// The direction that best goes with a given turn. It lies in every pair's epipolar plane.
+/// The direction of travel that best fits a given turn. Ideally it lies in every pair's epipolar plane.
 Vector3 directionFor(const Rotation &beforeFromAfter, const std::vector<RayPair> &pairs) {
     Matrix3 scatter = Matrix3::Zero();
     for (const RayPair &pair : pairs) {
         const Vector3 after = beforeFromAfter * pair.after, normal = pair.before.cross(after);
         scatter += pair.weight * normal * normal.transpose() / (normal.norm() + tiny);
     }
-    // The scatter's least eigenvector dominates its inverse.
+    // A power of the inverse is dominated by the eigenvector with the smallest eigenvalue, which is the direction.
     const Matrix3 inverse = (scatter + Matrix3::Identity() * tiny).inverse(), power = inverse * inverse * inverse;
     Eigen::Index column = 0;
     power.diagonal().maxCoeff(&column);
@@ -83,7 +83,8 @@ std::optional<RelativePose> sampledPose(const std::vector<RayPair> &pairs, doubl
                                rotations, translation)) {
         return std::nullopt;
     }
-    // Read by columns, each rotation gives its inverse. The two differ by half a turn, which no camera makes so soon.
+    // Eigen reads the row-major matrices by columns, which inverts each rotation. The two candidates differ by half a
+    // turn, so the smaller rotation is the true one.
     const Matrix3 one(rotations), other(rotations + 9);
     const Rotation turn(one.trace() > other.trace() ? one : other);
     return RelativePose{turn, turn * Vector3(translation)};
@@ -130,7 +131,7 @@ RelativePose findRelativePose(const std::vector<RayPair> &pairs, const RelativeP
         loss *= (1 + options.surprisePenalty * std::log1p(surprise)) / weights;
         if (loss < leastLoss) std::tie(leastLoss, best) = std::pair(loss, pose);
     };
-    // A turn can pass for a step to the side, so the search starts from several motions.
+    // A turn can be mistaken for sideways travel, so the search starts from several motions.
     consider(expected);
     consider({expected.beforeFromAfter, directionFor(expected.beforeFromAfter, pairs)});
     const Rotation turn = findRotation(pairs, expected.beforeFromAfter, focal, options);

@@ -6,7 +6,7 @@
 /// One corner's unit rays in two frames, each in its own camera's axes.
 struct RayPair {
     Vector3 before, after;
-    /// From 0 to 1: how well the corner has kept to a still scene so far.
+    /// The corner's weight, from 0 to 1. It is high if the corner has so far moved like a stationary point.
     double weight;
 };
 
@@ -16,16 +16,17 @@ struct RelativePose {
     Vector3 direction = Vector3::UnitZ();
 };
 
-/// How one corner moved, measured against a relative pose. No distance need be known.
+/// A corner's motion relative to its epipolar line under a given pose. It does not depend on the corner's distance.
 struct EpipolarOffset {
-    /// Radians off the epipolar line, and along it away from the epipole. A still point can only move away.
+    /// The motion across the epipolar line and along it, in radians. `along` is positive away from the epipole, which
+    /// is the only direction in which a stationary point can move.
     double across, along;
     /// The unit vectors of those two directions.
     Vector3 normal, away;
     /// The sine of the angle from the epipole.
     double sine;
 
-    /// `after` has been turned into the first camera's axes.
+    /// `after` must already be rotated into the first camera's axes.
     EpipolarOffset(const Vector3 &before, const Vector3 &after, const Vector3 &direction) {
         normal = direction.cross(before);
         sine = std::max(normal.norm(), tiny);
@@ -35,7 +36,7 @@ struct EpipolarOffset {
         along = away.dot(after);
     }
 
-    /// In radians.
+    /// The part of the motion that a stationary point cannot explain, in radians.
     double error() const { return std::sqrt(square(across) + square(std::min(along, 0.0))); }
 };
 
@@ -43,6 +44,6 @@ struct EpipolarOffset {
 RelativePose findRelativePose(const std::vector<RayPair> &pairs, const RelativePose &expected, double focal,
                               const OdometryOptions &options);
 
-/// The same for a camera that only turns. Returns beforeFromAfter.
+/// The rotation beforeFromAfter that explains the pairs best, for a camera that turns without travelling.
 Rotation findRotation(const std::vector<RayPair> &pairs, const Rotation &expected, double focal,
                       const OdometryOptions &options);

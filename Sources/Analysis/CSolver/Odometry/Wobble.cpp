@@ -4,14 +4,14 @@
 
 namespace {
 
-/// Measures how a rolling shutter's scan lines shook against each other, and adds that to each frame's lens. Returns
-/// false, and changes nothing, when there is no such vibration to speak of.
+/// Measures the vibration between a rolling shutter's scan lines, and adds it to each frame's lens. Returns false, and
+/// changes nothing, when the vibration is negligible.
 bool measureWobble(Bundle &bundle) {
     using Wobble = Eigen::Matrix<double, 3 * ScanKnots, 1>;
     const OdometryOptions &options = bundle.options;
     const size_t frameCount = bundle.poses.size();
 
-    // Each corner's error is taken against the mean of its own errors nearby in time, which removes its drift.
+    // Each corner's mean error over nearby frames is subtracted from its error, which removes its slow drift.
     struct Residual {
         const Corner *corner;
         Vector2 error;
@@ -60,7 +60,7 @@ bool measureWobble(Bundle &bundle) {
         std::vector<double> errors;
         for (const Residual &each : frames[frame]) errors.push_back(remaining(each));
         before.push_back(median(errors));
-        // Frames that fit well already are not worth the time.
+        // Frames that already fit well are skipped, to save time.
         for (int iteration = 0; iteration < 2 && before.back() > options.leastWobble / 2; iteration++) {
             const double noise = std::max(median(errors), options.leastNoise);
             Eigen::MatrixXd hessian = Eigen::MatrixXd::Identity(Wobble::SizeAtCompileTime, Wobble::SizeAtCompileTime) *

@@ -4,5 +4,6 @@
 
 #include "Adjustment.hpp"
 
-/// Resects an adjusted bundle's frames. Where they wobble, it measures that and adjusts the bundle again without it.
+/// Fits the poses of the frames between an adjusted bundle's keyframes. If the frames wobble, the wobble is measured
+/// and corrected, and the bundle is adjusted again.
 void removeWobble(Bundle &bundle, LensFreedom freedom);

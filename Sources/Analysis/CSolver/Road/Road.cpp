@@ -12,7 +12,7 @@ namespace {
 
 const RoadOptions options;
 
-/// The path of the camera's foot on the road. Distances along it start `runOn` before its first frame.
+/// The path of the point on the road below the camera. Distances along it start `runOn` metres before its first frame.
 struct Centreline {
     Polyline path;
 
@@ -37,11 +37,11 @@ struct Centreline {
 };
 
 struct RoadKnot {
-    /// Metres over the centreline, and the rise for each metre outward on either side.
+    /// The road's height above the centreline in metres, and its outward slope to the left and right.
     double lift = 0, left = 0, right = 0;
 };
 
-/// A point, by its metres along the centreline, to the right of it, and over it.
+/// A point's position in metres along the centreline, to the right of it and above it, and its height's deviation.
 struct RoadPoint {
     double along, aside, over, deviation;
 };
@@ -69,7 +69,8 @@ std::vector<RoadPoint> pointsNear(const Centreline &line, const RoadInput &input
     return points;
 }
 
-/// A car leans as the road does, so its camera's roll is a first guess at the road's fall to the right, at each knot.
+/// A first guess at the road's downward slope to the right at each knot. It is the camera's roll, because a car tilts
+/// with the road.
 std::vector<double> guessBanking(const Centreline &line, const RoadInput &input, size_t count) {
     Vector3 down = Vector3::Zero();
     for (ptrdiff_t frame = 0; frame < input.frame_count; frame++) {
@@ -110,15 +111,15 @@ void addPriors(LeastSquares &problem, std::vector<RoadKnot> &knots, const std::v
         problem.addLinear({{knot.left}, {knots[i - 1].left, -1}}, falls[i] - falls[i - 1], options.bankingChange);
         problem.addLinear({{knot.right}, {knots[i - 1].right, -1}}, falls[i - 1] - falls[i], options.bankingChange);
         if (i < 2) continue;
-        // Where the camera filmed, its path has the road's bends in it. Elsewhere the path is only a log's, and the
-        // road keeps its slope.
+        // Where the path was filmed, it already follows the road's vertical curves. Elsewhere it comes only from the
+        // log, so the prior keeps the road's slope constant.
         const double bend = line.at(along(i)).z() - 2 * line.at(along(i - 1)).z() + line.at(along(i - 2)).z();
         problem.addLinear({{knot.lift}, {knots[i - 1].lift, -2}, {knots[i - 2].lift}},
                           isFilmed(i) && isFilmed(i - 2) ? 0 : -bend, options.unevenness);
     }
 }
 
-/// The knot before a place along the road, and the share of the way to the next.
+/// The knot before a place along the road, and the place's fractional position between that knot and the next.
 std::pair<size_t, double> between(double along, size_t count) {
     const size_t knot = std::min(size_t(std::max(along / options.knotSpacing, 0.0)), count - 2);
     return {knot, along / options.knotSpacing - double(knot)};
@@ -130,8 +131,8 @@ double liftAt(const std::vector<RoadKnot> &knots, double along, double aside) {
     return (1 - share) * lift(knots[knot]) + share * lift(knots[knot + 1]);
 }
 
-/// The points on one side between two knots all bear on the same four unknowns. So they go in as the four errors whose
-/// squares come to the same sum, and a long drive makes a small problem.
+/// Adds the points to the problem. All points on one side of the road between two knots depend on the same four
+/// unknowns, so they are reduced to four equivalent residuals. That keeps the problem small on a long drive.
 void addPoints(LeastSquares &problem, std::vector<RoadKnot> &knots, const std::vector<RoadPoint> &points,
                double robustScale) {
     struct NormalEquations {
@@ -186,7 +187,8 @@ RoadReport solve_road(RoadInput input) {
         addPoints(problem, knots, used, robustScale);
         problem.solve(1);
     };
-    // The first fit has no points, so that they are judged against a road that keeps its slope past the clip's ends.
+    // The first fit uses only the priors. It gives a road that keeps its slope past the video's ends, against which the
+    // points' robust weights are then computed.
     fit({}, 1);
     for (const double robustScale : options.robustScales) fit(points, robustScale);
 

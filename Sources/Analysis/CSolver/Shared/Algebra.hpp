@@ -1,4 +1,4 @@
-// Eigen's types under short names, and their forms at the border with C.
+// Short names for Eigen's types, and conversions to and from the types of the C interface.
 #pragma once
 
 #include <Eigen/Geometry>
@@ -27,7 +27,7 @@ inline Rotation rotation(const Vector3 &turn) {
     return angle > 0 ? Rotation(Eigen::AngleAxisd(angle, turn / angle)) : Rotation::Identity();
 }
 
-/// The inverse of `rotation`, the short way round.
+/// The inverse of `rotation`. The result's length is at most π.
 inline Vector3 rotationVector(const Rotation &rotation) {
     const double sine = rotation.vec().norm();
     if (!(sine > 0)) return rotation.vec();
@@ -39,5 +39,5 @@ inline Matrix3 crossMatrix(const Vector3 &v) {
     return (Matrix3() << 0, -v.z(), v.y(), v.z(), 0, -v.x(), -v.y(), v.x(), 0).finished();
 }
 
-/// In radians, from 0 to π.
+/// The angle between two vectors, in radians from 0 to π.
 inline double angleBetween(const Vector3 &a, const Vector3 &b) { return std::atan2(a.cross(b).norm(), a.dot(b)); }

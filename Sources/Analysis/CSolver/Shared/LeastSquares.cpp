@@ -10,7 +10,7 @@
 
 namespace {
 
-/// The standard deviations at which each robust loss sets in.
+/// The error, in standard deviations, above which each robust loss departs from the squared loss.
 constexpr double huberScale = 2.5, cauchyScale = 2;
 /// The step for central differences. All unknowns are metres, radians or logarithms.
 constexpr double differenceStep = 1e-6;
@@ -99,7 +99,7 @@ struct LeastSquares::State {
     ceres::HuberLoss huber{huberScale};
     ceres::CauchyLoss cauchy{cauchyScale};
     ceres::Problem problem{borrowingLosses()};
-    /// In the order in which they were first named. Ceres's own order depends on their addresses.
+    /// The parameter blocks in the order in which they were added. Ceres's own order depends on their addresses.
     std::vector<double *> blocks;
     double sumOfLogDeviations = 0;
 
@@ -152,7 +152,7 @@ bool LeastSquares::solve(int iterations, double tolerance) {
     options.logging_type = ceres::SILENT;
     options.max_num_iterations = iterations;
     options.function_tolerance = tolerance;
-    // The problems are nearly linear, so the first steps are those of Gauss-Newton.
+    // The problems are nearly linear, so a huge trust region lets the solver start with full Gauss-Newton steps.
     options.initial_trust_region_radius = 1e12;
     ceres::Solver::Summary summary;
     ceres::Solve(options, &state->problem, &summary);

@@ -5,14 +5,14 @@
 
 #include "Algebra.hpp"
 
-/// A sparse least-squares problem, solved by Ceres. A residual is an ordinary function that reads the unknowns where
-/// they lie, and its Jacobian is taken numerically. This is the only file that knows Ceres.
+/// A sparse least-squares problem, solved by Ceres. A residual is an ordinary function that reads the caller's own
+/// variables, and its Jacobian is computed numerically. No other class uses Ceres directly.
 class LeastSquares {
 public:
-    /// Under Huber's loss a large error pulls no harder than a moderate one. Under Cauchy's it ceases to pull.
+    /// Huber's loss limits the influence of a large error. Under Cauchy's loss, that influence falls towards zero.
     enum class Loss { squared, huber, cauchy };
 
-    /// Unknowns that lie side by side.
+    /// A group of unknowns that are adjacent in memory.
     struct Block {
         double *values;
         int size;
@@ -33,20 +33,20 @@ public:
     LeastSquares();
     ~LeastSquares();
 
-    /// Adds errors that depend only on `blocks`. `errors` writes one for each of the standard deviations.
+    /// Adds residuals that depend only on `blocks`. `errors` must write one residual for each element of `deviations`.
     void add(const std::vector<Block> &blocks, const std::vector<double> &deviations, Loss loss,
              std::function<void(double *)> errors);
 
-    /// Adds three such errors.
+    /// Adds three residuals that are computed as a vector.
     void add(const std::vector<Block> &blocks, const Vector3 &deviations, Loss loss, std::function<Vector3()> errors) {
         add(blocks, std::vector<double>(deviations.data(), deviations.data() + 3), loss,
             [errors](double *out) { Vector3::Map(out) = errors(); });
     }
 
-    /// Says that a sum of terms should come to `target`. No block may be named twice.
+    /// Adds a residual for the equation: sum of `terms` = `target`. No block may appear twice in `terms`.
     void addLinear(const std::vector<Term> &terms, double target, double deviation, Loss loss = Loss::squared);
 
-    /// Improves the unknowns, until the loss changes by less than the share `tolerance`. Returns whether it got there.
+    /// Improves the unknowns until the relative change in the loss is below `tolerance`. Returns whether it converged.
     bool solve(int iterations, double tolerance = 1e-4);
 
     /// After `solve`: the negative logarithm of the marginal likelihood, by Laplace's approximation. Of two problems

@@ -1,4 +1,4 @@
-// A path through one point for each frame, measured by its own length.
+// A path with one point for each frame, parameterised by arc length.
 #pragma once
 
 #include "Algebra.hpp"
@@ -12,12 +12,12 @@ struct Polyline {
         points.push_back(point);
     }
 
-    /// The first frame that has come this far, or else the last.
+    /// The first frame whose arc length is at least `length`, or the last frame if there is none.
     size_t frameAt(double length) const {
         return size_t(std::lower_bound(lengths.begin(), lengths.end() - 1, length) - lengths.begin());
     }
 
-    /// Beyond either end, it stays at that end.
+    /// The point at an arc length. Lengths beyond either end give that end.
     Vector3 at(double length) const {
         const size_t next = frameAt(length), before = next == 0 ? 0 : next - 1;
         const double step = lengths[next] - lengths[before];
@@ -34,9 +34,10 @@ struct Polyline {
         return (behind.norm() > ahead.norm() ? behind : ahead).normalized();
     }
 
-    /// The length at which the path passes a point, sought from `length`. Past its ends the path runs straight on.
+    /// The arc length at which the path passes closest to a point. The search starts at `length`. The path is extended
+    /// in a straight line past its ends.
     double passing(const Vector3 &point, double length, double reach) const {
-        // Each step lands on the point's foot on the tangent, so a few are enough in any bend.
+        // Each step projects the point onto the tangent, which converges in a few steps even in a bend.
         for (int step = 0; step < 4; step++) {
             length = std::clamp(length, 0.0, lengths.back());
             length += (point - at(length)).dot(tangent(length, reach));

@@ -11,7 +11,7 @@ constexpr double square(double value) { return value * value; }
 /// The Geman-McClure weight. It falls from 1 to 0 as an error outgrows `scale`, so outliers count for next to nothing.
 constexpr double robustWeight(double error, double scale) { return 1 / square(1 + square(error / scale)); }
 
-/// The value that `share` of the others lie below, or zero when there is none.
+/// The value below which the fraction `share` of the values lie. Returns zero if there are no values.
 inline double quantile(std::vector<double> values, double share) {
     if (values.empty()) return 0;
     const auto place = values.begin() + std::ptrdiff_t(share * double(values.size() - 1));
@@ -25,7 +25,7 @@ struct Weighted {
     double value, weight;
 };
 
-/// The value with half of the weight on either side, or zero when there is none.
+/// The value with half of the total weight on either side. Returns zero if there are no values.
 inline double weightedMedian(std::vector<Weighted> values) {
     double remaining = 0;
     for (const Weighted &each : values) remaining += each.weight / 2;

@@ -6,7 +6,7 @@ bool find_essential_motion(const double *first, const double *second, int count,
                            double translation[3]) {
     if (count < 8) return false;
     try {
-        // The estimator's own limits are in pixels, so the points are given as a camera of usual size would see them.
+        // OpenCV's estimator has internal thresholds in pixels, so the points are scaled by a typical focal length.
         constexpr double focal = 500;
         const auto pixels = [&](const double *points) -> cv::Mat {
             return cv::Mat(count, 2, CV_64F, const_cast<double *>(points)) * focal;

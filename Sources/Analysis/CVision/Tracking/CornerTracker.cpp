@@ -13,9 +13,9 @@ namespace {
 struct Corner {
     Patch::Warp warp;
     std::shared_ptr<const Patch> patch;
-    /// Pixels a second, on its way into this frame. It predicts the next.
+    /// The corner's velocity into this frame, in pixels a second. It is used to predict the next position.
     cv::Point2f velocity;
-    /// How the patch stretched and sheared on that way, for each second.
+    /// The rate at which the patch stretched and sheared into this frame, per second.
     cv::Matx22f deformationRate;
     uint16_t previous = TrackedPointIsNew;
 };
@@ -29,7 +29,7 @@ struct CornerTracker {
     std::vector<Corner> advance(const TrackerFrame &frame) {
         picture = cv::Mat(size, CV_8U, const_cast<uint8_t *>(frame.grey));
         mask.release();
-        // A patch must not overlap the mask, whose edge would hold it back.
+        // The mask is grown so that no patch overlaps it. A patch on the mask's fixed edge would lag behind the scene.
         if (frame.mask) {
             cv::dilate(cv::Mat(size, CV_8U, const_cast<uint8_t *>(frame.mask)) > UINT8_MAX / 2, mask,
                        cv::Mat::ones(2 * Patch::radius + 1, 2 * Patch::radius + 1, CV_8U));
@@ -76,8 +76,8 @@ private:
         return cv::phaseCorrelate(before, now, window) * (1 << level);
     }
 
-    /// Seeks one corner in every `stride` in the present frame. Each is expected to have moved by `jump`, or else to
-    /// have kept its velocity. Returns those that were found.
+    /// Searches the current frame for every `stride`th corner, and returns the corners that were found. Each corner is
+    /// expected to have moved by `jump` if that is given, and otherwise to have kept its velocity.
     std::vector<Corner> follow(float elapsed, size_t stride, std::optional<cv::Point2f> jump) const {
         std::vector<cv::Point2f> from, to;
         for (size_t i = 0; i < corners.size(); i += stride) {
@@ -123,7 +123,7 @@ private:
         return cv::Rect({}, size).contains(pixel) && (mask.empty() || !mask.at<uint8_t>(pixel));
     }
 
-    /// Thins crowded cells, and gives each empty one its strongest corner.
+    /// Removes corners from crowded cells, and adds the strongest corner in each empty cell.
     void findCorners() {
         const int columns = (size.width + cell - 1) / cell, rows = (size.height + cell - 1) / cell;
         std::vector<int> population(size_t(columns * rows));
@@ -171,7 +171,7 @@ private:
     const int cell;
     cv::Mat picture, mask, brightness, detail, strength;
     std::vector<cv::Mat> pyramid, lastFullPyramid;
-    /// As they were in the last full frame.
+    /// The corners in the last full frame.
     std::vector<Corner> corners;
     size_t countAfterSearch = 0;
     double lastFullTime = 0, lastSearchTime = 0;

@@ -23,7 +23,7 @@ cv::Vec6f steepestDescent(float across, float down, float x, float y) {
 }  // namespace
 
 Patch::Patch(const cv::Mat &picture, cv::Point2f centre, const TrackerOptions &options) {
-    // One more pixel all round, for the gradient.
+    // The cut has an extra pixel on every side, which the gradient needs.
     constexpr int wide = side + 2;
     float cut[wide * wide];
     cv::getRectSubPix(picture, {wide, wide}, centre, cv::Mat(wide, wide, CV_32F, cut), CV_32F);

@@ -32,6 +32,6 @@ private:
 
     /// The brightness and its gradient, scaled so that the brightness has a mean of 0 and a sum of squares of 1.
     float values[area], across[area], down[area];
-    /// Of the warp's shift, and then of the four entries of its linear part.
+    /// The inverse Hessian of the warp's parameters: the shift, and then the four entries of the linear part.
     cv::Matx66f inverseHessian;
 };

@@ -5,19 +5,19 @@ import Support
 /// One frame of a depth map from another tool, with the inverse depth that each of its values stands for.
 package struct DepthMap: Equatable, Sendable {
     let image: GreyImage
-    /// One over the metres, for each of the 256 values.
+    /// The inverse depth, in 1/m, for each of the 256 values.
     let inverseDepths: [Float]
 
-    /// Scales the map to points whose distances are known, each given by its share of the picture's width and height.
-    /// A map in which near things are bright is taken as linear in inverse depth, and one in which far things are bright as
-    /// linear in depth. Nil when the points all have about the same value.
+    /// Calibrates the map against points at known distances. Each point's place is given as fractions of the picture's
+    /// width and height. If near things are bright, the map is taken as linear in inverse depth; if far things are
+    /// bright, as linear in depth. Returns nil when the points all have about the same value.
     package init?(_ image: GreyImage, scaledTo points: [(place: Vector2, metres: Double)]) {
         let samples = points.map { point -> (value: Double, metres: Double) in
             let column = (point.place.x * Double(image.size.width) - 0.5).integer(in: 0...image.size.width - 1)
             let row = (point.place.y * Double(image.size.height) - 0.5).integer(in: 0...image.size.height - 1)
             return (Double(image.bytes[row * image.size.width + column]), point.metres)
         }
-        /// Fits a line by Siegel's repeated medians, which is right as long as fewer than half of the points are covered.
+        /// Fits a line by Siegel's repeated medians, which works as long as fewer than half of the points are occluded.
         func line(_ measure: (Double) -> Double) -> (slope: Double, offset: Double)? {
             let slopes = samples.compactMap { from in
                 samples.filter { abs($0.value - from.value) > sceneryOptions.leastDepthMapStep }.map {

@@ -20,8 +20,8 @@ package struct DrawnDepth: Equatable, Sendable {
 
     package init() {}
 
-    /// `worldFromModel` may turn, move and scale evenly; a rolling shutter's slight shear is ignored. `velocity` is that
-    /// of the real car that the footage may show in the same place.
+    /// Adds a car. `worldFromModel` may rotate, translate and scale uniformly; a rolling shutter's slight shear is
+    /// ignored. `velocity` is the velocity of the real car that the footage may show in the same place.
     package mutating func add(_ bounds: Box, worldFromModel: Transform, velocity: Vector3) {
         let axes =
             Matrix3(worldFromModel.x, worldFromModel.y, worldFromModel.z).transposed
@@ -39,7 +39,8 @@ package struct DrawnDepth: Equatable, Sendable {
         solids.max { $0.direction.dot(ray) < $1.direction.dot(ray) }?.velocity ?? .zero
     }
 
-    /// The metres along a unit ray to the nearest thing. A ray hits a box if it passes within `tolerance` radians of it.
+    /// The distance in metres along a unit ray to the nearest drawn thing. A ray hits a box if it passes within
+    /// `tolerance` radians of the box.
     func distance(along ray: Vector3, tolerance: Double) -> Double {
         let options = sceneryOptions
         var nearest = Double.infinity

@@ -3,10 +3,10 @@ import Geometry
 import Support
 import World
 
-/// Everything in one frame that may stand in front of what is drawn. To save time, it makes masks only for the rectangles
-/// that something is drawn in.
+/// Everything in one frame that may stand in front of what is drawn. To save time, masks are made only for the
+/// rectangles in which something is drawn.
 package struct Occluders: Equatable, Sendable {
-    /// An upright wall, in metres from the camera. It hides only what lies `clearance` metres behind it.
+    /// A vertical wall, in metres from the camera. It hides only things at least `clearance` metres behind it.
     package struct Wall: Equatable, Sendable {
         let from: Vector2
         let to: Vector2
@@ -30,8 +30,9 @@ package struct Occluders: Equatable, Sendable {
 
     package var isEmpty: Bool { walls.isEmpty && depth == nil && parallax?.isEmpty != false }
 
-    /// How far each pixel of a rectangle of the picture is hidden, from 0 to 255. Nil when no pixel is. The rectangle is
-    /// divided into about `cellBudget` cells, and the time is in proportion to that.
+    /// A mask for a rectangle of the picture, from 0 for visible to 255 for hidden. Returns nil when no pixel is
+    /// hidden. The rectangle is divided into about `cellBudget` cells, and the time taken is proportional to that
+    /// number.
     package func mask(columns: Range<Int>, rows: Range<Int>, cellBudget: Int) -> GreyImage? {
         let reduced = camera.resized(to: pictures?.reduced.size ?? camera.size)
         let lattice = lattice(columns: columns, rows: rows, in: reduced.size, cellBudget: cellBudget)
@@ -42,7 +43,7 @@ package struct Occluders: Equatable, Sendable {
                 first + Vector2(Double($0), Double(row)) * (step * Double(spacing))
             }
         }
-        // A car's box must not slip between two nodes.
+        // The angle between nodes is used as the tolerance, so that a small car between two nodes is not missed.
         let nodeAngle = step * Double(spacing) / reduced.lens.focal.x
         let rays = pixels.map(reduced.ray(through:))
         let nodes = rays.map {
@@ -66,7 +67,7 @@ package struct Occluders: Equatable, Sendable {
                 to_north: Float($0.to.y), top: Float($0.top), clearance: Float($0.clearance))
         }
 
-        // C borrows many arrays at once, so each is copied to memory that lives until the end.
+        // The C call needs pointers to many arrays at once, so each is copied to memory that is freed on return.
         var borrowed: [UnsafeMutableRawPointer] = []
         defer { for pointer in borrowed { pointer.deallocate() } }
         func lend<Element: BitwiseCopyable>(_ elements: [Element]) -> UnsafePointer<Element> {

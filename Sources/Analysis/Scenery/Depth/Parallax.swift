@@ -6,13 +6,14 @@ import Support
 /// frame to frame than far ones, and a plane sweep finds their depth from that.
 package struct Parallax: Equatable, Sendable {
     package struct Neighbour: Equatable, Sendable {
-        /// Its reduced luma, and its own lens in pixels of that. A stabiliser moves the principal point in each frame.
+        /// The neighbour's downscaled luma, and its lens in pixels of that picture. Each frame has its own lens,
+        /// because a stabiliser moves the principal point.
         let picture: GreyImage
         let lens: Lens
         let neighbourFromCamera: Rotation
-        /// Where it was taken, in metres along the axes of this frame's camera.
+        /// The neighbour's camera position, in metres along the axes of this frame's camera.
         let position: Vector3
-        /// The seconds by which it was taken after this frame.
+        /// The neighbour's time relative to this frame, in seconds. It is negative for an earlier frame.
         let delay: Double
 
         package init(picture: GreyImage, lens: Lens, neighbourFromCamera: Rotation, position: Vector3, delay: Double) {
@@ -23,9 +24,9 @@ package struct Parallax: Equatable, Sendable {
 
     /// What a pixel may show: a point at one inverse depth, which moves at a velocity.
     struct Hypothesis {
-        /// One over the metres from the camera.
+        /// The inverse of the distance from the camera, in 1/m.
         let inverseDepth: Double
-        /// Metres a second along the camera's axes.
+        /// The point's velocity, in metres a second along the camera's axes.
         var velocity = Vector3.zero
     }
 
@@ -72,9 +73,9 @@ package struct Parallax: Equatable, Sendable {
         }
     }
 
-    /// A real car that crosses the view or approaches moves in the picture as a nearer still thing would, and so would
-    /// hide its own model. To prevent that, each pixel is also tried as a part of the car that is `drawn` there, at a
-    /// range of speeds. The list is empty when the car's own motion is too small to see.
+    /// A real car that crosses the view or approaches has the same image motion as a nearer stationary object, so it
+    /// would hide the car drawn over it. To prevent that, each pixel is also tested as part of the car that is `drawn`
+    /// there, at a range of speeds. The list is empty when the car's own motion is too small to see.
     private func realCarHypotheses(along rays: [Vector3], drawn: [Hypothesis], cellSize: Double) -> [[Hypothesis]] {
         let options = sceneryOptions
         let radiansASecond = zip(rays, drawn).map { $0.cross($1.velocity).length * $1.inverseDepth }.max() ?? 0
