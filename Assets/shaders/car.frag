@@ -1,4 +1,4 @@
-// Adds what a glossy surface mirrors: the sun, and the footage or else a made-up street. Writes premultiplied sRGB.
+// Adds a glossy surface's reflections of the sun and of the footage or a generic street. Writes premultiplied sRGB.
 
 in vec3 matt;
 in vec4 mirror;
@@ -14,7 +14,7 @@ uniform vec4 paint;
 
 #ifdef MIRRORS_FOOTAGE
 uniform sampler2D surroundings;
-// The direction to the camera's right, east and north, and the horizon's share of the way down the picture.
+// xy is the camera's right direction (east, north). z is the horizon's position, as a fraction of the picture's height.
 uniform vec3 outlook;
 #endif
 
@@ -43,10 +43,10 @@ void main() {
 
     vec3 ray = normalize(mirror.xyz);
 #ifdef MIRRORS_FOOTAGE
-    // The footage shows only what lies ahead, so it stands for what lies behind too.
+    // The footage shows only the view ahead, so it is also used for reflections from behind.
     vec3 seen = texture(surroundings, vec2(0.5 + 0.5 * dot(ray.xy, outlook.xy), outlook.z - 0.9 * ray.z)).rgb;
     seen *= seen;
-    // The sky is brighter than a camera can show, and overhead it is open whatever the picture's top holds.
+    // Brighten the footage, because the real sky is brighter than a camera records. Upward rays fade to open sky.
     vec3 around = mix(seen * (1.6 + 2.4 * seen.g), ambient * vec3(1.5, 1.8, 2.3), 0.7 * smoothstep(0.25, 0.8, ray.z));
 #else
     float wave = 0.25 + 0.06 * sin(4.0 * ray.x + 3.0 * ray.y);
@@ -61,7 +61,7 @@ void main() {
     glint *= glint;
     color += mirror.w * (around + direct * (16.0 * glint));
 
-    // Within a hundredth of the sRGB curve above the deepest shadows, at a fraction of its cost.
+    // This is a cheap approximation of the sRGB curve. It is accurate to 0.01 except in the deepest shadows.
     vec3 root = sqrt(clamp(color, 0.0, 1.0));
     result = vec4(root * (1.138 - 0.138 * root), 1.0) * alpha;
 }

@@ -1,5 +1,5 @@
-// Lights a car in the world's axes (east, north, up), in linear light. All that changes slowly over a panel is worked
-// out here, since on a software renderer each step of the fragment shader costs twenty times as much.
+// Lights a car in the world's axes (east, north, up), in linear light. Values that vary slowly over a panel are
+// computed here, because on a software renderer the same work costs twenty times as much in the fragment shader.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -8,9 +8,9 @@ layout(location = 3) in vec4 color;   // sRGB and opacity
 layout(location = 4) in vec4 finish;  // gloss, metal, glow, bodywork
 
 uniform mat4 worldFromModel;
-// The road's height in the world, and one over the car's.
+// x is the road's height in the world, and y is 1 divided by the car's height.
 uniform vec2 road;
-// Linear. Alpha is 1 when the bodywork is to be repainted.
+// The paint colour in linear light. Alpha is 1 when the bodywork is to be repainted.
 uniform vec4 paint;
 // The bodywork's own colour, in linear light.
 uniform vec3 bodywork;
@@ -19,7 +19,7 @@ uniform vec3 sun, direct, ambient;
 uniform float showsBacks;
 
 out vec3 matt;
-out vec4 mirror;  // the reflected ray, and the share of light that takes it
+out vec4 mirror;  // the reflected ray, and the fraction of the light that is reflected
 #ifdef TRANSLUCENT
 out float opacity;
 #endif
@@ -51,14 +51,14 @@ void main() {
     opacity = color.a;
 #endif
 
-    // The car and the road hide the sky from what is low down.
+    // The car and the road block part of the sky's light from the lower parts of the body.
     float openness = mix(0.5, 1.0, smoothstep(0.0, 0.55, (world.z - road.x) * road.y));
     vec3 light = ambient * (0.66 + 0.34 * facing.z) * openness + direct * max(dot(facing, sun), 0.0);
-    // Under a clear coat, paint darkens as it turns away.
+    // Under a clear coat, paint darkens as the surface turns away from the camera.
     float grazing = 1.0 - abs(dot(facing, view));
     matt = albedo * max(light * (1.0 - 0.45 * metal) * (1.0 - 0.4 * gloss * grazing), vec3(0.9 * glow));
 
-    // Schlick's Fresnel term, held back at the rim, where real surroundings are darker than open sky.
+    // Schlick's Fresnel term, reduced at the rim, where real surroundings are darker than open sky.
     float fresnel = 0.05 + 0.3 * pow(grazing, 4.0);
     mirror = vec4(reflect(view, facing), gloss * openness * mix(fresnel, 0.5 * albedo.g, metal));
 }

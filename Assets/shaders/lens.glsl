@@ -1,11 +1,11 @@
 // The lens, as `Lens` in Geometry defines it. It is put before every vertex shader.
 
 uniform mat4 cameraFromWorld;
-// From the plane at one focal length to clip space: a scale, then an offset.
+// Converts the image plane at one focal length to clip space. xy is a scale, and zw is an offset.
 uniform vec4 clipFromPlane;
-// Clip z is x times the depth, plus y.
+// z in clip space is depthMap.x times the depth, plus depthMap.y.
 uniform vec2 depthMap;
-// k1, k2, k3 and k4.
+// The radial distortion coefficients k1, k2, k3 and k4.
 uniform vec4 radial;
 uniform vec2 tangential;
 // The cosine of the lens's field limit, and the angle past which the curve is continued as a straight line.
@@ -16,7 +16,7 @@ float curve(float square) {
 }
 
 #ifdef STRETCH
-// As `Stretch` in Geometry has them: the factors across and down, the two sizes, and 1 for a frame on its side.
+// The values of `Stretch` in Geometry: the horizontal and vertical factors, the two sizes, and 1 for a sideways frame.
 uniform vec4 acrossLow, acrossHigh;
 uniform vec3 downOwn, downCrossed;
 uniform vec4 extentAndFrame;
@@ -58,7 +58,7 @@ vec4 project(vec3 world) {
     float level = max(length(point.xz), 1e-9);
     depth = length(point);
     plane = vec2(atan(point.x, point.z), atan(point.y, level)) * depth;
-    // The camera is turned so that its seam lies between the cars. Whatever still comes near that is cut off.
+    // The camera is turned so that its seam lies between the cars. Anything still near the seam is clipped.
     gl_ClipDistance[0] = point.z + 0.985 * level;
 #endif
 #if defined(BROWN) || defined(FISHEYE)

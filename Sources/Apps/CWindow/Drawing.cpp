@@ -60,7 +60,7 @@ void cw_line(const CWPoint *points, int count, uint32_t color, double width) {
 
 void cw_fill_convex(const CWPoint *points, int count, uint32_t color) {
     std::vector<ImVec2> corners = path(points, count);
-    // The soft edge lies outside only when the corners run clockwise.
+    // Dear ImGui puts the antialiased edge outside a polygon only if its corners run clockwise.
     float area = 0;
     for (int index = 0; index < count; index++) {
         const ImVec2 from = corners[index], to = corners[(index + 1) % count];

@@ -24,7 +24,7 @@ struct Face {
 };
 
 struct Style {
-    /// Points to an em.
+    /// The size of an em, in points.
     float size;
     bool isBold;
     ImFont *font;

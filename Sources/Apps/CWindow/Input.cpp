@@ -1,5 +1,5 @@
 // Dear ImGui 1.86 samples the keys and the pointer once a frame, so a slow frame would lose a quick click or drag.
-// Input is queued here instead, and each frame takes only as much as it can tell apart.
+// Input is queued here instead, and each frame takes only as many events as Dear ImGui can distinguish.
 #include <backends/imgui_impl_glfw.h>
 
 #include <cstring>
@@ -150,7 +150,8 @@ void cw::feedInput() {
     }
     std::memcpy(io.MouseDown, buttons, sizeof buttons);
 #if IMGUI_VERSION_NUM >= 18900
-    // Newer versions take events. These come last, and so overrule what the backend has just read from GLFW.
+    // Newer versions of Dear ImGui take input as events. Ours are added last, so they override what the backend has
+    // just read from GLFW.
     io.ConfigInputTrickleEventQueue = false;
     io.AddMousePosEvent(pointer.x, pointer.y);
     io.AddKeyEvent(ImGuiMod_Ctrl, modifiers & GLFW_MOD_CONTROL);
@@ -162,7 +163,7 @@ void cw::feedInput() {
     io.KeyShift = modifiers & GLFW_MOD_SHIFT;
     io.KeyAlt = io.KeySuper = false;
 #endif
-    // Saving finishes the edit in hand, so that it is saved too.
+    // A shortcut such as Save ends the current text edit, so that the edit is saved too.
     if (!events.empty() && ImGui::GetInputTextState(ImGui::GetActiveID())) ImGui::ClearActiveID();
 }
 

@@ -15,7 +15,7 @@
 namespace cw {
 
 inline GLFWwindow *window = nullptr;
-/// Pixels to a point.
+/// The number of pixels in one point.
 inline float density = 1;
 /// Frames still to draw. Dear ImGui shows the effect of some input only a frame later.
 inline int staleFrames = 0;
@@ -26,7 +26,7 @@ inline float pixels(double points) { return static_cast<float>(points * density)
 inline ImVec2 pixels(CWPoint point) { return {pixels(point.x), pixels(point.y)}; }
 inline CWPoint points(ImVec2 pixel) { return {pixel.x / density, pixel.y / density}; }
 
-/// With its edges between whole pixels.
+/// Converts a rectangle from points to pixels, with its edges rounded to whole pixels.
 inline ImRect pixels(CWRect rect) {
     return {std::round(pixels(rect.x)), std::round(pixels(rect.y)), std::round(pixels(rect.x + rect.width)),
             std::round(pixels(rect.y + rect.height))};

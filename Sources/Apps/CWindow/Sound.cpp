@@ -1,5 +1,5 @@
-// The queue is kept here. For its own, SDL makes a thread with 64 kB of stack, which the thread-local data of Ceres's
-// libraries would fill, and then no device opens.
+// This file keeps its own sound queue. For SDL's queue, SDL creates a thread with only 64 kB of stack. The thread-local
+// data of Ceres's libraries would fill that stack, and the device would fail to open.
 #include <SDL.h>
 #include <dlfcn.h>
 
@@ -15,7 +15,7 @@ std::mutex guard;
 std::deque<int16_t> queue;
 SDL_AudioDeviceID device = 0;
 
-/// On SDL's thread.
+/// Fills the device's buffer from the queue. It runs on SDL's thread.
 void supply(void *, Uint8 *bytes, int length) {
     const auto samples = reinterpret_cast<int16_t *>(bytes);
     const size_t wanted = length / sizeof(int16_t);

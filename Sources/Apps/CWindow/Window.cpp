@@ -60,7 +60,7 @@ const char *cw_open(const char *title, int width, int height) {
     const std::lock_guard lock(lifetime);
     glfwSetErrorCallback([](int, const char *description) { lastError = description; });
 #ifdef GLFW_PLATFORM_X11
-    // GLFW 3.4 would try Wayland first, whose library prints an error where there is none.
+    // GLFW 3.4 would try Wayland first, and Wayland's library prints an error if there is no Wayland display.
     const char *display = std::getenv("DISPLAY");
     if (display && *display) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
@@ -72,7 +72,7 @@ const char *cw_open(const char *title, int width, int height) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    // By these a desktop finds the window's entry, Assets/desktop/curbside.desktop, and so its icon.
+    // A desktop uses these hints to find the window's entry, Assets/desktop/curbside.desktop, and its icon.
 #ifdef GLFW_WAYLAND_APP_ID
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "curbside");
 #endif

@@ -20,7 +20,7 @@ package final class PlayerWindow {
     private var soundStatus = Sound.Status.quiet
     private var shown: (frame: Int, look: Preview.Look)?
     private var quality = PreviewQuality()
-    /// Known once the window has been laid out.
+    /// The picture's full size in the window, or nil until the window has been laid out.
     private var fullSize: PixelSize?
     private var lanes: (all: [Coverage], revision: Int)?
     private var sideWidth = 320.0
@@ -29,8 +29,9 @@ package final class PlayerWindow {
     private var tileRevisions: (own: Int?, held: Int?)
     private var lastDrawn = TimeSpan.zero
 
-    /// Shows the scene until the user quits or `monitor` cancels. The monitor also gets the scene's notes, and word of
-    /// each file that is saved. Give `keepAs` when the scene's folder is temporary: a save copies it to that name.
+    /// Shows the scene until the user quits or `monitor` cancels. The monitor also receives the scene's notes, and a
+    /// note for each saved file. Give `keepAs` if the scene's folder is temporary. Saving then copies the folder to
+    /// that name.
     package static func play(_ document: SceneDocument, keepAs: String? = nil, monitor: Monitor) throws {
         try Window.requireDisplay(advice: advice)
         let player = try Player(OpenedScene(document), keepAs: keepAs, wake: Window.wake)
@@ -67,7 +68,7 @@ package final class PlayerWindow {
         while !player.isFinished, !isCancelled() {
             let hasNews = takeNews()
             let toNextFrame = player.playback.timeToNextFrame?.seconds
-            // While a frame is about to come, input is shown with it, and costs no drawing of its own.
+            // When a video frame is due soon, the response to input is drawn with that frame, which saves a redraw.
             let pace = player.playback.isRunning || player.playback.isWaiting ? 0.045 : 1.0 / 120
             let toRedraw = pace - (TimeSpan.uptime - lastDrawn).seconds
             if hasNews || window.isStale && toRedraw <= 0 {
@@ -88,7 +89,7 @@ package final class PlayerWindow {
         let before = exchange(&tileRevisions, with: tiles)
         if tiles.own != before.own { (player.revision, hasNews) = (player.revision + 1, true) }
         if tiles.held != before.held { (player.heldRevision, hasNews) = (player.heldRevision + 1, true) }
-        // A new map alone waits for the next frame, if one is coming.
+        // During playback, a repainted map does not cause a redraw. It is shown with the next frame.
         if map.takePainting(), !player.playback.isRunning { hasNews = true }
         if takePicture() { hasNews = true }
         sound?.follow(player.isMuted ? nil : player.playback.cue)
@@ -188,7 +189,7 @@ package final class PlayerWindow {
         let isComparing = player.comparison != nil && shown?.look.heldRevision != nil
         fullSize = Stage(ui: ui, player: player).draw(picture, held: isComparing ? heldPicture : nil, in: stage)
         Dialogs(ui: ui, player: player).draw()
-        // A seek starts now, and not once the panels have been painted, which takes long without a GPU.
+        // Start a seek before the panels are painted, because painting is slow without a GPU.
         if let request { preview?.0.ask(for: request, project: player.project, held: held) }
     }
 }

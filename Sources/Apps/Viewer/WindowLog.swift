@@ -3,8 +3,8 @@ import Planning
 import Platform
 import Support
 
-/// For tests and benchmarks, which cannot see: with `CURBSIDE_WINDOW_LOG` set, that file gets a line of JSON for each
-/// time that the window is drawn. Its form is no promise.
+/// Lets tests and benchmarks inspect the window. If `CURBSIDE_WINDOW_LOG` names a file, a line of JSON is written to it
+/// each time the window is drawn. The format may change.
 final class WindowLog {
     private let descriptor: Int32
     private var controls: [String: Rect] = [:]

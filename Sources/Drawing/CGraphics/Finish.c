@@ -1,4 +1,4 @@
-// What a camera does to a picture, for the cars that are drawn into one.
+// Applies a camera's blur, black level and grain to the drawn cars, so that they match the footage.
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "CGraphics.h"
 
-// Two channels of a pixel at a time, each with a byte of room above it.
+// Selects two channels of a pixel to process together. Each has a spare byte above it for overflow.
 static const uint32_t lanes = 0x00FF00FF;
 
 /// Every channel times `factor` / 255, rounded.
@@ -45,7 +45,8 @@ void shrinkPixels(const uint8_t *source, uint8_t *result, int width, int height,
 typedef uint32_t Pixels __attribute__((vector_size(32)));
 typedef uint16_t Pairs __attribute__((vector_size(32)));
 
-// A second copy for AVX2 is chosen when the program loads. The sanitizers are not ready that early.
+// An AVX2 version is also compiled, and is selected at load time. Sanitized builds omit it, because the sanitizers are
+// not yet initialised at load time.
 #if defined(__x86_64__) && !__has_feature(thread_sanitizer) && !__has_feature(address_sanitizer)
 __attribute__((target_clones("avx2", "default")))
 #endif

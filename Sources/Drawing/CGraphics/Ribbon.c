@@ -10,7 +10,8 @@ typedef struct {
     int start, end;
 } Span;
 
-/// Until a row is coloured, each pixel holds how much the coverage rises there, in parts of `whole`.
+/// Until a row is coloured, each pixel holds the increase in coverage from the pixel to its left. `whole` is full
+/// coverage.
 typedef struct {
     int32_t *rises;
     Span *spans;

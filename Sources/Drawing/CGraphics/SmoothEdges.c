@@ -13,7 +13,7 @@ typedef uint8_t Bytes __attribute__((vector_size(16)));
 typedef int32_t Words __attribute__((vector_size(16)));
 typedef int8_t Flags __attribute__((vector_size(4)));
 
-/// Flags each pixel that contrasts with the one `offset` pixels on.
+/// Flags each pixel that contrasts with the pixel `offset` places later in the buffer.
 static void findEdges(const uint8_t *pixels, size_t count, size_t offset, uint8_t *flags) {
     for (size_t at = 0; at + offset + 4 <= count; at += 4) {
         Bytes a, b;
@@ -25,11 +25,12 @@ static void findEdges(const uint8_t *pixels, size_t count, size_t offset, uint8_
     }
 }
 
-/// One of the two directions that runs lie in.
+/// One pass over the picture, for either the horizontal runs or the vertical runs.
 typedef struct {
     const uint8_t *source;
     uint8_t *result;
-    /// Edges between a pixel and the next one `across`, which make the runs; and the next one `along`, the steps.
+    /// `runs` flags an edge between a pixel and its neighbour in the `across` direction. `steps` flags an edge between
+    /// a pixel and its neighbour in the `along` direction.
     const uint8_t *runs, *steps;
     size_t along, across;
 } Pass;
@@ -51,7 +52,8 @@ static int step(const Pass *pass, size_t inside, size_t outside) {
     return (nearGap > 2 * farGap) - (farGap > 2 * nearGap);
 }
 
-/// Mixes in the neighbour across the run: into this side for a positive share, else into the other.
+/// Blends a pixel with its neighbour across the run. A positive share changes this pixel, and a negative share changes
+/// the neighbour.
 static void mix(const Pass *pass, size_t at, float share) {
     const size_t own = share > 0 ? at : at + pass->across, other = share > 0 ? at + pass->across : at;
     const int weight = (int)((share > 0 ? share : -share) * 256);
@@ -69,7 +71,7 @@ static void smoothRun(const Pass *pass, size_t start, bool hasBefore, int room) 
     const int first = hasBefore ? step(pass, start, start - pass->along) : 0;
     const int last = length < room ? step(pass, end, end + pass->along) : 0;
 
-    // From half a pixel at each step, the edge slopes to nothing at the run's middle.
+    // The edge's offset is half a pixel at each step, and falls linearly to zero at the middle of the run.
     const float half = length / 2.0f;
     for (int index = 0; index < half; index++) {
         const float share = index + 1 > half ? 0.125f / length : 0.5f * (1 - (index + 0.5f) / half);
@@ -78,8 +80,8 @@ static void smoothRun(const Pass *pass, size_t start, bool hasBefore, int room) 
     }
 }
 
-/// A line thinner than a pixel is hit only here and there, and would sparkle at full strength. So a pixel that stands
-/// out from two like neighbours is faded towards them.
+/// A line thinner than a pixel is sampled only in places, and would sparkle at full strength. So a pixel that differs
+/// from two similar neighbours is faded towards them.
 static void fadeThin(const Pass *pass, size_t at) {
     if (channelGap(pass, at - pass->across, at + pass->across) < 2 * contrast) mix(pass, at, 0.4f);
 }

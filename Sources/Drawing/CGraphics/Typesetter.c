@@ -17,7 +17,7 @@ struct Typesetter {
 };
 
 Typesetter *typesetterNew(void) {
-    // A font map of its own, since the shared one belongs to a thread.
+    // Create a separate font map, because Pango's default font map belongs to one thread.
     PangoFontMap *fonts = pango_cairo_font_map_new();
     PangoContext *context = pango_font_map_create_context(fonts);
     cairo_font_options_t *options = cairo_font_options_create();
@@ -47,7 +47,7 @@ void typesetterFree(Typesetter *typesetter) {
 }
 
 double typesetterSet(Typesetter *typesetter, const char *text, double size, bool isBold) {
-    // Digits of one width keep a changing number still.
+    // Digits of equal width stop a number from shifting as its value changes.
     PangoAttrList *attributes = pango_attr_list_new();
     for (size_t start = strcspn(text, "0123456789"); text[start]; start += strcspn(text + start, "0123456789")) {
         PangoAttribute *even = pango_attr_font_features_new("tnum");

@@ -5,12 +5,12 @@ import Support
 package struct FrameObservations: Equatable, Sendable {
     /// The footage's mean colour at the latest sample.
     package var meanColor: Color?
-    /// The look over the last second. It changes without steps.
+    /// The footage's look, averaged over the last second so that it changes smoothly.
     package var look: FootageLook?
     /// A small copy of the frame, for the shade on the road and for what the paint mirrors.
     package var thumbnail: RGBAImage?
-    /// White where cars, shadows and trails are hidden fully, and where they are hidden as `occlusion.style` says. Both are
-    /// stretched to the picture.
+    /// `mask` is white where cars, shadows and trails are fully hidden. The matte is white where they are hidden
+    /// according to `occlusion.style`. Both are stretched to the picture.
     package var mask: RGBAImage?
     package var matte: RGBAImage?
     /// The frame's luma, its neighbours, and the user's own depth map, for what stands in front of a car.

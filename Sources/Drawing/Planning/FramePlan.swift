@@ -14,7 +14,8 @@ package struct FramePlan: Equatable, Sendable {
         case playback
     }
 
-    /// The trails and the cars are drawn in the footage's pixels, and all after them in the picture's.
+    /// The trails and the cars are drawn in the footage's pixel coordinates. Everything after them is drawn in the
+    /// output picture's coordinates. The framing converts between the two.
     package var framing: Framing
     package var placement: Placement
     package var light: Light
@@ -22,15 +23,15 @@ package struct FramePlan: Equatable, Sendable {
     package var effort: Effort
     /// White where the trails, the cars and their shadows are hidden. It is stretched to the picture.
     package var mask: RGBAImage?
-    /// Nil when nothing in the footage hides them otherwise.
+    /// Where objects in the footage hide the trails and the cars. Nil if nothing but `mask` hides them.
     package var occlusion: Occlusion?
-    /// What gives the cars the footage's look. Nil leaves them crisp and clean.
+    /// The effects that make the cars match the footage. Nil leaves the cars sharp and free of noise.
     package var finish: Finish?
-    /// What their paint and glass mirror. Nil gives a made-up street.
+    /// The image that the cars' paint and glass reflect. If it is nil, they reflect a generic street.
     package var surroundings: RGBAImage?
     package var trails: [Ribbon]
     package var cars: [DrawnCar]
-    /// The farthest first.
+    /// The arrows and edge markers, ordered from far to near.
     package var pointers: [Pointer]
     /// Labels, the status panel, the map, the colour probe and the gauges.
     package var hud: [FlatShape]
@@ -39,7 +40,7 @@ package struct FramePlan: Equatable, Sendable {
 }
 
 extension Scene {
-    /// `size` is the picture's, when it is not the video's own.
+    /// Plans one frame. Give `size` if the output picture is not the same size as the video.
     package func plan(
         at videoTime: TimeSpan, size: PixelSize? = nil, observations: FrameObservations = .init(),
         effort: FramePlan.Effort = .full
@@ -61,8 +62,9 @@ extension Scene {
         return plan.masked(by: occluders)
     }
 
-    /// For measuring how much of each car is hidden: by the driver's name, a plan whose only layer is that car. The car
-    /// is solid and sharp, has no shadow, and is hidden fully whatever `occlusion.style` says.
+    /// Returns one plan for each driver's name, for measuring how much of that driver's car is hidden. The car is the
+    /// plan's only layer. It is opaque and sharp, has no shadow, and is hidden at full strength regardless of
+    /// `occlusion.style`.
     package func plansOfSingleCars(at videoTime: TimeSpan, observations: FrameObservations) -> [String: FramePlan] {
         let (whole, occluders) = planWithoutMasks(
             at: videoTime, framing: Framing(size), caption: [], observations: observations, effort: .full)
@@ -115,8 +117,8 @@ extension Scene {
         return (plan, occluders(for: placement, trails: passed, observations: observations))
     }
 
-    /// The map tiles that the plan of a frame shows. Planning takes only those at hand, so whoever must have them all
-    /// fetches these first.
+    /// Returns the map tiles that a frame shows. Planning uses only tiles that are already loaded, so a caller that
+    /// needs a complete map must fetch these first.
     package func tiles(at videoTime: TimeSpan, framing: Framing) -> [Tile] {
         guard settings.hud.isShown, settings.hud.map else { return [] }
         let placement = placement(at: videoTime, size: framing.footage).framed(by: framing)

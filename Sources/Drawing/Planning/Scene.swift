@@ -10,7 +10,8 @@ package struct Scene: Sendable {
     package var clock: VideoClock
     package var cameraTrack: any CameraTrack
     package var road: any RoadSurface
-    /// The rider's own log, for its speed, the gap and the map. The camera's position is `cameraTrack`'s to tell.
+    /// The rider's own log, which is used for the speed, the gap and the map. The camera's position comes from
+    /// `cameraTrack`.
     package var rider: any Trajectory
     package var drivers: [Driver]
     package var map: MapData
@@ -33,12 +34,12 @@ package struct Scene: Sendable {
 /// One car in a scene.
 package struct Driver: Sendable {
     package var settings: DriverSettings
-    /// On the rider's clock: any offset or lap is already applied. `settings.shift` is not.
+    /// The driver's path on the rider's clock. Any time offset or lap is already applied, but `settings.shift` is not.
     package var trajectory: any Trajectory
     /// For a driver that repeats a lap: the rider's gap to that lap.
     package var gaps: LapGaps?
     package var shape: CarShape
-    /// What `line`, marks and the camera solve make of its receiver's error.
+    /// The correction for the receiver's error, estimated from `line`, the marks and the camera solve.
     package var correction: DriverCorrection?
 
     package init(settings: DriverSettings, trajectory: any Trajectory, shape: CarShape, gaps: LapGaps? = nil) {

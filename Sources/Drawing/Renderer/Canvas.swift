@@ -8,7 +8,7 @@ final class Canvas {
     private let depth = generated(by: glGenRenderbuffers)
     private var capacity = PixelSize(width: 0, height: 0)
 
-    /// The longest side that it can have.
+    /// The maximum width and height of the framebuffer, in pixels.
     let limit: Int
 
     init() {
@@ -34,7 +34,7 @@ final class Canvas {
         return image
     }
 
-    /// Clearing costs by the whole buffer's size, so it shrinks as well as grows.
+    /// Resizes the buffer. It shrinks as well as grows, because the time to clear it depends on its whole size.
     private func reserve(_ size: PixelSize) {
         let fits = capacity.width >= size.width && capacity.height >= size.height
         if fits, capacity.width * capacity.height <= size.width * size.height * 5 / 4 + 20000 { return }

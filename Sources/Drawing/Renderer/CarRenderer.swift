@@ -6,7 +6,7 @@ import Support
 
 /// Draws cars and their shadows with OpenGL. Its context must be current whenever it is called.
 final class CarRenderer {
-    /// In pixels. A shadow's soft outline needs no finer steps.
+    /// The shortest edge of a shadow's outline, in pixels. The outline is soft, so it needs no finer steps.
     private static let shadowStep = 6.0
 
     let name = String(cString: glGetString(GLenum(GL_RENDERER)))
@@ -15,10 +15,10 @@ final class CarRenderer {
     private let shadowArray = generated(by: glGenVertexArrays)
     private let shadowBuffer = generated(by: glGenBuffers)
     private let mirrored = generated(by: glGenTextures)
-    /// What that texture holds.
+    /// The image that is currently in the texture of the surroundings.
     private var surroundings: RGBAImage?
     private var programs: [Program.Variant: Program] = [:]
-    /// For the group that is being drawn: the program in use, and those that have its lens and light.
+    /// The program in use, and the programs that have already been given the current group's lens and light.
     private var current: (variant: Program.Variant, program: Program)?
     private var prepared: Set<Program.Variant> = []
     private var uploads: [ObjectIdentifier: UploadedModel] = [:]
@@ -44,8 +44,8 @@ final class CarRenderer {
         let sampling = Sampling(group, effort: effort, longestSide: canvas.limit)
         let samples = try canvas.picture(size: sampling.canvasSize) { () throws(Failure) in
             setEnabled(GL_CLIP_DISTANCE0, group.camera.lens.model != .pinhole)
-            // Solid cars from the nearest, so that what is hidden is not shaded, and the shadows beneath them. Then ghosts
-            // from the farthest, so that each shows through those before it.
+            // Draw solid cars from near to far, so that hidden pixels are not shaded, and draw the shadows beneath
+            // them. Then draw ghosts from far to near, so that each shows through the ghosts in front of it.
             let cars = group.cars.sorted { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }
             func drawBody(of car: DrawnCar) throws(Failure) {
                 guard let model = models[car.name], group.bodies[car.name] != nil else { return }
@@ -58,7 +58,8 @@ final class CarRenderer {
         return Sprite(rect: group.rect, image: sampling.resolve(samples))
     }
 
-    /// It goes to the second texture unit, reduced, since paint mirrors nothing sharply.
+    /// Uploads the image to the second texture unit. A reduced copy is enough, because reflections in paint are
+    /// blurred.
     private func upload(surroundings image: RGBAImage) {
         let (width, height, target) = (Int32(image.size.width / 4), Int32(image.size.height / 4), GLenum(GL_TEXTURE_2D))
         var small = [UInt8](repeating: 0, count: 4 * Int(width * height))
@@ -129,7 +130,8 @@ final class CarRenderer {
         }
     }
 
-    /// Compiled when first needed, put in use, and given the group's lens and light.
+    /// Returns the program, after making it current and giving it the group's lens and light. It is compiled on first
+    /// use.
     private func program(isShadow: Bool, macros: [String], for group: CarGroup) throws(Failure) -> Program {
         let variant = Program.Variant(isShadow: isShadow, macros: macros + group.camera.lens.macros)
         if let current, current.variant == variant { return current.program }

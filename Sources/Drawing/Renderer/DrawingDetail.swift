@@ -1,9 +1,9 @@
 import Planning
 import Settings
 
-/// How much work goes into a group of cars.
+/// The quality at which a group of cars is drawn.
 struct DrawingDetail: Equatable {
-    /// The most samples, unless `leastPerPixel` comes to more.
+    /// The maximum number of samples for a group. It is exceeded if `leastPerPixel` requires more.
     let samples: Int
     let leastPerPixel: Int
     /// A mesh is simplified as if the car were this many times larger.

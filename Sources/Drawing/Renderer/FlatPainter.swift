@@ -7,7 +7,7 @@ package final class FlatPainter {
 
     package init() {}
 
-    /// Premultiplied.
+    /// Returns a picture of the shapes, with premultiplied alpha.
     package func picture(of shapes: [FlatShape], size: PixelSize) -> RGBAImage {
         PixelRect(covering: Rect(size)).map { painter.sprite(of: .group(shapes), covering: $0).image }
             ?? RGBAImage(size: size)

@@ -32,7 +32,7 @@ final class GLContext {
 
     deinit { eglDestroyContext(display, context) }
 
-    /// Lends the context to this thread for the length of `work`.
+    /// Makes the context current on this thread while `work` runs.
     func use<Result>(_ work: () throws(Failure) -> Result) throws(Failure) -> Result {
         eglBindAPI(EGLenum(EGL_OPENGL_API))
         guard eglMakeCurrent(display, nil, nil, context) == EGL_TRUE else {

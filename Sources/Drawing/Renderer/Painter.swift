@@ -5,9 +5,9 @@ import Support
 
 /// Paints flat shapes with Cairo.
 final class Painter {
-    /// Cairo keeps coordinates in 24 bits.
+    /// The range of coordinates that is safe to pass to Cairo, which stores their integer part in 24 bits.
     private static let reach = -1e6...1e6
-    /// Inter's, in ems.
+    /// The height of a capital letter in the Inter font, in ems.
     private static let capitalHeight = 0.727
 
     private let typesetter = typesetterNew()
@@ -85,7 +85,8 @@ final class Painter {
         cairo_scale(cairo, squeeze, 1)
         cairo_translate(cairo, -width * text.alignment.rawValue, text.size * Self.capitalHeight / 2)
 
-        // Outlines, unlike Cairo's cached glyphs, can stand between pixels, so a moving label does not shiver.
+        // Outlines can be placed at fractions of a pixel, unlike Cairo's cached glyphs, so a moving label does not
+        // jitter.
         typesetterTrace(typesetter, cairo)
         if let halo = text.halo {
             choose(halo.color)

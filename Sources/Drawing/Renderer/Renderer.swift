@@ -6,7 +6,7 @@ import Support
 /// plan gives the same bytes, whatever was drawn before. Any thread may use it, one at a time, unless that thread has a
 /// GL context of its own.
 package final class Renderer {
-    /// What the last frame drew, to be used again where this one is the same.
+    /// What was drawn for the last frame. Parts that have not changed are reused in the next frame.
     private struct Memory {
         var framing: Framing?
         var effort: DrawingDetail?
@@ -17,7 +17,7 @@ package final class Renderer {
         var stretchedMask: Sprite?
     }
 
-    /// By the driver's name. A driver with no model casts only a shadow.
+    /// The models, keyed by driver name. For a driver with no model, only a shadow is drawn.
     package var models: [String: Model] = [:] {
         didSet {
             if models.mapValues(ObjectIdentifier.init) != oldValue.mapValues(ObjectIdentifier.init) { memory.cars = [] }
@@ -58,8 +58,8 @@ package final class Renderer {
         return picture.image
     }
 
-    /// The share of the cars' pixels that a plan hides. Nil when no car is in the picture. The plan must be one of
-    /// `Scene.plansOfSingleCars`.
+    /// Returns the fraction of the cars' pixels that are hidden, or nil if no car is in the picture. The plan must come
+    /// from `Scene.plansOfSingleCars`.
     package func hiddenShare(in plan: FramePlan) throws(Failure) -> Double? {
         let seen = try spritesInScene(for: plan).reduce(0) { $0 + $1.coverage }
         let whole = memory.cars.reduce(0) { $0 + $1.sprite.coverage }

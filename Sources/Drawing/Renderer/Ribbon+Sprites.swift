@@ -4,10 +4,11 @@ import Planning
 import Support
 
 extension Ribbon {
-    /// A trail that slants covers little of the rectangle around it, so it is cut into bands of so many rows.
+    /// The height of a band, in rows. A trail is cut into bands because a diagonal trail covers little of its bounding
+    /// box.
     private static let bandHeight = 48
 
-    /// What shows of it in the picture.
+    /// Returns the parts of the ribbon that are inside the picture.
     func sprites(in size: PixelSize) -> [Sprite] {
         let pieces = segmentRects(in: size)
         guard let whole = PixelRect(around: pieces.compactMap { $0 }) else { return [] }

@@ -4,7 +4,8 @@ import Planning
 import Support
 
 extension Sprite {
-    /// Blurred and weathered as the footage is. `streak` is how far it moves while the shutter is open.
+    /// Returns the sprite with the footage's blur, black level and grain. `streak` is the distance that the sprite
+    /// moves while the shutter is open, in pixels.
     func finished(_ finish: Finish?, streak: Vector2, in size: PixelSize) -> Sprite {
         guard let finish else { return self }
         var result = self

@@ -23,10 +23,11 @@ struct Sprite {
         }
     }
 
-    /// The sum of its alpha.
+    /// The sum of the alpha values of all pixels.
     var coverage: Int { stride(from: 3, to: image.bytes.count, by: 4).reduce(0) { $0 + Int(image.bytes[$1]) } }
 
-    /// A sprite of the footage, moved into the picture and cut to it. Nil when none of it is there.
+    /// Converts a sprite from the footage's coordinates to the output picture's, and crops it to that picture. Returns
+    /// nil if it is entirely outside.
     func framed(by framing: Framing) -> Sprite? {
         guard !framing.isWhole else { return self }
         let moved = Sprite(rect: rect.moved(x: framing.left, y: framing.top), image: image)
@@ -36,7 +37,8 @@ struct Sprite {
         return cut
     }
 
-    /// Hides it where `mask`, which covers the whole picture, is white. `strength` is the share that goes.
+    /// Hides the sprite where `mask` is white. The mask covers the whole picture. `strength` is the fraction of the
+    /// opacity that is removed.
     func masked(by mask: Sprite?, strength: Double = 1) -> Sprite {
         guard let mask else { return self }
         return masked(
@@ -44,7 +46,7 @@ struct Sprite {
             strength: strength)
     }
 
-    /// The same for a mask that covers `area`, which holds this sprite.
+    /// Hides the sprite where `mask` is white. The mask covers `area`, which must contain the sprite.
     func masked(by mask: GreyImage?, covering area: PixelRect, strength: Double) -> Sprite {
         guard let mask else { return self }
         return masked(
@@ -80,7 +82,8 @@ extension [Sprite] {
 }
 
 extension [[OverlayPatch]] {
-    /// The patches of several pictures of one size, as those of the picture that has them from left to right.
+    /// Combines the patches of several pictures of equal size into the patches of one picture that shows them side by
+    /// side.
     package func sideBySide(each size: PixelSize) -> [OverlayPatch] {
         guard count != 1 else { return self[0] }
         let sprites = enumerated().flatMap { place, patches in

@@ -26,7 +26,7 @@ struct SpriteCache {
             PixelRect(covering: bounds.moved(by: corner), in: size) != nil, let own = PixelRect(covering: bounds)
         else { return nil }
 
-        // SpriteCache grow with the picture, so they may take as much memory as one picture does.
+        // Sprites grow with the picture, so the cache is limited to the memory that one picture takes.
         if bytes > size.width * size.height * 4 { (painted, bytes) = ([:], 0) }
         var kept = painted[key]
         if kept == nil {

@@ -10,15 +10,15 @@ struct UploadedModel {
         let bends: Bool
     }
 
-    /// Held so that its identity cannot pass to another model.
+    /// The model is retained so that no other model can reuse its object identity.
     let model: Model
     let textures: [GLuint]
     private var meshes: [Level: UploadedMesh] = [:]
 
     init(_ model: Model) { (self.model, textures) = (model, model.mesh.textures.map(Self.upload)) }
 
-    /// For a car that is so many pixels long. A lens that bends lines moves only the corners of triangles, so for one
-    /// the long edges are split.
+    /// Returns the mesh for a car that is `pixels` long in the picture. If the lens `bends` straight lines, long edges
+    /// are split, because the shader distorts only the corners of triangles.
     mutating func mesh(pixels: Double, bends: Bool) -> UploadedMesh {
         // Two levels for each doubling of the length.
         let rounded = Int(exp2(Double((2 * log2(pixels)).rounded(.up).integer(in: 10...40)) / 2))
@@ -30,7 +30,7 @@ struct UploadedModel {
         return uploaded
     }
 
-    /// Needs the context, so it cannot be left to a deinitialiser.
+    /// Deletes the OpenGL objects. A deinitialiser cannot do this, because the context must be current.
     func delete() {
         for mesh in meshes.values { mesh.delete() }
         glDeleteTextures(GLsizei(textures.count), textures)
@@ -44,7 +44,7 @@ struct UploadedModel {
             GLenum(GL_UNSIGNED_BYTE), image.bytes)
         glGenerateMipmap(target)
         glTexParameteri(target, GLenum(GL_TEXTURE_MIN_FILTER), GL_LINEAR_MIPMAP_LINEAR)
-        // Smaller levels would bleed the patches of an atlas into each other.
+        // Limit the mipmap levels, because smaller ones would blend neighbouring patches of a texture atlas.
         let levels = log2(Double(max(image.size.width, image.size.height)) / 64).integer(in: 0...16)
         glTexParameteri(target, GLenum(GL_TEXTURE_MAX_LEVEL), GLint(levels))
         return texture

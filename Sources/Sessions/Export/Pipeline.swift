@@ -26,15 +26,15 @@ struct Pipeline: Sendable {
     /// What the frames show.
     enum Contents {
         case everything, overlay
-        /// The footage alone, as it would be through `Lens.plain`.
+        /// The footage alone, as it would look through `Lens.plain`.
         case plate
     }
 
-    /// A frame on its way, with an entry for each pane. A plate has no entries.
+    /// A frame that is passed between stages, with observations for each pane. A plate has no observations.
     private typealias Observed = (index: Int, footage: VideoFrame?, observations: [FrameObservations])
     private typealias Planned = (index: Int, footage: VideoFrame?, plans: [FramePlan])
 
-    /// From left to right. They share one video.
+    /// The panes from left to right. They share one video.
     let panes: [Pane]
     /// Each pane's size.
     let size: PixelSize
@@ -44,7 +44,8 @@ struct Pipeline: Sendable {
 
     private var video: VideoSource { panes[0].project.video }
 
-    /// Hands each of the frames, which must rise, to `write`: in order with one writer, else from several threads.
+    /// Passes each frame to `write`. The frame numbers must be ascending. With one writer the frames arrive in order.
+    /// With several writers they arrive on several threads.
     func run(
         _ frames: some Collection<Int> & Sendable, writers: Int = 1, monitor: Monitor,
         write: @escaping @Sendable (DrawnFrame) throws -> Void
@@ -56,7 +57,7 @@ struct Pipeline: Sendable {
         let written = Locked(0)
         let total = Double(frames.count)
 
-        // A stage that ends, for any reason, closes its queues, and that ends its neighbours.
+        // When a stage ends for any reason, it closes its queues, which ends the neighbouring stages.
         let decoding = Worker("decode") {
             defer { observed.close() }
             try observe(frames, into: observed, monitor: monitor)
@@ -126,7 +127,7 @@ struct Pipeline: Sendable {
             try monitor.checkCancelled()
             let plans = zip(panes, observations).map { pane, seen -> FramePlan in
                 let (scene, time, framing) = (pane.project.scene, video.frameTimes[index], pane.framing(ofFrame: index))
-                // An export's frames must not depend on the network's speed.
+                // Wait for the map tiles, because an export's frames must not depend on the network's speed.
                 scene.map.tiles?.fetch(scene.tiles(at: time, framing: framing))
                 return scene.plan(at: time, framing: framing, caption: pane.caption, observations: seen)
             }

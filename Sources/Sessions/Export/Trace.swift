@@ -121,7 +121,7 @@ package struct Trace {
     /// Eight decimals hold a position to a millimetre.
     private func fields(_ place: Coordinate?) -> [String?] { [place?.latitude.fixed(8), place?.longitude.fixed(8)] }
 
-    /// The angle's degrees, from 0 up to but never 360.
+    /// Formats an angle in degrees, at least 0 and less than 360.
     private func compass(_ angle: Angle) -> String {
         let text = angle.positive.degrees.fixed(4)
         return text == "360.0000" ? "0.0000" : text

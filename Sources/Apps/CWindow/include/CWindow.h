@@ -23,7 +23,7 @@ typedef struct {
 
 // The window.
 
-/// Null, or why there is no window.
+/// Opens the window. Returns null on success, and otherwise the reason for the failure.
 const char *_Nullable cw_open(const char *title, int width, int height);
 void cw_close(void);
 void cw_set_title(const char *title);
@@ -32,7 +32,7 @@ void cw_copy(const char *text);
 double cw_density(void);
 CWPoint cw_size(void);
 
-/// Takes in what has happened, waiting up to `seconds` for something to.
+/// Processes pending events. If there are none, it waits up to `seconds` for one.
 void cw_wait(double seconds);
 /// Ends a wait, from any thread.
 void cw_wake(void);
@@ -63,12 +63,12 @@ bool cw_is_shift_down(void);
 
 typedef struct {
     bool hovered, pressed, held, released;
-    /// From where the button went down, while it is held and as it is released.
+    /// The pointer's movement since the button was pressed. It is valid while the button is held and on release.
     CWPoint drag;
     double wheel;
 } CWTouch;
 
-/// Makes a rectangle answer the pointer. Of two that overlap, the earlier wins.
+/// Makes a rectangle respond to the pointer. If two overlap, the one that was added first gets the input.
 CWTouch cw_touch(const char *name, CWRect rect);
 
 typedef CW_ENUM { CWCursorHand, CWCursorSideways, CWCursorMove } CWCursor;
@@ -86,12 +86,13 @@ double cw_begin_scroll(const char *name, CWRect rect);
 void cw_end_scroll(double bottom);
 
 void cw_open_popup(const char *name);
-/// When true, draw its content and call `cw_end_popup`. A modal one dims and disables all else.
+/// If this returns true, draw the popup's content and call `cw_end_popup`. A modal popup dims and disables everything
+/// else.
 bool cw_begin_popup(const char *name, CWRect rect, bool modal);
 void cw_end_popup(bool close);
 
 typedef struct {
-    /// Only then does the field draw its text.
+    /// Whether the field is being edited. The field draws its own text only during an edit.
     bool is_editing;
     /// The new text once an edit is finished, valid until the next call.
     const char *_Nullable entered;
@@ -106,7 +107,7 @@ bool cw_is_interacting(void);
 
 typedef CW_ENUM { CWFontBody, CWFontSmall, CWFontStrong, CWFontTitle } CWFont;
 
-/// Called for each character that no loaded font has. It answers by calling `cw_add_font`, or not at all.
+/// Called for each character that no loaded font has. The callback may call `cw_add_font` to supply a font.
 typedef void (*CWFontFinder)(uint32_t character, bool bold);
 void cw_set_font_finder(CWFontFinder finder);
 void cw_add_font(const char *path, int face, bool bold);
@@ -119,7 +120,7 @@ void cw_text(const char *text, CWPoint at, CWFont font, uint32_t color, double w
 
 void cw_fill_rect(CWRect rect, uint32_t color, double radius);
 void cw_stroke_rect(CWRect rect, uint32_t color, double radius);
-/// A `width` of 0 fills it.
+/// Draws a circle. If `width` is 0, the circle is filled.
 void cw_circle(CWPoint centre, double radius, uint32_t color, double width);
 void cw_line(const CWPoint *points, int count, uint32_t color, double width);
 void cw_fill_convex(const CWPoint *points, int count, uint32_t color);
@@ -135,11 +136,12 @@ void cw_image(uint32_t texture, CWRect rect);
 
 // Sound, as pairs of a left and a right sample. It belongs to any one thread at a time, and needs no window.
 
-/// Opens the default device, which is silent until something is queued. False with none. `rate` is pairs a second.
+/// Opens the default device, which is silent until something is queued. Returns false if there is no device. `rate` is
+/// in sample pairs a second.
 bool cw_open_sound(int rate);
 void cw_close_sound(void);
 void cw_queue_sound(const int16_t *samples, int pairs);
-/// The pairs that the device has yet to take.
+/// Returns the number of queued sample pairs that the device has not taken yet.
 int cw_queued_sound(void);
 void cw_clear_sound(void);
 

@@ -6,7 +6,7 @@ import Support
 import Tracks
 import Video
 
-/// The live window's side panel. It offers only keys that take effect while the feeds run.
+/// The live window's side panel. It offers only the settings that can be changed while the feeds run.
 struct LivePanel {
     enum Page: String, CaseIterable { case feeds, camera, cars, overlay }
 

@@ -5,7 +5,8 @@ import SceneFile
 import Settings
 import Support
 
-/// The window of `curbside live`: the newest picture, beside the feeds' state and the keys that are tuned by eye.
+/// The window of `curbside live`. It shows the newest picture, the state of the feeds, and the settings that are tuned
+/// by eye.
 package final class LiveWindow {
     private static let advice = "add --headless to run without one"
     private static let sideWidth = 320.0
@@ -126,7 +127,7 @@ package final class LiveWindow {
         ui.touch("picture", fit?.area ?? stage)
         guard let trouble = view.loss ?? (picture.size == nil ? "" : nil) else { return }
         let title = picture.size == nil ? "Waiting for the picture" : "The picture is lost. This is its last frame."
-        // The cars go on moving over a lost picture, so the notice keeps out of their way.
+        // The cars keep moving after the video feed is lost, so the notice is placed where it does not cover them.
         let place = picture.size == nil ? stage : stage.cutBottom(96)
         let box = place.sized(width: min(460, place.width), height: 72)
         ui.fill(box, picture.size == nil ? Theme.panel : Theme.errorGround, radius: Theme.radius)

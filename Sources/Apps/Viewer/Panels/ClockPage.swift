@@ -30,10 +30,11 @@ struct ClockPage: Panel {
             match.isConfident ? .primary : .plain, isEnabled: offset != player.editor.settings.video.offset)
     }
 
-    /// At the offset in force, so that the log's curve slides with the slider.
+    /// Draws the curves at the current offset, so that the log's curve moves with the slider.
     private func drawCurves(of match: ClockMatch, in column: inout Column) {
         let all = match.curves(offset: player.editor.settings.video.offset)
-        // A long video shows the minute around the playhead, as all of it would be a blur.
+        // For a long video, show only the minute around the playhead, because the whole curve would be too dense to
+        // read.
         let duration = max(player.playback.duration.seconds, 1e-6)
         let span = min(duration, 60)
         let start = (player.time.seconds - span / 2).clamped(to: 0...duration - span)

@@ -22,7 +22,7 @@ final class MapPage: Panel {
 
     /// A move of fewer points than this is a click.
     private static let dragThreshold = 5.0
-    /// While the video plays, the map leaves most of the processor to it.
+    /// The minimum time between repaints during playback, which leaves most of the processor for the video.
     private static let paintInterval = TimeSpan.seconds(0.1)
     private static let painter = Locked(FlatPainter())
 
@@ -31,7 +31,7 @@ final class MapPage: Panel {
     private let texture = Texture()
     private let painting: LatestWorker<RGBAImage>
     private var painted: (content: Content, time: TimeSpan)?
-    /// Nil while the map fits the tracks by itself.
+    /// The view that the user chose, or nil while the map fits the tracks automatically.
     private var chosenView: MapView?
     private var gesture: Gesture?
     private var isDragging = false
@@ -42,7 +42,7 @@ final class MapPage: Panel {
         painting = LatestWorker(wake: player.wake)
     }
 
-    /// Pixels for each pixel of a picture with 1080 rows, which the map's shapes are measured in.
+    /// The pixels in one unit of the map's shapes. It would be 1 in a picture with 1080 rows.
     private var unit: Double { 0.85 * ui.density }
 
     /// True when a newly painted map waits to be shown.
@@ -116,7 +116,7 @@ final class MapPage: Panel {
         switch gesture {
         case .pan(let start): chosenView = start.panned(by: touch.drag * ui.density)
         case .moveRider(let start):
-            // A map that fitted itself again would slide away under the pointer.
+            // Fix the view, because a map that refitted itself would slide away under the pointer.
             chosenView = view
             guard let place = view.coordinate(at: start + touch.drag * ui.density) else { return }
             let degrees = [place.latitude, place.longitude].map { SettingValue.number(($0 * 1e7).rounded() / 1e7) }

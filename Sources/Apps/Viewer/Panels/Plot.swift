@@ -2,7 +2,8 @@ import Geometry
 import Planning
 import Support
 
-/// The frame of a small chart: a dark ground with labelled grid lines. Places in it are shares, from the bottom left.
+/// The frame of a small chart: a dark background with labelled grid lines. Positions are fractions of its size, from
+/// the bottom left.
 struct Plot {
     let ui: Interface
     /// Where the data goes.
@@ -32,7 +33,8 @@ struct Plot {
         ui.text(label, in: Rect(x: inner.x - 35, y: y - 7, width: 30, height: 14), Theme.faint, font: .small, .right)
     }
 
-    /// The least of 1, 2, 4, 6, 10, 20, 40 and so on that holds `value`, so that its half is round too.
+    /// Returns the smallest of 1, 2, 4, 6, 10, 20, 40 and so on that is at least `value`. Half of each is also a round
+    /// number.
     static func roundCeiling(of value: Double) -> Double {
         var decade = 1.0
         while decade * 10 < value, decade < 1e9 { decade *= 10 }

@@ -25,14 +25,15 @@ struct ScalePage: Panel {
             driver.car.map { (car: $0, driver: driver) }
         }
         let decades = log10(max(cars.map(\.car.distance).max() ?? 0, 2000)).rounded(.up)
-        // The curve is for a car seen from the side. Under `scale.measure = "seen"`, another's dot lies above it.
+        // The curve is for a car seen from the side. With `scale.measure = "seen"`, the dot of a car seen from another
+        // angle lies above the curve.
         let length = player.chosenDriver?.shape.length ?? 4.5
         let curve = (0...96).map { step in
             let share = Double(step) / 96
             let distance = pow(10, share * decades)
             return (share, scene.settings.scale.scale(distance: distance, carLength: length, camera: placement.camera))
         }
-        // The legible rule grows without end, and would flatten the part that matters.
+        // The "legible" rule grows without limit, so the axis is capped to keep the useful part of the curve readable.
         let highest = scene.settings.scale.rule == .legible ? 3 : curve.map(\.1).max() ?? 1
         let top = Plot.roundCeiling(of: 1.1 * max(highest, cars.map(\.car.scale).max() ?? 0))
 
@@ -51,7 +52,8 @@ struct ScalePage: Panel {
             ui.line([spot, Vector2(spot.x, plot.inner.bottom)], color.withAlpha(0.5), width: 1)
             ui.circle(spot, radius: 6, Theme.field)
             ui.circle(spot, radius: 4, color)
-            // With several cars, the caption is the chosen one's, so that the sliders below stay where they are.
+            // Show a caption only for the chosen driver, so that the sliders below do not move when there are several
+            // cars.
             guard driver.name == player.chosenDriver?.name else { continue }
             var caption = Rect(x: column.x, y: column.y, width: column.width, height: 18)
             ui.circle(caption.cutLeft(8, gap: 8).centre, radius: 4, color)

@@ -112,7 +112,7 @@ struct SettingRows {
         return ui.slider(name, area, value, scale: SliderScale(number, holding: value), isDimmed: isIdle)
     }
 
-    /// Takes what `--set` would. An emptied field resets the key.
+    /// A text field that accepts the same values as `--set`. Emptying the field resets the key.
     private func field(
         _ key: SettingKey, _ setting: Setting, _ area: Rect, showing value: SettingValue?, unit: String = ""
     ) {
@@ -130,7 +130,7 @@ struct SettingRows {
         }
     }
 
-    /// The key's name, with its help under the pointer, and a button to reset it once it has a value of its own.
+    /// Draws the key's name, with its help as a tooltip. If the key is set, a button to reset it is also drawn.
     private func label(_ key: SettingKey, _ setting: Setting, in area: Rect) {
         var row = area
         let isEdited = editor.isEdited(key)
@@ -155,7 +155,7 @@ extension Panel {
 }
 
 extension SettingKey {
-    /// Where the key's last part would not do as a label.
+    /// Labels for the keys whose last component would be unclear as a label.
     private static let titles: [SettingKey: String] = [
         "camera.fov": "Field of view", "camera.fx": "Focal length across", "camera.fy": "Focal length down",
         "camera.cx": "Centre column", "camera.cy": "Centre row", "scale.min": "Least scale", "scale.max": "Most scale",

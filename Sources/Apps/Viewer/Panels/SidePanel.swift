@@ -39,7 +39,7 @@ struct SidePanel: Panel {
             let isChosen = page == player.page
             ui.text(title, in: tab, isChosen || touch.isLit ? Theme.text : Theme.muted, .centre)
             if isChosen { ui.fill(tab.cutBottom(2).inset(6, 0), Theme.accent) }
-            // Not at the press, which must first finish the edit of a field on the page that goes.
+            // Switch pages on release, because the press must first finish any edit in a field of the current page.
             if touch.isClicked { player.perform(.show(page)) }
         }
     }
@@ -60,7 +60,7 @@ struct SidePanel: Panel {
         }
     }
 
-    /// Every table that has no page of its own.
+    /// Draws every table of settings that has no page of its own.
     private func drawMore(in column: inout Column) {
         drawGroup("Overlay", "hud", in: &column, isFirst: true)
         for table in ["light", "occlusion", "map", "placement", "rider", "laps", "filter"] {
@@ -99,7 +99,7 @@ extension Panel {
 }
 
 extension Setting {
-    /// The keys of one table, less those for live feeds and for a CSV's columns.
+    /// Returns the keys of one table, except those for live feeds and for a CSV file's columns.
     static func keys(in table: String) -> [SettingKey] {
         all.map(\.key).filter {
             $0.parts.count > 1 && $0.parts[0] == table && !$0.parts.contains("columns") && !$0.parts.contains("feed")

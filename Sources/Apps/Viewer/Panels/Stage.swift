@@ -54,7 +54,8 @@ struct Stage: Panel {
         let touch = ui.touch(
             "foot of \(driver.name)", Rect(x: foot.x - 9, y: foot.y - 9, width: 18, height: 18), help: help,
             cursor: .hand)
-        // The ring would cover a far car from someone who is at the sliders to size it.
+        // Hide the ring while the pointer is outside the picture, because it would cover a distant car that the user is
+        // sizing with the sliders.
         guard isMarked || touch.isHeld || touch.isReleased || area.contains(ui.pointer) else { return }
         let spot = touch.isHeld ? ui.pointer : foot
         for (color, width) in [
@@ -86,7 +87,8 @@ struct Stage: Panel {
         }
     }
 
-    /// It takes its room from the picture, and does not cover it.
+    /// Draws a banner that describes a problem. The stage shrinks to make room, so the banner does not cover the
+    /// picture.
     private func drawBanner(_ problem: String, in stage: inout Rect) {
         let width = max(stage.width - 2 * Theme.margin, 1)
         let banner = stage.cutTop(min(ui.size(of: problem, wrap: width).y + 40, stage.height / 2))

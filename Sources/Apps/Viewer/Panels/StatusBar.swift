@@ -1,7 +1,7 @@
 import Planning
 import Support
 
-/// The last message, work in progress, and the way to the scene's notes.
+/// Shows the last message, any work in progress, and a button that opens the scene's notes.
 struct StatusBar: Panel {
     let ui: Interface
     let player: Player

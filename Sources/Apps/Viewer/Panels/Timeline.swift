@@ -96,7 +96,8 @@ struct Timeline: Panel {
         }
     }
 
-    /// Each lap has its number, and its time where there is room. The best stands out, and those that are not clean are dim.
+    /// Draws each lap's number, and its time if there is room. The best lap is highlighted, and laps that are not clean
+    /// are dimmed.
     private func drawLaps(in row: Rect) {
         let best = player.project.scene.dashboard.laps?.best
         for (lap, span) in player.lapsInVideo {

@@ -14,7 +14,7 @@ struct Transport: Panel {
         var row = area.inset(Theme.margin - 6, 0).sized(height: 30)
         func left() -> Rect { row.cutLeft(30, gap: 2) }
         func right() -> Rect { row.cutRight(30, gap: 2) }
-        // In a narrow window these buttons give way to the time. Their keys still work.
+        // In a narrow window these buttons are hidden to make room for the time. Their keyboard shortcuts still work.
         let isRoomy = row.width >= 560
 
         if isRoomy { button(.start, "First frame", left(), .goToStart) }

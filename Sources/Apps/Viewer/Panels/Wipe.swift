@@ -3,10 +3,11 @@ import Planning
 import Settings
 import Support
 
-/// A's picture over the left of B's, with the divider between them and a caption on each side.
+/// Draws A's picture over the left part of B's, with a divider between them and a caption on each side.
 struct Wipe: Panel {
     private static let mostDifferences = 3
-    /// As a share of the picture's height, from its top: well below the horizon, where the cars are.
+    /// The position of the divider's grip, as a fraction of the picture's height from the top. It is well below the
+    /// horizon, so that it does not cover the cars.
     private static let gripHeight = 0.86
 
     let ui: Interface
@@ -47,7 +48,8 @@ struct Wipe: Panel {
         }
     }
 
-    /// The side's letter, over the values that set it apart. It stands beside the grip, clear of the status panel.
+    /// Draws the side's letter above the values that differ from the other side. The caption is beside the grip, clear
+    /// of the status panel.
     private func caption(_ title: String, _ values: [String], in side: Rect, _ edge: Interface.Justification) {
         let listed = values.count > Self.mostDifferences ? values.prefix(Self.mostDifferences - 1) : values[...]
         var lines = listed.map(\.printable)

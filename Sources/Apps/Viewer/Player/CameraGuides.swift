@@ -7,12 +7,13 @@ import World
 /// The horizon and a grid on the road, as a scene's camera sees them in one frame. Where the camera is right, the grid
 /// stays on the footage's road as the video plays. Each line is a list of the video's pixels, and bends with the lens.
 struct CameraGuides {
-    /// Metres between the grid's lines. The first that is at least half the camera's height is used, so that a drone sees
-    /// a grid too.
+    /// The possible spacings of the grid, in metres. The first that is at least half the camera's height is used, so
+    /// that the grid is also visible from a drone.
     private static let spacings = [2.0, 10, 50, 250]
     /// The grid reaches this many squares from the camera. Farther lines would run together in the picture.
     private static let radius = 15
-    /// Radians. A line is drawn in straight steps of about this angle, in which a fisheye's bending cannot be seen.
+    /// The angle of each straight segment of a line, in radians. It is small enough that a fisheye's curves look
+    /// smooth.
     private static let stepAngle = 0.03
     /// This bounds the steps of a line that passes very near the camera.
     private static let mostSteps = 64

@@ -3,24 +3,24 @@ import Projects
 import Support
 import Tracks
 
-/// Where one log knows its position within the video. Places are shares of the video's length.
+/// The parts of the video for which one log has a position. Times are given as fractions of the video's length.
 struct Coverage: Equatable {
     let name: String
     let color: Color
     let stretches: [ClosedRange<Double>]
-    /// Empty when there are too many to tell apart.
+    /// The times of the fixes. It is empty if there are too many to show separately.
     let fixes: [Double]
-    /// What to say when it knows no position at all.
+    /// The message to show if the log has no position during the video.
     let absence: String?
 
     private static let samples = 600
 
-    /// The rider's, then each driver's.
+    /// Returns the coverage of the rider's log, followed by that of each driver's log.
     static func all(in project: Project) -> [Coverage] {
         let scene = project.scene
         let drivers = zip(zip(scene.drivers, project.driverLogs), scene.markColors).map { logged, color in
             let driver = logged.0
-            // A lap that starts again and again has no one place for each fix.
+            // A repeating lap uses each fix many times, so a fix has no single position on the timeline.
             let log = driver.settings.lap == nil ? logged.1 : nil
             return Coverage(driver.label, color, driver.trajectory, log, in: project)
         }

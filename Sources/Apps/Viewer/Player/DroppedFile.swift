@@ -6,11 +6,11 @@ import SceneFile
 import Support
 import Video
 
-/// What a file that was dropped on the window is.
+/// The kind of a file that was dropped on the window.
 enum DroppedFile: Sendable {
     case scene, video, model, log, motionLog, lensProfile, streets
 
-    /// Reads the file, so that one which is nothing that Curbside knows is refused before it enters the scene.
+    /// Reads the file, so that a file of an unknown kind is refused before it is added to the scene.
     init(_ path: String) throws {
         if !Files.isFolder(path) { try Files.requireReadable(path) }
         switch FileKind(of: path) {

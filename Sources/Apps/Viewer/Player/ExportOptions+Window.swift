@@ -3,7 +3,7 @@ import SceneFile
 import Support
 
 extension ExportOptions {
-    /// The words of the command that exports the same. It spells out only the options that the window sets.
+    /// Returns the arguments of an equivalent export command. They include only the options that the window sets.
     func commandLine(scene: SceneDocument) -> [String] {
         let times = [("--at", at), ("--from", from), ("--to", to)].flatMap { flag, time in
             time.map { [flag, $0.seconds.trimmed()] } ?? []

@@ -10,10 +10,11 @@ struct FileWatch {
         known = Dictionary(paths.map { ($0, known[$0] ?? Files.stamp($0)) }) { first, _ in first }
     }
 
-    /// Takes a file as it now is, such as one that the player has just written.
+    /// Records a file's current state so that it is not reported as changed, for example after the player writes it.
     mutating func accept(_ path: String) { known[path] = .some(Files.stamp(path)) }
 
-    /// The files that have changed, and then stayed the same from one call to the next, so are not being written.
+    /// Returns the files that have changed. A file is reported only once it is the same in two consecutive calls, so
+    /// that it is not still being written.
     mutating func changedFiles() -> [String] {
         let present = Dictionary(uniqueKeysWithValues: known.keys.map { ($0, Files.stamp($0)) })
         let changed = present.filter { $0.value != known[$0.key] && $0.value == seenLast[$0.key] }

@@ -2,13 +2,13 @@
 struct History<State: Equatable> {
     private var past: [State] = []
     private var future: [State] = []
-    /// Whether changes still join the last step, as those of one drag do.
+    /// Whether new changes are merged into the last undo step, as they are during a drag.
     private var isStepOpen = false
 
     var canUndo: Bool { !past.isEmpty }
     var canRedo: Bool { !future.isEmpty }
 
-    /// Changes make one step until `endStep`.
+    /// Records a change. All changes until `endStep` form one undo step.
     mutating func record(from old: State, to new: State) {
         guard old != new else { return }
         if !isStepOpen { past.append(old) }

@@ -13,7 +13,7 @@ final class Job<Value: Sendable> {
     private let state = State()
     private let worker: Worker<Void>
 
-    /// `wake` is called from the job's thread when there is news: a further percent, or the end.
+    /// `wake` is called from the job's thread each time the progress gains a percent, and when the job ends.
     init(wake: @escaping @Sendable () -> Void, _ work: @escaping @Sendable (Monitor) throws -> Value) {
         let monitor = Monitor(
             progress: { [state] task, share in
@@ -29,11 +29,11 @@ final class Job<Value: Sendable> {
 
     /// The stage that the work has named, if any, and how much of it is done, from 0 to 1.
     var progress: (task: String?, share: Double) { state.progress.withLock { $0 } }
-    /// Nil while it runs.
+    /// The job's result, or nil while it is running.
     var outcome: Result<Value, any Error>? { state.outcome.withLock { $0 } }
 
     func cancel() { state.isCancelled.store(true, ordering: .relaxed) }
 
-    /// Waits until it has ended, so that it leaves no file half written.
+    /// Waits for the job to end, so that no file is left half written.
     func finish() { _ = try? worker.wait() }
 }

@@ -17,7 +17,7 @@ final class LatestWorker<Value: Sendable>: Sendable {
     /// `wake` is called from the worker's thread when there is an outcome to take.
     init(wake: @escaping @Sendable () -> Void) { self.wake = wake }
 
-    /// Until the last piece's outcome has been taken.
+    /// Whether work is running, or its outcome has not been taken yet.
     var isBusy: Bool { state.withLock { $0.isRunning || $0.outcome != nil } }
 
     func submit(_ work: @escaping Work) {

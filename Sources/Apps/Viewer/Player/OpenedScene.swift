@@ -1,7 +1,8 @@
 import Projects
 import SceneFile
 
-/// A scene after its first load, with all that a player takes over. Unlike a player, any thread can make one.
+/// A scene after its first load, with everything needed to create a player. Unlike a player, it can be made on any
+/// thread.
 struct OpenedScene: Sendable {
     let document: SceneDocument
     let loader = ProjectLoader(alwaysFindsLaps: true)

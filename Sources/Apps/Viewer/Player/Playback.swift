@@ -1,9 +1,9 @@
 import Support
 
-/// Which frame is due. It runs on the video's own clock and takes the time of day as an argument, so a frame that
-/// comes late is skipped and nothing slows down.
+/// Decides which frame should be on screen. It follows the video's own clock and takes the real time as an argument, so
+/// a late frame is skipped and playback never slows down.
 struct Playback: Equatable {
-    /// Where the clock was at one moment while it runs at life's pace, for the sound to keep to.
+    /// The playback position at one moment during play at normal speed. The sound synchronises to it.
     struct Cue: Equatable {
         let time: TimeSpan
         let uptime: TimeSpan
@@ -18,7 +18,7 @@ struct Playback: Equatable {
     let frameTimes: [TimeSpan]
     let duration: TimeSpan
     var loops = true
-    /// The clock stands still while the playhead is in the user's hand.
+    /// Whether the user is holding the playhead, which stops the clock.
     var isHeld = false
     private(set) var isPlaying: Bool
     private(set) var speed = 1.0
@@ -26,9 +26,9 @@ struct Playback: Equatable {
     /// The first and last frames of the range to export, where marked.
     private(set) var markIn: Int?
     private(set) var markOut: Int?
-    /// Counts the jumps, so that pictures from before one can be told from those after.
+    /// Counts the seeks, so that pictures from before a seek can be distinguished from those after it.
     private(set) var jumps = 0
-    /// The clock stands still after a jump until the new picture is shown. Otherwise the decoder would chase it.
+    /// After a seek, the clock is stopped until the new picture is shown. Otherwise the decoder might never catch up.
     private(set) var isWaiting = true
     private var lastTick: TimeSpan?
 
@@ -39,7 +39,8 @@ struct Playback: Equatable {
         time = self.frameTimes[0]
     }
 
-    /// The same state of play over other footage, from its start unless its frames are timed alike.
+    /// Returns this playback state for other footage. It restarts from the beginning unless the frame times are the
+    /// same.
     func moved(to frameTimes: [TimeSpan], duration: TimeSpan) -> Playback {
         let isAlike = frameTimes == self.frameTimes && duration == self.duration
         var moved = isAlike ? self : Playback(frameTimes: frameTimes, duration: duration)
@@ -63,16 +64,16 @@ struct Playback: Equatable {
     func frame(at time: TimeSpan) -> Int { max(frameTimes.partitionPoint { $0 > time } - 1, 0) }
     func end(of frame: Int) -> TimeSpan { frame < lastFrame ? frameTimes[frame + 1] : max(duration, frameTimes[frame]) }
 
-    /// By the wall clock; nil while the playback's clock stands still.
+    /// The real time until the next frame is due, or nil while the playback clock is stopped.
     var timeToNextFrame: TimeSpan? { isRunning ? (end(of: frame) - time) * (1 / speed) : nil }
 
-    /// Nil while there should be no sound: at a pause, during a seek, and at any other speed.
+    /// The position for the sound to follow. It is nil while paused, during a seek, and at any speed but normal.
     var cue: Cue? {
         guard isRunning, speed == 1, let lastTick else { return nil }
         return Cue(time: time, uptime: lastTick, end: end(of: lastToPlay), jumps: jumps)
     }
 
-    /// Play that is inside the marked range stays in it.
+    /// The frame at which playback stops. Playback that is inside the marked range stops at the end of that range.
     private var lastToPlay: Int { frame <= range.upperBound ? range.upperBound : lastFrame }
 
     mutating func advance(to now: TimeSpan) {
@@ -95,7 +96,7 @@ struct Playback: Equatable {
         (jumps, isWaiting, lastTick) = (jumps + 1, true, nil)
     }
 
-    /// At the end, it starts again.
+    /// Starts playback. If playback is at the end, it restarts from the beginning.
     mutating func play() {
         guard lastFrame > 0 else { return }
         if frame == range.upperBound || frame == lastFrame { seek(to: range.lowerBound) }
@@ -110,7 +111,7 @@ struct Playback: Equatable {
 
     mutating func setSpeed(_ newSpeed: Double) { speed = newSpeed.clamped(to: 0.25...4) }
 
-    /// A mark that crosses the other one removes it.
+    /// Sets the start of the range. If that is after the end of the range, the end mark is removed.
     mutating func setMarkIn(_ frame: Int?) {
         markIn = frame?.clamped(to: 0...lastFrame)
         if let markIn, let out = markOut, out < markIn { markOut = nil }

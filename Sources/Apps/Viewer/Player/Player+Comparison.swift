@@ -6,7 +6,7 @@ import Support
 struct Comparison {
     var editor: SceneEditor
     var project: Project
-    /// Whether `project` is not what the settings give now: it was still loading, or one of its files has changed.
+    /// Whether `project` is out of date, because it was held while still loading or one of its files has changed.
     var isStale: Bool
     var loading: Job<Project>?
     /// The divider, as a share of the picture's width. A is on its left.
@@ -43,7 +43,7 @@ extension Player {
         message = Message(text: "Back at A's settings. Ctrl+Z returns to B's.")
     }
 
-    /// Brings a stale A up to date. True when there is news to show.
+    /// Reloads A if it is out of date. Returns true if the window needs redrawing.
     func updateComparison() -> Bool {
         guard let held = comparison else { return false }
         // While the picture is being analysed for B, A would only do that work a second time.
@@ -67,7 +67,8 @@ extension Player {
         }
     }
 
-    /// Call when B has been loaded anew. Both sides are drawn over the same frames, so A cannot outlast its footage.
+    /// Call this after B has been reloaded. Both sides are drawn over the same frames, so A is dropped if the footage
+    /// changes.
     func compareWithNewProject() {
         guard let held = comparison else { return }
         let (a, b) = (held.project.video, project.video)
@@ -80,7 +81,8 @@ extension Player {
         }
     }
 
-    /// A first save spells the files' names anew. Where A agreed with the values `before` it, A follows.
+    /// The first save rewrites the paths in the scene. Each of A's values that matched the value `before` the save is
+    /// updated too.
     func carryAOverSave(from before: SceneEditor.Values) {
         guard var values = comparison?.editor.values else { return }
         let after = editor.values

@@ -25,7 +25,7 @@ extension Player {
     func export(replacing: Bool) throws {
         var options = rangeExport
         if !replacing, Files.exists(Paths.resolved(options.output)) {
-            // Only what may be replaced is asked about.
+            // Ask for confirmation only if the existing file is one that an export may replace.
             var project = project
             project.inputFiles += [editor.document.path].compactMap { $0 }
             options.replaces = true
@@ -34,13 +34,14 @@ extension Player {
         }
         options.replaces = replacing
         try start(options, as: .export)
-        // Play would only take the processor from the encoder.
+        // Pause, because playback would take processor time from the encoder.
         playback.pause(on: shownFrame)
     }
 
     private func start(_ options: ExportOptions, as errand: JobKind) throws {
         guard jobs[errand] == nil else { throw Failure(errand.title + " has not finished; wait for it, or stop it") }
-        // While the project lags the scene or awaits the picture's analysis, the command line would draw another.
+        // Reuse the project only if it is up to date and the video analysis has ended. Otherwise the export would
+        // differ from the command line's.
         let settled = isProjectCurrent ? project : nil
         start(errand) { [settings = editor.settings, path = editor.document.path] monitor in
             var project = try settled ?? ProjectLoader().load(settings, monitor: monitor)

@@ -7,7 +7,7 @@ import Video
 
 /// Saving the scene, and opening what is dropped on the window.
 extension Player {
-    /// A scene with no file of its own, or a temporary one, gets a new one.
+    /// Saves the scene. If it has no file, or only a temporary one, a new file is created.
     func save() throws {
         let before = editor.values
         defer { carryAOverSave(from: before) }
@@ -63,7 +63,7 @@ extension Player {
             guard let driver = chosenDriver?.name else {
                 throw Failure(path, "a model needs a driver; drop a log first")
             }
-            // These described the model that goes.
+            // Remove the settings that described the model that is being replaced.
             try edit { editor in
                 for field in ["node", "forward", "up"] { try editor.unset(.driver(driver, field)) }
             }
@@ -78,7 +78,8 @@ extension Player {
         perform(.chooseDriver(name))
     }
 
-    /// A name that no file has yet: beside the scene and after it, or else in `folder` and after the video.
+    /// Returns an unused path. It is beside the scene file and named after it. If the scene has no file, the path is in
+    /// `folder` and named after the video.
     func freePath(ending: String) -> String {
         let besideScene = editor.document.path.map { Paths.joined(Paths.folder(of: $0), Paths.stem(of: $0)) }
         let afterVideo = Paths.joined(folder, Paths.stem(of: project.video.files.first ?? "scene"))

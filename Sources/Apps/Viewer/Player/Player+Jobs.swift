@@ -33,7 +33,7 @@ enum JobKind: CaseIterable {
 extension Player {
     struct Activity: Equatable {
         let title: String
-        /// In whole percent, so that it changes only when there is something to show.
+        /// The progress, rounded to whole percent so that it changes only when the display would.
         let share: Double
         let errand: JobKind?
 
@@ -42,7 +42,7 @@ extension Player {
         }
     }
 
-    /// The foremost work in progress.
+    /// The most important job that is running.
     var activity: Activity? {
         JobKind.allCases.compactMap(activity(of:)).first
             ?? loader.pictureProgress.map { Activity($0.task, $0.share, nil) }
@@ -67,8 +67,8 @@ extension Player {
         message = Message(text: "Marked where \(driver) stands, for the fit. Add more marks, or press Fit.")
     }
 
-    /// Sets a driver's mark in the present frame, which moves its car to that pixel. Nil removes the mark. Unlike a mark
-    /// for the fit, it is an edit of the scene.
+    /// Sets a driver's mark in the current frame, which moves the driver's car to that pixel. Nil removes the mark.
+    /// This edits the scene, unlike the marks that are only used to fit the camera.
     func setSavedMark(of driver: String, at pixel: Vector2?) throws {
         playback.pause(on: shownFrame)
         let frame = Double(playback.frame)
@@ -92,7 +92,8 @@ extension Player {
         }
     }
 
-    /// One at a time, as each may bring a question, or a driver for the next one.
+    /// Identifies the next dropped file. Files are handled one at a time, because each may raise a question or add a
+    /// driver that the next file needs.
     func identifyNextDropped() {
         guard question == nil, jobs[.open] == nil, !loading.isBusy, !dropped.isEmpty else { return }
         start(.open) { [path = dropped.removeFirst()] _ in .identified(path: path, try DroppedFile(path)) }

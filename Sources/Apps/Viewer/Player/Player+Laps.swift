@@ -5,7 +5,7 @@ import Tracks
 import World
 
 extension Player {
-    /// The rider's laps of which the video shows any, each with the part of the video that it takes.
+    /// The rider's laps that are at least partly in the video, each with its range of video time.
     var lapsInVideo: [(lap: Laps.Lap, span: ClosedRange<TimeSpan>)] {
         let (clock, whole) = (project.scene.clock, TimeSpan.zero...playback.duration)
         return (project.scene.dashboard.laps?.whole ?? []).compactMap { lap in
@@ -14,13 +14,13 @@ extension Player {
         }
     }
 
-    /// Goes to the first frame of a lap. Going back from within a lap, that is its own.
+    /// Goes to the first frame of a lap. Stepping back from the middle of a lap goes to the start of that same lap.
     func stepLap(isForward: Bool) throws {
         let starts = lapsInVideo.map { lap, span in
             (lap: lap, frame: min(playback.frameTimes.partitionPoint { $0 >= span.lowerBound }, playback.lastFrame))
         }
         guard !starts.isEmpty else { throw Failure("the video shows no whole lap of the rider's") }
-        // While it plays, a second press must get past the start that the first went to.
+        // During playback, look from a second earlier, so that a second press does not return to the same lap start.
         let before = playback.isPlaying ? playback.frame(at: time - .seconds(1)) : playback.frame
         guard
             let (lap, frame) = isForward

@@ -13,7 +13,8 @@ extension Player {
             && pictureRevision == loader.pictureRevision
     }
 
-    /// Moves the clock, and takes in what other threads and the disk have brought. True when there is news to show.
+    /// Advances the clock, and collects results from other threads and changes on disk. Returns true if the window
+    /// needs redrawing.
     @discardableResult
     func update(at now: TimeSpan) -> Bool {
         playback.advance(to: now)
@@ -41,7 +42,7 @@ extension Player {
         return updateComparison() || outcome != nil || hasNews
     }
 
-    /// Starts to load the editor's scene. `update` takes it in.
+    /// Starts to load the editor's scene. `update` collects the result.
     func load() {
         watchInputs()
         loading.submit { [loader, lateWarnings, settings = editor.settings] in
@@ -49,8 +50,8 @@ extension Player {
         }
     }
 
-    /// Also the files that the settings name but the project lacks, so that one that was missing is seen to arrive.
-    /// Of a long sequence of pictures, only some are watched.
+    /// Watches the project's input files. Missing files that the settings name are watched too, so that their arrival
+    /// is noticed. In a long image sequence, only some files are watched.
     func watchInputs() {
         var files = [editor.document.path].compactMap { $0 } + editor.settings.namedFiles
         for shown in [project, comparison?.project] { files += shown?.inputFiles.suffix(100) ?? [] }
@@ -95,14 +96,14 @@ extension Player {
     }
 }
 
-/// Tells one footage from another, and from itself once it has changed on disk.
+/// Identifies footage. The stamp differs for another video, and for the same video after it changes on disk.
 struct VideoStamp: Equatable, Sendable {
     let files: [String]
     let stamps: [Files.ChangeStamp?]
 }
 
 extension ProjectLoader {
-    /// A window is where a wrong clock is mended, so that is only a warning.
+    /// Loads a scene for the window. A wrong clock is only a warning here, because the user corrects it in the window.
     func loadForWindow(_ settings: SceneSettings, warnings: Warnings) throws -> (
         project: Project, videoStamp: VideoStamp
     ) {

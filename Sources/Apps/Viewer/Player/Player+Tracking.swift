@@ -20,7 +20,7 @@ extension Player {
         guard let held = tracking else { return }
         if held.points?.belong(to: project) == true { return }
         tracking?.points = nil
-        // While the picture is being analysed, the points are already on their way into the cache.
+        // Wait for any analysis of the picture to end, because it puts the points in the cache anyway.
         guard held.askedRevision != revision, jobs[.points] == nil, isProjectCurrent, project.hasTrackedPoints else {
             return
         }

@@ -7,7 +7,7 @@ import SceneFile
 import Settings
 import Support
 
-/// All that `play` does, without its window: commands go in, and the state to show comes out.
+/// The logic of `play`, without its window. It takes commands and holds the state to show.
 final class Player {
     struct Message: Equatable {
         let text: String
@@ -16,9 +16,9 @@ final class Player {
 
     var editor: SceneEditor
     var playback: Playback
-    /// The last that loaded. It follows the editor's settings a moment later.
+    /// The most recently loaded project. It is reloaded shortly after the editor's settings change.
     var project: Project
-    /// Counts the changes of `project`, and those of its video.
+    /// Counters that increase when `project` changes and when its video changes.
     var revision = 0
     var videoRevision = 0
     var videoStamp: VideoStamp
@@ -48,27 +48,27 @@ final class Player {
     var exportPath: String
     var jobs: [JobKind: Job<JobKind.Outcome>] = [:]
 
-    /// Set while the scene's folder is one that will be deleted: the name of the folder that a save copies it to.
+    /// If the scene is in a temporary folder, this is the name of the folder that saving copies it to.
     var keepAs: String?
     /// Where a scene with no file of its own is saved.
     let folder: String
     /// Files that wait their turn to be opened.
     var dropped: [String] = []
-    /// Whether the first scene came from the empty window.
+    /// Whether the first scene was assembled from files that were dropped on the start window.
     var isGathered = false
     var watch = FileWatch()
     var nextWatchTime = TimeSpan.zero
     var pictureRevision: Int
     let loader: ProjectLoader
-    /// Those that come after a load has ended, such as a tile that could not be fetched.
+    /// Warnings that arrive after loading has ended, such as for a map tile that could not be fetched.
     let lateWarnings: Warnings
     let loading: LatestWorker<(project: Project, videoStamp: VideoStamp)>
     let wake: @Sendable () -> Void
-    /// Tells the terminal of a file that was written, since the window may close at once.
+    /// Reports a written file on the terminal, because the window may close before the user can read a message.
     var announce: (Note) -> Void = { _ in }
     private var chosenDriverName: String?
 
-    /// `wake` is called from other threads when `update` has something to take in.
+    /// `wake` is called from other threads when there are new results for `update` to collect.
     init(_ scene: OpenedScene, keepAs: String? = nil, folder: String = ".", wake: @escaping @Sendable () -> Void = {})
         throws
     {
@@ -84,7 +84,7 @@ final class Player {
 
     var name: String { keepAs ?? editor.document.name }
     var problem: String? { fileProblem ?? loadProblem }
-    /// A scene that was put together from dropped files is work that no command line could repeat.
+    /// A scene that was assembled from dropped files counts as unsaved work, because no command line would recreate it.
     var hasUnsavedWork: Bool { editor.document.hasUnsavedChanges || isGathered && editor.document.path == nil }
     var canSave: Bool { editor.document.hasUnsavedChanges || editor.document.path == nil || keepAs != nil }
     var time: TimeSpan { playback.frameTimes[playback.frame] }
@@ -196,7 +196,8 @@ final class Player {
     }
 
     private func addSyncPoint() throws {
-        // The offset moves into the new pair, so that the frames of the earlier pairs go back to their own times.
+        // The offset is folded into the new sync point, so that the frames of the earlier sync points return to their
+        // own times.
         let others = editor.settings.video.sync.filter { abs($0.videoTime - time.seconds) > 0.001 }
         let points = (others + [project.syncPoint(at: time)]).sorted { $0.videoTime < $1.videoTime }
         try edit {

@@ -7,41 +7,41 @@ enum PlayerCommand: Equatable {
     case step(frames: Int)
     case skip(seconds: Double)
     case seek(frame: Int)
-    /// To the start of the next lap, or of the one before.
+    /// Goes to the start of the next lap or the previous lap.
     case stepLap(isForward: Bool)
     case goToStart
     case goToEnd
     case setSpeed(Double)
-    /// Up or down the list of speeds.
+    /// Moves up or down the list of playback speeds.
     case changeSpeed(steps: Int)
     case toggleLoop
     case toggleMute
 
-    /// At the present frame, unless one is given.
+    /// Marks the start of the range at `frame`, or at the current frame if that is nil.
     case markIn(frame: Int? = nil)
     case markOut(frame: Int? = nil)
     case clearRange
 
     case set(SettingKey, SettingValue)
     case unset(SettingKey)
-    /// Back to the saved value if it is edited, else to the default.
+    /// Resets an edited key to its saved value, and any other key to its default.
     case reset(SettingKey)
     case nudgeOffset(frames: Int)
-    /// Holds the present frame at its present time, by a pair in `video.sync`.
+    /// Adds a pair to `video.sync` that fixes the current frame at its current time.
     case addSyncPoint
     case undo
     case redo
     case save
     case open(path: String)
 
-    /// Keeps the present settings, to wipe between them and later ones.
+    /// Keeps the current settings as A, so that they can be compared with later settings in a split picture.
     case holdAsA
     case dropA
     case returnToA
-    /// The divider, as a share of the picture's width.
+    /// Moves the comparison's divider to a fraction of the picture's width.
     case moveWipe(share: Double)
 
-    /// To the next free name beside the scene.
+    /// Saves the current frame beside the scene, under the next unused file name.
     case saveFrame
     case setExportPath(String)
     case export
@@ -64,7 +64,7 @@ enum PlayerCommand: Equatable {
     case toggleHelp
     /// Answers the open question with its first choice.
     case confirm
-    /// Answers it with its second, such as "Don't save".
+    /// Answers the open question with its second choice, such as "Don't save".
     case alternative
     /// Closes the open question or list of keys.
     case dismiss
@@ -76,6 +76,6 @@ enum Page: String, CaseIterable {
     case scale, clock, camera, cars, map, more
     case export, notes
 
-    /// The others are opened by buttons of their own.
+    /// The pages that have tabs. The other pages are opened by their own buttons.
     static let tabs: [Page] = [.scale, .clock, .camera, .cars, .map, .more]
 }

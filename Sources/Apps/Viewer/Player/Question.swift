@@ -1,8 +1,8 @@
 import Platform
 
-/// What the player must know before it goes on.
+/// A question that the user must answer before the player continues.
 enum Question: Equatable {
-    /// Before quitting, or before opening another scene.
+    /// Asks whether to save before quitting or opening another scene.
     case saveChanges(scene: String, opening: String?)
     case stopExport
     case replace(path: String)

@@ -2,12 +2,12 @@ import SceneFile
 import Settings
 import Support
 
-/// A scene's document while it is tuned. It takes only edits that leave it valid, and can undo them, also past a save.
+/// Edits a scene's document. It accepts only edits that leave the scene valid, and can undo them even after a save.
 struct SceneEditor {
     typealias Values = [SettingKey: SettingValue]
 
     private(set) var document: SceneDocument
-    /// The document's, or the last that were valid.
+    /// The document's settings, or the last valid settings if the document is invalid.
     private(set) var settings: SceneSettings
     private var history = History<Values>()
 
@@ -28,7 +28,8 @@ struct SceneEditor {
         let setting = try Setting.named(key)
         let value = setting.kind.checked(value) ?? value
         var changed = document
-        // Even at its default, a scale constant selects its rule, and a height or a lens overrules the picture's.
+        // These keys have an effect even when set to their defaults. A scale constant selects its rule, and a height or
+        // a lens overrides the value that is measured from the picture.
         let isTelling = key.parts[0] == "scale" || ["camera.height", "camera.lens"].contains(key)
         let isNeedless = value == setting.defaultValue && document.savedValue(of: key) == nil && !isTelling
         changed.set(key, to: isNeedless ? nil : value)
@@ -56,7 +57,7 @@ struct SceneEditor {
         try take(changed)
     }
 
-    /// Makes every key as in `wanted`, in one step.
+    /// Sets every key to its value in `wanted`, as one undo step.
     mutating func setAll(to wanted: Values) throws(Failure) {
         endStep()
         try take(document(with: wanted))
@@ -73,7 +74,7 @@ struct SceneEditor {
         if let later = history.redo(from: values) { try restore(later) }
     }
 
-    /// Takes in the file as it now is, as one step. Where it and an unsaved edit both changed a key, the file wins.
+    /// Reloads the file as one undo step. If both the file and an unsaved edit changed a key, the file's value is used.
     mutating func reload() throws(Failure) {
         var changed = document
         try changed.reload()
@@ -124,7 +125,7 @@ struct SceneEditor {
 }
 
 extension ScaleSettings.Rule {
-    /// The rule that a key is a constant of.
+    /// Finds the scale rule that uses `key` as a constant.
     init?(using key: SettingKey) {
         switch key {
         case "scale.reference", "scale.min", "scale.max": self = .distance

@@ -10,14 +10,16 @@ extension Preview {
         case readOn(wanted: Int)
     }
 
-    /// A move of more frames than this is a leap, which is given up when another is asked for.
+    /// A seek of more than this many frames is a leap. A leap is abandoned if another seek is requested.
     private static let leap = 12
-    /// The keyframe is shown meanwhile when the wanted frame lies more frames than this after it.
+    /// If the requested frame is more than this many frames after its keyframe, the keyframe is shown while it is
+    /// decoded.
     private static let longWait = 30
-    /// When it is this late, the decoder leaves out the frames that it can.
+    /// When the decoder is this far behind, it skips the frames that it can.
     private static let tolerableLag = TimeSpan.seconds(0.25)
 
-    /// Frames kept on each side of the wanted one: fewer of a large picture, to bound the memory.
+    /// The number of frames kept on each side of the requested frame. It is smaller for large pictures, to limit
+    /// memory.
     private var margin: Int { (24_000_000 / (video.size.width * video.size.height)).clamped(to: 2...8) }
 
     func decodeUntilStopped() {
@@ -42,12 +44,12 @@ extension Preview {
     private func nextTask(_ state: inout State, position: Int) -> Task? {
         let wanted = state.request.frame
         if exchange(&state.needsSeek, with: false) { return .seek(wanted, shown: state.current?.frame) }
-        // While paused, reading ahead must not take the processor from the picture that is waited for.
+        // While paused, do not read ahead until the requested picture is drawn, because that would slow the drawing.
         if !state.request.isPlaying, state.frames[wanted] != nil, state.current?.frame != wanted { return nil }
         return position <= min(wanted + margin, video.frameTimes.count - 1) ? .readOn(wanted: wanted) : nil
     }
 
-    /// `isScrubbing` means that the last seek was overtaken, and so this one may never finish either.
+    /// `isScrubbing` means that the last seek was replaced before it finished, so this seek may not finish either.
     private func seek(
         _ reader: VideoReader, to target: Int, from shown: Int?, isScrubbing: Bool, sampler: inout LookSampler
     ) throws {
@@ -60,7 +62,7 @@ extension Preview {
             change { $0.standIn = standIn }
         }
 
-        // One step back is usually followed by more, which should not each decode from the keyframe.
+        // One step back is usually followed by more steps, and they should not each have to decode from the keyframe.
         let isSteppingBack = !isLeap && target < shown ?? 0
         reader.position = isSteppingBack ? max(target - margin, min(keyframe, target)) : target
         var run: [MeasuredFrame] = []
@@ -84,7 +86,7 @@ extension Preview {
             reader.hurries = true
         }
         guard let frame = try reader.next() else { return }
-        // Only at a keyframe can the decoder stop hurrying without going back.
+        // The decoder can stop skipping frames only at a keyframe. Anywhere else it would have to seek back.
         if reader.hurries, frame.index >= wanted, video.keyframeIndex(atOrBefore: frame.index) == frame.index {
             reader.hurries = false
         }

@@ -10,14 +10,14 @@ extension Preview {
         let request: Request
         let project: Project
         let held: Project?
-        /// Whether its time has come, rather than being drawn ahead.
+        /// Whether the frame is due now. It is false for a frame that is drawn in advance.
         let isDue: Bool
     }
 
-    /// What draws one project. A and B have one each, so that neither clears what the other keeps from frame to frame.
+    /// Draws one project. A and B each have a `Side`, so that neither clears the other's caches.
     private final class Side {
         let renderer: Renderer
-        /// A paused frame is observed as an export observes it, through a decoder of its own.
+        /// A separate decoder, so that a paused frame gets exactly the same observations as in an export.
         let footage: DecodedFootage
         var observedFrame: Int?
         /// The last picture from exact observations, so that A is not drawn again while B is tuned.
@@ -32,7 +32,7 @@ extension Preview {
         do {
             let own = try Side(video)
             var other: Side?
-            // Kept while a paused frame is tuned.
+            // The footage of a paused frame, kept for reuse while the settings are adjusted.
             var background: (frame: Int, image: RGBAImage)?
             while let task = wait(for: nextTask) {
                 let (frame, size) = (task.footage.frame, task.request.look.size)
@@ -41,7 +41,8 @@ extension Preview {
                 }
                 guard let image = background?.image else { continue }
                 other = try task.held == nil ? nil : other ?? Side(video)
-                // Exact observations take a moment after a jump, so a picture from what is at hand comes first.
+                // Exact observations are slow after a seek, so first draw a picture from the frames that are already
+                // decoded.
                 for mustBeExact in [false, true] {
                     let picture = draw(task, over: image, with: own, and: other, mustBeExact: mustBeExact)
                     if deliver(picture, for: task) { wake() }
@@ -96,7 +97,8 @@ extension Preview {
         return Picture(frame: frame.index, look: shown, image: present, held: held)
     }
 
-    /// Waits a moment, so that stepping through frames is not held up by the slower observations of each.
+    /// Waits briefly and returns whether the request is still current. The wait avoids the slow exact observations
+    /// while the user steps through frames.
     private func isStillWanted(_ request: Request) -> Bool {
         wait(upTo: 0.15) { $0.request != request ? true : nil } == nil && read { !$0.isStopped }
     }
@@ -105,7 +107,7 @@ extension Preview {
         var request = state.request
         let due = state.frames.keys.filter { $0 <= request.frame }.max().flatMap { state.frames[$0] } ?? state.standIn
         if !state.frames.isEmpty { state.standIn = nil }
-        // A frame that only stands in for the wanted one is not worth full quality.
+        // A placeholder for the requested frame is drawn at draft quality.
         if due?.frame.index != request.frame { request.look.isDraft = true }
         if let due, state.current?.frame != due.frame.index || state.current?.look != request.look {
             return Task(footage: due, request: request, project: state.project, held: state.held, isDue: true)
@@ -130,7 +132,7 @@ extension Preview {
                     return false
                 }
             }
-            // Play never steps back: a later picture may have come due while this one was drawn.
+            // Playback must never step back, and a later picture may have been shown while this one was being drawn.
             if let shown = state.current?.frame, shown > picture.frame, shown <= request.frame,
                 state.frames[shown] != nil
             {

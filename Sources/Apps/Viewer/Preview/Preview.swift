@@ -38,13 +38,13 @@ final class Preview: @unchecked Sendable {
         var request: Request
         var project: Project
         var held: Project?
-        /// One run of frames around the one that is wanted.
+        /// The consecutive decoded frames around the requested frame.
         var frames: [Int: MeasuredFrame] = [:]
-        /// The decoder must leave its run and go to the wanted frame.
+        /// Whether the decoder must seek to the requested frame.
         var needsSeek = true
-        /// Shown until the wanted frame is decoded.
+        /// A placeholder that is shown until the requested frame is decoded.
         var standIn: MeasuredFrame?
-        /// What belongs on screen, and what follows it.
+        /// The picture that should be on screen, and the pictures that follow it.
         var current: Picture?
         var upcoming: [Int: Picture] = [:]
         var isCurrentTaken = false
@@ -65,7 +65,7 @@ final class Preview: @unchecked Sendable {
         workers = [Worker("decode") { self.decodeUntilStopped() }, Worker("draw") { self.drawUntilStopped() }]
     }
 
-    /// Says what is wanted now. Returns the picture to show, if there is a new one.
+    /// Sets the current request. Returns the picture to show, if there is a new one.
     func update(_ request: Request, project: Project, held: Project? = nil) -> Picture? {
         ask(for: request, project: project, held: held)
         return read { exchange(&$0.isCurrentTaken, with: true) ? nil : $0.current }
@@ -95,7 +95,7 @@ final class Preview: @unchecked Sendable {
         for worker in workers { _ = try? worker.wait() }
     }
 
-    /// Unlike `change`, it wakes no thread.
+    /// Accesses the state under the lock. Unlike `change`, it does not wake any thread.
     func read<Value>(_ body: (inout State) -> Value) -> Value { condition.withLock { body(&state) } }
 
     func change<Value>(_ body: (inout State) -> Value) -> Value {
@@ -105,7 +105,7 @@ final class Preview: @unchecked Sendable {
         }
     }
 
-    /// Waits until `next` finds something to do. Nil once stopped, or after so many seconds.
+    /// Waits until `next` returns a task. Returns nil if the preview is stopped or `seconds` have passed.
     func wait<Task>(upTo seconds: Double? = nil, for next: (inout State) -> Task?) -> Task? {
         let deadline = seconds.map { Date(timeIntervalSinceNow: $0) }
         return condition.withLock {

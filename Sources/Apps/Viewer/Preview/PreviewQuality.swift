@@ -4,14 +4,15 @@ import Support
 struct PreviewQuality {
     /// Shares of the full width and height.
     private static let levels = [1, 0.7, 0.5]
-    /// Pictures a second that are worth aiming for.
+    /// The target rate, in pictures a second.
     private static let enough = 30.0
     private static let period = TimeSpan.seconds(1)
 
     private var level = 0
     private var count: (since: TimeSpan, pictures: Int)?
     private var goodPeriods = 0
-    /// Good periods before a better level is tried. It doubles with each retreat, so that the picture does not pump.
+    /// The number of periods at full rate before a larger size is tried. It doubles each time the size is reduced, so
+    /// that the size does not oscillate.
     private var patience = 2
 
     func size(forFull size: PixelSize) -> PixelSize {
@@ -19,10 +20,11 @@ struct PreviewQuality {
         return PixelSize(width: side(size.width), height: side(size.height))
     }
 
-    /// After a pause or a jump, which say nothing of the machine.
+    /// Discards the current measurement. Call it after a pause or a seek, whose delay does not reflect the machine's
+    /// speed.
     mutating func interrupt() { count = nil }
 
-    /// `rate` is the frames a second that fall due.
+    /// Records that a picture was shown. `rate` is the number of frames a second that playback requires.
     mutating func pictureShown(at now: TimeSpan, rate: Double) {
         guard let (since, before) = count else {
             count = (now, 0)

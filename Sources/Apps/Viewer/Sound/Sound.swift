@@ -3,13 +3,13 @@ import Platform
 import Support
 import Video
 
-/// Plays one video's sound, on a thread of its own, so that neither a slow device nor a slow window holds up the other.
+/// Plays one video's sound on its own thread, so that the sound device and the window cannot delay each other.
 final class Sound: @unchecked Sendable {
     enum Status: Equatable {
         /// The device is being opened, or nothing is to be heard now.
         case quiet
         case playing
-        /// With the reason, as a sentence.
+        /// Sound cannot be played. The value is a sentence that gives the reason.
         case unavailable(String)
     }
 
@@ -26,7 +26,7 @@ final class Sound: @unchecked Sendable {
 
     var status: Status { condition.withLock { state.status } }
 
-    /// Says where the picture is. Nil asks for silence.
+    /// Tells the sound thread the picture's playback position. Nil silences the sound.
     func follow(_ cue: Playback.Cue?) {
         condition.withLock {
             if exchange(&state.cue, with: cue)?.jumps != cue?.jumps { condition.signal() }
@@ -57,7 +57,7 @@ final class Sound: @unchecked Sendable {
         }
     }
 
-    /// Waits a moment while there is sound, and else until there is. False once stopped.
+    /// Waits briefly while sound is playing, and otherwise until sound is needed. Returns false once stopped.
     private func waitForTurn(_ cue: inout Playback.Cue?) -> Bool {
         condition.withLock {
             if !state.isStopped, state.cue?.jumps == cue?.jumps {

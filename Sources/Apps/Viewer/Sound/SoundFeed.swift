@@ -1,28 +1,30 @@
 import Support
 import Video
 
-/// Keeps a device's queue filled with the sound that belongs to the picture. The picture's clock leads, so that play is
-/// the same with and without sound. Lengths are in pairs of samples.
+/// Keeps a device's queue filled with the sound that matches the picture. The sound follows the picture's clock, so
+/// playback is the same with and without sound. Lengths are in stereo sample pairs.
 struct SoundFeed {
     /// How far ahead the queue is filled.
     private static let lead = SoundReader.rate / 4
-    /// A device takes its sound in gulps, so the error is averaged. Above the first it is eased away, and above the
-    /// second the sound jumps. At the third there is no need to wait for an average.
+    /// Thresholds for the sync error, which is averaged because a device consumes sound in blocks. Above `smallError`
+    /// the error is corrected gradually, and above `largeError` the sound jumps. Above `grossError` it jumps without
+    /// waiting for an average.
     private static let (smallError, largeError) = (SoundReader.rate / 100, SoundReader.rate / 16)
     private static let grossError = SoundReader.rate / 5
-    /// To ease, one pair in so many is left out or doubled, which is too little to hear.
+    /// For gradual correction, one sample pair in this many is dropped or repeated, which is inaudible.
     private static let easing = 500
 
     private let output: any SoundOutput
     private let read: (Range<Int>) throws -> [Int16]
-    /// Nil while silent. `error` is how far the sound is ahead of the picture.
+    /// The state of the sound that is playing, or nil during silence. `error` is how far the sound is ahead of the
+    /// picture.
     private var run: (jumps: Int, next: Int, error: Double)?
 
     init(to output: any SoundOutput, reading read: @escaping (Range<Int>) throws -> [Int16]) {
         (self.output, self.read) = (output, read)
     }
 
-    /// Call it some 50 times a second. With no cue, it falls silent. `now` tells the uptime.
+    /// Refills the queue. Call it about 50 times a second. A nil cue silences the sound. `now` returns the uptime.
     mutating func follow(_ cue: Playback.Cue?, now: () -> TimeSpan) throws {
         guard let cue else { return stop() }
         let end = SoundReader.position(at: cue.end)
@@ -33,7 +35,7 @@ struct SoundFeed {
             let start = min(due(), end)
             let next = min(start + Self.lead, end)
             let samples = try read(start..<next)
-            // What fell due during the seek is left out.
+            // Skip the samples whose time passed during the seek.
             output.queue(Array(samples.dropFirst(2 * max(due() - start, 0))))
             self.run = (cue.jumps, next, 0)
             return

@@ -1,9 +1,9 @@
 import CWindow
 import Video
 
-/// Plays a queue of pairs of samples, at about `SoundReader.rate` by a clock of its own.
+/// Plays a queue of stereo sample pairs. The device has its own clock, so its rate is only close to `SoundReader.rate`.
 protocol SoundOutput {
-    /// The pairs that it has yet to play.
+    /// The number of sample pairs that have not been played yet.
     var queued: Int { get }
 
     func queue(_ samples: [Int16])
@@ -12,7 +12,7 @@ protocol SoundOutput {
 
 /// The system's sound device. There is one at a time, and it belongs to the thread that opened it.
 final class Speaker: SoundOutput {
-    /// Nil where there is none.
+    /// Opens the sound device, or returns nil if there is none.
     static func open() -> Speaker? { cw_open_sound(Int32(SoundReader.rate)) ? Speaker() : nil }
 
     private init() {}

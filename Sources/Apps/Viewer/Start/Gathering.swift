@@ -3,7 +3,7 @@ import Platform
 import SceneFile
 import Support
 
-/// All that the empty window does, without the window: files go in, and in the end a player comes out.
+/// The logic of the start window, without the window itself. It takes files and eventually produces a player.
 final class Gathering {
     private(set) var parts = SceneParts()
     /// Why files of the last drop were refused, or why the scene could not be opened.
@@ -18,12 +18,12 @@ final class Gathering {
     private var hasTried = false
     private let wake: @Sendable () -> Void
 
-    /// `wake` is called from other threads when `update` has something to take in.
+    /// `wake` is called from other threads when there are new results for `update` to collect.
     init(wake: @escaping @Sendable () -> Void = {}) { self.wake = wake }
 
     var isBusy: Bool { !waiting.isEmpty || reading != nil || opening != nil }
 
-    /// The work in progress, for people.
+    /// A description of the work in progress, to show to the user.
     var activity: String? {
         opening != nil ? "Opening the scene…" : reading.map { "Reading \(Paths.name(of: $0.path))…" }
     }
@@ -46,7 +46,7 @@ final class Gathering {
         open()
     }
 
-    /// Takes in what other threads have brought, and starts the next piece of work. True when there is news to show.
+    /// Collects results from other threads, and starts the next job. Returns true if the window needs redrawing.
     @discardableResult
     func update() -> Bool {
         let before = activity
@@ -81,7 +81,7 @@ final class Gathering {
         return true
     }
 
-    /// A scene file is whole, so it is opened in place of all else.
+    /// Opens the scene. A scene file is complete, so if one was supplied, the other files are ignored.
     private func open() {
         hasTried = true
         opening = Job(wake: wake) { [parts] _ in
@@ -111,8 +111,8 @@ final class Gathering {
         self.player = player
     }
 
-    /// The video's folder, unless that is closed to writing, as a camera's card may be. A window that a desktop opened
-    /// has no current folder that the user would know.
+    /// Returns the folder to save in. The video's folder is preferred, unless it is read-only, as a camera's card may
+    /// be. A program that was started from a desktop has no current folder that the user would recognise.
     private static func folderToSave(beside video: String) -> String {
         let folder = Paths.folder(of: video)
         return access(folder.systemName, W_OK) == 0 ? folder : Paths.expandingHome("~/")

@@ -6,16 +6,16 @@ import Settings
 import Support
 import Video
 
-/// The files that have been brought for a scene that does not exist yet, and what each is for.
+/// The files that have been supplied for a new scene, and the role of each.
 struct SceneParts: Sendable {
     enum Owner: String, CaseIterable, Sendable { case rider, driver }
 
     struct Part: Sendable {
         let path: String
         let kind: DroppedFile
-        /// Whose a log is. Nil until the user has said.
+        /// Who a log belongs to. Nil until the user has chosen.
         var owner: Owner?
-        /// Whether a video tells where its camera was: by a track or a tag inside it, or by a log beside it.
+        /// Whether the camera's position is known, from a track or a tag in the video or from a log beside it.
         private(set) var hasPosition = false
         fileprivate var companion: String?
 
@@ -37,10 +37,10 @@ struct SceneParts: Sendable {
 
     private(set) var all: [Part] = []
 
-    /// In the order of their names, which is that of a camera's clips.
+    /// The videos sorted by name, which is the order in which a camera records its clips.
     var videos: [Part] { parts(.video).sorted { $0.path.compare($1.path, options: .numeric) == .orderedAscending } }
     var rider: Part? { all.first { $0.owner == .rider } }
-    /// Once the rider is known, so are the drivers.
+    /// The logs whose owner is unknown. Once the rider's log is chosen, all other logs belong to drivers.
     var undecided: [Part] { rider == nil ? parts(.log).filter { $0.owner == nil } : [] }
     /// A log that is undecided counts as a driver's.
     var drivers: [Part] { parts(.log).filter { $0.owner != .rider } }
@@ -51,7 +51,8 @@ struct SceneParts: Sendable {
 
     func parts(_ kind: DroppedFile) -> [Part] { all.filter { $0.kind == kind } }
 
-    /// A file that is brought again counts once. So does a kind of which a scene has only one: the later wins.
+    /// Adds a file. It replaces an earlier copy of the same file. If a scene can have only one file of this kind, it
+    /// replaces that file too.
     mutating func add(_ part: Part) {
         guard !all.contains(where: { Files.areSame($0.path, part.path) }) else { return }
         if ![.video, .log, .model].contains(part.kind) { all.removeAll { $0.kind == part.kind } }
@@ -62,7 +63,7 @@ struct SceneParts: Sendable {
 
     mutating func remove(_ path: String) { all.removeAll { $0.path == path } }
 
-    /// There is only one rider.
+    /// Sets the owner of a log. Only one log can belong to the rider.
     mutating func give(_ path: String, to owner: Owner) {
         for index in all.indices where all[index].kind == .log {
             if all[index].path == path {

@@ -3,7 +3,7 @@ import Planning
 import Platform
 import Support
 
-/// What the empty window shows: the things that a scene needs, and the files that have come for each.
+/// The contents of the start window: what a scene needs, and the files that have been supplied for each need.
 struct StartPage {
     private static let width = 640.0
 

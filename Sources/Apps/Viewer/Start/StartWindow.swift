@@ -1,7 +1,7 @@
 import Platform
 import Support
 
-/// The window while it has no scene. It takes files until they make one.
+/// The window before a scene is open. It accepts files until there are enough to make a scene.
 struct StartWindow {
     private let window: Window
     private let gathering = Gathering(wake: Window.wake)
@@ -12,7 +12,7 @@ struct StartWindow {
         gathering.take(files)
     }
 
-    /// Nil when the user quits first.
+    /// Runs the window until a scene is open, and returns its player. Returns nil if the user quits first.
     func run(until isCancelled: () -> Bool) -> Player? {
         while !isCancelled() {
             let hasNews = gathering.update()

@@ -110,7 +110,8 @@ extension Interface {
         fill(bar.cutLeft(bar.width * share), Theme.accent, radius: 2)
     }
 
-    /// Pressing the track jumps there, and dragging goes on from there; with Shift, at a tenth of the pace.
+    /// Pressing the track moves the knob there, and a drag continues from that point. With Shift, a drag is ten times
+    /// slower.
     func slider(_ name: String, _ area: Rect, _ value: Double, scale fresh: SliderScale, isDimmed: Bool = false)
         -> Double?
     {

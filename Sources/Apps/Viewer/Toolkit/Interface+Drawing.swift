@@ -15,7 +15,7 @@ extension Interface {
     func fill(_ area: Rect, _ color: Color, radius: Double = 0) { cw_fill_rect(area.native, color.native, radius) }
     func stroke(_ area: Rect, _ color: Color, radius: Double = 0) { cw_stroke_rect(area.native, color.native, radius) }
 
-    /// Filled, unless it has a `width`.
+    /// Draws a filled circle, or an outline if `width` is given.
     func circle(_ centre: Vector2, radius: Double, _ color: Color, width: Double = 0) {
         cw_circle(centre.native, radius, color.native, width)
     }
@@ -46,7 +46,7 @@ extension Interface {
         Vector2(cw_text_size(wrap > 0 ? wrapped(text, font, width: wrap) : text, font, wrap))
     }
 
-    /// Broken at spaces alone. Dear ImGui would also break after the dot in a number or a key.
+    /// Wraps text at spaces only. Dear ImGui's own wrapping would also break after the dot in a number or a key.
     private func wrapped(_ text: String, _ font: Font, width: Double) -> String {
         var lines: [String] = []
         for given in text.split(separator: "\n") {

@@ -30,14 +30,14 @@ final class Interface {
     private(set) var controls: [String: Rect] = [:]
     /// When the window must be drawn again even if nothing happens.
     private(set) var redrawTime: TimeSpan?
-    /// The slider in hand, which keeps its scale until it is let go.
+    /// The slider that is being dragged. It keeps its scale until it is released.
     var grip: SliderGrip?
 
     private var tooltip: (text: String, area: Rect)?
     private var hover: (area: Rect, since: TimeSpan)?
 
     var bounds: Rect { Rect(x: 0, y: 0, width: cw_size().x, height: cw_size().y) }
-    /// Pixels to a point.
+    /// The number of pixels in one point.
     var density: Double { cw_density() }
     var pointer: Vector2 { Vector2(cw_pointer()) }
     var isShiftDown: Bool { cw_is_shift_down() }
@@ -50,12 +50,12 @@ final class Interface {
         drawTooltip()
     }
 
-    /// To the clipboard.
+    /// Copies text to the clipboard.
     func copy(_ text: String) { cw_copy(text) }
 
     func redraw(at time: TimeSpan) { redrawTime = min(redrawTime ?? time, time) }
 
-    /// Makes an area answer the pointer. Of two that overlap, the earlier wins.
+    /// Makes an area respond to the pointer. If two areas overlap, the one that was added first gets the input.
     @discardableResult
     func touch(_ name: String, _ area: Rect, help: String? = nil, cursor: Cursor? = nil) -> Touch {
         controls[name] = area
@@ -65,16 +65,16 @@ final class Interface {
         return touch
     }
 
-    /// Gives a tooltip to a part of a control that the pointer is over. Unlike `touch`, it takes no clicks from it.
+    /// Adds a tooltip to one part of a control. Unlike `touch`, this does not take clicks away from the control.
     func explain(_ area: Rect, of control: Touch, _ help: String) {
         if control.isHovered, !control.isHeld, area.contains(pointer) { tooltip = (help, area) }
     }
 
-    /// Lists a spot among the controls, for something that another control draws.
+    /// Records a named position in `controls`, for an item that another control draws.
     func note(_ name: String, at spot: Vector2) { controls[name] = Rect(x: spot.x, y: spot.y, width: 0, height: 0) }
 
-    /// The new text, once an edit is finished with Enter or by leaving the field. Text that is too long shows its end,
-    /// where a path has its file's name.
+    /// Draws a text field. Returns the new text when an edit ends, by Enter or by leaving the field. If the text is too
+    /// long, its end is shown, because that is where a path has the file's name.
     func textField(_ name: String, _ area: Rect, _ text: String, hint: String = "", unit: String = "") -> String? {
         controls[name] = area
         let field = cw_text_field(name, area.native, text)

@@ -1,4 +1,4 @@
-/// A key as the user's layout means it.
+/// A key, as interpreted by the user's keyboard layout.
 struct Keystroke: Hashable, ExpressibleByExtendedGraphemeClusterLiteral {
     enum Key: Hashable {
         case character(Character)
@@ -9,7 +9,8 @@ struct Keystroke: Hashable, ExpressibleByExtendedGraphemeClusterLiteral {
     let control: Bool
     let shift: Bool
 
-    /// A plain character's case and Shift are dropped: Caps Lock changes nothing, and layouts differ on where `?` is.
+    /// Case and Shift are ignored for a plain character. So Caps Lock has no effect, and `?` works whether or not the
+    /// layout needs Shift for it.
     init(_ key: Key, control: Bool = false, shift: Bool = false) {
         self.control = control
         guard case .character(let character) = key else {
@@ -26,7 +27,7 @@ struct Keystroke: Hashable, ExpressibleByExtendedGraphemeClusterLiteral {
         Keystroke(.character(letter), control: true, shift: shift)
     }
 
-    /// Such as `Ctrl+S`.
+    /// The keystroke's display name, such as `Ctrl+S`.
     var name: String {
         let own =
             switch key {

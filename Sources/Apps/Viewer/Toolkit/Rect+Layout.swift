@@ -36,7 +36,7 @@ extension Rect {
         sized(width: max(width - 2 * across, 0), height: max(height - 2 * down, 0))
     }
 
-    /// About the same centre.
+    /// Returns a rectangle of a new size with the same centre.
     func sized(width newWidth: Double? = nil, height newHeight: Double? = nil) -> Rect {
         let (across, down) = (newWidth ?? width, newHeight ?? height)
         return Rect(x: x + (width - across) / 2, y: y + (height - down) / 2, width: across, height: down)
@@ -48,10 +48,11 @@ extension Rect {
         return (0..<count).map { Rect(x: x + Double($0) * (each + gap), y: y, width: each, height: height) }
     }
 
-    /// The point at shares of the width and height.
+    /// Returns the point at the given fractions of the width and height.
     func point(_ across: Double, _ down: Double) -> Vector2 { Vector2(x + across * width, y + down * height) }
 
-    /// Where a picture of this shape goes: as large as fits, centred, and on whole pixels so that it stays sharp.
+    /// Fits a picture into the rectangle. It is as large as possible, centred, and on whole pixels so that it stays
+    /// sharp.
     func letterbox(_ picture: PixelSize, density: Double) -> (area: Rect, pixels: PixelSize) {
         let zoom = min(width / Double(picture.width), height / Double(picture.height)) * density
         func side(_ length: Int) -> Int { (Double(length) * zoom).integer(in: 2...16384) & ~1 }

@@ -2,12 +2,13 @@ import Foundation
 import Settings
 import Support
 
-/// Ties a place along a slider, from 0 to 1, to a round value.
+/// Converts between a slider's position, from 0 to 1, and a rounded value.
 struct SliderScale: Equatable {
     let range: ClosedRange<Double>
     let isLogarithmic: Bool
 
-    /// Covers a number's usual range. For a value outside it, such as a clock an hour off, the range moves to there.
+    /// Covers a number's usual range. If the value is outside it, such as a clock that is an hour off, the range moves
+    /// to include the value.
     init(_ number: SettingKind.Number, holding value: Double) {
         let (low, high) = (number.usual.lowerBound, number.usual.upperBound)
         isLogarithmic = number.isLogarithmic && value > 0
@@ -31,7 +32,7 @@ struct SliderScale: Equatable {
         return isLogarithmic ? log(within / low) / log(high / low) : (within - low) / (high - low)
     }
 
-    /// With no more digits than a fine drag can tell apart.
+    /// Returns the value at a position, rounded to the precision that a fine drag can achieve.
     func value(at share: Double) -> Double {
         let (low, high) = (range.lowerBound, range.upperBound)
         guard high > low else { return low }
@@ -47,7 +48,7 @@ struct SliderGrip {
     let scale: SliderScale
     var share: Double
     var pointerShare: Double
-    /// A press on the knob alone must not round the value.
+    /// Whether the pointer has moved. Pressing the knob without moving it must not round the value.
     var hasMoved: Bool
 
     mutating func follow(_ newPointerShare: Double, isFine: Bool) -> Double? {

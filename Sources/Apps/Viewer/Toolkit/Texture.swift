@@ -20,8 +20,8 @@ final class Texture {
 }
 
 extension Interface {
-    /// Draws the picture in `area`, and dark bars over the rest of `stage`. No pixel is filled twice, which counts
-    /// where there is no GPU.
+    /// Draws the picture in `area`, and dark bars over the rest of `stage`. No pixel is filled twice, which saves time
+    /// when there is no GPU.
     func letterboxed(_ picture: Texture, at area: Rect, on stage: Rect) {
         guard picture.size != nil else { return fill(stage, Theme.stage) }
         var rest = stage

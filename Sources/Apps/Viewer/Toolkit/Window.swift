@@ -34,7 +34,7 @@ package final class Window {
         didSet { if name != oldValue { cw_set_title(Self.title(for: name)) } }
     }
 
-    /// `advice` says what to do when there can be no window.
+    /// `advice` tells the user what to do if the window cannot be opened.
     init(name: String, advice: String) throws(Failure) {
         try Self.requireDisplay(advice: advice)
         if let cause = cw_open(Self.title(for: name), 1280, 720) {

@@ -26,38 +26,37 @@ void smoothEdges(const uint8_t *source, uint8_t *result, int width, int height);
 /// Averages each block of `across` by `down` pixels, both 1, 2 or 4. The size is the result's.
 void shrinkPixels(const uint8_t *source, uint8_t *result, int width, int height, int across, int down);
 void layPixelsOver(const uint8_t *source, int sourceStride, uint8_t *target, int targetStride, int width, int height);
-/// Fades each pixel by `strength` / 255 times as far as the mask is bright. The mask's values lie `maskStep` bytes
-/// apart.
+/// Fades each pixel by `strength` / 255 times the mask's brightness. The mask's values are `maskStep` bytes apart.
 void maskPixels(uint8_t *pixels, const uint8_t *mask, int maskStride, int maskStep, int strength, int width,
                 int height);
 
-/// One term of a blur: the pixel so far right and down, and its weight in 256ths.
+/// One term of a blur: a pixel's offset to the right and down, and its weight in 256ths.
 typedef struct {
     int x, y, weight;
 } BlurTap;
 
 /// The weights must add up to 256. Past the edge, the edge's pixels are repeated.
 void blurPixels(const uint8_t *source, uint8_t *result, int width, int height, const BlurTap *taps, size_t count);
-/// Lifts black to a colour, and adds noise of a standard deviation. The noise depends on the seed and on the place in
-/// the picture, where the first pixel is at `left` and `top`.
+/// Raises black to the colour `black`, and adds noise with the standard deviation `grain`. The noise depends on the
+/// seed and on the position in the picture. `left` and `top` give the position of the first pixel.
 void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, const uint8_t black[3], double grain,
                    uint32_t seed);
-/// Between Cairo's order of channels and RGBA.
+/// Converts between Cairo's channel order and RGBA.
 void swapRedAndBlue(uint8_t *pixels, size_t count);
-/// From straight alpha.
+/// Converts straight alpha to premultiplied alpha.
 void premultiplyPixels(uint8_t *pixels, size_t count);
 
 typedef struct {
     double x, y;
 } RibbonPoint;
 
-/// A line across a ribbon, in pixels from the top left corner. Its opacity holds as far as the next.
+/// A line across a ribbon, in pixels from the top left corner. Its opacity applies up to the next rib.
 typedef struct {
     RibbonPoint left, right;
     double opacity;
 } RibbonRib;
 
-/// Paints the band through the ribs on pixels that are all clear. The colour's channels run from 0 to 1.
+/// Paints the band that joins the ribs. All pixels must start transparent. The colour's channels run from 0 to 1.
 void fillRibbon(const RibbonRib *ribs, size_t count, const double color[3], uint8_t *pixels, int width, int height);
 
 /// Shapes text with Pango, which finds a font for each script and orders right-to-left runs.
@@ -69,8 +68,9 @@ void typesetterFree(Typesetter *typesetter);
 double typesetterSet(Typesetter *typesetter, const char *text, double size, bool isBold);
 /// Adds the line's outlines to the path, with the start of its baseline at the origin.
 void typesetterTrace(Typesetter *typesetter, cairo_t *cairo);
-/// Draws the line likewise. Colour emoji, which have no outlines, need this.
+/// Draws the line with the start of its baseline at the origin. Colour emoji need this, because they have no outlines.
 void typesetterShow(Typesetter *typesetter, cairo_t *cairo);
 
-/// The path of the font that draws a character, which the caller frees, and the face's index in it. Null for none.
+/// Returns the path of a font that has the character, or null if none has it. The caller frees the path. `faceIndex`
+/// receives the index of the face within the font file.
 char *fontCovering(uint32_t scalar, bool isBold, int *faceIndex);

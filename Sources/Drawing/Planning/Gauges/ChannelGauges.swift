@@ -2,12 +2,12 @@ import Geometry
 import Support
 import Tracks
 
-/// A row for each of some channels of the log: its name, its reading, and a bar over all that it reaches.
+/// Shows one row for each chosen channel of the log: its name, its reading, and a bar that spans the channel's range.
 struct ChannelGauges {
     private static let width = 340.0
     private static let rowHeight = 62.0
 
-    /// A live scene has names and no channels.
+    /// In a live scene the rows have names, but their channels are nil.
     let rows: [(name: String, channel: Channel?)]
     let time: Instant
 
@@ -46,7 +46,7 @@ struct ChannelGauges {
         return [.group(fixed)] + readings
     }
 
-    /// It starts at zero, or has zero within it.
+    /// Returns the range of a channel's bar, which always includes zero.
     private static func scale(of channel: Channel) -> ClosedRange<Double> {
         let (low, high) = (
             min(channel.range.lowerBound, 0), max(channel.range.upperBound, channel.unit == "%" ? 100 : 0)
@@ -61,7 +61,7 @@ struct ChannelGauges {
         return ["throttle", "tps", "accelerator"].contains { words.contains($0) } ? GaugeFace.gain : GaugeFace.accent
     }
 
-    /// Loggers keep to ASCII.
+    /// Returns a unit as it is normally printed, because loggers write units in plain ASCII.
     private static func spelled(_ unit: String) -> String {
         ["C": "°C", "F": "°F", "degC": "°C", "degF": "°F", "deg": "°"][unit] ?? unit
     }

@@ -2,13 +2,13 @@ import Geometry
 import Support
 import Tracks
 
-/// What the gauges read beside the rider's motion, on the scene's clock.
+/// The data that the gauges need in addition to the rider's motion, on the scene's clock.
 package struct Dashboard: Sendable {
     /// How far the dials must reach.
     package struct Scales: Sendable {
-        /// Metres a second.
+        /// The highest speed to show, in metres a second.
         package var speed = 55.0
-        /// In g.
+        /// The highest acceleration to show, in g.
         package var acceleration = 1.0
     }
 
@@ -16,7 +16,7 @@ package struct Dashboard: Sendable {
     package var laps: Laps?
     /// The gap to the rider's own best lap, for a delta gauge in a scene with no ghost.
     package var gapsToBest: LapGaps?
-    /// Each under the name that `hud.gauges` gives it.
+    /// The log's channels, keyed by their names in `hud.gauges`.
     package var channels: [String: Channel] = [:]
     /// The receiver's own speed, in metres a second, so that the gauge agrees with the log. Nil where it logs none.
     package var speed: Channel?
@@ -26,7 +26,7 @@ package struct Dashboard: Sendable {
 }
 
 extension Dashboard.Scales {
-    /// Scales that hold all that a trajectory does in some spans of time, but for a few jolts.
+    /// Chooses scales that cover the trajectory's speed and acceleration during `spans`, ignoring a few brief peaks.
     package init(of trajectory: any Trajectory, during spans: [ClosedRange<Instant>]) {
         let total = spans.reduce(0) { $0 + ($1.upperBound - $1.lowerBound).seconds }
         let times = spans.flatMap { span in
@@ -40,11 +40,11 @@ extension Dashboard.Scales {
 }
 
 extension Trajectory {
-    /// In g, to the right and forward, over most of a second. It comes from the path, so it needs no sensor and
-    /// no knowledge of how one was mounted.
+    /// Returns the acceleration in g, to the right and forward, averaged over most of a second. It is computed from the
+    /// path, so it needs no sensor and does not depend on a sensor's mounting.
     package func acceleration(at time: Instant) -> Vector2? {
         let half = TimeSpan.seconds(0.4)
-        // A live trajectory knows nothing ahead.
+        // A live trajectory has no data for future times.
         let (last, end) =
             whereabouts(at: time + half).pose.map { ($0, time + half) } ?? (whereabouts(at: time).pose, time)
         guard let last, let first = whereabouts(at: end - half - half).pose else { return nil }

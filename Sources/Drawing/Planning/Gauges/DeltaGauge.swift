@@ -5,7 +5,8 @@ import Tracks
 /// The gap to another lap: a green bar to the right for time gained, and a red one to the left for time lost.
 struct DeltaGauge {
     static let size = Vector2(480, 96)
-    /// The bar is half full at this many seconds, and nears its end without ever reaching it.
+    /// The gap at which the bar is half full, in seconds. For larger gaps the bar approaches its end but never reaches
+    /// it.
     private static let halfway = 1.0
 
     /// Positive when the rider is behind.

@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// Draws one gauge in its own units, which count from the corner of its frame. What never changes is one shape and each
-/// reading another, so that the renderer paints only the readings again.
+/// Draws one gauge in its own units, measured from the corner of its frame. The fixed parts form one shape and each
+/// reading is a separate shape, so that the renderer repaints only the readings.
 struct GaugeFace {
     static let plate = Color(hex: 0x0B0E13, alpha: 0.72)
     static let groove = Color(hex: 0xFFFFFF, alpha: 0.16)
@@ -45,7 +45,7 @@ struct GaugeFace {
         .lines(lines.map { $0.map(point) }, Stroke(color, width: width * unit))
     }
 
-    /// A level bar between two points across, in either order, with its middle at `y`.
+    /// A horizontal bar centred on `y`. `from` and `to` are the x coordinates of its ends, in either order.
     func bar(from: Double, to: Double, y: Double, height: Double, _ color: Color) -> FlatShape {
         let corner = point(Vector2(min(from, to), y - height / 2))
         let rect = Rect(x: corner.x, y: corner.y, width: abs(to - from) * unit, height: height * unit)

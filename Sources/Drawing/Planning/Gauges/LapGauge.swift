@@ -42,7 +42,7 @@ struct LapGauge {
                 color: last != nil && last == best ? GaugeFace.gain : .white),
             face.text(best?.duration.lapTime ?? GaugeFace.blank, 320, 131, size: 23, .right),
         ]
-        // A running clock shows hundredths, and never more than has passed.
+        // A running clock shows hundredths of a second, truncated so that it is never ahead.
         let clock = running.map { String($0.lapTime.dropLast()) } ?? GaugeFace.blank
         return [.group(fixed), face.text(clock, 320, 40, size: clock.count > 7 ? 38 : 44, .right)]
     }

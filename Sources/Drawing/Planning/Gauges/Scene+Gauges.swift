@@ -39,7 +39,8 @@ extension Scene {
         }
     }
 
-    /// Against the first ghost, or else the rider's own best lap.
+    /// Returns a gauge that compares the rider with the first ghost, or with the rider's own best lap if there is no
+    /// ghost.
     private func deltaGauge(for placement: Placement) -> DeltaGauge {
         let ghost = drivers.first { $0.gaps != nil }
         let gap = (ghost?.gaps ?? dashboard.gapsToBest)?.gap(at: placement.instant)

@@ -6,9 +6,9 @@ import Support
 struct SpeedGauge {
     static let size = Vector2(280, 280)
 
-    /// Metres a second, as `top` is.
+    /// The current speed, in metres a second.
     let speed: Double?
-    /// The dial reaches at least this far.
+    /// The dial reaches at least this speed, in metres a second.
     let top: Double
     let units: HUDSettings.Units
 

@@ -3,9 +3,10 @@ import Geometry
 import World
 
 extension Camera {
-    /// Cameras that together draw what this one does. A triangle cannot cross the seam of a 360° picture, so for that
-    /// they are turned until the seam lies in the widest gap between `points` of the world. Their lenses are moved to
-    /// make up for the turn, and lie a whole picture apart, so a car on the true seam shows at both edges.
+    /// Returns cameras that together draw the same picture as this camera. A triangle cannot cross the seam of a 360°
+    /// picture, so 360° cameras are rotated to put the seam in the widest gap between the world `points`. Their lenses
+    /// are shifted to cancel the rotation, and are one picture width apart, so a car on the real seam shows at both
+    /// edges.
     func unrolled(around points: [Vector3]) -> [Camera] {
         guard lens.model == .equirectangular else { return [self] }
         let longitudes = points.map { cameraFromWorld * $0 }.map { atan2($0.x, $0.z) }.sorted()

@@ -9,17 +9,18 @@ package struct CarGroup: Equatable {
     package let surroundings: RGBAImage?
     package private(set) var cars: [DrawnCar]
     package private(set) var rect: PixelRect
-    /// By name, the rectangle around each car without its shadow. A car of which only the shadow shows has none.
+    /// The rectangle around each car without its shadow, keyed by driver name. A car has no entry if only its shadow is
+    /// visible.
     package private(set) var bodies: [String: PixelRect] = [:]
 
     package var bodyArea: Int { bodies.values.reduce(0) { $0 + $1.area } }
 
-    /// The motion blur of its nearest car, which serves for all.
+    /// The motion blur of the nearest car, which is used for the whole group.
     package var streak: Vector2 {
         cars.min { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }?.streak ?? .zero
     }
 
-    /// Leaves out the cars of which nothing shows. No two groups overlap.
+    /// Divides the plan's visible cars into groups that do not overlap.
     static func all(in plan: FramePlan) -> [CarGroup] {
         plan.camera.unrolled(around: plan.cars.map(\.worldFromModel.origin)).flatMap { all(in: plan, through: $0) }
     }
@@ -63,7 +64,8 @@ package struct CarGroup: Equatable {
         return max(camera.lens.focal.x, camera.lens.focal.y) * length / max(depth - length / 2, 0.1)
     }
 
-    /// The nearest and farthest that any of it lies, with room to spare: a narrow range keeps far cars' depths apart.
+    /// The range of distances from the camera to the group, with a margin. A narrow range gives the depth buffer enough
+    /// precision for distant cars.
     package var depths: ClosedRange<Double> {
         let spans = cars.map { car in
             let centre = camera.cameraFromWorld * (car.worldFromModel * car.bounds.centre)

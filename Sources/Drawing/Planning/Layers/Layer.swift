@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// A part of the scene that is drawn, and hidden, as one piece. Its rectangle follows from the plan alone, so what hides
-/// it can be found before it is drawn.
+/// A part of the scene that is drawn and masked as one piece. Its rectangle depends only on the plan, so its occlusion
+/// can be computed before it is drawn.
 package struct Layer {
     package enum Content {
         case trail(Ribbon)

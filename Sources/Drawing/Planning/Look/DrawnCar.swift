@@ -6,19 +6,19 @@ import World
 
 /// One car as the renderer needs it.
 package struct DrawnCar: Equatable, Sendable {
-    /// The driver's name, which finds its model.
+    /// The driver's name, which is used to look up the model.
     package var name: String
     package var worldFromModel: Transform
     /// The box round the model, in its own axes.
     package var bounds: Box
-    /// Nil keeps the model's own.
+    /// The body colour. Nil keeps the model's own colour.
     package var paint: Color?
     package var opacity: Double
     /// How far the tyres have rolled, in the model's metres.
     package var rolled: Double
     package var shadows: [Shadow]
     package var shade = RoadShade()
-    /// The pixels by which it moves while the shutter is open.
+    /// The distance that the car moves while the shutter is open, in pixels.
     package var streak = Vector2.zero
 }
 

@@ -6,15 +6,17 @@ extension Finish {
     /// One term of a convolution: an offset in pixels, and its weight. The weights of a kernel add up to 256.
     package typealias Tap = (x: Int32, y: Int32, weight: Int32)
 
-    /// Pixels. A smaller blur, or a shorter streak, cannot be seen.
+    /// The smallest visible blur and the shortest visible streak, in pixels.
     private static let leastBlur = 0.3
     private static let leastStreak = 1.5
-    /// Standard deviations. Farther out, a Gaussian's weights are too small to matter in 8 bits.
+    /// The radius of the Gaussian kernel, in standard deviations. Weights farther out are too small to matter in 8
+    /// bits.
     private static let gaussianRadius = 2.2
-    /// This bounds the time that a long streak takes.
+    /// The maximum number of taps in a motion blur, which limits the time that a long streak takes.
     private static let mostStreakTaps = 24
 
-    /// The kernels that blur a car, one after the other. `streak` is the pixels that it moves while the shutter is open.
+    /// Returns the kernels that blur a car when applied in order. `streak` is the distance that the car moves while the
+    /// shutter is open, in pixels.
     package func kernels(streak: Vector2) -> [[Tap]] {
         var kernels: [[Tap]] = []
         if blur > Self.leastBlur {

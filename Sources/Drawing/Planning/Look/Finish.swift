@@ -1,9 +1,10 @@
 import Scenery
 import Support
 
-/// What the camera did to the footage, and so must be done to the cars. Lengths are in pixels of the plan's picture.
+/// The camera's effects on the footage, which are also applied to the cars. Lengths are in pixels of the plan's
+/// picture.
 package struct Finish: Equatable, Sendable {
-    /// The standard deviations of the blur, and of the grain in levels of 255.
+    /// `blur` and `grain` are standard deviations. The blur is in pixels, and the grain is in 8-bit levels.
     package let blur: Double
     package let grain: Double
     /// What black becomes, in sRGB from 0 to 1.

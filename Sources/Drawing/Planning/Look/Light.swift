@@ -11,21 +11,23 @@ package struct Light: Equatable, Sendable {
     package var direct: Vector3
     /// What the sky gives to a surface that faces up.
     package var ambient: Vector3
-    /// From 0 at night, or under cloud or when the date is unknown, to 1 in sunshine: how far shadows follow the sun.
+    /// How strongly shadows follow the sun. It is 1 in sunshine, and 0 at night, under cloud or when the date is
+    /// unknown.
     package var daylight: Double
     /// How long a camera keeps its shutter open in such light.
     package var exposure: TimeSpan
 
-    /// The mean luminance of footage that a camera has exposed as it likes.
+    /// The mean luminance of automatically exposed footage.
     private static let usualLuminance = 0.125
-    /// Gives a car some form when the sun's place is unknown.
+    /// The light direction that is used when the sun's position is unknown, so that a car does not look flat.
     private static let standInSun = Vector3(-0.35, -0.45, 0.82).normalized
 
-    /// `footage` is the picture's mean colour in linear light. `sunniness` is as a `FootageLook` has it.
+    /// `footage` is the picture's mean colour in linear light. `sunniness` comes from `FootageLook`.
     package init(sun: Vector3?, footage: SIMD3<Double>?, sunniness: Double = 1) {
         var (level, tint) = (1.0, Vector3(1, 1, 1))
         if let footage {
-            // Only part of the footage's colour is the light's. The rest is what it falls on: above all, green leaves.
+            // Only part of the footage's colour comes from the light. The rest comes from the surfaces, especially
+            // green leaves.
             let mean = footage + SIMD3(repeating: 0.002)
             let luminance = (mean * SIMD3(0.2126, 0.7152, 0.0722)).sum()
             func share(_ ratio: Double, _ power: Double) -> Double { pow(ratio, power).clamped(to: 0.7...1.4) }

@@ -4,14 +4,15 @@ import Support
 
 /// Where the footage stands in front of the cars, their shadows and their trails in one frame.
 package struct Occlusion: Equatable, Sendable {
-    /// The share of a hidden part that the style "faint" takes away. The rest is just enough to follow the car by.
+    /// The fraction of a hidden part's opacity that the style "faint" removes. Just enough remains to follow the car.
     private static let faintStrength = 0.78
 
-    /// By a layer's area, how far each of its pixels is hidden, from 0 to 255. A layer that is all visible has no entry.
+    /// The mask for each layer, keyed by the layer's area. Values run from 0 (visible) to 255 (hidden). A fully visible
+    /// layer has no entry.
     package var masks: [PixelRect: GreyImage] = [:]
     /// White where the footage stands in front of everything. It is stretched to the picture.
     package let matte: RGBAImage?
-    /// The share of a hidden part that is taken away.
+    /// The fraction of a hidden part's opacity that is removed.
     package var strength: Double
 
     /// Nil for the style "off".
@@ -22,7 +23,8 @@ package struct Occlusion: Equatable, Sendable {
 }
 
 extension FramePlan {
-    /// The cells that a layer's mask is made from, at full effort and during playback. They set the time that it takes.
+    /// The number of cells that a layer's mask is computed on, at full effort and during playback. More cells take
+    /// longer.
     private static let cellBudgets = (full: 24_000, playback: 6000)
     /// In a crowded frame, about this many layers share one budget, but no layer gets fewer than `fewestCells`.
     private static let layersPerBudget = 3

@@ -2,15 +2,15 @@ import Geometry
 import Support
 import World
 
-/// How much of the light reaches a car, by how dark the footage's road is under it. Each share is from 0 to 1.
+/// How much light reaches a car, estimated from the darkness of the road under it. Each fraction is from 0 to 1.
 package struct RoadShade: Equatable, Sendable {
     package var sun = 1.0
     package var sky = 1.0
 }
 
 extension RoadShade {
-    /// The road under the car is held against the lit part of the road before and behind it. Where all of that lies in
-    /// shade, the footage's mean colour has dimmed the light already.
+    /// Compares the road under the car with the lit road ahead of it and behind it. If all of that road is in shade,
+    /// the light has already been dimmed to match the footage's mean colour.
     init(under car: PlacedCar, in thumbnail: RGBAImage, camera: Camera) {
         self.init()
         let (small, worldFromBody) = (camera.resized(to: thumbnail.size), car.attitude.worldFromBody)
@@ -37,7 +37,7 @@ extension RoadShade {
 }
 
 extension RGBAImage {
-    /// About the linear luminance between pixels. Nil outside the picture.
+    /// Returns the approximate linear luminance, interpolated between pixels. Returns nil outside the picture.
     fileprivate func luminance(at place: Vector2) -> Double? {
         guard place.x >= 0, place.y >= 0, place.x < Double(size.width - 1), place.y < Double(size.height - 1) else {
             return nil

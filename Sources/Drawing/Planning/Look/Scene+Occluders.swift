@@ -7,9 +7,10 @@ import World
 
 // Gathers what may stand in front of the cars: the footage's own depth, crests of the road, and mapped buildings.
 extension Scene {
-    /// Metres. A building with no height in the map is taken as this high, which is short of most.
+    /// The height in metres that is assumed for a building with none in the map. Most buildings are taller.
     private static let usualBuildingHeight = 6.0
-    /// Metres. A map and two receivers place a wall and a car no better than this.
+    /// The uncertainty in a car's position relative to a wall, in metres, from the errors of the map and the two
+    /// receivers.
     private static let mapError = 8.0
 
     package var occlusionStyle: OcclusionSettings.Style {
@@ -25,7 +26,7 @@ extension Scene {
         var walls: [Occluders.Wall] = []
         for (passed, placed) in zip(trails, placement.drivers) where placed.settings.isShown {
             guard let car = placed.car else { continue }
-            // The ghost of another lap stands for no car in the footage.
+            // A ghost that replays another lap has no real car in the footage.
             let velocity = placed.settings.lap == nil ? car.pose.course.map { $0.direction * car.pose.speed } : nil
             drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel, velocity: Vector3(velocity ?? .zero, 0))
             drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
@@ -44,7 +45,7 @@ extension Scene {
         return occluders
     }
 
-    /// The road so many metres east and north of the camera.
+    /// Returns the point on the road at `offset`, which is in metres east and north of the camera.
     private func ground(at offset: Vector2, in placement: Placement) -> Vector3? {
         placement.camera.position.flatMap {
             road.ground(
@@ -53,7 +54,8 @@ extension Scene {
         }
     }
 
-    /// The road's highest place as seen toward a car, where that rises over the car's foot.
+    /// Finds the point of the road towards a car that appears highest from the camera. Returns it as a wall if it hides
+    /// the car's base.
     private func crest(before car: PlacedCar, in placement: Placement) -> [Occluders.Wall] {
         guard road is SolvedRoad || road is PathRoad, car.distance > 15 else { return [] }
         let points = (3...14).compactMap { ground(at: car.ground.xy * (Double($0) / 16), in: placement) }
@@ -64,7 +66,8 @@ extension Scene {
         return [Occluders.Wall(from: top.xy - aside, to: top.xy + aside, top: top.z, clearance: 1)]
     }
 
-    /// The mapped walls between the camera and a car. Near ones are left to the parallax, which knows their true edges.
+    /// Returns the mapped walls between the camera and a car. With parallax, nearby walls are omitted, because parallax
+    /// finds their edges more accurately.
     private func buildings(before car: PlacedCar, from camera: Camera, hasParallax: Bool) -> [Occluders.Wall] {
         guard let streets = map.streets, let position = camera.position else { return [] }
         let eye = Mercator.point(of: position.coordinate)
@@ -97,7 +100,8 @@ extension Scene {
         return Array(walls.prefix(100))
     }
 
-    /// Places on the road ahead that are in the picture, each by its share of the width and height, to scale a depth map by.
+    /// Returns visible points on the road ahead, which are used to scale a depth map. Each position is a fraction of
+    /// the picture's width and height.
     private func roadPoints(in placement: Placement) -> [(place: Vector2, metres: Double)] {
         let camera = placement.camera
         return [-8.0, -4, 0, 4, 8].flatMap { turn in

@@ -31,7 +31,7 @@ extension Scene {
         }
     }
 
-    /// Newest first, in one list for each stretch between gaps.
+    /// Returns the footprints, newest first, in one list for each stretch between gaps.
     private func footprints(at waypoints: [Waypoint], seconds: Double, scale: Double) -> [[Footprint]] {
         var stretches: [[Footprint]] = []
         var last: (instant: Instant, pose: VehicleState)?
@@ -39,7 +39,7 @@ extension Scene {
             let instant = waypoint.instant
             defer { last = waypoint.place.map { (instant, $0.pose) } }
             guard let (pose, ground) = waypoint.place else { continue }
-            // A ghost that starts its lap again has not driven the way back.
+            // When a ghost restarts its lap, it jumps back to the start, and the trail must not join the two places.
             let isJoined = last.map {
                 let farthest = 5 + 3 * max(pose.speed, $0.pose.speed, 20) * ($0.instant - instant).seconds
                 return $0.pose.coordinate.distance(to: pose.coordinate) < farthest
@@ -53,9 +53,10 @@ extension Scene {
         return stretches.filter { $0.count > 1 }
     }
 
-    /// One list for each part that is in the picture.
+    /// Returns one list of ribs for each part of the trail that is in the picture.
     private func ribs(along footprints: [Footprint], camera: Camera, in layout: Layout) -> [[Rib]] {
-        // Steps that are short for their distance bend with the lens, fade evenly, and end outside the picture.
+        // Subdivides a step until it is short relative to its distance from the camera. The trail then follows the
+        // lens's distortion, fades evenly, and ends outside the picture.
         func refined(from a: Footprint, to b: Footprint, depth: Int) -> [Footprint] {
             guard depth > 0, (a.point - b.point).length > 0.08 * min(a.point.length, b.point.length) else { return [b] }
             let middle = a.halfway(to: b)
@@ -72,9 +73,9 @@ extension Scene {
                 let right = camera.flatPoint(of: step.point + step.side), nearPicture.contains(left),
                 nearPicture.contains(right), abs(left.x - right.x) < longestStep
             else { return nil }
-            // Close by it would cover much of the picture.
+            // Fade the trail near the camera, where it would cover much of the picture.
             let clearness = step.point.length.smoothStep(from: 1, to: 9)
-            // Seen edge-on from afar it would vanish, so it is given some height.
+            // A distant trail is seen edge-on and would vanish, so it is given some height.
             let spread = Vector2(0, (left.y < right.y ? 1.2 : -1.2) * layout.unit)
             return Rib(left: left - spread, right: right + spread, opacity: step.opacity * clearness)
         }

@@ -11,12 +11,12 @@ struct Waypoint {
 }
 
 extension Scene {
-    /// Microseconds between the closest waypoints.
+    /// The shortest interval between two waypoints, in microseconds.
     private static let finestStep: Int64 = 100_000
-    /// A trail starts with at most this many even steps, which are halved where the way bends.
+    /// A trail is first divided into at most this many equal steps. Steps are then halved where the path bends.
     private static let evenSteps = 200.0
 
-    /// Those of each driver. One that shows no trail has none.
+    /// Returns the waypoints of each driver. The list is empty for a driver with no trail.
     func waypoints(for placement: Placement) -> [[Waypoint]] {
         zip(drivers, placement.drivers).map { driver, placed -> [Waypoint] in
             guard driver.settings.isShown, driver.settings.trail > 0, placed.car != nil else { return [] }
@@ -24,8 +24,8 @@ extension Scene {
         }
     }
 
-    /// Along a driver's trail, newest first. The lines between them keep to the way driven within about a pixel. They
-    /// lie on a fixed grid of time, so that they do not crawl along the road.
+    /// Returns the waypoints of a driver's trail, newest first. The lines between them follow the driven path to within
+    /// about a pixel. Their times lie on a fixed grid, so that they do not slide along the road from frame to frame.
     private func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
         func waypoint(at instant: Instant) -> Waypoint {
             let place = driver.whereabouts(at: instant).pose.flatMap { pose in
@@ -35,7 +35,7 @@ extension Scene {
         }
         let (now, length) = (placement.instant, TimeSpan.seconds(driver.settings.trail))
         var waypoints = [waypoint(at: now)]
-        /// Adds those up to `end`, which is at most `step` before the last.
+        /// Adds waypoints as far as `end`, which is at most `step` earlier than the last waypoint added.
         func extend(to end: Waypoint, step: Int64) {
             let (start, half) = (waypoints[waypoints.count - 1], step / 2)
             guard half >= Self.finestStep else { return waypoints.append(end) }
@@ -58,13 +58,15 @@ extension Scene {
         return waypoints
     }
 
-    /// Whether a line from the first to the last looks like the way through all three, at a focal length in pixels.
+    /// Whether a straight line from `first` to `last` looks the same as the path through all three waypoints. `focal`
+    /// is the focal length in pixels.
     private static func isStraight(_ first: Waypoint, _ middle: Waypoint, _ last: Waypoint, focal: Double) -> Bool {
         guard let a = first.place, let via = middle.place, let b = last.place else {
             return first.place == nil && middle.place == nil && last.place == nil
         }
         let (chord, driven) = (b.ground.point - a.ground.point, abs(a.pose.odometer - b.pose.odometer))
-        // No way of that length between the two ends strays farther than this. The middle shows a crest or a dip.
+        // This is the farthest that a path of the driven length can stray sideways from the chord. The middle waypoint
+        // reveals any crest or dip.
         let sideways = abs(driven * driven - chord.xy.dot(chord.xy)).squareRoot() / 2
         let stray = max(sideways, (via.ground.point - a.ground.point).cross(chord.normalized).length)
         let nearest = min(a.ground.point.length, b.ground.point.length) - max(driven, chord.length) / 2

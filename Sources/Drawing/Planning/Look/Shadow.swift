@@ -16,7 +16,8 @@ package struct Shadow: Equatable, Sendable {
         let blur: Double
     }
 
-    /// A low sun's shadow would reach over things that we know nothing of, so it is kept to this many car heights.
+    /// The longest shadow, in car heights. A longer shadow from a low sun would fall on objects whose shapes are
+    /// unknown.
     private static let longest = 2.2
 
     package let centre: Vector2
@@ -25,8 +26,8 @@ package struct Shadow: Equatable, Sendable {
     /// The opacity within the inner points.
     package let strength: Double
 
-    /// The sun's shadow, which becomes the sky's without daylight, the darker one where the car nears the road, and the darkest
-    /// where each tyre meets it.
+    /// Returns a car's shadows. The lightest is cast by the sun, or by the sky when there is no sunshine. A darker one
+    /// lies where the body is close to the road, and the darkest lie where the tyres touch it.
     static func cast(by car: PlacedCar, light: Light, shade: RoadShade, strength: Double, showsTyres: Bool) -> [Shadow]
     {
         guard strength > 0 else { return [] }
@@ -43,7 +44,7 @@ package struct Shadow: Equatable, Sendable {
         let under = convexHull(
             of: car.shape.outline.map { Corner(point: box.centre.xy.mixed(with: $0.xy, 0.97), blur: 0.05 * size) })
         let whole = convexHull(of: thrown + under.map { Corner(point: $0.point, blur: 0.02 * size) })
-        // In shade there is no sun left for the car to keep off the road.
+        // A car that is already in shade blocks no sunlight.
         let cast = Shadow(hull: whole, strength: strength * 0.8 * (1 - 0.8 * light.daylight * (1 - shade.sun)))
         let tyres = (showsTyres ? contacts(of: car.shape) : []).map {
             Shadow(hull: $0, strength: min(strength * 1.7, 1))

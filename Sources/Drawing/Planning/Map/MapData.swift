@@ -9,7 +9,8 @@ package struct MapData: Sendable {
 
     package var streets: StreetMap?
     package var tiles: (any TileSource)?
-    /// The map fits what is driven in this much of the video. Nil, when live, fits the whole tracks.
+    /// The map is fitted to what is driven in this length of video. It is nil in a live scene, where the map fits the
+    /// whole tracks.
     package var videoDuration: TimeSpan?
     /// Kept by `Scene.withSettledMap`.
     var tracks: [Track]?

@@ -1,15 +1,17 @@
 import Geometry
 import Support
 
-/// Who is where on the map at one time. A `unit` is the pixels for each pixel of a picture with 1080 rows.
+/// Everyone's position on the map at one time. A `unit` is a scale factor for sizes, and is 1 in a picture with 1080
+/// rows.
 package struct MapState: Equatable, Sendable {
     package struct Rider: Equatable, Sendable {
         package let coordinate: Coordinate
-        /// Metres.
+        /// The accuracy of the position, in metres.
         package let accuracy: Double?
         package let heading: Angle
         package let fieldOfView: Angle
-        /// Placed by `rider.position`, so drawn as a bullseye that a window lets the user drag.
+        /// Whether the position comes from `rider.position`. If so, it is drawn as a bullseye that can be dragged in
+        /// the window.
         package let isMovable: Bool
     }
 
@@ -20,7 +22,7 @@ package struct MapState: Equatable, Sendable {
         package let coordinate: Coordinate
         /// Metres from the rider. Nil while the rider has no fix.
         package let distance: Double?
-        /// Metres a second.
+        /// The speed, in metres a second.
         package let speed: Double
 
         /// Sizes here are in `Layout.unit`s. The pin's point is on the driver's place, and its head above.

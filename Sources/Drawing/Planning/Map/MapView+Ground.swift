@@ -7,10 +7,11 @@ import World
 extension MapView {
     private struct Style {
         let color: Color
-        /// Metres on the ground, and the least that it is drawn, in units. An area has neither.
+        /// The feature's width on the ground in metres, and its minimum drawn width in layout units. An area uses
+        /// neither.
         var width = 0.0
         var leastWidth = 0.0
-        /// Metres a unit. On a coarser map it would be clutter.
+        /// The coarsest scale at which the feature is drawn, in metres per layout unit. It would clutter a coarser map.
         let coarsest: Double
     }
 
@@ -33,7 +34,8 @@ extension MapView {
         }
     }
 
-    /// The tiles that cover the frame, at the zoom whose lettering comes nearest its own size, and where each goes.
+    /// Returns the tiles that cover the frame, each with its rectangle. The zoom level is chosen so that the tiles'
+    /// lettering is closest to its intended size.
     package func tiles(unit: Double) -> [(tile: Tile, rect: Rect)] {
         let zoom = log2(worldWidth / (Self.tileSide * max(unit, 1))).integer(in: 0...Self.deepestZoom)
         let (count, region) = (1 << zoom, extent())

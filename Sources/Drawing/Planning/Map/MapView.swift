@@ -3,7 +3,7 @@ import Support
 
 /// A part of the world laid on a rectangle of the picture, north up.
 package struct MapView: Equatable, Sendable {
-    /// From the whole world in one tile to about 2 cm a pixel.
+    /// The allowed widths of the world in pixels. They range from the whole world in one tile to about 2 cm a pixel.
     private static let worldWidths = 256.0...0x1p31
 
     package var frame: Rect
@@ -31,7 +31,7 @@ package struct MapView: Equatable, Sendable {
     /// Nil only for a pixel that is not finite.
     package func coordinate(at pixel: Vector2) -> Coordinate? { Mercator.coordinate(at: point(at: pixel)) }
 
-    /// After the map is dragged by so many pixels.
+    /// Returns the view after the map is dragged by `pixels`.
     package func panned(by pixels: Vector2) -> MapView {
         MapView(middle: middle - pixels / worldWidth, worldWidth: worldWidth, frame: frame)
     }
@@ -42,7 +42,7 @@ package struct MapView: Equatable, Sendable {
         return MapView(middle: point(at: pixel) - (pixel - frame.centre) / width, worldWidth: width, frame: frame)
     }
 
-    /// What shows in the frame, and so many pixels round it.
+    /// Returns the area that the frame shows, with a border of `margin` pixels.
     func extent(margin: Double = 0) -> MapExtent {
         let reach = Vector2(frame.width / 2 + margin, frame.height / 2 + margin) / worldWidth
         return MapExtent(low: middle - reach, high: middle + reach)
@@ -50,7 +50,8 @@ package struct MapView: Equatable, Sendable {
 
     func pixel(of point: Vector2) -> Vector2 { frame.centre + Mercator.step(from: middle, to: point) * worldWidth }
 
-    /// A line's pixels, less those that add nothing at this scale. It runs on unbroken over the date line.
+    /// Converts a line to pixels, and drops points that make no difference at this scale. The line stays continuous
+    /// across the date line.
     func pixels(of line: [Vector2]) -> [Vector2] {
         guard var previous = line.first else { return [] }
         var kept = [pixel(of: previous)]

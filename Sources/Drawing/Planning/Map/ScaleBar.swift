@@ -7,7 +7,7 @@ package struct ScaleBar: Equatable, Sendable {
     package let metres: Double
     package let text: String
 
-    /// The longest that fits in so many metres.
+    /// Chooses the longest round length that is at most `limit` metres.
     package init(atMost limit: Double, units: HUDSettings.Units) {
         let (small, large) = units == .metric ? ((1.0, "m"), (1000.0, "km")) : ((0.3048, "ft"), (1609.344, "mi"))
         let (size, name) = limit >= large.0 ? large : small

@@ -4,7 +4,8 @@ import Support
 import Tracks
 
 extension Scene {
-    /// Metres. People who stand together would otherwise get a map of one pavement.
+    /// The map's minimum width, in metres. Without it, the map would zoom in too far when everyone stands close
+    /// together.
     private static let narrowestMap = 120.0
 
     /// Nil without `map.osm`, or far from any street.
@@ -30,7 +31,8 @@ extension Scene {
         return MapState(rider: rider, pins: pins)
     }
 
-    /// With `map.span` it follows the rider. Otherwise it holds still, on all that is driven during the video.
+    /// Returns the map's view. With `map.span` it follows the rider. Otherwise it is fixed, and shows all that is
+    /// driven during the video.
     package func mapView(for state: MapState, in frame: Rect) -> MapView {
         if let span = settings.map.span, let centre = state.places.first {
             return MapView(centre: centre, metresPerPixel: span / frame.width, frame: frame)
@@ -45,7 +47,7 @@ extension Scene {
             min(frame.width / 2 / abs(reach.x), frame.height / 2 / abs(reach.y)) * share
         }
         let closest = frame.width * Mercator.metresPerUnit(at: driven.centre) / Self.narrowestMap
-        // Between two samples someone may stray further, and then the map gives way.
+        // Someone may leave the sampled extent between two samples. The map then zooms out to keep them in view.
         let strays = present.map { widthShowing(Mercator.step(from: driven.centre, to: $0), within: 0.78) }
         let width = strays.reduce(min(closest, widthShowing(driven.size / 2, within: 0.68)), min)
         return MapView(middle: driven.centre, worldWidth: width, frame: frame).panned(by: Vector2(0, lift))

@@ -1,18 +1,18 @@
 import Geometry
 import Support
 
-/// The map as flat shapes. A `unit` is the pixels for each pixel of a picture with 1080 rows.
+/// Builds the map from flat shapes. A `unit` is a scale factor for sizes, and is 1 in a picture with 1080 rows.
 extension Scene {
     private static let mapGround = Color(hex: 0x1A2029)
     private static let riderColor = Color(hex: 0x4DA3FF)
     private static let ink = Color(hex: 0x10141A)
 
-    /// From the ground up. They run over the view's frame, so the caller clips them to it.
+    /// Returns the map's shapes in drawing order. They extend past the view's frame, so the caller must clip them.
     package func mapShapes(for state: MapState, in view: MapView, unit: Double) -> [FlatShape] {
         mapLayers(for: state, in: view, unit: unit).flatMap { $0 }
     }
 
-    /// The same in layers: the ground with the tracks, the rider, each pin, and the legend.
+    /// Returns the map's shapes in layers: the ground with the tracks, the rider, each pin, and the legend.
     func mapLayers(for state: MapState, in view: MapView, unit: Double) -> [[FlatShape]] {
         let colors = [Self.riderColor] + zip(drivers, markColors).filter(\.0.settings.isShown).map(\.1)
         let tracks = zip(mapTracks, colors).flatMap { track($0, color: $1, in: view, unit: unit) }

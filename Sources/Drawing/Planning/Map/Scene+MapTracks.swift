@@ -6,7 +6,8 @@ import Tracks
 extension Scene {
     private static let fitSamples = 48
 
-    /// The same scene with its map's tracks and their extent worked out once, and not again for each frame.
+    /// A copy of the scene that stores the map's tracks and their extent, so that they are not recomputed for each
+    /// frame.
     package var withSettledMap: Scene {
         guard settings.hud.map else { return self }
         var settled = self
@@ -16,12 +17,12 @@ extension Scene {
 
     var shownDrivers: [Driver] { drivers.filter(\.settings.isShown) }
 
-    /// The rider's, and then each shown driver's.
+    /// The rider's track, followed by the track of each shown driver.
     var mapTracks: [MapData.Track] {
         map.tracks ?? ([rider.outline] + shownDrivers.map(\.outline)).map { $0.map { $0.map(Mercator.point) } }
     }
 
-    /// Around everyone's places during the video.
+    /// The extent that contains everyone's positions during the video.
     var drivenExtent: MapExtent? {
         if let known = map.driven { return known }
         guard let duration = map.videoDuration else { return MapExtent(around: Array(mapTracks.joined().joined())) }

@@ -9,19 +9,20 @@ package struct Label: Sendable {
     private static let textSize = 24.0
     private static let padding = 16.0
     private static let space = 10.0
-    /// More would hide the picture. The nearest cars get them.
+    /// The maximum number of labels, because more would hide the picture. The nearest cars are labelled.
     private static let mostShown = 12
 
     package private(set) var frame: Rect
     private let pointer: Pointer
     private let title: String
-    /// Where it would be with nothing in its way.
+    /// The label's position if no other label is in the way.
     private let home: Vector2
-    /// The width that others keep clear of. Unlike the frame's, it holds as the distance gains a digit.
+    /// The width that other labels avoid. Unlike the frame's width, it does not change when the distance gains a digit.
     private let reservedWidth: Double
 
-    /// Stacks labels that would overlap, each above those before it. A label starts to rise while the other is still
-    /// some way off to the side. So its place is a continuous function of the pointers', and needs no memory.
+    /// Stacks labels that would overlap, each above the earlier ones. A label starts to rise before the other reaches
+    /// it. Its position is therefore a continuous function of the pointers' positions, and does not depend on earlier
+    /// frames.
     static func arrange(_ pointers: [Pointer], in layout: Layout) -> [Label] {
         let shown = pointers.indices.sorted { (pointers[$0].metres, $0) < (pointers[$1].metres, $1) }.prefix(mostShown)
         var labels = shown.sorted().map { Label(pointers[$0], in: layout) }
@@ -45,7 +46,7 @@ package struct Label: Sendable {
         return labels
     }
 
-    /// All of `distance` while one rectangle is over the other, and less as they part sideways.
+    /// Returns `distance` while one rectangle is above the other, and less as they move apart sideways.
     private static func push(_ distance: Double, between a: Rect, _ b: Rect, unit: Double) -> Double {
         guard distance > 0 else { return 0 }
         let apart = max(a.x - b.right, b.x - a.right)

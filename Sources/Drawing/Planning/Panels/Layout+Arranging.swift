@@ -8,7 +8,7 @@ extension Scene {
 
     func layout(for placement: Placement) -> (status: StatusPanel?, layout: Layout) {
         let hud = settings.hud
-        // Over gauges alone, a panel that waits for a driver would be in the way.
+        // In a scene with gauges and no drivers, a status panel that only waits for a driver would be in the way.
         let isIdle = settings.drivers.isEmpty && !hud.gauges.isEmpty && !settings.given.contains("hud.status")
         let status = hud.isShown && hud.status && !isIdle ? statusPanel(for: placement) : nil
         let isAtTop = hud.places[.status]?.y ?? 0 < 0.02
@@ -57,7 +57,7 @@ extension Layout {
         return frame(of: size, x: x, y: y)
     }
 
-    /// The nearest frame to `home` that no other panel is in. Panels rather move along an edge than into the picture.
+    /// Returns the free frame that is nearest to `home`. Moving along an edge is preferred to moving into the picture.
     func freeFrame(of size: Vector2, near home: Vector2) -> Rect {
         let wanted = frame(of: size, at: home)
         let taken = HUDSettings.Panel.allCases.compactMap { frames[$0] }
@@ -79,7 +79,7 @@ extension Layout {
 }
 
 extension HUDSettings.Panel {
-    /// Where it stands when nothing is in its way.
+    /// Returns the panel's default position, which is used if no other panel is there.
     fileprivate func home(in picture: Rect) -> Vector2 {
         switch self {
         case .status, .lap: Vector2(0, 0)

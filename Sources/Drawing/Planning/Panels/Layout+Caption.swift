@@ -2,7 +2,7 @@ import Geometry
 import Support
 
 extension Layout {
-    /// Lines of text on a plate, at the middle of the picture's foot or as near it as the panels allow.
+    /// Returns lines of text on a background plate, as close to the bottom centre of the picture as the panels allow.
     func caption(_ lines: [String]) -> [FlatShape] {
         guard !lines.isEmpty else { return [] }
         let (size, pitch, padding) = (30 * unit, 42 * unit, 20 * unit)

@@ -30,8 +30,8 @@ package struct Layout: Sendable {
 
     var probeSize: Vector2 { Vector2(346, 92) * unit }
 
-    /// Each layer stays a shape of its own, so that the renderer paints only those that change. The first, which is
-    /// opaque, turns translucent as a car goes behind it.
+    /// Each layer stays a separate shape, so that the renderer repaints only those that change. The first layer is
+    /// opaque, and turns translucent when a car goes behind it.
     func mapPanel(_ layers: [[FlatShape]], in frame: Rect, over placement: Placement) -> [FlatShape] {
         let cars = placement.drivers.filter(\.settings.isShown).compactMap { $0.car?.worldFromModel.origin }
         let nearest = cars.compactMap(placement.camera.flatPoint).map { ($0 - frame.nearest(to: $0)).length }.min()

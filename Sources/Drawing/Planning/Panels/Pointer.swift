@@ -25,7 +25,7 @@ package struct Pointer: Equatable, Sendable {
     var bounds: Rect { Rect(centre: tip.mixed(with: tail, 0.5), width: length, height: length) }
 
     package var shape: FlatShape {
-        // One half, as (across, back from the tip) in lengths.
+        // One half of the outline. Each point is (sideways, back from the tip), as a fraction of the pointer's length.
         let half: [(Double, Double)] =
             kind == .arrow
             ? [(0, 0), (0.42, 0.52), (0.17, 0.52), (0.17, 1), (0, 1)] : [(0, 0), (0.44, 1), (0, 0.74)]
@@ -47,7 +47,7 @@ extension Scene {
     func pointers(for placement: Placement, in layout: Layout) -> [Pointer] {
         let all: [Pointer] = zip(placement.drivers, markColors).compactMap { driver, color in
             guard driver.settings.isShown, let car = driver.car else { return nil }
-            // A ghost starts each lap around the camera, where there is no way to point.
+            // A ghost starts each lap at the camera's position, where there is no direction to point in.
             guard driver.settings.lap == nil || car.fade > 0 else { return nil }
             let arrow = arrow(over: car, camera: placement.camera, in: layout)
             guard arrow != nil || settings.hud.isShown else { return nil }
@@ -68,12 +68,12 @@ extension Scene {
         guard car.visibility == .visible, let tip = camera.flatPoint(of: above) ?? camera.flatPoint(of: roof) else {
             return nil
         }
-        // It shrinks with distance as a thing 0.7 m tall would, but only so far.
+        // The arrow shrinks with distance like an object 0.7 m tall, down to a minimum size.
         let natural = camera.lens.focal.y * 0.7 * car.scale / max(above.length, 0.01)
         let size = natural.clamped(to: 42 * layout.unit...84 * layout.unit) * settings.arrow.size
         let length = settings.arrow.isShown ? min(size, layout.picture.height) : 0
 
-        // Close by, the roof may be out of the picture. The arrow and its label stay in.
+        // The roof of a nearby car may be outside the picture. Keep the arrow and its label inside.
         let headroom = length + (settings.hud.isShown && settings.hud.labels ? Label.pitch * layout.unit : 0)
         let safe = layout.safeArea
         let room = Rect(
@@ -83,13 +83,14 @@ extension Scene {
 
     private func marker(towards car: PlacedCar, camera: Camera, in layout: Layout) -> Place {
         let seen = camera.cameraFromWorld * (car.ground + .unitZ * (car.shape.height * car.scale / 2))
-        // Behind is down, as on a map, so a car that passes moves along the side and then the bottom.
+        // As on a map, down means behind. So the marker of a passing car moves along the side and then along the
+        // bottom.
         let way = Vector2(seen.x, seen.y + max(-seen.z, 0))
         let direction = way.length > 0 ? way.normalized : Vector2(0, 1)
         let safe = layout.safeArea
         let (across, down) = (max(abs(direction.x), 1e-9), max(abs(direction.y), 1e-9))
         var reach = min(safe.width / 2 / across, safe.height / 2 / down)
-        // It goes round a panel, rather than under it.
+        // Move the marker around any panel that would cover it.
         for frame in layout.frames.values where frame.overlaps(safe) {
             let panel = frame.inset(by: -16 * layout.unit).moved(by: -safe.centre)
             let sides = [panel.x, panel.right].map { (direction.x < 0 ? -$0 : $0) / across }.sorted()

@@ -26,7 +26,7 @@ extension Scene {
 extension Color {
     fileprivate var channels: Vector3 { Vector3(red, green, blue) }
 
-    /// A black track would not show on the map.
+    /// The colour, lightened if it is dark, because a black track would not show on the map.
     fileprivate var liftedFromDark: Color {
         let lift = max(0.6 - max(red, green, blue), 0)
         return Color(red: red + lift, green: green + lift, blue: blue + lift)

@@ -36,7 +36,7 @@ struct StatusPanel {
         var all = texts(Field(name: "Status", value: status.rawValue), from: left, to: right)
         var edge = right
         for figure in figures.reversed() {
-            // Room for the usual widest value keeps the name still as the digits change.
+            // Reserve room for the widest usual value, so that the name does not move as the digits change.
             let value = max(FlatText.ems(of: figure.value), FlatText.ems(of: figure.widest)) * 1.06
             edge -= (FlatText.ems(of: figure.name + ":") + 0.35 + value) * size
             all += texts(figure, from: edge, to: right)

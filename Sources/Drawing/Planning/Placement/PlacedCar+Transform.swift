@@ -8,9 +8,10 @@ extension PlacedCar {
     /// The camera starts to see through a car this many metres from its box.
     private static let fadeDistance = 1.0
 
-    /// Built afresh from the model as loaded, never from an earlier frame, so one bad heading leaves no trace.
+    /// The transform is built from the loaded model and never from an earlier frame, so one bad heading does not affect
+    /// later frames.
     init(_ pose: VehicleState, shape: CarShape, on ground: Ground, rule: ScaleSettings, camera: Camera) {
-        // A car that never moved and logs no heading is shown from three quarters, where it reads best as a car.
+        // A car that never moves and logs no heading is shown in three-quarter view, where it is easiest to recognise.
         let heading = pose.heading ?? .bearing(of: ground.point.xy) + .degrees(135)
         let attitude = ground.attitude(heading: heading)
         let worldFromBody = attitude.worldFromBody
@@ -39,7 +40,7 @@ extension PlacedCar {
 }
 
 extension CarShape {
-    /// The metres of its width or its height, whichever is more, as seen along a line of sight in the world.
+    /// Returns the larger of the car's apparent width and height along a line of sight in the world, in metres.
     fileprivate func extent(along sight: Vector3, turned worldFromBody: Rotation) -> Double {
         let across = Vector3((Angle.bearing(of: sight.xy) + .degrees(90)).direction, 0)
         return [across, across.cross(sight.normalized)].reduce(0) { extent, direction in
@@ -52,18 +53,20 @@ extension CarShape {
 extension ScaleSettings {
     /// How far a car's tyres have rolled, in its model's metres.
     package func rolled(by car: PlacedCar) -> Double {
-        // Larger wheels turn more slowly. But dividing by a scale that changes would spin those of a parked car.
+        // Larger wheels turn more slowly. A scale that varies is ignored, because it would spin the wheels of a parked
+        // car.
         car.pose.odometer / (rule == .distance && min == max ? car.scale : 1)
     }
 
-    /// The factor that a car is drawn at. `distance` is over the ground; `range` is along the line of sight.
-    /// `carLength` is the metres that `scale.measure` takes.
+    /// Returns the scale factor at which a car is drawn. `distance` is horizontal, and `range` is along the line of
+    /// sight. `carLength` is the size in metres that `scale.measure` selects.
     package func scale(distance: Double, range: Double? = nil, carLength: Double, camera: Camera) -> Double {
         switch rule {
         case .life: return 1
         case .distance: return distance > 0 ? (reference / distance).clamped(to: min...max) : max
         case .legible:
-            // Taken as if seen in the picture's middle, so that the size holds as the camera turns.
+            // Measure the car as if it were at the centre of the picture, so that its size does not change as the
+            // camera turns.
             let onScreen = camera.lens.focal.x * carLength / Swift.max(range ?? distance, 0.01)
             return onScreen > 0 ? Swift.max(1, pixels * camera.pixelScale / onScreen) : 1
         }

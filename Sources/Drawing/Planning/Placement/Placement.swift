@@ -13,7 +13,7 @@ package struct Placement: Equatable, Sendable {
     /// One for each of the scene's drivers, in its order, shown or not.
     package let drivers: [PlacedDriver]
 
-    /// Tracking as long as any shown driver is.
+    /// The overall status, which is tracking if any shown driver is being tracked.
     package var status: Status {
         if rider == .waiting { return .waitingForRider }
         let shown = drivers.filter(\.settings.isShown)
@@ -56,10 +56,10 @@ package struct PlacedCar: Equatable, Sendable {
     /// Where `ground` lands in the picture. Nil when it is behind the camera.
     package internal(set) var pixel: Vector2?
     package internal(set) var visibility: Visibility
-    /// 1, falling to 0 as the camera comes inside the car. The driver's own opacity is not in it.
+    /// An opacity factor that falls from 1 to 0 as the camera enters the car. It excludes the driver's own opacity.
     package let fade: Double
 
-    /// Metres over the ground.
+    /// The horizontal distance from the camera, in metres.
     package var distance: Double { ground.xy.length }
     package var bearing: Angle { .bearing(of: ground.xy) }
 }

@@ -4,7 +4,7 @@ import Support
 import World
 
 extension Placement {
-    /// The same cars in a picture that this one lies in as `framing` says. None changes its size.
+    /// Converts the placement to the output picture that `framing` describes. The cars keep their sizes.
     func framed(by framing: Framing) -> Placement {
         guard !framing.isWhole else { return self }
         let framed = camera.framed(by: framing)
@@ -22,13 +22,13 @@ extension Placement {
 }
 
 extension Scene {
-    /// The seconds to either side that each round of smoothing takes in.
+    /// The half-width of the averaging window in each round of smoothing, in seconds.
     private static let smoothingReaches = [0.6, 0.6, 0.6, 0.4, 0.4, 0.25, 0.25, 0.15, 0.15, 0.1, 0.1]
-    /// The seconds for which a crop waits where a car has left, or is about to come.
+    /// The time in seconds that a crop stays in place after a car leaves the view, or before a car enters it.
     private static let patience = 2.0
 
-    /// For each of `frames`, the crop `centred` moved so that it glides after the first shown car that is in view.
-    /// `times` are those of all the video's frames. A frame's crop does not depend on which others are asked for.
+    /// Returns a crop for each of `frames`, by moving `centred` to follow the first visible car smoothly. `times` lists
+    /// the times of all the video's frames. A frame's crop does not depend on which other frames are requested.
     package func following(_ centred: Framing, frames: Range<Int>, times: [TimeSpan]) -> [Framing] {
         let length = (times.last ?? .zero).seconds
         func count(_ seconds: Double) -> Int { (seconds * Double(times.count - 1) / length).integer(in: 0...2000) }
@@ -44,7 +44,8 @@ extension Scene {
         /// Along one axis, the footage's pixels that are cut off before the crop, in each frame.
         func cuts(side: Int, whole: Int, span: (Rect) -> (low: Double, high: Double)) -> [Double] {
             let (side, slack) = (Double(side), Double(whole - side))
-            // Any of these keeps the car in the crop with room around it, or centres one that is too large for that.
+            // The range of crop positions that keep the car in view with a margin. A car that is too large for that is
+            // centred.
             let allowed: [ClosedRange<Double>?] = boxes.map { box in
                 guard let (low, high) = box.map(span) else { return nil }
                 let middle = (max(low, 0) + min(high, Double(whole)) - side) / 2
@@ -58,7 +59,7 @@ extension Scene {
             for reach in reaches {
                 let held = zip(path, allowed).map { cut, range in range.map { cut.clamped(to: $0) } ?? cut }
                 path = held.indices.map { index in
-                    // As far to one side as to the other, or the crop would lurch at the video's ends.
+                    // Keep the window symmetric, or the crop would jerk at the ends of the video.
                     let reach = min(reach, index, held.count - 1 - index)
                     let near = held[index - reach...index + reach]
                     return near.reduce(0, +) / Double(near.count)

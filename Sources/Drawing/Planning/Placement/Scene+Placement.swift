@@ -3,7 +3,7 @@ import Tracks
 import World
 
 extension Scene {
-    /// `size` is the picture's, when it is not the video's own.
+    /// Places the camera and the cars. Give `size` if the output picture is not the same size as the video.
     package func placement(at videoTime: TimeSpan, size: PixelSize? = nil) -> Placement {
         let instant = clock.instant(at: videoTime)
         let camera = cameraTrack.camera(at: instant).resized(to: size ?? self.size)

@@ -3,8 +3,8 @@ import Support
 import Tracks
 import World
 
-// A rolling shutter films each scan line at its own time, and the renderer draws with one camera for the whole frame. So
-// whatever is drawn is first moved to where that one camera would have to see it, to show it on the same pixels.
+// A rolling shutter exposes each scan line at a different time, but the renderer uses one camera for the whole frame.
+// So each object is first moved to where that single camera sees it on the pixels that the rolling shutter would give.
 extension Scene {
     /// The scan line depends on the pixel, and the pixel on the scan line. Each round shrinks the error about tenfold.
     private static let scanRounds = 2
@@ -30,7 +30,8 @@ extension Scene {
         return (ground, scan)
     }
 
-    /// Shears a car about its foot, so that its other scan lines are where they were filmed too. `scan` is the foot's.
+    /// Shears a car about its point on the ground, so that every scan line shows it where it was at that line's time.
+    /// `scan` is the scan line of that ground point.
     func shear(
         _ car: inout PlacedCar, scan: Double, in camera: Camera, at instant: Instant, pose: (Instant) -> VehicleState?
     ) {

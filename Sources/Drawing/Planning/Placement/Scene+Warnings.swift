@@ -5,9 +5,9 @@ import Tracks
 
 // Why a scene may not show what its maker expects.
 extension Scene {
-    /// Metres: no camera sees a car farther off.
+    /// The distance in metres beyond which no camera can see a car.
     private static let absurdDistance = 50_000.0
-    /// Pixels: a shorter car cannot be made out.
+    /// The shortest length at which a car is recognisable, in pixels.
     private static let leastLength = 2.0
 
     /// Warnings about logs that are probably not what they seem.

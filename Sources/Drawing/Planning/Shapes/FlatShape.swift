@@ -7,7 +7,8 @@ package enum FlatShape: Hashable, Sendable {
     case box(Rect, radius: Double = 0, fill: Color? = nil, stroke: Stroke? = nil)
     case circle(Vector2, radius: Double, fill: Color? = nil, stroke: Stroke? = nil)
     case polygon([Vector2], fill: Color? = nil, stroke: Stroke? = nil)
-    /// Polylines with round ends and joins, stroked as one: where they cross, a translucent colour does not double.
+    /// Polylines with round ends and joins. They are stroked together, so a translucent colour is no darker where they
+    /// cross.
     case lines([[Vector2]], Stroke)
     case text(FlatText)
     /// Stretched to fill the rectangle.
@@ -17,7 +18,7 @@ package enum FlatShape: Hashable, Sendable {
     /// A small shape, given around the origin and moved to a place. The renderer keeps its pixels for later frames.
     indirect case stamp(FlatShape, at: Vector2)
 
-    /// Holds all that the shape draws. Nil when that is nothing.
+    /// A rectangle that contains everything the shape draws. Nil if it draws nothing.
     package var bounds: Rect? {
         func grown(_ rect: Rect?, by stroke: Stroke?) -> Rect? { rect?.inset(by: -(stroke?.width ?? 0) / 2) }
         switch self {

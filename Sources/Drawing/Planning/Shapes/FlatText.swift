@@ -1,7 +1,8 @@
 import Geometry
 import Support
 
-/// One line of text. Planning knows no fonts, so it reckons the width, and the renderer narrows a line that needs more.
+/// One line of text. Planning has no access to fonts, so it estimates the width. The renderer narrows a line that is
+/// wider than the estimate.
 package struct FlatText: Hashable, Sendable {
     package enum Alignment: Double, Sendable {
         case left = 0
@@ -10,7 +11,8 @@ package struct FlatText: Hashable, Sendable {
     }
 
     package var text: String
-    /// Halfway up the capitals, at the end or middle that `alignment` names.
+    /// The text's position. It is halfway up the capital letters, and at the left, middle or right according to
+    /// `alignment`.
     package var anchor: Vector2
     /// The em, in pixels.
     package var size: Double
@@ -30,7 +32,7 @@ package struct FlatText: Hashable, Sendable {
         (self.alignment, self.isBold, self.halo, self.angle) = (alignment, isBold, halo, angle)
     }
 
-    /// The most that the line takes up, in pixels.
+    /// The maximum width of the line, in pixels.
     package var width: Double { Self.ems(of: text) * size * (isBold ? 1.06 : 1) }
 
     package var bounds: Rect? {
@@ -41,7 +43,8 @@ package struct FlatText: Hashable, Sendable {
         return Rect(around: upright.corners.map { anchor + along * $0.x + Vector2(-along.y, along.x) * $0.y })
     }
 
-    /// On one line, without control characters, and cut with an ellipsis where it would pass `ems`.
+    /// Returns the text on one line and without control characters. Text wider than `ems` is cut and ends in an
+    /// ellipsis.
     package static func shortened(_ text: String, toEms ems: Double) -> String {
         var line = ""
         for scalar in text.unicodeScalars.prefix(400) {
@@ -57,7 +60,8 @@ package struct FlatText: Hashable, Sendable {
         return kept + "…"
     }
 
-    /// Exact for ASCII in the usual font, whose digits are set at one width. Other scripts get their usual widths.
+    /// Returns the text's width in ems. It is exact for ASCII in the default font, with digits of equal width. For
+    /// other scripts it uses a typical width.
     package static func ems(of text: String) -> Double {
         var hundredths = 0
         for scalar in text.unicodeScalars {
@@ -74,7 +78,7 @@ package struct FlatText: Hashable, Sendable {
         return Double(hundredths) / 100
     }
 
-    /// Inter Medium's, in hundredths of an em.
+    /// The widths of the ASCII characters in Inter Medium, in hundredths of an em.
     private static let asciiWidths = [
         27, 30, 40, 64, 65, 83, 66, 22, 38, 38, 53, 67, 29, 47, 29, 37, 66, 66, 66, 66, 66, 66, 66, 66, 66, 66, 29, 29,
         67, 67, 67, 53, 97, 70, 66, 74, 73, 61, 59, 75, 75, 27, 56, 67, 57, 90, 75, 77, 64, 77, 65, 65, 66, 74, 70, 98,

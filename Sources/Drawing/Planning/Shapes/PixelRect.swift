@@ -45,7 +45,7 @@ package struct PixelRect: Hashable, Sendable {
             bottom: min(bottom, other.bottom))
     }
 
-    /// The part of the picture that holds it, with its corners on even pixels.
+    /// Expands the rectangle so that its corners are on even pixels, and crops it to the picture.
     package func evened(in size: PixelSize) -> PixelRect? {
         PixelRect(covering: Rect(self), in: size)
     }
@@ -67,7 +67,7 @@ package struct PixelRect: Hashable, Sendable {
         }
     }
 
-    /// At most four rectangles.
+    /// Returns what is left when `other` is cut out, as at most four rectangles.
     private func subtracting(_ other: PixelRect) -> [PixelRect] {
         guard let hole = intersection(other) else { return [self] }
         return [

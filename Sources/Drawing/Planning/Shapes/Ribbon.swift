@@ -1,9 +1,9 @@
 import Geometry
 import Support
 
-/// A band through a row of ribs, with no seams between them. Its points are those of a `FlatShape`.
+/// A seamless band that joins a row of ribs. It uses the same coordinates as `FlatShape`.
 package struct Ribbon: Equatable, Sendable {
-    /// A line across the band. Its opacity holds as far as the next.
+    /// A line across the band. Its opacity applies up to the next rib.
     package struct Rib: Equatable, Sendable {
         package var left: Vector2
         package var right: Vector2

@@ -3,11 +3,11 @@ import Scenery
 import Support
 import Video
 
-/// A video with a decoder that fetches whatever a frame's observations need. So they are exact, and do not depend on
-/// what was asked before. Use it from one thread at a time.
+/// A video with a decoder that fetches every picture that a frame's observations need. The observations are therefore
+/// exact, and do not depend on earlier requests. Use it from one thread at a time.
 package final class DecodedFootage {
-    /// The frames on each side that may be a frame's neighbours. Those ahead are held in memory, so there are fewer when
-    /// a frame has more than `largeFramePixels`.
+    /// The number of frames on each side from which neighbours may be chosen. Later frames are held in memory, so the
+    /// number is smaller when a frame has more than `largeFramePixels`.
     private static let reaches = (usual: 12, largeFrames: 8)
     private static let largeFramePixels = 4_000_000
 
@@ -16,7 +16,7 @@ package final class DecodedFootage {
     private var sampler = LookSampler()
     /// The frame that is being observed, and the `FrameSupply.reach` and reduced size that its observers need.
     private var current: (index: Int, reach: Int, reducedSize: PixelSize?) = (0, 0, nil)
-    /// The frames from that one on that have been decoded, and the reduced pictures on both sides of it.
+    /// The decoded frames from the current frame onwards, and the reduced pictures on both sides of the current frame.
     private var frames: [Int: VideoFrame] = [:]
     private var reduced: [Int: GreyImage] = [:]
     private var companions: [(source: VideoSource, reader: VideoReader)] = []
@@ -26,7 +26,7 @@ package final class DecodedFootage {
     /// A warning for each damaged stretch that has been read.
     package var notes: [Note] { reader.notes + companions.flatMap(\.reader.notes) }
 
-    /// If a frame's observations are asked for before its picture, it is decoded only once.
+    /// Returns a decoded frame. Request its observations first, so that it is decoded only once.
     package func frame(at index: Int) throws -> VideoFrame { try frames[index] ?? reader.frame(at: index) }
 
     /// A frame's mean colour, as the probe shows it.
@@ -47,7 +47,7 @@ package final class DecodedFootage {
         companions.removeAll { !wanted.contains($0.source) }
 
         let supply = Supply(footage: self, index: index, reach: reach)
-        // The look reaches farthest back, so it comes first whichever observer needs it.
+        // Fetch the look first if any observer needs it, because it uses the earliest frames.
         if observers.contains(where: \.needsLook) { _ = try supply.look() }
         return try observers.map { try $0.observations(from: supply, size: size) }
     }

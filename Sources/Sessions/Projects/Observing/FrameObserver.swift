@@ -10,19 +10,20 @@ import World
 package struct FrameObserver: Sendable {
     private let settings: SceneSettings
     private let mask: RGBAImage?
-    /// Nil when nothing in the footage is to hide a car.
+    /// The sources that are used for occlusion, or nil if occlusion is off.
     private var occlusion: OcclusionSources?
 
     struct OcclusionSources {
         /// The size at which frames are compared. Nil when the footage is too small or too short for that.
         let reducedSize: PixelSize?
-        /// The camera as the picture shows it. Nil when the footage's parallax is not used.
+        /// The camera track that was solved from the picture. Nil if the footage's parallax is not used.
         let track: SolvedCameraTrack?
         let depth: VideoSource?
         let matte: VideoSource?
     }
 
-    /// For footage with no file to look around in, such as a live camera's. Only `mask` can hide a car there.
+    /// Creates an observer for footage that cannot be read ahead or back, such as a live camera's. Only `mask` can then
+    /// hide a car.
     package init(settings: SceneSettings, mask: RGBAImage?) { (self.settings, self.mask) = (settings, mask) }
 
     package init(_ project: Project) {
@@ -75,9 +76,9 @@ package protocol FrameSupply {
     func thumbnail() throws -> RGBAImage?
     /// The frame's luma, at the size of the picture that is drawn.
     func luma(size: PixelSize) throws -> GreyImage
-    /// The reduced luma of the frame or of one within `reach`. Nil when it is not to be had.
+    /// Returns the reduced luma of this frame or of a frame within `reach`, or nil if it is not available.
     func reducedLuma(ofFrame number: Int, size: PixelSize) throws -> GreyImage?
-    /// The frame with the same number in a depth or matte video. Nil when it is not to be had.
+    /// Returns the frame with the same number in a depth or matte video, or nil if it is not available.
     func frame(of companion: VideoSource) throws -> VideoFrame?
 }
 

@@ -2,15 +2,15 @@ import Scenery
 import Support
 import Video
 
-/// A frame with what was measured as it arrived, for a caller that takes frames as they come.
+/// A frame with the measurements that were made when it arrived, for a caller that processes frames as they come.
 package struct MeasuredFrame: Sendable {
     package let frame: VideoFrame
     let look: LookSample?
     let thumbnail: RGBAImage?
     let reducedLuma: GreyImage?
 
-    /// `shown` is the video time for which the frame is on screen. It stands in for any frames that `sampler` has missed.
-    /// `reducedSize` is `FrameObserver.parallaxSize`.
+    /// `shown` is the span of video time for which the frame is on screen. The frame substitutes for any frames that
+    /// `sampler` has missed. `reducedSize` is `FrameObserver.parallaxSize`.
     package init(
         _ frame: VideoFrame, shown: ClosedRange<TimeSpan>, sampler: inout LookSampler, reducedSize: PixelSize? = nil
     ) {

@@ -4,13 +4,13 @@ import Support
 import World
 
 extension Parallax {
-    /// Metres that the camera should have moved to the two neighbours on each side. The short baseline keeps a repeating
-    /// pattern from matching in the wrong place, and the long one tells depths apart.
+    /// The preferred distances from the camera to the two neighbouring frames on each side, in metres. The short
+    /// baseline stops a repeating pattern from matching in the wrong place, and the long one measures depth precisely.
     private static let baselines = [0.35, 0.9]
-    /// Metres. Over a shorter baseline, the parallax is lost in the error of the camera's rotation.
+    /// The shortest useful baseline, in metres. Below it, the error in the camera's rotation outweighs the parallax.
     private static let leastBaseline = 0.1
-    /// A frame whose focal length differs by a larger share is no neighbour. While a lens zooms, its focal length is not
-    /// known well enough, and the error would look like parallax.
+    /// A frame is not used as a neighbour if its focal length differs by more than this fraction. During a zoom the
+    /// focal length is uncertain, and its error would look like parallax.
     private static let largestZoomChange = 0.01
 
     /// Chooses the neighbours of the supply's frame, and fetches their reduced pictures in rising order.

@@ -15,21 +15,22 @@ package struct Calibration: Sendable {
         package let count: Int
         package let before: Double
         package let after: Double
-        /// With each mark left out of the fit in turn. Nil for a lone one.
+        /// The mean error when each mark in turn is left out of the fit. Nil if there is only one mark.
         package let heldOut: Double?
     }
 
     package let changes: [Assignment]
-    /// Nil without marks.
+    /// The errors at the marks, or nil if there are no marks.
     package let errors: Errors?
     package let notes: [Note]
 }
 
 extension ProjectLoader {
-    /// Finds the lens, the mounting and the height from the picture, and fits to the marks what that leaves open. It
-    /// always waits for the picture's analysis.
+    /// Finds the lens, the mounting and the height from the picture, and then fits any remaining values to the marks.
+    /// It always waits for the video analysis.
     package func calibrate(_ given: SceneDocument, marks: [Mark], monitor: Monitor = Monitor()) throws -> Calibration {
-        // Pinned cars would lie on their marks whatever the camera.
+        // Ignore the drivers' saved marks, because they would move the cars onto the marks whatever the camera's
+        // settings.
         var document = given
         for key in try ["marks.file"] + given.settings().drivers.map({ SettingKey.driver($0.name, "marks") }) {
             document.set(key, to: nil)
@@ -55,7 +56,8 @@ extension ProjectLoader {
         }
 
         let before = try Trial(project([]), marks: marks)
-        // A camera that is solved along its travel has its aim from that, far more surely than from another receiver.
+        // If the solve found the mounting from the direction of travel, that is far more accurate than a fit to another
+        // receiver's positions.
         let isAimed = before.project.solve?.track.foundMounting != nil
         let free = isAimed ? try project([], without: focalKeys) : nil
         let found = free?.findings(for: stated) ?? []
@@ -64,7 +66,7 @@ extension ProjectLoader {
             mounting: latest.project.settings.camera.mounting, lens: latest.project.scene.lens,
             yawSpread: .degrees(isAimed ? 0.3 : before.project.prior.kind == .fixed ? 180 : 4),
             tiltSpread: .degrees(isAimed ? 0.3 : 4))
-        // A profile was measured with far more care than marks are.
+        // A lens profile is measured far more accurately than the marks can be placed.
         let lens = before.project.scene.lens
         let isLensKnown =
             stated.profile != nil || lens.stretch != nil || lens.model == .equirectangular
@@ -72,7 +74,7 @@ extension ProjectLoader {
         let size = before.project.scene.size
         var fit = MountingFit(
             latest.cars, prior: prior, size: size, optional: (isAimed ? [] : [.roll]) + (isLensKnown ? [] : [.focal]))
-        // The solve depends on the lens and the mounting, so the fit is repeated until it stays put.
+        // The solve depends on the lens and the mounting, so the fit is repeated until it converges.
         for _ in 0..<(before.project.solve == nil ? 1 : 6) {
             let lens = fit.fitted.contains(.focal) ? Assignment.focalLength(of: fit.lens, size: size, like: stated) : []
             let changes =
@@ -93,7 +95,7 @@ extension ProjectLoader {
     }
 }
 
-/// A scene with some settings changed, set against the marks.
+/// A scene with some settings changed, and its errors at the marks.
 private struct Trial {
     let project: Project
     let changes: [Assignment]
@@ -116,7 +118,7 @@ private struct Trial {
     }
 
     private var width: Double { Double(project.scene.size.width) }
-    /// A car behind the camera counts as a whole picture away.
+    /// The error at each mark, in pixels. A car behind the camera counts as one picture width away.
     private var errors: [Double] { cars.map { $0.error ?? width } }
     var error: Double { errors.reduce(0, +) / Double(cars.count) }
 

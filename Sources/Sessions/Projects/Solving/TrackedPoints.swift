@@ -9,7 +9,7 @@ package struct TrackedPoints: Sendable {
     fileprivate let footage: TrackedFootage
     fileprivate let tracks: FeatureTracks
 
-    /// Whether they were tracked in this project's video, with its mask.
+    /// Whether these points were tracked in this project's video, with the same mask.
     package func belong(to project: Project) -> Bool { project.trackedFootage == footage }
 
     /// The points of one frame, in pixels of the video.

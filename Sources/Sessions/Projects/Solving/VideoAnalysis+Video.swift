@@ -3,7 +3,7 @@ import Platform
 import Support
 import Video
 
-/// What the tracker looks at: a video, less what its mask and its matte cover.
+/// The tracker's input: a video, excluding the areas that its mask and its matte cover.
 struct TrackedFootage: Equatable, Sendable {
     let video: VideoSource
     let mask: Cached<FootageMask>
@@ -28,7 +28,8 @@ extension VideoAnalysis {
         let (video, matte, picture) = (footage.video, footage.matte, footage.mask.value.picture)
         let whole = footage.reducedFrame(around: size)
         let mask = footage.mask.value.image.map { GreyImage(sampling: $0, at: whole).middle(size) }
-        // The edges of a codec's blocks average out only when the picture is much reduced.
+        // Use draft decoding only if the picture is greatly reduced, because only then do the codec's block edges
+        // average out.
         let quality: VideoReader.Quality = picture.width >= 3 * size.width ? .draft : .exact
         let cache = try AnalysisCache(
             videoFiles: video.files + (matte?.files ?? []), variant: "\(picture) \(StableHash(mask?.bytes ?? []).hex)",
@@ -51,7 +52,7 @@ extension VideoAnalysis {
 }
 
 extension GreyImage {
-    /// The red of an image's nearest pixels, less where it is transparent.
+    /// Samples the red channel at an image's nearest pixels. The value is reduced where the image is transparent.
     fileprivate init(sampling image: RGBAImage, at size: PixelSize) {
         let bytes = (0..<size.width * size.height).map { index -> UInt8 in
             let column = (2 * (index % size.width) + 1) * image.size.width / (2 * size.width)
