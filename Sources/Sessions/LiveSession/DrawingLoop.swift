@@ -8,7 +8,7 @@ import Scenery
 import Support
 import Video
 
-/// Draws the newest fixes over the newest frame, again and again. It belongs to the drawing thread.
+/// Repeatedly draws the newest fixes over the newest frame. Use it only on the drawing thread.
 final class DrawingLoop: @unchecked Sendable {
     struct Outcome: Sendable {
         var hasPicture = false
@@ -17,10 +17,10 @@ final class DrawingLoop: @unchecked Sendable {
         var error: (any Error)?
     }
 
-    /// With no new frame for this long, the old one is drawn on again, so that a slow camera does not delay the fixes.
-    /// It is a little more than a frame at 24 a second.
+    /// If no new frame arrives for this long, the last frame is reused, so that a slow camera does not delay the fixes.
+    /// The time is a little more than one frame at 24 frames a second.
     private static let longestPause = TimeSpan.seconds(0.05)
-    /// A frame this old is repeated in the clean footage, so that the cars move on in a replay too.
+    /// A frame this old is repeated in the clean footage, so that the cars keep moving in a replay too.
     private static let staleness = TimeSpan.seconds(0.25)
 
     private let shared: Locked<Session.Shared>
@@ -83,7 +83,7 @@ final class DrawingLoop: @unchecked Sendable {
             guard let duration = options.duration, .uptime - began >= duration else { continue }
             if builder != nil { return }
             let source = shared.withLock { $0.project.source }
-            // A file's first frame is sure to come.
+            // Keep waiting if the source is a file, because its first frame is certain to arrive.
             if source.footage == nil { throw Failure(source.name, "no picture came in \(duration.spoken)") }
         }
     }

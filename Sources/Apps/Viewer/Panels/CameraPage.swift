@@ -50,7 +50,7 @@ struct CameraPage: Panel {
 
     private func drawMarks(in column: inout Column) {
         ui.paragraph(
-            "Fit finds the lens and the aim from the picture. Where the camera stands, first pause and click on the ground "
+            "Fit finds the lens and the aim from the picture. If the camera is still, first pause and click on the ground "
                 + "under the real car. To mend a receiver's error instead, drag the car's foot onto the real one.",
             in: &column)
         if player.project.scene.drivers.count > 1 { chooseDriver(in: &column) }

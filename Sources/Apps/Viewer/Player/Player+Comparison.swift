@@ -75,7 +75,7 @@ extension Player {
         let isAlike = a.size == b.size && a.frameTimes == b.frameTimes
         if !isAlike || held.editor.settings.video.files != editor.settings.video.files {
             dropA()
-            message = Message(text: "A was dropped, as it was held over other footage")
+            message = Message(text: "A was dropped, because the footage has changed")
         } else if held.isStale, project.settings == held.editor.settings {
             showAsA(project)
         }

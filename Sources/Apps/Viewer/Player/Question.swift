@@ -21,7 +21,7 @@ enum Question: Equatable {
         switch self {
         case .saveChanges: "Only the values that you changed are written. If you don't save, they are lost."
         case .stopExport: "The export has not finished."
-        case .replace: "It is there already, and the export would take its place."
+        case .replace: "The file already exists, and the export would replace it."
         case .whoseLog: "A driver is drawn as a car. The rider carries the camera."
         }
     }

@@ -68,7 +68,7 @@ struct StartPage {
         let drivers = parts.drivers.filter { driver in !undecided.contains { $0.path == driver.path } }
         let ownPosition = parts.rider == nil && parts.hasCameraPosition
         let riderHint =
-            ownPosition ? "The video tells where it was. A log would take its place." : "Where the camera was."
+            ownPosition ? "The video has a position. A log would override it." : "Where the camera was."
         let extras = parts.all.filter { ![.video, .log, .scene].contains($0.kind) }
 
         group("Video", "The footage, or several clips of it.", parts.videos, isMet: !parts.videos.isEmpty, &column)

@@ -26,7 +26,7 @@ package struct Dashboard: Sendable {
 }
 
 extension Dashboard.Scales {
-    /// Chooses scales that cover the trajectory's speed and acceleration during `spans`, ignoring a few brief peaks.
+    /// Chooses scales from the trajectory's top speed and the 98th percentile of its acceleration during `spans`.
     package init(of trajectory: any Trajectory, during spans: [ClosedRange<Instant>]) {
         let total = spans.reduce(0) { $0 + ($1.upperBound - $1.lowerBound).seconds }
         let times = spans.flatMap { span in

@@ -35,7 +35,7 @@ extension SceneSources {
                 evidence.append(RiderLine(way, isExact: lines[index] == .rider))
             } else if lines[index] != .logged, driver.settings.line != nil {
                 notes.append(
-                    .warning("\(SettingKey.driver(driver.name, "line")) is ignored, because the rider goes nowhere"))
+                    .warning("\(SettingKey.driver(driver.name, "line")) is ignored, because the rider does not move"))
             }
             let own = marks.filter { $0.driver == driver.name }.map {
                 (time: clock.instant(at: video.frameTimes[$0.frame]), pixel: $0.pixel)
