@@ -56,8 +56,7 @@ final class AudioTranscoder {
         return packet == nil ? packets + (try encoder.encode(nil, name: name)) : packets
     }
 
-    /// Resamples a frame and queues its samples. Pass nil to flush the resampler. A frame whose format differs from the
-    /// first frame's is dropped.
+    /// Resamples a frame and queues its samples. Pass nil to flush the resampler.
     private func resample(_ frame: RawFrame?) {
         let result = outputFrame()
         if let frame {
@@ -66,8 +65,11 @@ final class AudioTranscoder {
             }
             if swr_is_initialized(resampler) == 0 {
                 swr_config_frame(resampler, result.pointer, frame.pointer)
+                // The resampler starts where the output has got to, which it counts in input samples.
+                let produced = written + Int64(av_audio_fifo_size(queue))
+                let start = av_rescale(produced, Int64(frame.pointer.pointee.sample_rate), Int64(Self.rate))
                 // These options make the resampler trim or pad the audio when it is over 10 ms from its timestamps.
-                for (name, value) in [("async", "1"), ("min_hard_comp", "0.01"), ("first_pts", "0")] {
+                for (name, value) in [("async", "1"), ("min_hard_comp", "0.01"), ("first_pts", "\(start)")] {
                     av_opt_set(UnsafeMutableRawPointer(resampler), name, value, 0)
                 }
                 guard swr_init(resampler) >= 0 else { return }
@@ -79,7 +81,15 @@ final class AudioTranscoder {
                     av_rescale(timeBase.span(frame.pointer.pointee.pts).microseconds, ticksPerSecond, 1_000_000))
             }
         }
-        guard swr_convert_frame(resampler, result.pointer, frame?.pointer) >= 0 else { return }
+        let status = swr_convert_frame(resampler, result.pointer, frame?.pointer)
+        if status == CFF_INPUT_CHANGED {
+            // The sample rate or the channels have changed within the track, which needs a new resampler.
+            resample(nil)
+            swr_free(&resampler)
+            resampler = swr_alloc()
+            return resample(frame)
+        }
+        guard status >= 0 else { return }
         _ = result.withChannels { av_audio_fifo_write(queue, $0, result.pointer.pointee.nb_samples) }
     }
 

@@ -156,6 +156,15 @@ struct WritingTests {
         #expect(abs(times[1] - 2.15) < 0.012, "\(times)")
     }
 
+    @Test func audioGoesOnWhereItsRateAndChannelsChange() throws {
+        _ = try scratch.clip("a.ts", "color=s=32x32:r=20:d=1.5", beep + " -c:a mp2 -ar 48000 -ac 1")
+        _ = try scratch.clip("b.ts", "color=s=32x32:r=20:d=1.5", beep + " -c:a mp2 -ar 32000 -ac 2")
+        let bytes = try scratch.bytes("a.ts") + scratch.bytes("b.ts")
+        let times = try onsets(in: write([scratch.write("glued.ts", bytes: bytes)], to: "c.webm", crf: 10))
+        try #require(times.count == 2)
+        #expect(abs(times[1] - times[0] - 1.5) < 0.03, "\(times)")
+    }
+
     @Test(arguments: [
         ("mjpeg", "mov"), ("mpeg4", "mp4"), ("hevc", "mp4"), ("libvpx", "webm"),
         ("libvpx-vp9", "webm"), ("libsvtav1", "mp4"), ("prores_ks", "mov"), ("png", "mov"), ("libx264rgb", "mkv"),
