@@ -43,5 +43,9 @@ FILE *osmStartReading(const char *path, pid_t *child) {
         _exit(0);
     }
     close(ends[1]);
+    if (*child < 0) {
+        close(ends[0]);
+        return NULL;
+    }
     return fdopen(ends[0], "r");
 }
