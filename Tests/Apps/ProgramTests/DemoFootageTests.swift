@@ -24,14 +24,15 @@ struct DemoFootageTests {
         }
     }
 
-    /// With logs that have no noise, and these of the truth's rows for the taxi.
+    /// The trace with the true camera and noiseless logs. The taxi's log is made of `rows`.
     private func exactTrace(taxi rows: some Sequence<[Substring]>) throws -> [SIMD2<Double>] {
         let rider = truth.map { $0[1...6].joined(separator: ",") + "\n" }.joined()
         let taxi = rows.map { ([$0[1]] + $0[7...9]).joined(separator: ",") + "\n" }.joined()
         return try trace([
             "rider.log=" + scratch.write("rider.csv", "time,latitude,longitude,heading,pitch,roll\n" + rider),
             "driver.taxi.log=" + scratch.write("taxi.csv", "time,latitude,longitude,heading\n" + taxi),
-            "placement.motion=linear", "camera.attitude=logged",
+            "placement.motion=linear", "camera.attitude=logged", "camera.fov=60", "camera.height=1.6",
+            "rider.fixed=true",
         ])
     }
 
