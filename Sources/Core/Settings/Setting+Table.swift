@@ -199,7 +199,7 @@ extension Setting {
         + [
             Setting(
                 "marks.file", \.marksFile, .path,
-                "A CSV of frame, driver, u and v. Each row pins a car to where the real one stands in that frame.")
+                "A CSV of frame, driver, u and v. Each row gives the pixel at which the real car stands in that frame.")
         ]
 
     private static let scale: [Setting] = [

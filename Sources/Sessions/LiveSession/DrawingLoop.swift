@@ -147,7 +147,7 @@ final class DrawingLoop: @unchecked Sendable {
 
     private func announce(_ new: Status?) {
         if builder?.facesDriver == true {
-            sayOnce(.note("nothing tells where the camera faces, so it faces the first driver; set camera.heading"))
+            sayOnce(.note("the camera's direction is unknown, so it faces the first driver; set camera.heading"))
         }
         guard let new, exchange(&status, with: new) != new else { return }
         let text = "status: " + new.rawValue.lowercased()

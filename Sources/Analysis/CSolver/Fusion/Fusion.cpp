@@ -18,8 +18,8 @@ std::unique_ptr<TrajectoryFit> fitWhole(Trajectory &trajectory, FocalPrior focal
     return fit;
 }
 
-/// A lens that the user has stated is either about right or far out. Only when the logs insist on the second may they
-/// change it freely. Fits the trajectory, and returns the prior to go on with.
+/// Fits the trajectory, and returns the prior on the focal length to use from then on. A lens that the user has stated
+/// is held tightly, unless the logs give strong evidence that it is badly wrong.
 FocalPrior testKnownLens(Trajectory &trajectory) {
     const FusionOptions &options = trajectory.chain->options;
     const FocalPrior loose{0, options.looseFocal}, tight{0, options.tightFocal};
@@ -31,7 +31,7 @@ FocalPrior testKnownLens(Trajectory &trajectory) {
     return tight;
 }
 
-/// Makes the odometry what it would have been, had the logarithm of its focal length been larger by `change`.
+/// Corrects the odometry's steps for a focal length whose logarithm is larger by `change`.
 void correctFocalLength(std::vector<CameraStep> &steps, std::vector<ScenePoint> &points, double change) {
     const double factor = std::exp(change);
     for (CameraStep &step : steps) {
@@ -44,7 +44,7 @@ void correctFocalLength(std::vector<CameraStep> &steps, std::vector<ScenePoint> 
     for (ScenePoint &point : points) point.z *= float(factor);
 }
 
-/// The rotation from the logged attitude to the camera's usual one, which the fit knows better than the first look did.
+/// The typical rotation from the logged attitude to the fitted one. It is more exact than the mounting's first guess.
 Rotation refinedMounting(const Trajectory &trajectory) {
     const Chain &chain = *trajectory.chain;
     std::vector<Weighted> parts[3];
@@ -56,7 +56,7 @@ Rotation refinedMounting(const Trajectory &trajectory) {
         for (int axis = 0; axis < 3; axis++) parts[axis].push_back({rest[axis], link.length()});
     }
     const Vector3 rest(weightedMedian(parts[0]), weightedMedian(parts[1]), weightedMedian(parts[2]));
-    // Against a level course, the rest of the pitch is a hill. Against the camera's own sensors, there is no rest.
+    // A course is level, so the pitch relative to it includes the hills. The camera's own sensors include them already.
     const Vector3 forward = chain.mounting.rotation.conjugate() * Vector3::UnitZ();
     const TiltSource tilt = chain.input.tilt;
     return chain.mounting.rotation * rotation(tilt == TiltSourceVehicle ? rest
@@ -84,7 +84,7 @@ void writeResults(const Trajectory &trajectory, SolvedFrame *solved, FusionRepor
     report.has_mounting = chain.mounting.isRigid;
     report.mounting = triple(rotationVector(refinedMounting(trajectory)));
     report.height = chain.input.frames[0].height * std::exp(trajectory.heightFactor);
-    // The height is only as sure as the metre is, which comes from the receiver.
+    // The height's uncertainty includes that of the scale, which comes from the GPS fixes.
     report.height_deviation =
         std::sqrt(square(chain.options.heightCorrelation) / heightWeight + square(trajectory.noise.wander / distance));
     report.wander = trajectory.noise.wander;
@@ -109,7 +109,7 @@ FusionReport solve_fusion(FusionInput input, SolvedFrame *solved) {
         if (input.focal_deviation == 0) {
             focal = testKnownLens(trajectory);
         } else {
-            // The heights are measured in the chain as it is, so the lens must stay as it is until they have been.
+            // The heights are measured with the present lens, so the lens must not change until that is done.
             fitWhole(trajectory, {0, options.tightFocal});
         }
         measureHeights(trajectory);

@@ -108,6 +108,8 @@ struct OdometryOptions {
     double calibrationConvergence = 0.02;
     /// The range of `Intrinsics::radial` that real lenses have.
     double leastRadial = -0.3, greatestRadial = 1.3;
+    /// The longest readout time, in seconds, of a video camera's sensor, unless its frames are even farther apart.
+    double longestReadout = 0.04;
     /// The focal length counts as unmeasured if its relative standard deviation exceeds this, as on a straight road.
     double worstFocalDeviation = 0.12;
     /// A bundle is used to estimate the lens only if it has this many inliers in an average keyframe.

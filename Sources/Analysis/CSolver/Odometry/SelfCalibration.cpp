@@ -9,12 +9,13 @@
 
 namespace {
 
-/// A bundle, and what it says about the intrinsics once its own unknowns have been eliminated.
+/// A bundle, and its normal equations for the intrinsics after its own unknowns have been eliminated.
 struct Contribution {
     std::unique_ptr<Bundle> bundle;
     IntrinsicsMatrix information = IntrinsicsMatrix::Zero();
     IntrinsicsVector gradient = IntrinsicsVector::Zero();
-    /// How the keyframes must move for each part of the intrinsics, and in the last column, for none of them.
+    /// Column i is how the keyframes' poses change when intrinsic i changes by one. The last column is their own
+    /// Gauss-Newton step with the intrinsics held fixed.
     Eigen::MatrixXd response;
 
     LensFreedom freedom() const { return {false, bundle->footage.isShifted}; }
@@ -40,7 +41,7 @@ struct Contribution {
     }
 };
 
-/// Combines the contributions with what was known before. They were measured at `present`.
+/// Combines the contributions with the prior. `present` holds the intrinsics at which they were linearised.
 Estimate combine(const std::vector<Contribution> &contributions, const IntrinsicsVector &present, const Estimate &prior,
                  const Contribution *leftOut = nullptr) {
     const IntrinsicsVector weights = (prior.deviations.array() + tiny).square().inverse();
@@ -56,7 +57,7 @@ Estimate combine(const std::vector<Contribution> &contributions, const Intrinsic
     return {present - covariance * gradient, covariance.diagonal().cwiseSqrt()};
 }
 
-/// The same, with deviations that also hold how much the contributions disagree, by the jackknife.
+/// Combines the contributions, and widens the deviations by how much they disagree, as measured by the jackknife.
 Estimate combineByJackknife(const std::vector<Contribution> &contributions, const IntrinsicsVector &present,
                             const Estimate &prior, const OdometryOptions &options) {
     Estimate estimate = combine(contributions, present, prior);
@@ -81,7 +82,7 @@ std::vector<Span> spansThatTurnMost(const std::vector<Keyframe> &keyframes, cons
         for (size_t key = 1; key < span.size(); key++) sum += span[key].pan;
         return sum;
     };
-    // Fewer keyframes than a landmark lives through say next to nothing.
+    // A span that is shorter than a landmark's life hardly constrains the intrinsics.
     const auto isShort = [&](const Span &span) { return int(span.size()) < options.landmarkLife; };
     spans.erase(std::remove_if(spans.begin(), spans.end(), isShort), spans.end());
     std::stable_sort(spans.begin(), spans.end(), [&](const Span &a, const Span &b) { return pan(a) > pan(b); });
@@ -100,12 +101,13 @@ IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyfra
     IntrinsicsVector &present = footage.camera.intrinsics;
     std::vector<Contribution> contributions(spans.size());
     IntrinsicsVector change = IntrinsicsVector::Zero();
-    // The steps' size as a share of the largest allowed: in the last round, and in all since the last first guess.
+    // `stepSize` is the last round's step, and `travelled` is the sum of the steps since the bundles were last
+    // started afresh. Both are fractions of the largest step allowed.
     double stepSize = 0, travelled = INFINITY;
     Estimate prior = stated;
     for (int round = 0; round < options.calibrationRounds; round++) {
-        // A first guess with a lens that was far out may have settled on the wrong motion. Wobble takes up a part of
-        // even a small error in the lens, and would hold the lens back.
+        // The bundles start afresh after a large change of lens, because the old lens may have led to a wrong motion.
+        // With wobble they do so after a small change too, because the fitted wobble absorbs part of the lens's error.
         const bool wobbles = round > 0 && contributions[0].bundle->wobbles;
         const bool startsAfresh = round == 0 || (travelled > 1 && stepSize < 1) ||
                                   (wobbles && travelled > 2 * options.calibrationConvergence);
@@ -136,18 +138,26 @@ IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyfra
         travelled += std::min(stepSize, 1.0);
     }
 
-    // Each part that the picture does not clearly show goes back to its stated value, the least clear one first. A
-    // lens that bends lines inward is far rarer than a vibration that looks like one.
+    // A lens that bends lines inward is far rarer than a vibration that looks like one. A readout time that is longer
+    // than any sensor's comes from something else, such as a stabiliser's warping.
+    const double frameInterval = (footage.input.video.times[keyframes.back().frame] - footage.input.video.times[0]) /
+                                 std::max(keyframes.back().frame, 1);
+    const auto isImplausible = [&](int part, double value) {
+        if (part == Radial) return value > 1 && stated.values[Radial] == 1;
+        return part == Readout && std::abs(value) > std::max(options.longestReadout, frameInterval);
+    };
+    // Each intrinsic that the picture does not clearly show goes back to its stated value, the least clear one first.
     Estimate estimate = combineByJackknife(contributions, present, prior, options);
     while (true) {
         int weakest = -1;
         double least = options.significance;
-        // A focal length that was only assumed has no claim to be kept.
+        // A focal length that was only assumed is not tested here, because there is no stated value to go back to.
         for (int part = stated.deviations[LogFocal] < options.worstFocalDeviation ? LogFocal : Radial;
              part < IntrinsicsCount; part++) {
-            const bool isImpossible = part == Radial && estimate.values[Radial] > 1 && stated.values[Radial] == 1;
             const double significance =
-                isImpossible ? 0 : std::abs(estimate.values[part] - stated.values[part]) / estimate.deviations[part];
+                isImplausible(part, estimate.values[part])
+                    ? 0
+                    : std::abs(estimate.values[part] - stated.values[part]) / estimate.deviations[part];
             if (prior.deviations[part] > 0 && !(significance >= least))
                 std::tie(least, weakest) = std::pair(significance, part);
         }
@@ -171,7 +181,7 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
     const auto moves = [&](const Keyframe &from, const Keyframe &to) {
         return std::abs(changes[to.frame][0] - changes[from.frame][0]) >= options.restingChange;
     };
-    // The frames in which the zoom rests, and its logarithm there.
+    // A level is a run of frames in which the zoom is constant. `zoom` is the logarithm of the zoom factor there.
     struct Level {
         int first, last;
         double zoom;
@@ -193,7 +203,7 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
     }
     if (levels.empty()) return;
 
-    // Between two levels the correction changes as the zoom does.
+    // Between two levels, the correction is interpolated in proportion to how far the lens has zoomed.
     std::vector<double> zoomed{0};
     for (size_t frame = 1; frame < changes.size(); frame++)
         zoomed.push_back(zoomed.back() + std::abs(changes[frame][0] - changes[frame - 1][0]));
@@ -204,7 +214,7 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
         if (next != levels.end() && frame >= next->first) ++next;
         const Level &from = next == levels.begin() ? *next : next[-1];
         footage.isAtZoomLevel.push_back(frame >= from.first && frame <= from.last);
-        // A zoom before the first level or after the last has nothing to confirm it, and must be found again.
+        // Before the first level and after the last, the zoom is reset to that level's. Later bundles measure it again.
         if (frame <= from.last || next == levels.end()) {
             zooms.push_back(from.zoom);
             continue;

@@ -134,7 +134,7 @@ extension ProjectLoader {
             }
         }.first
         let faced = nearest.map { "the first driver, \($0.name)" } ?? "north"
-        let note = Note.note("nothing tells where the camera faces, so it faces \(faced); set camera.heading")
+        let note = Note.note("the camera's direction is unknown, so it faces \(faced); set camera.heading")
         return prior(nearest?.bearing ?? .zero, [note])
     }
 }
