@@ -11,7 +11,8 @@ extension Command {
     static let from = Flag("--from", value: "S", help: "Start at this time.")
     static let to = Flag("--to", value: "S", help: "Stop before this time.")
     private static let lap = Flag(
-        "--lap", value: "N", help: "Write one of the rider's laps, by its number, or the `best` that was filmed.")
+        "--lap", value: "N",
+        help: "Write one of the rider's laps: a lap number, or `best` for the best lap in the video.")
     static let size = Flag("--size", value: "WxH", help: "The picture's size, if not the video's own.")
     private static let fit = Flag(
         "--fit", value: "HOW",

@@ -11,7 +11,8 @@ extension Command {
         "--output", short: "-o", value: "FILE", isRequired: true, help: "The scene file to write.")
     private static let ghost = Flag(
         "--ghost", value: "LAP",
-        help: "Add a ghost of a lap, by its number or `best`, with gauges. It is the rider's own, or each --driver's.")
+        help: "Add gauges, and a ghost of one lap: a lap number or `best`. The lap comes from each "
+            + "--driver's log, or from the rider's log if there is no --driver.")
 
     static let initialise = Command(
         name: "init", summary: "Writes a commented scene file for a video and its logs, and says what it assumed.",

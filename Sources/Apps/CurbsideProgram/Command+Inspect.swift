@@ -9,9 +9,10 @@ extension Command {
     static let inspect = Command(
         name: "inspect", summary: "Explains what a log, video, model or scene holds, and what is wrong with it.",
         details: [
-            "For a scene it draws the video's and the logs' times on one line, lists the laps, and says what the "
-                + "picture shows of the camera. For a log it lists the channels that a gauge can show, and --set "
-                + "takes the rider's keys, such as rider.timezone and rider.columns.latitude, and also laps.line."
+            "For a scene, it draws a timeline of the video and the logs, lists the laps, and reports how "
+                + "the camera was solved from the picture. For a log, it lists the channels that a gauge can "
+                + "show. With a log, --set accepts laps.line and the rider's keys, such as rider.timezone and "
+                + "rider.columns.latitude."
         ],
         operands: Operands(name: "[FILE]", count: 0...1), flags: Flag.scene + [.json],
         examples: [

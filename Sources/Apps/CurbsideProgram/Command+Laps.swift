@@ -14,10 +14,11 @@ extension Command {
     static let laps = Command(
         name: "laps", summary: "Lists the laps of a log, or of a scene's rider, with their sectors and top speeds.",
         details: [
-            "The laps come from laps.line, else the timer's own marks, else the line in its file, else the log's own "
-                + "path. A lap through the pits, by a short cut or the other way round is never the best. Sectors end at "
-                + "the file's splits, or at each third of the way, and the ideal lap joins the best of each. Driving that "
-                + "is in no lap is listed with the reason.",
+            "Laps are found from the first of these that is available: laps.line, the lap timer's own "
+                + "marks, a start line stored in the log, or the shape of the log's path. A lap cannot be the "
+                + "best if it goes through the pits, takes a short cut or runs in the opposite direction. "
+                + "Sectors end at the file's splits, or else at each third of the lap. The ideal lap adds up "
+                + "the best time in each sector. Driving that belongs to no lap is listed with the reason.",
             "Each --driver's laps are listed too, timed at the rider's lines, and the plot is then against the first "
                 + "driver's best lap.",
         ],

@@ -6,7 +6,9 @@ import Viewer
 
 extension Command {
     private static let open = Flag(
-        "--open", help: "Show in the window why a scene cannot be opened, and go on. It is for file managers.")
+        "--open",
+        help: "If the scene cannot be opened, show the error in the window and do not exit. This flag is "
+            + "for file managers.")
 
     static let play = Command(
         name: "play", summary: "Plays a scene in a window, to tune it by eye.",

@@ -19,7 +19,7 @@ package struct SolvedCameraTrack: CameraTrack {
     /// The lens and the shutter. Each list has an entry for each of the video's frames.
     package struct Optics: Sendable {
         let lens: Lens
-        /// The factor on the lens's focal length, and the pixels that are added to its principal point.
+        /// For each frame, the factor that multiplies the focal length, and the shift of the principal point in pixels.
         let changes: [(zoom: Double, shift: Vector2)]
         let shutter: RollingShutter?
         /// For each frame, the rotation from a scan line's camera axes to the frame's, as rotation vectors at evenly
@@ -37,7 +37,8 @@ package struct SolvedCameraTrack: CameraTrack {
     package struct Move: Sendable {
         /// The rotation from the camera's axes in the start frame to its axes in the end frame.
         package let turn: Rotation
-        /// The camera's position in the end frame, in metres along its axes in the start frame.
+        /// How far the camera moved from the start frame to the end frame, in metres. The vector is expressed in the
+        /// axes that the camera had in the start frame.
         package let position: Vector3
         /// The seconds from the start frame to the end frame.
         package let delay: Double

@@ -1,19 +1,21 @@
 import Scenery
 import Support
 
-/// What is known of the footage itself at one time. With none of it, the light is neutral and nothing is hidden.
+/// What was measured in the footage at one time. If every property is nil, the light is neutral and nothing is hidden.
 package struct FrameObservations: Equatable, Sendable {
     /// The footage's mean colour at the latest sample.
     package var meanColor: Color?
     /// The footage's look, averaged over the last second so that it changes smoothly.
     package var look: FootageLook?
-    /// A small copy of the frame, for the shade on the road and for what the paint mirrors.
+    /// A small copy of the frame. It is used to measure the shade on the road, and to draw reflections in a car's
+    /// paint.
     package var thumbnail: RGBAImage?
     /// `mask` is white where cars, shadows and trails are fully hidden. The matte is white where they are hidden
     /// according to `occlusion.style`. Both are stretched to the picture.
     package var mask: RGBAImage?
     package var matte: RGBAImage?
-    /// The frame's luma, its neighbours, and the user's own depth map, for what stands in front of a car.
+    /// These three are used to find obstacles in front of a car: the frame's luma, the neighbouring frames, and the
+    /// user's own depth map.
     package var pictures: LumaPair?
     package var parallax: Parallax?
     package var depth: GreyImage?

@@ -22,7 +22,7 @@ package struct Trace {
             case .gap: "seconds since the driver passed the rider's spot"
             case .world: columns.joined(separator: ", ") + "; speed is in m/s"
             case .lens: columns.joined(separator: ", ")
-            case .hidden: "the share of the car that the footage stands before, from 0 to 1"
+            case .hidden: "the share of the car that obstacles hide, from 0 to 1"
             }
         }
 

@@ -66,7 +66,8 @@ package struct Project: Sendable {
     package var video: VideoSource { sources.video }
     /// Each driver's model, by the driver's name.
     package var models: [String: Model] { sources.models }
-    /// The image that `camera.mask` names or finds, at its own size, with any black bars added.
+    /// An image that is white over the bonnet or cockpit that `camera.mask` gives, and over the video's black bars. It
+    /// may differ in size from the video. It is nil if nothing is masked.
     package var mask: RGBAImage? { sources.mask.value.image }
     /// Whether the camera is to be solved from the picture.
     package var wantsSolve: Bool { sources.wantsSolve(over: prior) }

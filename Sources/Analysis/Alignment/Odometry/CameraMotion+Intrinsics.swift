@@ -18,7 +18,7 @@ extension CameraMotion.Request {
         static let readout = 0.02
     }
 
-    /// The pixels from the video's top left corner to the picture's.
+    /// The width of the left black bar and the height of the top one, in video pixels.
     private var margin: Vector2 {
         Vector2(Double(size.width - picture.width), Double(size.height - picture.height)) / 2
     }
@@ -33,7 +33,8 @@ extension CameraMotion.Request {
         return cropped.resized(from: picture, to: tracked)
     }
 
-    /// The `Intrinsics.radial` that describes the lens exactly. Nil if it needs a grid of rays.
+    /// The value of `Intrinsics.radial` that describes the lens exactly: 1 for a pinhole, or 0 for an ideal fisheye. It
+    /// is nil for any other lens, which must be given to the odometry as a `RayTable`.
     var radial: Double? {
         guard lens.stretch == nil, lens.focal.x == lens.focal.y else { return nil }
         return lens.model == .pinhole ? 1 : lens.model == .fisheye(k1: 0, k2: 0, k3: 0, k4: 0) ? 0 : nil

@@ -22,13 +22,14 @@ package struct CameraMotion: Sendable {
     var points: [ScenePoint] = []
     var calibration = Calibration()
 
-    /// The first frame's lens that the steps were solved with, in pixels of the request's size.
+    /// The lens that was used to solve the steps, as it is in the first frame. Its pixel values refer to
+    /// `request.size`.
     package var lens: Lens { request.lens(for: calibration.intrinsics, trackedAt: trackedSize) }
 
-    /// Whether the picture showed the focal length.
+    /// Whether the odometry measured the focal length, so that it is now less uncertain than the first guess was.
     var showsFocalLength: Bool { calibration.deviations.focal < request.prior(trackedAt: trackedSize).deviations.focal }
 
-    /// Whether the picture showed the readout time.
+    /// Whether the odometry measured the readout time, so that it is now less uncertain than the first guess was.
     var showsReadout: Bool { calibration.deviations.readout < request.prior(trackedAt: trackedSize).deviations.readout }
 }
 

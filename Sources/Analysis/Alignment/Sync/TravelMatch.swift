@@ -21,7 +21,7 @@ struct TravelMatch: MotionMatch {
     /// The fixes are thinned to more than this many seconds apart. A fast receiver's errors are nearly the same from
     /// one fix to the next, so the extra fixes add no information.
     private static let shortestFixInterval = 0.45
-    /// The length in seconds of the steps that are compared to detect uniform motion. It is a usual log's interval.
+    /// The length in seconds of the steps that are compared to detect uniform motion. Most logs have one fix a second.
     private static let uniformityStep = 1.0
     /// Motion is uniform if each step predicts the next to within this fraction of its length. That is little more than
     /// `pathError`, so smaller changes may be noise.
@@ -35,7 +35,8 @@ struct TravelMatch: MotionMatch {
 
     /// The seconds over which motion is averaged.
     private let window: Double
-    /// The limit in seconds. A phone that logs one drifting fix a second cannot do better than this on a short clip.
+    /// The largest uncertainty of the offset that is accepted, in seconds. A phone that logs one drifting fix a second
+    /// cannot do better than this on a short clip.
     let worstUncertainty = 0.3
     private let picture: PictureTravel
     /// Each block's span, in seconds of log time since the video's first frame.

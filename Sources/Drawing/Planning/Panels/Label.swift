@@ -3,7 +3,7 @@ import Support
 
 /// A driver's name and distance, by its pointer.
 package struct Label: Sendable {
-    /// Sizes here are in `Layout.unit`s.
+    /// The vertical spacing of stacked labels. This and the other sizes here are multiples of `Layout.unit`.
     static let pitch = height + 8
     private static let height = 42.0
     private static let textSize = 24.0
@@ -67,7 +67,7 @@ package struct Label: Sendable {
         let size = Vector2(width(with: pointer.distance), Self.height * unit)
         reservedWidth = max(size.x, width(with: "000 m"))
 
-        // Straight behind the pointer, just far enough to clear its tail.
+        // Place the label straight behind the pointer, just far enough away to clear the pointer's tail.
         let (back, margin) = (-pointer.direction, (Self.pitch - Self.height) * unit)
         let aside = pointer.kind == .marker ? pointer.length * 0.25 : 0
         let clearance = min(
@@ -79,7 +79,8 @@ package struct Label: Sendable {
         (self.pointer, self.title) = (pointer, title)
     }
 
-    /// The distance is a shape of its own, since it changes often.
+    /// Returns the label's rounded box and its text. The renderer caches each shape's pixels. The distance changes
+    /// often, so it is a separate shape, and the box and the name need not be drawn again.
     func pill(in layout: Layout) -> [FlatShape] {
         let (size, padding) = (Self.textSize * layout.unit, Self.padding * layout.unit)
         let box = Rect(centre: .zero, width: frame.width, height: frame.height)
@@ -93,7 +94,8 @@ package struct Label: Sendable {
         ]
     }
 
-    /// The line that ties a label to its pointer, once it has made way for another.
+    /// Returns the line that joins the label to its pointer. It is drawn only if the label was moved to avoid an
+    /// overlap.
     func leader(in layout: Layout) -> FlatShape? {
         let moved = abs(frame.centre.y - home.y).smoothStep(from: 4 * layout.unit, to: 20 * layout.unit)
         let stroke = Stroke(pointer.color.withAlpha(moved), width: 2 * layout.unit)

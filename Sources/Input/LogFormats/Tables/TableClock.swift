@@ -4,15 +4,15 @@ import Support
 struct TableClock {
     /// How the time is read from the column at `index` and from the columns in `leading`.
     private enum Source {
-        /// A written time, or a number of `unit` seconds.
+        /// The column holds a date or time as text, or else a number, which is multiplied by `unit` to give seconds.
         case column(unit: Double)
         /// A time of day. The leading column holds the date.
         case dateAndClock
-        /// A spreadsheet's days since 30 December 1899.
+        /// A spreadsheet's serial date: the number of days since 30 December 1899.
         case serialDays
         /// A counter in steps of `unit` seconds, which starts at the instant `zero`.
         case counter(unit: Double, zero: Instant)
-        /// The seconds. The leading columns hold the year, month, day, hour and minute.
+        /// The column holds only the seconds. The leading columns hold the year, month, day, hour and minute.
         case parts
         /// GPS time, in steps of `unit` seconds. It counts from the start of the week in the leading column, or from
         /// the GPS epoch in 1980 if there is no such column.
