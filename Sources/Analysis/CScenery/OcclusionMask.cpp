@@ -5,7 +5,8 @@ namespace {
 
 /// The nodes' values, interpolated at a cell.
 Node nodeAt(const DepthEvidence &evidence, int x, int y) {
-    const Node *above = evidence.nodes + y / options.nodeSpacing * nodeColumns(evidence.lattice) + x / options.nodeSpacing;
+    const Node *above =
+        evidence.nodes + y / options.nodeSpacing * nodeColumns(evidence.lattice) + x / options.nodeSpacing;
     const Node *below = above + nodeColumns(evidence.lattice);
     const float right = shareToNextNode(x), down = shareToNextNode(y);
     const auto mixed = [&](float Node::*part) {

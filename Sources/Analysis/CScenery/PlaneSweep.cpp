@@ -49,7 +49,8 @@ struct Source {
           row(size_t(2 * nodeColumns(evidence.lattice) * evidence.hypothesis_count)) {}
 
     void moveToRow(int y, int hypotheses) {
-        const float *above = neighbour.warps + size_t(y / options.nodeSpacing) * row.size(), *below = above + row.size();
+        const float *above = neighbour.warps + size_t(y / options.nodeSpacing) * row.size();
+        const float *below = above + row.size();
         const float down = shareToNextNode(y), scale = 1 / float(part.step);
         for (size_t line = 0; line < row.size() / size_t(hypotheses); line++) {
             const float origin = float(line % 2 ? part.top : part.left) + float(part.step - 1) / 2;

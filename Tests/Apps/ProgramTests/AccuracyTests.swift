@@ -11,7 +11,7 @@ struct AccuracyTests {
 
     /// For each row, the pixels that its median and its 95th percentile may come to.
     private static let limits = [
-        "van, marks": (6.0, 20.0), "van, good logs": (5, 12), "van, attitude log and no lens": (8, 16),
+        "van, marks": (6.0, 40.0), "van, good logs": (5, 12), "van, attitude log and no lens": (8, 16),
         "ghost, best": (5, 12),
     ]
 

@@ -18,6 +18,7 @@ package struct AnalysisCache: Sendable {
     /// `variant` names whatever else the tracked corners depend on, such as a mask.
     package init(videoFiles: [String], variant: String = "", folder: String) throws(Failure) {
         var hash = StableHash("\(Self.version) \(variant)")
+        // Hashing a fixed number of samples, shared among the files, keeps this quick for any length of video.
         for file in videoFiles {
             hash.add(try SteadyFile(FileVersion(file)).hash(samples: max(2, 128 / videoFiles.count)).hex)
         }

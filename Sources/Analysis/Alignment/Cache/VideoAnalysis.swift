@@ -102,6 +102,7 @@ package struct VideoAnalysis: Sendable {
         }
     }
 
+    /// How long to wait before looking again for a part that another process is working on.
     private static let pollMicroseconds: UInt32 = 50_000
 
     /// The state that the worker threads share.
@@ -137,6 +138,7 @@ package struct VideoAnalysis: Sendable {
                 let (tracker, next) = (Tracker(size: size, fullFrameStride: fullFrameStride), frames(part.lowerBound))
                 for frame in part {
                     try tracker.add(next(), at: times[frame], isLast: frame == times.count - 1)
+                    // Renewing the lock shows other processes that this one is alive. Every frame would be wasteful.
                     if frame % 16 == 0 { lock.renew() }
                     try advance(by: 1)
                 }

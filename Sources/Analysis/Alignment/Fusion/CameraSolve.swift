@@ -97,6 +97,7 @@ extension CameraMotion {
     /// Whether the gyroscope matches the picture. It does not if its axes or clock are wrong. The sum of the squared
     /// differences must be less than half that of the picture's turns, with an allowance for the gyroscope's bias.
     fileprivate var agreesWithGyroscope: Bool {
+        // A phone's uncalibrated gyroscope can have a bias of about 1° a second.
         let bias = Angle.degrees(1).radians
         var (misses, turns) = (0.0, 0.0)
         for (frame, measured) in request.gyroscopeTurns.values.enumerated().dropFirst() where steps[frame].isSolved {

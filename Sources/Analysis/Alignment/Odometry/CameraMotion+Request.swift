@@ -67,6 +67,7 @@ extension CameraMotion {
 
 extension CameraMotion.Travel {
     package init(of rider: any Trajectory, during range: ClosedRange<Instant>) {
+        // This many samples are enough to tell whether the rider mostly travels, however long the video is.
         let sampleCount = 500
         let poses = (0...sampleCount).compactMap { index in
             let elapsed = (range.upperBound - range.lowerBound) * (Double(index) / Double(sampleCount))

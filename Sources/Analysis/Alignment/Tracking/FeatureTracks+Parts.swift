@@ -14,6 +14,7 @@ extension FeatureTracks {
         // corners' velocities.
         let overlap = min(15, length / 4)
         let frames = length * stride
+        // A remainder of under a quarter of a part joins the last part.
         var starts = [0]
         for frame in Swift.stride(from: frames, to: times.count - frames / 4, by: frames) {
             let start = (keyframe(frame) + stride - 1) / stride * stride

@@ -43,7 +43,8 @@ void fit_marks(MarkProblem problem, double *unknowns, double *deviations) {
     const std::vector<double> guess(unknowns, unknowns + problem.unknown_count);
     const Eigen::Index pixelCount = 2 * problem.mark_count;
     std::fill_n(deviations, guess.size(), INFINITY);
-    // Try several qualities of receiver, starting with two phones. Each better quality is assumed to be e times rarer.
+    // Try receivers that disagree as two phones do, by a quarter or a sixteenth of that, or not at all.
+    // Each better quality is assumed to be e times rarer.
     const double phones = M_SQRT2 * PhoneWander;
     double least = INFINITY, rarity = 0;
     for (const double disagreement : {phones, phones / 4, phones / 16, 0.0}) {

@@ -45,7 +45,7 @@ void Chain::cutIntoLinks() {
             const bool isSure =
                 parallax > LeastParallax * frames && link.directionVariance < square(options.worstDirectionDeviation);
             const bool climbs = input.flies && std::abs(loggedTravel(link).z()) > options.leastSpeed * link.duration;
-            const bool stands = link.speed < 2 * options.leastSpeed && !climbs;
+            const bool stands = link.speed < options.standingSpeed && !climbs;
             link.travel = isSure ? Link::Travel::picture : stands ? Link::Travel::none : Link::Travel::logs;
         }
         links.push_back(link);
@@ -72,7 +72,7 @@ void Chain::findLeans() {
 bool Chain::coast(size_t index, size_t frame, Rotation &turn) const {
     if (!mounting.isRigid || input.gyroscope_turns) return false;
     const auto isNear = [&](size_t link) {
-        return std::abs(time(links[link].first) - time(frame)) < 2 * options.longestCoast;
+        return std::abs(time(links[link].first) - time(frame)) < options.coastReach;
     };
     size_t before = index, after = index;
     while (before > 0 && !links[before].isSolved() && isNear(before)) before--;

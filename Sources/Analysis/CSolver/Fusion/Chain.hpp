@@ -12,7 +12,7 @@ struct Link {
 
     size_t first, last;
     double duration;
-    /// Unless it is `VerdictSolved`, the logs give the link's turn and its travel.
+    /// Whether the picture is trusted in this link. If not, the link's turn and travel come from the logs.
     Verdict verdict;
     Travel travel;
     /// The logged speed, in metres a second.

@@ -174,13 +174,14 @@ void checkDirections(const Chain &chain, Verdicts &verdicts) {
                     angleBetween(chain.expected(link.middle()) * chain.direction(link), chain.loggedTravel(link)));
                 length += link.length();
             }
-            const bool isSteady = quantile(stated, 0.9) - quantile(stated, 0.1) < options.strayDirection;
+            const bool isSteady = quantile(stated, 1 - options.steadyTrim) - quantile(stated, options.steadyTrim) <
+                                  options.strayDirection;
             runs.push_back({first, end, length, median(stated), median(found), isSteady});
         });
     double total = 0, asStated = 0;
     for (const Run &run : runs) {
         total += run.length;
-        if (run.fromStated < options.strayDirection / 2) asStated += run.length;
+        if (run.fromStated < options.statedAgreement) asStated += run.length;
     }
     const bool isAsStated = asStated > options.statedShare * total;
     for (const Run &run : runs) {

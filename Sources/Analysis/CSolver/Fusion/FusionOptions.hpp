@@ -13,12 +13,16 @@ struct FusionOptions {
     double linkDuration = 0.55;
     /// Below this speed, in metres a second, the logged motion may be only GPS drift.
     double leastSpeed = 1;
+    /// A camera with no parallax is believed to stand below this logged speed, which a drifting receiver can reach.
+    double standingSpeed = 2;
     /// The travel measured in the picture is not used when the deviation of its direction exceeds this.
     double worstDirectionDeviation = 10 * degree;
     /// At this deviation of the direction of travel, the picture and the log have equal weight in a link's shape.
     double shapeDeviation = 1.5 * degree;
     /// In a gap up to this long, interpolating the rate of turn is more accurate than following the logged course.
     double longestCoast = 1.5;
+    /// The solved links within this time of a gap give the rate of turn at its edge.
+    double coastReach = 3;
 
     // MARK: The mounting
 
@@ -27,6 +31,13 @@ struct FusionOptions {
     /// A camera counts as rigidly mounted if its direction of travel stays within this angle of the median direction
     /// for half of the distance.
     double mountedSpread = 15 * degree;
+    /// The tilt is not estimated if the mean of the unit directions of travel is shorter than this, because the camera
+    /// then has no usual direction.
+    double leastDirectionAgreement = 0.5;
+    /// The search for the roll tries this many angles, which is one for each tenth of a degree.
+    int rollTrials = 3600;
+    /// A camera counts as upside down when its up direction is more than this angle from the stated one.
+    double overturnedAngle = 120 * degree;
     /// In a bend, a camera ahead of the rear axle also moves sideways. At this curvature, in radians for each metre, a
     /// link counts half as much towards the mounting's yaw.
     double bendCurvature = 0.01;
@@ -81,6 +92,10 @@ struct FusionOptions {
     /// A stretch between gaps is rejected if it travels steadily at more than `strayDirection` from the camera's usual
     /// direction. The usual direction comes from the stated mounting if that fits `statedShare` of the distance.
     double strayDirection = 25 * degree, statedShare = 0.15;
+    /// A stretch fits the stated mounting if it travels within this angle of the direction that the mounting implies.
+    double statedAgreement = 12.5 * degree;
+    /// This share of a stretch's links at each extreme is ignored in judging whether its direction is steady.
+    double steadyTrim = 0.1;
     /// A solved stretch between two gaps that is shorter than `longestCoast` must match the logs' turn to within
     /// `islandAllowance`. The drift of its own turns must be below `islandDeviation`.
     double islandAllowance = 6 * degree, islandDeviation = 0.35 * degree;
@@ -127,6 +142,7 @@ struct FusionOptions {
     double unmeasuredPitch = 15 * degree, unmeasuredRoll = 3 * degree;
     /// This share of a two-wheeler's lean is added to the deviation of the roll.
     double leanError = 0.5;
+    /// The deviations of a pitch and a roll that a sensor measures. Braking and speeding up disturb the pitch.
     double measuredPitch = 2 * degree, measuredRoll = 1 * degree;
     /// The deviations of the logged tilt, compass heading and course in a gap. They are small, because nothing else
     /// gives the attitude there.

@@ -88,8 +88,8 @@ Vector3 findUp(const Chain &chain, const Vector3 &forward, const Vector3 &stated
     const auto cost = [&](const Vector3 &trial) {
         return square(options.rollStiffness * trial.dot(across)) + (trial - statedUp).squaredNorm();
     };
-    for (int tenths = 0; tenths < 3600; tenths++) {
-        const Vector3 trial = rotation(forward * tenths * degree / 10) * start;
+    for (int step = 0; step < options.rollTrials; step++) {
+        const Vector3 trial = rotation(forward * step * 2 * M_PI / options.rollTrials) * start;
         if (cost(trial) < cost(up)) up = trial;
     }
     const Vector3 axis = turningAxis(chain, forward);
@@ -104,7 +104,7 @@ Vector3 findUp(const Chain &chain, const Vector3 &forward, const Vector3 &stated
 /// Turns the mounting until the travel in the picture is as level as the log's.
 void findTilt(Chain &chain, const Links &moving) {
     const Vector3 usual = usualDirection(chain, moving), forward = usual.normalized();
-    if (usual.norm() < 0.5) return;
+    if (usual.norm() < chain.options.leastDirectionAgreement) return;
     Vector3 statedUp = Vector3::Zero();
     std::vector<Weighted> climbs;
     for (const Link *link : moving) {
@@ -119,7 +119,8 @@ void findTilt(Chain &chain, const Links &moving) {
     const Vector3 level = findUp(chain, forward, statedUp), up = level * std::sqrt(1 - square(climb)) + forward * climb;
     if (isLogged && angleBetween(up, statedUp) < chain.options.vehicleTiltAgreement) return;
     // An upside-down camera is turned over about its lens's axis, so that it still faces the same way.
-    const Rotation overturn = rotation(Vector3::UnitZ() * (up.dot(statedUp) < -0.5 ? M_PI : 0));
+    const Rotation overturn =
+        rotation(Vector3::UnitZ() * (angleBetween(up, statedUp) > chain.options.overturnedAngle ? M_PI : 0));
     const Vector3 from = overturn * up;
     chain.mounting.rotation = rotation(from.cross(statedUp).normalized() * angleBetween(from, statedUp)) * overturn;
 }

@@ -182,6 +182,7 @@ void TrajectoryFit::addTilt(size_t index) {
 
     // The horizontal forward and right directions. For a camera that looks straight down, forward is the picture's top.
     const Vector3 up = chain.expectedUp(knot.frame);
+    // A camera that looks within about 25° of straight up or down needs another axis to define its right.
     const Vector3 right = std::abs(up.z()) < 0.9 ? Vector3::UnitZ().cross(up).normalized()
                                                  : Vector3(up.cross(Vector3::UnitX()).cross(up).normalized());
     const Vector3 forward = up.cross(right);

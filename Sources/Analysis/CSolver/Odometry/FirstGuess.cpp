@@ -50,7 +50,7 @@ void findMotions(const Bundle &bundle, std::vector<Interval> &intervals) {
         }
     };
     const auto expectedFrom = [&](int neighbour, int key) {
-        const double share = std::min(2.0, bundle.interval(key) / bundle.interval(neighbour));
+        const double share = std::min(options.longestExtrapolation, bundle.interval(key) / bundle.interval(neighbour));
         RelativePose expected = continued(intervals[neighbour].motion, share, neighbour < key);
         // Only the change in the gyroscope's turn is used, because its bias cancels in the difference.
         const Vector3 change =
@@ -120,7 +120,7 @@ void makeFirstGuess(Bundle &bundle) {
             const double distance = landmark.seenFrom(last.position).norm() / landmark.inverseDepth;
             lengths.push_back({parallax * distance, landmark.weight * std::sqrt(pixels)});
         }
-        const bool isCarried = int(lengths.size()) >= options.fewestCorners / 2;
+        const bool isCarried = int(lengths.size()) >= options.fewestLandmarks;
         const double length = !bundle.cameraTravels() ? 0
                               : isCarried             ? weightedMedian(lengths)
                                                       : median(parallaxes) / usual;

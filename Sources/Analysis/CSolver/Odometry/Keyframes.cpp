@@ -72,7 +72,7 @@ std::vector<Keyframe> chooseKeyframes(const TrackedVideo &video, const std::vect
         const double elapsed = keyframes.empty() ? 0 : video.times[frame] - video.times[keyframes.back().frame];
         const bool hasMoved = quantile(flows, options.keyframeQuantile) > options.keyframeFlow;
         const bool isDue = elapsed >= (hasMoved ? options.shortestInterval : options.longestInterval);
-        const double needed = std::max(2.0 * options.fewestCorners, options.keyframeSurvival * double(countAtKeyframe));
+        const double needed = std::max(options.fewestSharedCorners, options.keyframeSurvival * double(countAtKeyframe));
         if (!isDue && double(survivors.size()) >= needed) continue;
 
         keyframes.push_back({int(frame), followsBreak, std::hypot(median(across), median(down))});

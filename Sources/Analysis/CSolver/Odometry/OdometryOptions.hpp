@@ -37,6 +37,11 @@ struct OdometryOptions {
     double keyframeSurvival = 0.5;
     /// Fewer corners than this cannot tie two frames together.
     int fewestCorners = 12;
+    /// Fewer corners are enough to carry the scale across a keyframe or to place one frame, as there are fewer
+    /// unknowns.
+    int fewestLandmarks = 6;
+    /// A keyframe is added before the corners that it shares with the previous one fall to this number.
+    double fewestSharedCorners = 24;
     /// The number of keyframes in a bundle, and the number that it shares with the next bundle. Both are fixed, so that
     /// the result is the same on any number of cores.
     int bundleLength = 48, bundleOverlap = 8;
@@ -45,7 +50,10 @@ struct OdometryOptions {
 
     // MARK: The first guess, from pairs of keyframes
 
+    /// The number of reweighted Gauss-Newton steps. Like the other iteration counts here, it bounds the time taken.
     int twoViewIterations = 7;
+    /// A neighbouring interval's motion is extrapolated to at most this many times its own duration.
+    double longestExtrapolation = 2;
     /// The scale of the robust loss in the two-view fit, as a multiple of the median error.
     double twoViewRobustScale = 2;
     /// The weights of a corner that was an outlier in the previous pair of keyframes, and of a new corner. An inlier
@@ -83,6 +91,7 @@ struct OdometryOptions {
     /// The quantile of the inverse depths that counts as typical. It is above the median, because points in the sky
     /// have an inverse depth of zero.
     double usualDepthQuantile = 0.6;
+    /// The most Levenberg-Marquardt steps in one adjustment. They start from a good first guess, so few are needed.
     int adjustmentIterations = 6;
     /// The adjustment stops once an iteration lowers the loss by less than this share.
     double convergence = 0.01;
@@ -101,6 +110,7 @@ struct OdometryOptions {
     /// The intrinsics are estimated from the bundles that turn most. At most `calibrationBundles` bundles are used,
     /// each of `calibrationLength` keyframes.
     int calibrationLength = 16, calibrationBundles = 12;
+    /// The most Gauss-Newton steps on the intrinsics. This is enough to go from a pinhole to a fisheye.
     int calibrationRounds = 10;
     /// The largest step of one round, in the logarithm of the focal length and in `Intrinsics::radial`.
     double largestFocalStep = 0.25, largestRadialStep = 0.4;
@@ -147,12 +157,14 @@ struct OdometryOptions {
     double leastZoom = 0.03;
     /// The deviation of a stabiliser's shift, in pixels.
     double shiftDeviation = 20;
+    /// The most steps in an adjustment with a lens for each keyframe, which converges more slowly than an ordinary one.
     int varyingLensIterations = 20;
     /// A varying lens biases the calibration, so calibrating and solving are repeated for at most this many passes.
     int mostPasses = 3;
 
     // MARK: Frames between keyframes
 
+    /// The Gauss-Newton steps for a frame between keyframes. Its pose starts from an interpolation, which is close.
     int resectionIterations = 3;
     /// How far a frame may be from its interpolated position, across and along the line between its keyframes, as
     /// shares of that line's length. The second is larger, because a repeated frame lags by a whole step.
@@ -161,7 +173,10 @@ struct OdometryOptions {
     double wobbleGain = 0.35, leastWobble = 0.25;
     /// Wobble is assumed to average to zero over this many seconds on either side. Slower changes are camera motion.
     double wobbleWindow = 0.25;
+    /// How many times the wobble and the bundle are fitted in turn. Each fit improves the other's starting point.
     int wobbleRounds = 3;
+    /// The Gauss-Newton steps for one frame's wobble, which is nearly linear.
+    int wobbleIterations = 2;
     /// The deviation of the wobble at one knot, in radians.
     double wobbleDeviation = 0.3 * degree;
 

@@ -75,7 +75,7 @@ void resectFrames(Bundle &bundle, LensFreedom freedom) {
             bundle.poses[frame] = {from.worldFromCamera.slerp(share, to.worldFromCamera),
                                    from.position + share * travel};
             bundle.lenses[frame].change = bundle.believedLens(frame) + fromExcess + share * (toExcess - fromExcess);
-            if (int(observations[frame].size()) < options.fewestCorners / 2) continue;
+            if (int(observations[frame].size()) < options.fewestLandmarks) continue;
             resect(bundle, frame, observations[frame], prior, freedom.any());
         }
     }

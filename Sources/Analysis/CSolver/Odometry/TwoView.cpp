@@ -99,6 +99,7 @@ Rotation findRotation(const std::vector<RayPair> &pairs, const Rotation &expecte
         const Matrix3 beforeFromAfter = turn.matrix();
         std::vector<double> errors;
         for (const RayPair &pair : pairs) errors.push_back((beforeFromAfter * pair.after - pair.before).norm());
+        // The scale is half the usual one, so that near corners, which show parallax, lose their weight.
         const double scale = robustScale(pairs, errors, focal, options) / 2;
         Matrix3 hessian = Matrix3::Identity() * tiny;
         Vector3 gradient = Vector3::Zero();

@@ -61,7 +61,8 @@ bool measureWobble(Bundle &bundle) {
         for (const Residual &each : frames[frame]) errors.push_back(remaining(each));
         before.push_back(median(errors));
         // Frames that already fit well are skipped, to save time.
-        for (int iteration = 0; iteration < 2 && before.back() > options.leastWobble / 2; iteration++) {
+        for (int iteration = 0; iteration < options.wobbleIterations && before.back() > options.leastWobble / 2;
+             iteration++) {
             const double noise = std::max(median(errors), options.leastNoise);
             Eigen::MatrixXd hessian = Eigen::MatrixXd::Identity(Wobble::SizeAtCompileTime, Wobble::SizeAtCompileTime) *
                                       square(options.correlationFactor / options.wobbleDeviation);

@@ -138,8 +138,10 @@ private:
 
         cv::cornerMinEigenVal(detail, strength, options.cornerWindow);
         if (!mask.empty()) strength.setTo(0, mask);
+        // New corners keep a quarter of a grid cell from existing ones, so that they spread over the picture.
         const auto clearAround = [&](cv::Point pixel) { cv::circle(strength, pixel, cell / 4, 0, cv::FILLED); };
         for (const Corner &corner : corners) clearAround(corner.warp.centre);
+        // The margin leaves room for a patch, and for the pixels that its gradients and interpolation read.
         const int margin = Patch::radius + 3;
         const cv::Rect inside(margin, margin, size.width - 2 * margin, size.height - 2 * margin);
         for (int index = 0; index < columns * rows && corners.size() < TrackedPointLimit; index++) {

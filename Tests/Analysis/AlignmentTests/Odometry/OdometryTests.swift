@@ -63,8 +63,9 @@ struct OdometryTests {
 
     @Test func aZoomIsMeasuredAndASteadyLensIsLeftAlone() throws {
         let zoomed = try motion(SimulatedDrive(duration: 20, zoom: { 1 + 0.5 * $0.smoothStep(from: 9, to: 11) }))
-        #expect(abs(zoomed.steps[100].zoom - 1) < 0.01)
-        #expect(abs(zoomed.steps[250].zoom - 1.5) < 0.03)
+        // A focal length is never surer than 1%, so every frame before and after the zoom may be 2% off.
+        #expect(zoomed.steps[..<130].allSatisfy { abs($0.zoom - 1) < 0.02 })
+        #expect(zoomed.steps[170...].allSatisfy { abs($0.zoom / 1.5 - 1) < 0.02 })
         #expect(try motion(SimulatedDrive()).steps.allSatisfy { $0.zoom == 1 && $0.shift_x == 0 })
     }
 
