@@ -5,14 +5,14 @@ import Support
 /// The facts that a file records about the camera that filmed it, for cameras of any make. A field is nil or empty if
 /// the file does not record it. Times are measured on the video's timeline.
 package struct CameraRecord: Equatable, Sendable {
-    /// The ways in which files state a lens.
+    /// The kinds of lens description that a file can contain.
     enum Optics: Equatable, Sendable {
         case goPro(GoProLens)
         /// The focal length in millimetres that would give the same view on 35 mm film.
         case equivalentFocalLength(Double)
     }
 
-    /// The zoom at one video time, as a factor by which the picture is larger than it is through the unzoomed lens.
+    /// The zoom at one video time. `factor` is how many times larger the picture appears than it does without zoom.
     package struct Magnification: Equatable, Sendable {
         package let time: TimeSpan
         package let factor: Double
@@ -39,16 +39,16 @@ package struct CameraRecord: Equatable, Sendable {
     package internal(set) var zoom: [Magnification] = []
     /// Whether each frame holds the faces of a cube map, as in a GoPro's `.360` file, instead of an ordinary picture.
     package internal(set) var holdsCubeFaces = false
-    /// The seconds that the rolling shutter takes from a frame's first row to its last.
+    /// The time in seconds that the rolling shutter takes to read a frame, from its first row to its last.
     package internal(set) var readoutTime: Double?
     /// Whether the picture is stabilised, and so does not move as the camera does.
     package internal(set) var isStabilised: Bool?
-    /// The speed of a time-lapse. Nil unless the camera says that it filmed one.
+    /// The playback speed, if the file marks the video as a time-lapse. It is nil for any other video.
     package internal(set) var speed: Speed?
     /// Whether the video's creation time is in UTC. If false, it is in local time.
     package internal(set) var keepsUTC: Bool?
-    /// For each frame, the rotation from the sensor's axes at the start of the recording to its axes in that frame.
-    /// Both are camera axes: right, down and forward.
+    /// For each frame, how the image sensor has turned since the recording started. The rotation maps the sensor's axes
+    /// at the start to its axes in that frame. The axes point right, down and forward.
     package internal(set) var sensorFromStart: [TimedRotation] = []
     /// For each frame, the rotation from the sensor's axes to the axes of the stabilised picture, also in camera axes.
     /// The picture's total rotation since the start is `pictureFromSensor * sensorFromStart`.
@@ -97,7 +97,7 @@ package struct CameraRecord: Equatable, Sendable {
     private static let equivalentSensorWidth = hypot(36.0, 24.0) * 4 / 5
 }
 
-/// A lens as a file states it.
+/// A lens that was built from the camera data in a file.
 package struct StatedLens: Sendable {
     package enum Basis: Sendable {
         /// The file gives a distortion curve or a stretch, which the lens settings of a scene cannot express.
@@ -110,10 +110,10 @@ package struct StatedLens: Sendable {
 
     package let lens: Lens
     package let basis: Basis
-    /// Whether straight lines bend in the picture. This can be false for a `lens` with a fisheye model, because every
-    /// distortion curve in a file is fitted with that model.
+    /// Whether straight lines look bent in the picture. The model of `lens` does not answer this, because every
+    /// distortion curve from a file is fitted with the fisheye model, even the curve of a rectilinear lens.
     package var isFisheye = false
-    /// Why the lens may be wrong.
+    /// A message for the user that explains why this lens may be wrong, or nil if there is no reason to doubt it.
     package var warning: String?
 }
 

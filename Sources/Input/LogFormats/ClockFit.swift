@@ -6,7 +6,7 @@ import Support
 struct ClockFit {
     typealias Tie = ClockTies.Tie
 
-    /// The seconds of video and of real time between two ties.
+    /// The time between two ties, in seconds, measured both in the video and in real time.
     struct Interval {
         let video: Double
         let real: Double
@@ -26,10 +26,10 @@ struct ClockFit {
         var last: Tie { ties[ties.count - 1] }
     }
 
-    /// A rate is real seconds per second of video. Real time is the only speed that cameras offer in this range, so a
-    /// measured rate in the range is taken as exactly 1.
+    /// The measured rates that are rounded to exactly 1. A rate is the number of real seconds per second of video.
+    /// Cameras offer no speed in this range other than real time.
     private static let realRates = 0.7...1.4
-    /// A rate outside this range comes from damaged stamps.
+    /// The plausible rates, in real seconds per second of video. Any other rate comes from damaged timestamps.
     private static let possibleRates = 0.01...10_000.0
     /// A speed counts as sustained when the rates of two consecutive intervals differ by no more than this factor.
     private static let likeRates = 1.5
@@ -41,9 +41,9 @@ struct ClockFit {
     /// lock can be wrong by seconds.
     private static let confirmingTies = 3
 
-    /// Seconds by which the interval between two ties may be off.
+    /// The largest expected error in the interval between two ties, in seconds.
     private let jitter: Double
-    /// Seconds by which the fitted clock may miss a tie where the speed varies.
+    /// The largest allowed difference between the fitted clock and a tie, in seconds, when the video's speed varies.
     private let tolerance: Double
     private let mayBeSlow: Bool
 
@@ -54,8 +54,8 @@ struct ClockFit {
         self.mayBeSlow = mayBeSlow
     }
 
-    /// Returns the pieces of the video's clock. `cuts` are the video times at which the camera may have been stopped,
-    /// and `clips` holds the ties of each part of the video that the cuts separate.
+    /// Returns the linear pieces of the mapping from video time to real time. `cuts` are the video times at which the
+    /// camera may have been stopped. The cuts divide the video into clips, and `clips` lists each clip's ties.
     func pieces(through clips: [[Tie]], cuts: [TimeSpan]) -> [ClockPiece] {
         var pieces: [ClockPiece] = []
         for (start, run) in joined(clips.flatMap(runs), cuts: cuts) {
@@ -90,15 +90,16 @@ struct ClockFit {
         }
         let all = split(clip)
         let longest = all.map(\.ties.count).max() ?? 0
-        // Where no two stamps agree, the last is the likeliest to be right.
+        // If no two timestamps agree, keep only the last timestamp, which is the most likely to be right.
         guard longest > 1 else { return all.suffix(1) }
         return split(all.filter { $0.ties.count >= min(longest, Self.confirmingTies) }.flatMap(\.ties))
     }
 
-    /// Returns the range of the rates that the clip sustains for two consecutive intervals. The range always includes
-    /// 1.
+    /// Returns the range of the rates (real seconds per second of video) that last for at least two consecutive
+    /// intervals of the clip. The range always includes 1.
     private func sustainedRates(in clip: [Tie]) -> ClosedRange<Double> {
-        // Over a shorter interval, jitter would hide half speed and double speed.
+        // Intervals must be at least this long. In a shorter interval, timestamp jitter could not be distinguished from
+        // half speed or double speed.
         let shortest = 2.5 * jitter
         var (intervals, from) = ([Interval](), clip.first)
         for tie in clip.dropFirst() {
@@ -124,7 +125,8 @@ struct ClockFit {
     /// cut before it, or at its first tie if there is no such cut.
     private func joined(_ runs: [Run], cuts: [TimeSpan]) -> [(start: TimeSpan, run: Run)] {
         var joined: [(start: TimeSpan, run: Run)] = []
-        // The previous run, the fitted line at its end, and the fitted line of the first run in its joined group.
+        // `run` is the previous run, and `line` is the last line fitted to it. `firstLine` is the line of the earliest
+        // run that the previous run was joined to.
         var earlier: (run: Run, line: ClockPiece, firstLine: ClockPiece)?
         for run in runs {
             let own = lines(through: run)
@@ -139,15 +141,15 @@ struct ClockFit {
             func miss(_ line: ClockPiece) -> Double {
                 abs((own[0].instant(at: start) - line.instant(at: start)).seconds)
             }
-            // A line fitted to a whole clip is the median of many timestamps, so it is more precise than a single
-            // timestamp and gets a tighter tolerance.
+            // A line that is fitted to a whole clip uses the median of many timestamps, so it is more precise than a
+            // single timestamp. Two such lines must therefore agree more closely.
             let isSure = cut != nil && min(run.ties.count, earlier.run.ties.count) >= Self.confirmingTies
             var slack = isSure ? jitter : 2 * jitter
             for (line, tie) in [(earlier.line, earlier.run.last), (own[0], run.first)] where line.rate != 1 {
                 slack += Self.rateUncertainty * line.rate * abs(start.seconds - tie.video)
             }
-            // At real speed, the run must also agree with the group's first line. Otherwise small overlaps between many
-            // clips could add up to a large error.
+            // At real speed, the run must also agree with the first of the runs that are already joined. Otherwise
+            // small overlaps between many clips could add up to a large error.
             let isReal = [own[0], earlier.line, earlier.firstLine].allSatisfy { $0.rate == 1 }
             if miss(earlier.line) <= slack, !isReal || miss(earlier.firstLine) <= 2 * jitter {
                 joined[joined.count - 1].run.ties += run.ties
@@ -164,14 +166,16 @@ struct ClockFit {
 
     /// Fits the run with one line if its speed is constant, or else with a chain of lines. The result is never empty.
     private func lines(through run: Run) -> [ClockPiece] {
-        // The Theil-Sen estimator, on pairs that are half the run apart, so that a few wrong stamps change nothing.
+        // Estimate the rate as the median slope between ties that are half the run apart (the Theil-Sen estimator). A
+        // few wrong timestamps do not affect a median.
         let slopes = zip(run.ties, run.ties.dropFirst((run.ties.count + 1) / 2)).map { Interval($0, $1).rate }
         let whole = Interval(run.first, run.last)
         var rate = slopes.median ?? 1
         if !isPossible(rate) || abs(whole.real - whole.video) <= 2 * jitter { rate = 1 }
         let starts = run.ties.map { $0.clock - .seconds($0.video * rate) }
         let line = ClockPiece(videoTime: .zero, instant: starts.median ?? .epoch, rate: rate)
-        // A GoPro may stamp its first packet up to a second late.
+        // The first tie has a wider tolerance, because the timestamp of a GoPro's first packet can be up to a second
+        // late.
         let misses = starts.map { ($0 - line.instant).seconds }
         let isStraight = (-tolerance...1).contains(misses[0]) && misses.dropFirst().allSatisfy { abs($0) <= tolerance }
         guard run.hasOtherSpeeds || rate != 1, !isStraight else { return [line] }
@@ -203,8 +207,8 @@ struct ClockFit {
         }
         if ties.count > 1 { corners.append(ties.count - 1) }
 
-        // A single interval between two longer lines contains a sudden change of speed. Its two corners are replaced by
-        // the point where the two longer lines cross.
+        // If a line spans only one interval and lies between two longer lines, the speed changed suddenly within that
+        // interval. Replace the short line's two corners with the point where the longer lines cross.
         var result = [ties[0]]
         for (place, (from, to)) in zip(corners, corners.dropFirst()).enumerated() {
             if to == from + 1, place > 0, place + 2 < corners.count, from - corners[place - 1] > 1,

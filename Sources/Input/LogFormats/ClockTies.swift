@@ -5,7 +5,7 @@ import Support
 struct ClockTies {
     /// The kind of clock that the camera wrote.
     enum Source {
-        /// A receiver that stamps each packet to a fraction of a second, as a GoPro's does.
+        /// A GPS receiver whose timestamp for each packet is accurate to a fraction of a second, as in a GoPro.
         case stampedReceiver
         /// A dashcam's receiver, which reports about once a second and may repeat a report. Dashcams have no slow
         /// motion.
@@ -18,7 +18,7 @@ struct ClockTies {
         /// The video time, in seconds.
         var video: Double
         let clock: Instant
-        /// Whether the clock gave its previous reading more than once.
+        /// Whether the clock reading before this tie's was reported more than once.
         var followsRepeat = false
     }
 
@@ -28,8 +28,8 @@ struct ClockTies {
 
     init(_ source: Source) { self.source = source }
 
-    /// Adds a tie. It is ignored if its video time is not later than the last tie's, or if `clock` repeats the last
-    /// reading and so is stale.
+    /// Adds a tie. The tie is ignored if its video time is not later than the previous tie's. It is also ignored if
+    /// `clock` equals the previous reading, because a repeated reading is stale.
     mutating func add(_ clock: Instant, at video: Double) {
         if let last = ties.last {
             guard video - last.video > 0.001 else { return }

@@ -4,10 +4,11 @@ import Support
 enum DropReason: Int, CaseIterable {
     case void, zero, noPosition, noTime, repeated, outOfRange, badTime, damaged, badChecksum, yearsOff, otherTrack
 
-    /// Whether the user is warned. This is true of the reasons that never occur in a healthy log.
+    /// Whether the user is warned about readings dropped for this reason. Only reasons that never occur in a healthy
+    /// log cause a warning.
     var deservesWarning: Bool { rawValue >= Self.outOfRange.rawValue || self == .noTime }
 
-    /// The words that follow a count of dropped readings in a message.
+    /// The description that follows the number of dropped readings in a message, as in `3 with no GPS lock`.
     var phrase: String {
         switch self {
         case .void: "with no GPS lock"

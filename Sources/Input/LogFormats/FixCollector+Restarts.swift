@@ -12,7 +12,8 @@ extension FixCollector {
         let written = fixes.map(\.time)
         var (shift, joins, breaks) = (TimeSpan.zero, 0, 0)
         for index in fixes.indices.dropFirst() {
-            // An empty cell is NaN, and some timers write a lap's number in its first row alone.
+            // An empty cell is NaN. It does not start a new lap, because some timers write the lap number only in the
+            // first row of each lap.
             let isNewLap = laps.map { $0[index].isFinite && $0[index] != $0[index - 1] } ?? false
             if written[index] < written[index - 1],
                 let restart = Restart(at: index, in: fixes, times: written, isNewLap: isNewLap)
@@ -38,8 +39,8 @@ extension FixCollector {
     /// Starts a new track wherever the time still jumps backward after the laps have been joined.
     func findOtherTracks() {
         let starts = [0] + fixes.indices.dropFirst().filter { fixes[$0 - 1].time - fixes[$0].time > .seconds(5) }
-        // Times also go backward when the rows are unsorted, but then it happens often. So each track must have at
-        // least 10 rows.
+        // Unsorted rows also make the time go backward, but they do so every few rows. So the jumps are accepted as
+        // starts of tracks only if every track would have at least 10 rows.
         if zip(starts, starts.dropFirst() + [fixes.count]).allSatisfy({ $1 - $0 >= 10 }) { trackStarts = starts }
     }
 
@@ -62,7 +63,8 @@ private struct Restart {
     /// The metres by which the position may jump at a restart, in addition to the distance that the vehicle travels.
     private static let positionSlack = 10.0
 
-    /// The time between this row and the previous row. Nil if the position jumps there, which leaves the time unknown.
+    /// The time between the restart row and the previous row. It is nil if the position jumps between the two rows,
+    /// because the time is then unknown.
     let gap: TimeSpan?
 
     /// Returns nil if the clock goes backward for another reason, such as unsorted rows or the start of another
@@ -77,16 +79,17 @@ private struct Restart {
         else { return nil }
         func metres(to row: Int) -> Double { fixes[row - 1].coordinate.distance(to: fixes[row].coordinate) }
         let speed = (first + 1..<index).map(metres).reduce(0, +) / (times[index - 1] - times[first]).seconds
-        // A logger may repeat one position for up to a second, so the next row can show a whole second of travel.
+        // A logger may repeat one position for up to a second, so the next position can be a whole second of travel
+        // away.
         let runsOn = metres(to: index) <= Self.positionSlack + speed * max(1.5, 3 * usual)
         guard isNewLap || (runsOn && speed > 1) else { return nil }
         guard runsOn else {
             gap = nil
             return
         }
-        // Most loggers keep a steady interval between rows across the start line. Some restart the interval at the
-        // line, or write the row at the line twice. If every row has a new position, the distance travelled shows the
-        // true interval.
+        // Most loggers keep a steady interval between rows across the start line. But some restart the interval at the
+        // line, or write the row at the line twice. So if every row has a new position, the true interval is estimated
+        // from the distance travelled.
         let strides = (max(first + 1, index - 3)..<index).map(metres)
         let share = metres(to: index) / max(metres(to: index - 1), 0.001) * (steps.last ?? usual) / usual
         let isMeasured = strides.allSatisfy { $0 > 0.3 } && abs(share - 1) > 0.15

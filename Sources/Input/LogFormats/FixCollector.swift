@@ -11,21 +11,22 @@ final class FixCollector {
     var dropped = DropTally()
     var notes: [Note] = []
     var remarks: [String] = []
-    /// Whether the times count from the video's first frame.
+    /// Whether the log's times are measured from the video's first frame.
     var isVideoTime = false
     var videoStart: Instant?
     var videoPace: [ClockPiece] = []
-    /// See the properties of the same names in `Log`.
+    /// `wallStart` and `tiedTimes` are copied to the properties of the same names in `Log`, and are described there.
     var wallStart: Instant?
     var tiedTimes: [TimeSpan] = []
     /// Whether the clock in the subtitles comes from a GPS receiver.
     var showsReceiverClock = false
     var groundAltitude: Double?
-    /// A format may set `datum` and `geoidHeight` for the whole log. Otherwise each comes from the first reading that
-    /// has it.
+    /// A format's reader may set `datum` and `geoidHeight` for the whole log. If it does not, each is copied from the
+    /// first reading that has a value for it.
     var datum: HeightDatum?
     var geoidHeight: Double?
-    /// The file's data other than positions. `Telemetry` keeps these three properties even when there is no fix.
+    /// `motion`, `receiverClock` and `camera` are the file's data other than positions. They are passed on to
+    /// `Telemetry` even if the file has no valid fix.
     var motion: MotionLog?
     var receiverClock: [ClockPiece] = []
     var camera: CameraRecord?
@@ -36,7 +37,8 @@ final class FixCollector {
     var interval: Double?
     /// Whether the log names no unit for its speeds. If so, the unit is inferred from the positions.
     var isSpeedUnitAssumed = false
-    /// Whether the heading's column is named "yaw" and has no unit, so that it may hold a gyroscope's rate of turn.
+    /// Whether the heading column is named "yaw" and has no unit. Such a column may really contain a gyroscope's rate
+    /// of turn.
     var mayHoldRatesOfTurn = false
     /// Whether readings with the same time are merged into one fix, as NMEA sentences must be.
     var mergesRepeats = false
@@ -45,8 +47,8 @@ final class FixCollector {
     var recordings: [ClosedRange<Instant>] = []
     /// The index of the first fix of each of the file's tracks.
     var trackStarts: [Int] = []
-    /// The fixes that have no time yet. Each temporarily stores its index in `time.microseconds`. The index counts all
-    /// readings, including those without a GPS lock.
+    /// The fixes that have no time yet. Each fix temporarily stores its reading's index in `time.microseconds`. All
+    /// readings are numbered, including the readings without a GPS lock.
     private var untimed: [Fix] = []
     private var readingCount: Int64 = 0
     /// The time of the first reading, if that reading had no position.
@@ -61,7 +63,8 @@ final class FixCollector {
         channels = ChannelCollector(keepsAll: options.keepsChannels)
     }
 
-    /// Adds a reading, or counts it as dropped. `place` is its location in the file, such as `line 7`, for messages.
+    /// Adds a reading, or records that it was dropped. `place` is the reading's location in the file, such as `line 7`,
+    /// and is used in messages.
     func add(_ reading: Reading, place: @autoclosure () -> String? = nil) throws {
         defer { readingCount += 1 }
         guard let fix = reading.fix(at: reading.time ?? Instant(microseconds: readingCount)) else {
@@ -84,7 +87,8 @@ final class FixCollector {
         }
     }
 
-    /// Adds a reading whose time is still text, which may be empty.
+    /// Parses `text` as the reading's time, and adds the reading. If `text` is empty, the reading's time is left
+    /// unchanged.
     func add(_ reading: Reading, time text: Bytes, unit: Double = 1, place: @autoclosure () -> String? = nil) throws {
         var reading = reading
         guard try text.isEmpty || setTime(of: &reading, { try $0.instant(text, unit: unit) }) else {
@@ -100,8 +104,8 @@ final class FixCollector {
             reading.time = try read(times)
             return reading.time != nil
         }
-        // Without a GPS lock the time may be wrong too. A separate `TimeReader` keeps it from affecting how the other
-        // times are read.
+        // A reading without a GPS lock may have a wrong time. Its time is parsed by a separate `TimeReader`, so that it
+        // cannot affect how the other times are read.
         if fixes.isEmpty, timeBeforeLock == nil { reading.time = try? read(TimeReader(options: LogOptions())) }
         return true
     }
@@ -148,8 +152,8 @@ final class FixCollector {
             channels: kept, timerMarks: timerMarks)
     }
 
-    /// The time at which the log begins. A phone's first fixes can be cached ones with negative times, from before its
-    /// stopwatch started. The log then begins at zero.
+    /// The time at which the log begins. A phone's first fixes can have negative times, because they were cached before
+    /// recording started. Such a log begins at zero.
     private var origin: Instant {
         let first = fixes[0].time
         if first < .epoch, fixes[fixes.count - 1].time >= .epoch { return .epoch }

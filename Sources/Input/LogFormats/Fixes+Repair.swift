@@ -16,12 +16,13 @@ extension Fix {
 }
 
 extension Angle {
-    /// Phones write -1 for a direction that they do not know.
+    /// Whether this angle is -1°, which phones write when they do not know a direction.
     var isMinusOne: Bool { abs(degrees + 1) < 1e-6 }
 }
 
 extension [Fix] {
-    /// Clears the numbers that stand for "unknown", and brings directions into 0° to 360°.
+    /// Replaces placeholder values that mean "unknown" with nil, and converts negative directions to the range 0° to
+    /// 360°.
     mutating func forgetUnknownValues() {
         // These calls pass closures because key paths are many times slower.
         resolveNegativeDirections({ $0.course }, { $0.course = $1 })
@@ -46,8 +47,9 @@ extension [Fix] {
         }
     }
 
-    /// Clears the heading, pitch and roll if the heading column really holds a rate of turn. That is the case if its
-    /// values stay near zero whichever way the vehicle travels, or if they match the rate at which the path turns.
+    /// Clears the heading, pitch and roll if the heading column really contains a rate of turn. There are two signs of
+    /// this: the values stay near zero whichever way the vehicle travels, or they match the rate at which the path
+    /// turns.
     mutating func forgetRatesOfTurn() -> Note? {
         var samples: [(yaw: Double, course: Angle, turning: Double)] = []
         for start in stride(from: 0, to: count, by: Swift.max(1, count / 500)) {
@@ -116,8 +118,8 @@ extension [Fix] {
         func isRounded(_ degrees: Double, _ scale: Double) -> Bool {
             abs(degrees * scale - (degrees * scale).rounded()) < 1e-6
         }
-        // A track that was drawn by hand may have round coordinates too, but only a rounded track often repeats a
-        // position.
+        // A track that was drawn by hand may have round coordinates too. Only a track that lost precision also repeats
+        // its positions often, so require many repeats.
         guard zip(self, dropFirst()).count(where: { $0.coordinate == $1.coordinate }) * 4 > count else { return nil }
         let decimals = (0...4).first { decimals in
             let scale = pow(10, Double(decimals))

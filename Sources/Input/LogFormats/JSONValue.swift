@@ -27,8 +27,9 @@ package struct JSONValue: Equatable, Sendable {
     /// The number of elements in an array, or nil for any other kind of value.
     package var count: Int? { read { $0.isArray ? $0.children.count { _ in true } : nil } }
 
-    /// The members that have a short string, number or Boolean value and a key that no log reader recognises. Each
-    /// value is given as strict JSON. These members can be saved with a fix without changing how the fix is read back.
+    /// The object's extra members, which can be saved with a fix without changing how the fix is read back. A member is
+    /// included if no log reader recognises its key, and its value is a short string, a number or a Boolean. Each value
+    /// is returned as strict JSON text.
     package var spareMembers: [(key: String, value: String)] {
         read { object in
             object.members.prefix(64).compactMap { key, value in

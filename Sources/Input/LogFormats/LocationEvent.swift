@@ -1,11 +1,12 @@
 import Support
 import Tracks
 
-/// One position from a live feed: a Pusher event, its `data` alone, a line of a recording, or gpsd's report.
+/// One position from a live feed. It can be parsed from a Pusher event, the `data` member of such an event, a line of a
+/// recording, or a gpsd report.
 package struct LocationEvent: Equatable, Sendable {
-    /// The position. If the event has no date and time, the fix has the time at which the event arrived.
+    /// The position and its time. If the event has no date and time, the time at which the event arrived is used.
     package var fix: Fix
-    /// `rider` or `driver`, as the event spells it.
+    /// The sender's role, such as `rider` or `driver`, exactly as it is written in the event.
     package let role: String?
     package let driver: String?
 

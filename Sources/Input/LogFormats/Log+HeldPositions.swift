@@ -3,9 +3,9 @@ import Support
 import Tracks
 
 extension Log {
-    /// The fixes through which a path should be drawn. An app that writes rows faster than its receiver updates repeats
-    /// the last position, which would make the car lag and then jump. Such rows are left out, unless they carry a new
-    /// heading, pitch or roll. In that case they are kept, with interpolated positions.
+    /// The fixes through which a path should be drawn. If an app writes rows faster than its receiver updates, it
+    /// repeats the last position, which would make the car lag and then jump. So rows that repeat a position are left
+    /// out. The exception is rows with a new heading, pitch or roll, which are kept and get interpolated positions.
     package var freshFixes: [Fix] {
         let held = heldRuns
         guard held.reduce(0, { $0 + $1.count - 1 }) * 5 > fixes.count else { return fixes }
@@ -32,8 +32,8 @@ extension Log {
             + fixes[next...(fixes[fixes.count - 1].time - fixes[last].time < Self.longestHold ? last : fixes.count - 1)]
     }
 
-    /// The longest time for which a repeated position counts as stale. The slowest receivers update every two seconds,
-    /// so a longer repeat means that the vehicle really stopped.
+    /// A position that repeats for less than this time is treated as stale. The slowest receivers update every two
+    /// seconds, so a longer repeat means that the vehicle really stopped.
     private static let longestHold = TimeSpan.seconds(2.2)
 
     /// The index ranges of fixes that repeat one position for less than `longestHold` and are followed by a new

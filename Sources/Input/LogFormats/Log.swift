@@ -3,10 +3,11 @@ import Tracks
 
 /// One track, read from a file of any format.
 package struct Log: Sendable {
-    /// What the times of the fixes count from.
+    /// The origin from which the times of the fixes are measured.
     package enum Clock: Sendable {
         case utc
-        /// `Instant.epoch` is the video's first frame, as with a drone's subtitles: the times need no shift.
+        /// The times are video times, as in a drone's subtitles. `Instant.epoch` is the video's first frame, so the
+        /// times need no shift.
         case video
         /// A time is `Instant.epoch` plus the seconds on the log's own clock. `origin` corresponds to the video's first
         /// frame.
@@ -30,11 +31,12 @@ package struct Log: Sendable {
     package let recordings: [ClosedRange<Instant>]
     /// Notes and warnings for the user. Each starts with the file's name.
     package internal(set) var notes: [Note]
-    /// The instant of the first frame, for a log that is timed by the video and also shows the date and time. A drone
-    /// shows local time, so for a drone this is nil unless the `timezone` option is set.
+    /// The date and time of the video's first frame. It is set only for a log that uses video time and also contains a
+    /// clock's readings. A drone's clock is in local time, so for a drone this is nil unless the `timezone` option is
+    /// set.
     package internal(set) var videoStart: Instant?
-    /// The fitted pieces of the clock that is shown in a log timed by the video. Only the pieces' rates and the jumps
-    /// between them are meaningful.
+    /// For a log that uses video time, the fitted mapping from video time to the clock readings in the log. The clock's
+    /// absolute time may be wrong, so only the pieces' rates and the jumps between them are meaningful.
     package let videoPace: [ClockPiece]
     /// The time that a drone's or a dashcam's clock showed at the first frame, read as if it were UTC. The `timezone`
     /// option is not applied.
@@ -42,7 +44,7 @@ package struct Log: Sendable {
     /// Whether `wallStart` comes from a GPS receiver. Most cameras leave a receiver's time in UTC, but some convert it
     /// to local time.
     package let mayKeepUTC: Bool
-    /// One video time in each clip where the camera's clock could be read.
+    /// For each clip in which the camera's clock could be read, the video time of the first such reading.
     package let tiedTimes: [TimeSpan]
     /// The altitude of a drone's take-off point, on the same scale as the fixes' altitudes. Nil unless the drone logs
     /// its height above that point.

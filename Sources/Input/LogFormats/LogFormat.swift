@@ -41,7 +41,7 @@ extension TrackFormat {
     }
 }
 
-/// The one registry of readers, for files and for tracks inside videos.
+/// The list of all log formats, both for separate files and for tracks inside videos.
 enum LogFormats {
     /// All the formats, in the order in which they are tried. CSV has no signature to recognise, so it comes last.
     static var all: [any LogFormat.Type] {

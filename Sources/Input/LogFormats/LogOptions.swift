@@ -2,35 +2,37 @@ import Support
 
 /// The scene's settings for reading a log.
 package struct LogOptions: Hashable, Sendable {
-    /// Whose rows to take from a log that holds several tracks.
+    /// Selects whose rows are read from a log that contains several people's tracks.
     package enum Role: Hashable, Sendable {
-        /// Takes the rider's track if the log has one, or else the first track.
+        /// Selects the rider's track. If the log has no rider's track, the first track is used.
         case any
         case rider
         case driver(String)
     }
 
-    /// For each field, a CSV column's name or number, or a JSON key. `date_order` takes `dmy`, `mdy` or `ymd`.
+    /// Maps a field's name to the CSV column (by name or number) or the JSON key that contains the field. The special
+    /// key `date_order` has the value `dmy`, `mdy` or `ymd`.
     package var columns: [String: String]
-    /// The zone of times that name none: `Europe/Berlin` or `+02:00`.
+    /// The time zone to use for times that are written without a zone, such as `Europe/Berlin` or `+02:00`.
     package var timezone: String?
-    /// The seconds between untimed positions. Unset, it is 2 for JSON events, and other untimed logs are refused.
+    /// The seconds between positions, for a log that has no times. If this is nil, JSON events are assumed to be 2 s
+    /// apart, and any other log without times is rejected.
     package var interval: Double?
     package var role: Role
-    /// Whether the channels are read. A phone's table may have dozens of channels, which take longer to read than its
-    /// positions.
+    /// Whether the log's extra numeric columns (its channels) are read. A phone's table may have dozens of them, and
+    /// they take longer to read than the positions.
     package var keepsChannels = false
 
     package init(columns: [String: String] = [:], timezone: String? = nil, interval: Double? = nil, role: Role = .any) {
         (self.columns, self.timezone, self.interval, self.role) = (columns, timezone, interval, role)
     }
 
-    /// Every key that `columns` takes.
+    /// All the valid keys of `columns`.
     package static let columnKeys = LogField.allCases.map(\.rawValue) + [dateOrderKey]
 
     static let dateOrderKey = "date_order"
 
-    /// The instant at which a wall clock in `timezone` shows `wall`. Nil without a valid `timezone`.
+    /// Converts `wall`, a local time in `timezone`, to UTC. Returns nil if `timezone` is unset or invalid.
     package func instant(onWallClock wall: Instant) -> Instant? {
         guard timezone != nil else { return nil }
         return try? TimeReader(options: self).instant(onWallClock: wall)

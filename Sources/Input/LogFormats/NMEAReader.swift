@@ -1,19 +1,19 @@
 import Support
 import Tracks
 
-/// Turns NMEA 0183 sentences into fixes as they come. The sentences that share a time make one fix.
+/// Turns a stream of NMEA 0183 sentences into fixes. Sentences with the same time are merged into one fix.
 package struct NMEAReader {
     /// The data of all the sentences that have the same time.
     private struct Epoch {
         let clock: TimeSpan
         var reading = Reading()
-        /// The time, when a sentence of this epoch gave the date.
+        /// The full date and time. It is nil unless one of this epoch's sentences included the date.
         var dated: Instant?
     }
 
     private var epoch: Epoch?
     /// The last known time, which supplies the date for a sentence that has only a time of day. Until the first date is
-    /// read, this counts from `Instant.epoch`.
+    /// read, times are measured from `Instant.epoch`.
     private var reference: Instant?
     private var hasDateFromRMC = false
     private var usesChecksums = false
@@ -129,7 +129,8 @@ package struct NMEAReader {
             let isVoid = kind == .gga ? field(6).digits ?? 0 == 0 : field(6).buffer.allSatisfy { $0 == noFix }
             if let flaw = takePosition(at: 2, time: 1, isVoid: isVoid, finished: &finished) { return flaw }
             set(.altitude, field(9).number)
-            // GGA follows the altitude with its unit, and GNS does not.
+            // The geoid's height is one field later in GGA than in GNS, because GGA has a field for the altitude's
+            // unit.
             let separation = field(kind == .gga ? 11 : 10).number
             epoch?.reading.datum = .seaLevel
             epoch?.reading.geoidHeight = separation
@@ -138,8 +139,8 @@ package struct NMEAReader {
             if field(5).isEmpty { return nil }
             return takePosition(at: 1, time: 5, isVoid: field(6) == "V" || field(7) == "N", finished: &finished)
         case .zda:
-            // Unlike RMC, a ZDA sentence does not say whether the receiver's clock is set. So its date is used only
-            // until an RMC sentence gives one.
+            // Unlike RMC, a ZDA sentence does not report whether the receiver's clock is set. So ZDA dates are used
+            // only until the first RMC date arrives.
             if !hasDateFromRMC, let clock = TimeSpan(packedClock: field(1)), let day = field(2).digits,
                 let month = field(3).digits,
                 let year = field(4).digits, let midnight = Instant(shortYear: year, month: month, day: day)
@@ -193,8 +194,8 @@ package struct NMEAReader {
             let time = date.nearest(withClock: epoch.clock)
             let before = self.time(of: epoch)
             if shiftToDate == nil { shiftToDate = time - before }
-            // A date whose time is far from this fix's time belongs to the next session, so the fix keeps its earlier
-            // date.
+            // If the new date's time of day is far from this fix's, the date belongs to the next recording session. The
+            // fix then keeps the date that it already had.
             self.epoch?.dated = abs((time - date).seconds) < 60 || before < TimeReader.firstDate ? time : before
         }
         shiftToDate = shiftToDate ?? .zero

@@ -104,9 +104,9 @@ extension Telemetry {
         let (telemetry, ambiguousDate) = try attempt(input, order: nil)
         guard let ambiguousDate, case .success = telemetry.log else { return telemetry }
 
-        // The order of day and month is ambiguous, so the log is read in each order. The best order loses the fewest
-        // rows to invalid dates. If that is a tie, it is the order that gives the shortest log, since a wrong order
-        // jumps by a month or more at midnight.
+        // The order of day and month is ambiguous, so read the log once with each order. Choose the order that loses
+        // the fewest rows to invalid dates. If several orders tie, choose the one with the shortest total duration,
+        // because a wrong order makes the time jump by a month or more at midnight.
         let readings = DateOrder.allCases.compactMap { order -> (order: DateOrder, lost: Int, span: TimeSpan)? in
             guard let log = try? attempt(file.open(), order: order).telemetry.log.get() else { return nil }
             return (

@@ -10,10 +10,10 @@ package struct Telemetry: Sendable {
     /// The mapping from video time to real time according to the camera's GPS receiver, in pieces that start at video
     /// time zero. Empty if the receiver gave no times.
     package internal(set) var receiverClock: [ClockPiece] = []
-    /// What the file says of its camera.
+    /// The facts that the file records about the camera, such as its model and lens.
     package internal(set) var camera: CameraRecord?
 
-    /// The first frame's instant, by the clock that `clockName` names.
+    /// The date and time of the video's first frame. `clockName` describes the clock that it was read from.
     package var start: Instant? { receiverClock.first?.instant ?? (try? log.get())?.videoStart }
     /// The real seconds per second of video, at the start of the video. This is 1, except in a time-lapse or slow
     /// motion.

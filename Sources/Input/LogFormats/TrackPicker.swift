@@ -4,7 +4,7 @@ import Support
 /// different people are never merged.
 struct TrackPicker {
     struct Owner: Hashable {
-        /// Whether the row belongs to the rider. Nil if the row does not say.
+        /// Whether the row belongs to the rider. It is nil if the row's role is unknown.
         var isRider: Bool?
         var driver: String?
 

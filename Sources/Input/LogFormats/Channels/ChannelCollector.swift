@@ -27,7 +27,8 @@ struct ChannelCollector {
     /// Whether the limit on the total number of values has been reached, so that later values are left out.
     var isFull: Bool { valueCount >= LogLimits.channelValues }
 
-    /// Adds a channel, and returns the index to pass to `set`. Returns nil if the channel is not kept.
+    /// Adds a channel, and returns the index to pass to `set`. Returns nil if the channel is not wanted, has no name,
+    /// or would exceed the limit on the number of channels.
     mutating func add(_ written: String, unit: String) -> Int? {
         let isLap = lapColumn == nil && Self.lapNames.contains(written.simplified)
         guard isLap || (keepsAll && columns.count < LogLimits.channels), !written.simplified.isEmpty else { return nil }

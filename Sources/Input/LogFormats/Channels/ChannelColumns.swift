@@ -1,4 +1,4 @@
-/// The columns of a table that are channels.
+/// The columns of a table that are read as channels, which are numeric values other than time and position.
 struct ChannelColumns {
     private var columns: [(index: Int, channel: Int)] = []
     private var decimalMark = UInt8.point
@@ -15,9 +15,9 @@ struct ChannelColumns {
         }
     }
 
-    /// Uses every column of a VBO file as a channel, except for those whose indices are in `taken`. `header` has each
-    /// column's long name, which may end in a unit, and `names` has the short names. `units` belong to the last
-    /// columns, one each.
+    /// Uses every column of a VBO file as a channel, except for the columns whose indices are in `taken`. `header` has
+    /// each column's long name, which may end in a unit, and `names` has the short names. If `units` has n elements,
+    /// they are the units of the last n columns.
     init(names: [String], header: [String], units: [String], taken: [Int], collector: FixCollector) {
         let known = ["g", "kmh", "km/h", "mph", "kts", "knots", "rpm", "%", "bar", "psi", "m", "deg", "V", "C", "°C"]
         // The long names are more reliable. Short names are separated by spaces, so a short name that contains a space
@@ -32,7 +32,7 @@ struct ChannelColumns {
         }
     }
 
-    /// Gives the collector one row's values.
+    /// Parses the channel values in one row, and stores them in `collector`.
     func read(_ cells: [Bytes], for reading: inout Reading, into collector: FixCollector) {
         guard !columns.isEmpty, reading.flaw == nil else { return }
         for (index, channel) in columns {

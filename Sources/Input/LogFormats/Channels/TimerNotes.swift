@@ -13,14 +13,15 @@ struct TimerNotes {
     /// The timing lines. Each has a kind, such as `start`, and the coordinates of two points in minutes of arc.
     private var lines: [(kind: String, minutes: [Double])] = []
 
-    /// Reads the beacon times if this row above a table's header is AiM's or MoTeC's `Beacon Markers`. The times may be
-    /// in separate cells, or in one cell and separated by spaces, semicolons or commas.
+    /// Reads the beacon times from a title row, which is a row above a table's header. Only the `Beacon Markers` row of
+    /// AiM and MoTeC files is used. Its times may be in separate cells, or in one cell and separated by spaces,
+    /// semicolons or commas.
     mutating func read(title cells: [Bytes]) {
         guard cells.first?.prefix(40).string.simplified == "beaconmarkers" else { return }
         let words = cells.dropFirst().flatMap { $0.string.split { $0.isWhitespace || $0 == ";" } }
         for word in words {
             let parts = word.split(separator: ",")
-            // One comma between digits, with no point, is a decimal mark.
+            // If the word has exactly one comma and no decimal point, the comma is a decimal mark.
             for part in parts.count == 2 && !word.contains(".") ? [word] : parts {
                 let seconds = String(part).withBytes { $0.number ?? WrittenTime($0)?.clock?.seconds }
                 if let seconds, (0..<1e7).contains(seconds) { beacons.append(seconds) }
@@ -59,8 +60,8 @@ struct TimerNotes {
 
     private func spans(of fixes: [Fix], zero: Instant) -> [TimerMarks.Span] {
         let (first, last, slack) = (fixes[0].time, fixes[fixes.count - 1].time, TimeSpan.seconds(0.5))
-        // Markers at the very start or end of the log are ignored. The last marker is the end of the session, which
-        // need not be at the line.
+        // Markers at the very start or end of the log are ignored. A timer writes its last marker when the session
+        // ends, even if the car is not at the finish line.
         let inside = Set((beacons.isEmpty ? restarts : beacons).map { zero + .seconds($0) }).sorted().filter {
             $0 > first + slack && $0 < last - slack
         }
@@ -74,7 +75,7 @@ struct TimerNotes {
     /// timed.
     private static func spans(of fixes: [Fix], laps: [Float]) -> [TimerMarks.Span] {
         var laps = laps
-        // Some timers write a lap's number in its first row alone.
+        // Some timers write the lap number only in the first row of each lap, so copy it to the following rows.
         if !zip(laps, laps.dropFirst()).contains(where: { $0.isFinite && $1.isFinite }) {
             for index in laps.indices.dropFirst() where !laps[index].isFinite { laps[index] = laps[index - 1] }
         }
@@ -87,7 +88,8 @@ struct TimerNotes {
         func isJoined(_ index: Int) -> Bool {
             index > 0 && index < rows.count && rows[index].time - rows[index - 1].time < .seconds(5)
         }
-        // A long gap also ends a lap, even if the number stays the same, because each session may count from 1 again.
+        // A long gap also ends a lap, even if the lap number stays the same, because each session may number its laps
+        // from 1 again.
         let cuts = rows.indices.dropFirst().filter {
             rows[$0].lap != rows[$0 - 1].lap || rows[$0].time - rows[$0 - 1].time > .longestGap
         }

@@ -12,8 +12,8 @@ enum BlackVueFormat: TrackFormat {
         var ties = ClockTies(.dashcam)
         for packet in track.packets {
             var (reader, finished) = (NMEAReader(), [Reading]())
-            // `firstStamp` is the camera's clock at the clip's first line, with or without a GPS lock. `fixStamp` is
-            // that clock at the fix that is being read.
+            // Both stamps are readings of the camera's clock, in milliseconds. `firstStamp` is from the clip's first
+            // line, even if there was no GPS lock yet. `fixStamp` is from the fix that is being read.
             var (firstStamp, fixStamp, firstFix) = (Int?.none, Int?.none, Instant?.none)
             func add(_ reading: Reading) throws {
                 try collector.add(reading)

@@ -62,7 +62,7 @@ enum CAMMFormat: TrackFormat {
     }
 
     /// Converts a record's timestamp to UTC. The specification asks for GPS time, but many writers use Unix time. The
-    /// two epochs are ten years apart, so the file's creation time shows which is meant.
+    /// two epochs are ten years apart, so the file's creation time is used to decide between them.
     private static func time(_ seconds: Double, near creation: Instant?) -> Instant? {
         guard (6e8..<4e9).contains(seconds) else { return nil }
         let isUnix = creation.map { $0.unixSeconds - seconds < 5 * 365 * 86400 } ?? (seconds > 1.6e9)

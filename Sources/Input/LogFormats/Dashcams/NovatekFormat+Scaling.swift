@@ -7,7 +7,7 @@ import Support
 extension NovatekFormat {
     /// How the latitude and the longitude are encoded.
     enum Scaling {
-        /// `dddmm.mmmm`, or plain degrees where both numbers are small enough for that.
+        /// The form `dddmm.mmmm`, or plain degrees if the latitude is at most 90 and the longitude is at most 180.
         case plain
         /// Degrees that are multiplied by a constant and then offset, as Rexing's V1-4K writes them.
         case rexing
@@ -25,7 +25,7 @@ extension NovatekFormat {
 
     /// The marker that precedes the encrypted positions of Kingslim, XGODY, iiway, ABASK and some Rexing dashcams.
     static let scrambledMark: StaticString = "LIGOGPSINFO"
-    /// The version that Rexing's V1-4K states in the file's header.
+    /// The firmware version that Rexing's V1-4K writes in the file's header.
     private static let rexingFirmware = "3.01.054"
 
     /// Returns each packet's reading, or nil for a packet without one. Throws if the positions are scrambled.
@@ -39,8 +39,8 @@ extension NovatekFormat {
                 "the dashcam's positions are scrambled, in the LigoGPS form of Kingslim and others; \(advice)")
         }
         let rexing = readings(.rexing)
-        // Without Rexing's scaling, a Rexing's positions move at a twentieth of the recorded speed. So even a rough
-        // match with the recorded speed shows that the scaling is right.
+        // If a Rexing's positions are decoded without its scaling, they move at a twentieth of the recorded speed. So
+        // the scaling must be right if the scaled positions even roughly match the recorded speed.
         if track.header.starts(with: rexingFirmware.utf8) || travelRatio(of: rexing).map((0.5...2).contains) == true {
             return rexing
         }
@@ -56,8 +56,8 @@ extension NovatekFormat {
     /// Returns the median ratio of the distance between consecutive fixes to the distance that their recorded speed
     /// implies. Returns nil if the camera hardly moves.
     private static func travelRatio(of readings: [Reading?]) -> Double? {
-        // In metres a second. At a lower speed, the movement is lost in the rounding of the positions, which is up to 2
-        // m.
+        // The lowest speed that is compared, in metres a second. Positions are rounded by up to 2 m, which would hide
+        // any slower movement.
         let leastSpeed = 3.0
         let fixes = readings.compactMap { reading in reading?.time.flatMap { reading?.fix(at: $0) } }
         let ratios = zip(fixes, fixes.dropFirst()).compactMap { from, to -> Double? in

@@ -11,8 +11,8 @@ enum NovatekFormat: TrackFormat {
         try collect(readings(in: track), of: track, into: collector)
     }
 
-    /// Adds a dashcam's readings to the collector, and fits the video's clock to their times. `readings` has an element
-    /// for each packet of `track`, which is nil if the packet holds no fix.
+    /// Adds a dashcam's readings to the collector, and fits the video's clock to their times. `readings` has one
+    /// element for each packet of `track`. An element is nil if its packet contains no fix.
     static func collect(_ readings: [Reading?], of track: DataTrack, into collector: FixCollector) throws {
         var (ties, unread) = (ClockTies(.dashcam), 0)
         for (packet, found) in zip(track.packets, readings) {
@@ -61,13 +61,13 @@ enum NovatekFormat: TrackFormat {
                 guard let north = texts[0].number, let east = texts[1].number else { return nil }
                 return Self.reading(at: time, (north, block[mark + 1]), (east, block[mark + 2]))
             }
-            // Makers who scramble the position leave its usual place empty.
+            // Dashcams that scramble the position write zero in the usual latitude field.
             guard block.float(at: mark + 4) != 0 else { return nil }
             var speedUnit = Measure.knot
             if let (latitude, longitude) = scaling.degrees(block.float(at: mark + 4), block.float(at: mark + 8)) {
                 reading.latitude = latitude * (block[mark + 1].hemisphereSign ?? 1)
                 reading.longitude = longitude * (block[mark + 2].hemisphereSign ?? 1)
-                // Transcend's body cameras, which write plain degrees, also write km/h.
+                // Plain degrees come from Transcend's body cameras, which write the speed in km/h.
                 if scaling == .plain { speedUnit = Measure.kilometrePerHour }
             }
             reading.set(.speed, block.float(at: mark + 12) * speedUnit)

@@ -1,7 +1,7 @@
 import Support
 import Tracks
 
-/// Tables from phone apps, lap timers, drones and spreadsheets, read by their columns' names and units.
+/// CSV tables from phone apps, lap timers, drones and spreadsheets. Each column is identified by its name and unit.
 enum CSVFormat: LogFormat {
     static let name = "csv"
 
@@ -66,8 +66,8 @@ enum CSVFormat: LogFormat {
     }
 }
 
-/// Gives dates to the times of the phyphox app. Its log counts seconds of recording, and a separate file lists the date
-/// and time at which each recording started.
+/// Converts the times in a log from the phyphox app to dates. The log has only the seconds of recording. A separate
+/// file lists the date and time at which each recording started.
 private struct PhyphoxClock {
     private let starts: [(recorded: Instant, wall: Instant)]
 

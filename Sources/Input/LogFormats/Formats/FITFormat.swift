@@ -14,7 +14,7 @@ enum FITFormat: LogFormat {
             while matches(rest) {
                 let headerSize = Int(rest[0])
                 let stated = Int(rest.integer(at: 4, size: 4, bigEndian: false))
-                // If the recording was never stopped, the device leaves the size at 0.
+                // If the recording was never stopped, the data size in the header is 0, so read to the end of the file.
                 let end = stated == 0 && !matches(rest.from(headerSize + 2)) ? rest.count : headerSize + stated
                 var decoder = Decoder(bytes: rest.slice(headerSize, end))
                 let first = collector.fixes.count
@@ -70,12 +70,12 @@ enum FITFormat: LogFormat {
         var position = 0
         /// The most recent timestamp, in seconds since 31 December 1989.
         var timestamp: UInt64?
-        /// The instant at which the device was switched on. An action camera counts its times from then, and records
-        /// the matching UTC once it has a GPS lock.
+        /// The instant at which the device was switched on. An action camera measures its times from this instant. Once
+        /// it has a GPS lock, it writes a message that relates those times to UTC.
         var bootTime: Instant?
 
-        /// Reads all the messages. Returns the byte offset of a damaged message that stopped the reading, or nil if
-        /// there was none.
+        /// Reads all the messages. If a damaged message stops the decoding, returns that message's byte offset.
+        /// Otherwise returns nil.
         mutating func read(into collector: FixCollector) throws -> Int? {
             while position < bytes.count {
                 let (start, header) = (position, bytes[position])
@@ -123,7 +123,8 @@ enum FITFormat: LogFormat {
             for (number, offset, size) in definition.fields {
                 let raw = bytes.integer(at: position + offset, size: size, bigEndian: definition.isBigEndian)
                 let isPosition = number <= 1
-                // All ones, or the largest signed value, stands for "not measured".
+                // A field that was not measured has all its bits set. A coordinate that was not measured has the
+                // largest signed value instead.
                 guard raw != (isPosition ? 0x7FFF_FFFF : (1 << (8 * size)) - 1) else { continue }
                 switch (number, size) {
                 case (253, 4): (timestamp, isTimed) = (raw, true)

@@ -1,7 +1,7 @@
 import Support
 
-/// GeoJSON, which has no standard place for times. Times are read from a list in a line's properties, from each point's
-/// properties, or from the fourth number of a position.
+/// GeoJSON, which has no standard place for times. They are read from any of three places: a list in a line's
+/// properties, each point's properties, or the fourth number of a position.
 enum GeoJSONFormat: LogFormat {
     static let name = "geojson"
 
@@ -20,7 +20,7 @@ enum GeoJSONFormat: LogFormat {
             let text = text.from(text.skipping(from: 0) { $0 == 0x1E })
             for document in try JSON.documents(in: text, reportingTo: collector) { try reader.read(document) }
         }
-        // If the file has a line with times, its separate points only mark places and are ignored.
+        // If the file has a line with times, its Point features are only landmarks and are ignored.
         guard collector.fixes.isEmpty else { return }
         collector.beginTrack()
         let timed = reader.points.filter { $0.time != nil }

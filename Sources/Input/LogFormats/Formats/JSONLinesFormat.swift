@@ -59,8 +59,8 @@ enum JSONLinesFormat: LogFormat {
         let first = lines.lazy.map(\.trimmed).filter { !$0.isEmpty && !$0.starts(with: "#") }.prefix(20)
         let prefixed = first.count { line in
             guard let brace = line.index(of: "{"), line.last == UInt8(ascii: "}") else { return false }
-            // The text before the brace is not a prefix if it has a quotation mark, which suggests a key in a JSON
-            // document, or several commas, which suggest a table with JSON in its last column.
+            // The text before the brace is not accepted as a prefix in two cases. A quotation mark suggests a key in a
+            // JSON document. Several commas suggest a table with JSON in its last column.
             let prefix = line.prefix(brace)
             return prefix.buffer.contains { $0.isLetter || $0.isDigit } && !prefix.contains("\"")
                 && prefix.buffer.count { $0 == .comma } < 3 && JSON(line.from(brace)).isComplete
@@ -68,7 +68,8 @@ enum JSONLinesFormat: LogFormat {
         return prefixed > 0 && prefixed * 3 >= first.count
     }
 
-    /// The time in a line's prefix: `[2024-05-18 12:00:00.1] INFO`, or `1716033600.1: gps/car`.
+    /// Returns the text of the time in a line's prefix, such as `[2024-05-18 12:00:00.1] INFO` or
+    /// `1716033600.1: gps/car`.
     private static func time(inPrefix prefix: Bytes) -> Bytes? {
         let text = prefix.prefix(120).from(prefix.skipping(from: 0) { !$0.isDigit })
         for end in (0...min(text.count, 40)).reversed() where end >= 10 && !text[end].isDigit && !text[end].isLetter {
@@ -84,8 +85,8 @@ enum JSONLinesFormat: LogFormat {
         if input.head.withBytes({ $0.trimmed.starts(with: "[") }) { return true }
         return input.withFirstLines(20) { lines in
             let lines = lines.filter { !$0.trimmed.isEmpty }
-            // If the first object continues as valid JSON over the first three lines, the file is one document, even if
-            // each later line holds one record.
+            // If the first three lines are the valid beginning of one unfinished object, the file is a single JSON
+            // document. This is true even if each later line contains one record.
             if lines.count > 2, lines[0].starts(with: "{"), !JSON(lines[0]).isComplete {
                 let opening = Array(lines.prefix(3).flatMap { $0.buffer + [.lineFeed] })
                 if opening.withBytes({ (try? JSON.fault(in: $0)) ?? $0.count }) == opening.count { return true }
@@ -95,7 +96,8 @@ enum JSONLinesFormat: LogFormat {
         }
     }
 
-    /// The elements of the document's longest list of objects, or else the document itself.
+    /// Returns the elements of the document's longest list of objects. If there is no such list, the document itself is
+    /// the only record.
     private static func records(in document: JSON) -> AnySequence<JSON> {
         let lists =
             document.isArray

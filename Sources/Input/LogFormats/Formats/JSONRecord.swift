@@ -2,7 +2,7 @@
 struct JSONRecord {
     private(set) var reading = Reading()
     private var clock: (text: [UInt8], unit: Double)?
-    /// Whether the key of `clock` names it as UTC or Unix time.
+    /// Whether the name of the JSON key that `clock` came from indicates UTC or Unix time.
     private var isClockUTC = false
     private var date: [UInt8]?
     private(set) var role: String?
@@ -12,10 +12,11 @@ struct JSONRecord {
     private(set) var isDamaged = false
     /// The rank of the key that each field came from. A key with a lower rank is preferred.
     private var ranks: [LogField: Int] = [:]
-    /// The altitudes whose keys name their datum.
+    /// The altitudes from keys such as `altMSL` and `altHAE`, whose names state the surface that they are measured
+    /// from.
     private var heights: (seaLevel: Double?, ellipsoid: Double?) = (nil, nil)
 
-    /// The time as written, and its unit when it is a number.
+    /// The record's time as it was written. If the text is a number, `unit` converts it to seconds.
     var time: (text: [UInt8], unit: Double)? {
         guard let date else { return clock }
         guard let clock else { return (date, 1) }
@@ -73,9 +74,10 @@ struct JSONRecord {
         }
     }
 
-    /// Chooses between the stored time and `value` if they are years apart, as a device's uptime and UTC are. The ranks
-    /// of their keys are ignored: the time whose key names UTC is kept, or else the later time. Returns false, and
-    /// chooses nothing, if the two times are not years apart.
+    /// Handles a record with two times that are years apart, such as a device's uptime and UTC. One time is already in
+    /// `clock`, and the other is `value`. If only one of their keys names UTC, that key's time is kept. Otherwise the
+    /// later time is kept. The keys' ranks are ignored. Returns false, without choosing, if the times are not years
+    /// apart.
     private mutating func preferDate(_ value: JSON, under key: Bytes, as meaning: FieldName.Meaning) -> Bool {
         func year(_ text: Bytes, unit: Double) -> Int? {
             let instant = text.number.map { TimeReader.instant(number: $0, unit: unit) } ?? WrittenTime(text)?.midnight
@@ -88,8 +90,8 @@ struct JSONRecord {
             if clock == nil { isClockUTC = saysUTC }
             return false
         }
-        // The UTC key wins even if its time is earlier. A receiver's UTC is zero until it has a lock, and using the
-        // other clock for those records would mix two clocks in one log.
+        // The UTC key is preferred even if its time is earlier. A receiver's UTC is zero until it has a lock. Using the
+        // other clock for the records before the lock would mix two clocks in one log.
         if saysUTC != isClockUTC ? saysUTC : offered > held && offered < 2100 || held >= 2100 {
             self.clock = (value.withUnescaped { Array($0.buffer) }, meaning.factor ?? 1)
             isClockUTC = saysUTC

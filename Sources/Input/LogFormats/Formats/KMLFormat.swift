@@ -1,7 +1,7 @@
 import Support
 
-/// KML. Its tracks are read if it has any. Otherwise its placemarks with times are read, or else its lines without
-/// times.
+/// Reads KML files. Track elements are used if the file has any. Otherwise the placemarks that have times are used.
+/// Lines, which have no times, are the last resort.
 enum KMLFormat: LogFormat {
     static let name = "kml"
 
@@ -14,8 +14,8 @@ enum KMLFormat: LogFormat {
         let handler = Handler(collector)
         try XMLScanner.scan(input, with: handler, reportingTo: collector)
         guard !handler.hasTrack else { return }
-        // If the file also has a line, one or two timed placemarks only mark that line's start and end, so the line is
-        // used.
+        // In a file with a line, one or two timed placemarks only mark the line's start and end. So the placemarks are
+        // preferred to the line only if more than two have times.
         let timed = handler.placemarks.filter { $0.time != nil }
         let fallback = handler.line.isEmpty ? handler.placemarks : timed.count > 2 ? timed : handler.line
         for reading in fallback { try collector.add(reading) }

@@ -21,8 +21,8 @@ enum NMEAFormat: LogFormat {
         collector.mergesRepeats = true
         collector.adviceWhenEmpty = "it needs valid RMC, GGA, GLL or GNS sentences"
         var reader = NMEAReader()
-        // The first date may come late, even on the last line. This counts the fixes before it, which get their dates
-        // afterwards.
+        // The number of fixes that were read before the first date, which may come as late as the last line. These
+        // fixes are dated after the whole file is read.
         var undated = 0
         func add(_ reading: Reading) throws {
             try collector.add(reading)

@@ -16,8 +16,8 @@ enum RTKLIBFormat: LogFormat {
         var header: Header?
         collector.datum = .ellipsoid
         try input.forEachLine { line in
-            // A comment describes the heights as `WGS84/ellipsoidal`, or as `WGS84/geodetic` if they are measured from
-            // the geoid.
+            // A comment line in the file says `WGS84/geodetic` if heights are measured from sea level, or
+            // `WGS84/ellipsoidal` if they are measured from the ellipsoid.
             if header == nil, line.text.contains("/geodetic") { collector.datum = .seaLevel }
             if let later = Header(line.text) { header = later }
             guard let header, case let words = words(of: line.text, partedByCommas: header.hasCommas),

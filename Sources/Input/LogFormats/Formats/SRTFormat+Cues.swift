@@ -7,10 +7,11 @@ extension SRTFormat {
         private(set) var readings: [Reading] = []
         /// Whether the cues hold NMEA sentences, as a dashcam's cues do.
         private(set) var isDashcam = false
-        /// Pairs each cue's video time with the time that the cue shows. That time comes from a receiver or from the
-        /// drone's own clock, and may be in whole seconds.
+        /// Pairs each cue's video time with the clock time in the cue's text. The clock is a GPS receiver's or the
+        /// drone's own, and may have only whole seconds.
         private var ties = ClockTies(.camera)
-        /// The altitude of the take-off point in metres, from the first cue that gives a height above that point.
+        /// The altitude of the take-off point, in metres. It is calculated from the first cue that includes a height
+        /// above take-off.
         private var groundAltitude: Double?
         private var names = FieldNames()
         private var lens = LensCues()
@@ -121,7 +122,7 @@ extension SRTFormat {
                     guard meaning.rank < altitudeRank else { continue }
                     (altitudeRank, altitude) = (meaning.rank, value)
                 }
-                // The camera does not turn or tilt with the drone's body, so only the gimbal's angles count.
+                // The camera does not turn or tilt with the drone's body, so only the gimbal's angles are used.
                 let isGimbal = before[start] | 0x20 == UInt8(ascii: "g")
                 if [.latitude, .longitude].contains(meaning.field)
                     || (isGimbal && [.heading, .pitch, .roll].contains(meaning.field))

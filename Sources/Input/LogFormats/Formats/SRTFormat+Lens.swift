@@ -61,7 +61,7 @@ extension SRTFormat {
             return (0.5...500).contains(factor) ? factor : nil
         }
 
-        /// The number after the word that starts with one of `labels`.
+        /// Finds a word that starts with one of `labels`, and returns the number that follows it.
         private static func number(after labels: [StaticString], in text: Bytes) -> (value: Double, hasPoint: Bool)? {
             guard let found = labels.lazy.compactMap({ text.index(of: $0) }).first else { return nil }
             let end = text.skipping(from: found) { $0.isLetter || $0 == UInt8(ascii: "_") }

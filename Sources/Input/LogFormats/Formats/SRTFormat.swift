@@ -6,7 +6,7 @@ enum SRTFormat: LogFormat {
     static let name = "srt"
     static let trackTag: String? = DataTrack.subtitlesTag
 
-    /// Whether the subtitles hold telemetry. Subtitles that contain none of the words below are ordinary captions.
+    /// Whether the subtitles contain telemetry. They are ordinary captions unless they contain one of `words`.
     static func matches(_ track: DataTrack) -> Bool {
         let words: [StaticString] = ["GPS", "RTK", "atitude", "RMC,", "focal_len"]
         return track.packets.contains { $0.bytes.withBytes { words.contains(where: $0.contains) } }
@@ -31,7 +31,8 @@ enum SRTFormat: LogFormat {
         try cues.handOver(to: collector)
     }
 
-    /// `clip` is the span of video time that the file belongs to, where the video has several clips.
+    /// Reads the cues of one subtitle file. If the video has several clips, `clip` is the span of video time that this
+    /// file covers.
     private static func read(
         _ input: LogInput, of clip: Range<TimeSpan>?, into cues: inout Cues, _ collector: FixCollector
     ) throws {
@@ -44,8 +45,9 @@ enum SRTFormat: LogFormat {
             guard let cue else { return }
             guard var start = cue.start else { return collector.dropped.add(.badTime, example: "line \(cue.line)") }
             if let clip {
-                // Cue times normally count from the start of their own clip. But if the first cue's time is about equal
-                // to the clip's start in the whole video, the times continue from the previous clip and need no offset.
+                // Cue times are normally measured from the start of their own clip, and need an offset. But some
+                // cameras continue the times from the previous clip. In that case the first cue's time is close to the
+                // clip's start in the whole video, and no offset is needed.
                 let goesOn = start > .seconds(1.5) && abs((start - clip.lowerBound).seconds) <= 1.5
                 shift = shift ?? (goesOn ? .zero : clip.lowerBound)
                 start += shift ?? .zero

@@ -17,7 +17,7 @@ enum VBOFormat: LogFormat {
         var (section, created) = ("", WrittenTime?.none)
         var (channels, names) = ([String](), [String]())
         var layout: Layout?
-        // The unchanged text of the lines of `[header]`, the short column names, and the lines of `[channel units]`.
+        // These keep the original text of three sections: `[header]`, `[column names]` and `[channel units]`.
         var (header, shortNames, units) = ([String](), [String](), [String]())
         var extras: ChannelColumns?
         var (cells, previous, width) = ([Bytes](), Instant?.none, Int?.none)

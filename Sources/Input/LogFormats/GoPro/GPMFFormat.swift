@@ -85,8 +85,8 @@ private struct GoProStreams {
             // Newer cameras give the first sample of each stream a timestamp in microseconds. The timestamp of the
             // shutter stream is the time of the packet's first frame.
             let frameStamp = streams.first { $0["SHUT"] != nil }?.number("STMP")
-            // The order of the stored axes, for cameras that do not record it. The HERO5 stores Z, X, Y. The HERO6 and
-            // the Fusion have their sensors mounted differently.
+            // The order in which the sensor's axes are stored, for cameras that do not record the order. The HERO5
+            // stores Z, X, Y. The HERO6 and the Fusion have their sensors mounted differently.
             let model = camera.model?.simplified ?? ""
             let order = model.contains("hero6") ? "YxZ" : model.contains("fusion") ? "yXZ" : "ZXY"
             for stream in streams {
@@ -155,8 +155,8 @@ private struct GoProStreams {
     }
 
     /// A function that rotates a sensor's vector into the axes of the picture. A camera that is mounted upside down or
-    /// on its side rotates its picture upright, unless that feature is off. The direction of gravity shows how it is
-    /// mounted.
+    /// on its side rotates its picture upright, unless that feature is off. The mounting is inferred from the direction
+    /// of gravity.
     private var uprighting: (Vector3) -> Vector3 {
         let up = accelerometer.vectors.prefix(2000).reduce(.zero, +).normalized
         if camera.orientation == "U" { return { $0 } }

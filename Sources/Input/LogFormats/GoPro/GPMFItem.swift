@@ -1,7 +1,7 @@
 /// One item of GoPro's metadata format, made of a key, a type, a length and a value. Numbers are big-endian.
 struct GPMFItem {
     let key: Bytes
-    /// A letter for the kind of number, or 0 for a list of items.
+    /// A letter that identifies the value's data type, or 0 if the value is a list of nested items.
     let type: UInt8
     let sampleSize: Int
     /// The bytes of the value. If the data is truncated, only the complete samples are included.
@@ -66,7 +66,7 @@ struct GPMFItem {
     }
 }
 
-/// The items of one sensor in one packet: its samples, and what describes them.
+/// The items of one sensor in one packet: the samples, and metadata such as their scale and layout.
 struct GPMFStream {
     let items: [GPMFItem]
 

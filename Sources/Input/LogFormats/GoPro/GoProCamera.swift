@@ -7,7 +7,7 @@ struct GoProCamera {
     private(set) var orientation: String?
     private var facts = CameraRecord(keepsUTC: false)
     private var lens = GoProLens()
-    /// The narrowest view to which AutoBoost crops the picture.
+    /// The lens at the narrowest view of AutoBoost, a stabilisation mode that varies how much it crops the picture.
     private var boostedLens = GoProLens()
     private var deviceNames: [String] = []
     private var sensorTurns = FrameSamples()
@@ -19,8 +19,8 @@ struct GoProCamera {
 
     /// Reads the camera's tags from `items` and from the items nested in them.
     mutating func take(_ items: [GPMFItem], depth: Int = 0) {
-        // The device named `FOVS` has the same tags as the main lens device, `FOVL`, but its values describe the
-        // narrowest view.
+        // The header describes the lens twice, with the same tags. The device `FOVL` is the full view, and the device
+        // `FOVS` is the narrowest view that AutoBoost crops to.
         guard !items.contains(where: { $0.key == "DVID" && $0.payload == "FOVS" }) else {
             for item in items.flatMap({ $0.isList ? $0.children : [$0] }) { boostedLens.take(item) }
             return
@@ -58,7 +58,7 @@ struct GoProCamera {
 
     var record: CameraRecord {
         var record = facts
-        // Other makers write this format too. A HERO5 calls itself only "Camera".
+        // Other makers write GPMF too, so check that the camera is a GoPro. A HERO5's device name is just "Camera".
         if !lens.isBlank || deviceNames.isEmpty || model.map(Self.namesGoPro) ?? deviceNames.contains("Camera") {
             record.optics = .goPro(lens)
         } else {
@@ -90,7 +90,7 @@ struct GoProCamera {
     }
 }
 
-/// The samples of one stream, each of a few numbers, with their times.
+/// The samples of one stream, and their times. Each sample is a short list of numbers.
 private struct FrameSamples {
     private(set) var values: [[Double]] = []
     private var times = SampleTimes()

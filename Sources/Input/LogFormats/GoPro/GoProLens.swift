@@ -38,8 +38,8 @@ struct GoProLens: Equatable, Sendable {
             }
         }
 
-        /// The usual stretch of this mode, taken from the cameras that do record it. Nil for a mode with no known
-        /// stretch.
+        /// The stretch to assume for this mode if the file does not record one. The values come from cameras that do
+        /// record it. It is nil for a mode with no known stretch.
         var usualWarp: Warp? {
             switch self {
             case .superView:
@@ -56,8 +56,8 @@ struct GoProLens: Equatable, Sendable {
         }
     }
 
-    /// How the image from the lens is stretched to fill the frame. `across` and `down` are the coefficients that
-    /// `Stretch` takes.
+    /// How the image from the lens is stretched to fill the frame. `across` and `down` are polynomial coefficients,
+    /// which are passed to `Stretch`.
     private struct Warp {
         /// The height of the unstretched image divided by the height of the frame, when both have the same width.
         let squeeze: Double
@@ -69,7 +69,7 @@ struct GoProLens: Equatable, Sendable {
 
     /// The fraction of the picture's width that remains after stabilisation crops it.
     private static let stabilisedShare = 0.9
-    /// The magnification at full digital zoom, on the cameras that do not state it.
+    /// The magnification at full digital zoom, which is assumed if the camera does not record its own value.
     private static let usualFullZoom = 2.0
     private static let equidistant = Lens.Model.fisheye(k1: 0, k2: 0, k3: 0, k4: 0)
 
@@ -80,7 +80,7 @@ struct GoProLens: Equatable, Sendable {
     /// The names of the terms of `MAPX` and `MAPY`, such as `x1y2`.
     private var terms: [String: [String]] = [:]
 
-    /// Whether the file says nothing of a lens.
+    /// Whether the file contains no information about the lens.
     var isBlank: Bool { self == GoProLens() }
 
     var summary: [String?] {
@@ -116,8 +116,8 @@ struct GoProLens: Equatable, Sendable {
 
         let lens = nominal(for: size, model: isFisheye ? Self.equidistant : .pinhole, isStabilised: isStabilised)
         let advice = "for another lens, set camera.fov and camera.lens, or camera.profile"
-        // With no mode and no angle, Wide is assumed. It is a GoPro's factory setting, and so is far more likely than a
-        // lens like a phone's.
+        // If the file has no mode and no angle, assume Wide. Wide is a GoPro's factory setting, so it is far more
+        // likely than a rectilinear lens such as a phone's.
         guard mode != nil || diagonal != nil else {
             let angle = lens.fieldOfView(width: size.width).degrees.fixed(0)
             return StatedLens(
@@ -165,8 +165,8 @@ struct GoProLens: Equatable, Sendable {
         return lens(model, focal: focal, warp: warp, size: size)
     }
 
-    /// Returns a lens based on the recorded diagonal field of view, or else on the name of the mode. `model` must be a
-    /// pinhole or an equidistant fisheye.
+    /// Returns a lens based on the recorded diagonal field of view. If none was recorded, the mode's nominal angle is
+    /// used. `model` must be a pinhole or an equidistant fisheye.
     private func nominal(for size: PixelSize, model: Lens.Model, isStabilised: Bool) -> Lens {
         let stored = storedSize(of: size)
         func focal(spanning angle: Angle, over pixels: Double) -> Double {
@@ -191,8 +191,8 @@ struct GoProLens: Equatable, Sendable {
         return stretched
     }
 
-    /// The digital zoom as a factor. `DZST` gives the zoom as a percentage of its range. A recorded angle or curve
-    /// already includes the zoom.
+    /// The digital zoom as a factor, from the `DZST` tag, which is a percentage of the zoom range. Do not apply it to a
+    /// recorded field of view or distortion curve, because those already include the zoom.
     private var digitalZoom: Double {
         guard let setting = numbers["DZST"]?.first, (0...100).contains(setting) else { return 1 }
         let full = numbers["DZMX"]?.first.flatMap { (1...10).contains($0) ? $0 : nil } ?? Self.usualFullZoom
@@ -238,7 +238,8 @@ struct GoProLens: Equatable, Sendable {
     /// Returns the coefficient of each of the `known` terms, or nil if the file uses any other term.
     private func factors(of key: String, named namesKey: String, _ known: [String]) -> [Double]? {
         let values = numbers[key] ?? [1]
-        // HyperView's `MAPY` has four coefficients, which do not belong to the first four of the `known` terms.
+        // HyperView's `MAPY` has only four coefficients. Their terms are listed here, because they are not the first
+        // four terms in `known`.
         let usual = key == "MAPY" && values.count == 4 ? ["y1", "y3", "y1x2", "y1x4"] : known
         let names = terms[namesKey].flatMap { $0.count == values.count ? $0 : nil } ?? usual
         guard values.count <= names.count, names.allSatisfy(known.contains) else { return nil }

@@ -11,11 +11,11 @@ struct GoProReceiver {
         var readings: [Reading]
     }
 
-    /// The highest dilution of precision that is accepted. A fix can be flagged as locked and still be useless. Good
-    /// clips have values of up to 6.
+    /// The highest dilution of precision that is accepted. A receiver can report a lock although its fix is useless.
+    /// Clips with good GPS have dilutions of up to 6.
     private static let worstDilution = 10.0
-    /// A consumer receiver's usual error in metres at a dilution of precision of 1. Multiplying it by a fix's dilution
-    /// gives the fix's accuracy, which determines the fix's weight.
+    /// A consumer receiver's usual error in metres when the dilution of precision is 1. A fix's accuracy is this value
+    /// times the fix's dilution. The accuracy later determines how much weight the fix gets.
     private static let metresPerDilution = 2.0
 
     /// The timestamp of the first packet with a lock can be late. It is corrected if the delay, in seconds, is in this
@@ -86,16 +86,16 @@ struct GoProReceiver {
         }
     }
 
-    /// The video time and the stamp of each packet that has a lock.
+    /// For each packet that has a GPS lock, the pair of its video time and its UTC timestamp.
     var ties: ClockTies {
         var ties = ClockTies(.stampedReceiver)
         for batch in batches { if let utc = batch.utc { ties.add(utc, at: batch.start) } }
         return ties
     }
 
-    /// Corrects the times from before the receiver learned the number of leap seconds. Until then its clock is fast by
-    /// a whole number of seconds, and then it jumps backward once. A backward jump at one of the `cuts` is ignored,
-    /// because it means that the clips are out of order.
+    /// Corrects the times that were recorded before the receiver learned the number of leap seconds. Until then the
+    /// receiver's clock is fast by a whole number of seconds, and afterwards it jumps backward once. A backward jump at
+    /// one of the `cuts` is ignored, because such a jump means that the clips are out of order.
     mutating func learnLeapSeconds(cuts: [TimeSpan]) {
         let backward = ties.pieces(cuts: cuts).steps.filter { $0.jump < .zero && !cuts.contains($0.videoTime) }
         guard backward.count == 1, let step = backward.first, Self.leapSteps.contains(step.jump.seconds) else { return }
@@ -124,7 +124,7 @@ struct GoProReceiver {
         }
         reading.isVoid = !(lock >= 2) || dilution > worstDilution
         reading.set(.accuracy, max(dilution, 0) * metresPerDilution)
-        // Cameras that do not write this tag give heights over the ellipsoid.
+        // Cameras that do not write the `GPSA` tag measure heights from the ellipsoid.
         reading.datum = stream["GPSA"]?.payload.starts(with: "MSLV") == true ? .seaLevel : .ellipsoid
         return reading
     }

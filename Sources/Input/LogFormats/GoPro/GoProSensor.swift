@@ -1,13 +1,14 @@
 import Geometry
 import Support
 
-/// One three-axis sensor's samples, packet by packet, along the camera's forward, right and down axes.
+/// Collects the samples of one three-axis sensor from all packets. The vectors use the camera's forward, right and down
+/// axes.
 struct GoProSensor {
     private(set) var times = SampleTimes()
     private(set) var vectors: [Vector3] = []
 
-    /// Adds a packet's samples. `order` names the stored axes, and is used if the stream does not name them itself. A
-    /// lower-case letter means that the axis is reversed.
+    /// Adds a packet's samples. `order` is the order of the stored axes, such as `ZXY`, and is used if the stream has
+    /// no `ORIN` tag. A lower-case letter means that the axis is reversed.
     mutating func add(
         _ stream: GPMFStream, key: StaticString, order: String, start: Double, duration: Double, isStamped: Bool
     ) {

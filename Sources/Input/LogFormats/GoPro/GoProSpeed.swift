@@ -1,14 +1,15 @@
 extension CameraRecord.Speed {
-    /// GoPro's numbers for ordinary video, looping video and slow motion, all of which are stored at real speed.
+    /// The values of GoPro's `CMOD` tag for ordinary video, looping video and slow motion. All three are stored at real
+    /// speed.
     private static let realTimeModes: Set<Double> = [12, 15, 27]
     /// The highest sensor rate that a time-lapse can have, in samples per second of video. A time-lapse has one motion
     /// sample for each frame, whereas ordinary video has 200 a second.
     private static let mostLapseSamples = 100.0
 
     /// Reads the speed from a GoPro's `RATE` tag, and returns nil for real speed. The tag is `15X` or `AUTO` for a
-    /// TimeWarp, and `2_1SEC` for a time-lapse of 2 frames a second. An ordinary clip may still carry the tag of the
-    /// last time-lapse, so the mode in `CMOD` is checked too. If there is no mode, `sensorRate` is checked instead,
-    /// which is the number of motion samples per second of video.
+    /// TimeWarp, and `2_1SEC` for a time-lapse of 2 frames a second. An ordinary clip may still carry the tag of an
+    /// earlier time-lapse, so the mode in `CMOD` is checked too. If there is no mode, a time-lapse is recognised by a
+    /// low `sensorRate`, the number of motion samples per second of video.
     init?(goProHeader header: [GPMFItem], sensorRate: Double) {
         func find(_ key: StaticString, in items: [GPMFItem], depth: Int = 0) -> GPMFItem? {
             items.first { $0.key == key }

@@ -6,7 +6,8 @@ struct SampleTimes {
         /// The packet's start, in seconds of video.
         let start: Double
         let duration: Double
-        /// Whether `start` is the camera's own stamp of the first sample, and not merely the packet's time.
+        /// Whether `start` is the camera's timestamp for the first sample. If false, it is only the packet's start
+        /// time.
         let isStamped: Bool
         var count = 0
     }

@@ -6,7 +6,7 @@ import Support
 protocol ByteSource: AnyObject {
     /// Returns the next piece, which may be empty, or nil at the end of the stream.
     func next() throws -> [UInt8]?
-    /// Why the bytes ended early or may be wrong.
+    /// A message that explains why the stream ended early or may be corrupt, or nil if no damage was found.
     var damage: String? { get }
 }
 

@@ -24,7 +24,7 @@ struct Bytes {
         String(validating: buffer, as: UTF8.self) ?? String(String.UnicodeScalarView(buffer.map(Unicode.Scalar.init)))
     }
 
-    /// The start of the text for use in a message, in quotes and with only characters that are safe to print in a
+    /// The first 40 bytes as quoted text for a message. It contains only characters that are safe to print in a
     /// terminal.
     var excerpt: String { "\"" + prefix(40).string.printable + (count > 40 ? "...\"" : "\"") }
 
@@ -135,7 +135,7 @@ extension String {
 extension UInt8 {
     var isDigit: Bool { self &- 48 < 10 }
     var isLetter: Bool { (self | 0x20) &- 97 < 26 }
-    /// White space, or the NULs with which loggers pad a file.
+    /// Whether this byte is white space or NUL. NUL is included because loggers pad their files with it.
     var isBlank: Bool { self == 32 || self &- 9 < 5 || self == 0 }
 
     static let quote = UInt8(ascii: "\"")

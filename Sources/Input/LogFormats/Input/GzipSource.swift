@@ -35,8 +35,8 @@ final class GzipSource: ByteSource {
             (packed, used, isDrained) = (piece ?? [], 0, piece == nil)
         }
         if isBetweenMembers {
-            // Gzip files can be concatenated, so another may follow. Any other bytes after the end of one are treated
-            // as padding.
+            // Gzip streams can be concatenated, so a second stream may follow the first. Any other trailing bytes are
+            // ignored as padding.
             guard used < packed.count else { return isDrained ? nil : [] }
             hasEnded = packed[used] != 0x1F
             if hasEnded { return nil }

@@ -5,7 +5,7 @@ struct JSON {
     /// False when the text ends before the value does.
     let isComplete: Bool
 
-    /// The first value in `text`.
+    /// Finds the first JSON value in `text`.
     init(_ text: Bytes) {
         let start = text.skipping(from: 0) { $0.isBlank }
         let end = Self.end(ofValueAt: start, in: text)
@@ -48,7 +48,7 @@ struct JSON {
 
     var string: String { withUnescaped(\.string) }
 
-    /// An array's elements, or an object's keys and values in turn.
+    /// The elements of an array. For an object, the sequence alternates between keys and their values.
     var children: some Sequence<JSON> {
         sequence(state: isObject || isArray ? 1 : text.count) { position in
             position = text.skipping(from: position) { $0.isBlank || $0 == .comma || $0 == .colon }

@@ -9,8 +9,8 @@ struct LogFile {
     let sibling: (String) -> LogInput?
     /// The video track that this log's bytes came from. Nil for a log that is a file of its own.
     private(set) var track: DataTrack?
-    /// When each clip of a video has its own log, `clip` is the span of video time that this log's clip covers, and
-    /// `later` holds the logs of the following clips.
+    /// These two are set only if each clip of a video has its own log. `clip` is the span of video time that this log
+    /// covers, and `later` lists the logs of the following clips.
     var clip: Range<TimeSpan>?
     var later: [LogFile] = []
 

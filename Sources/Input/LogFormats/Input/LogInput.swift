@@ -23,8 +23,8 @@ final class LogInput {
         try fillHead()
         // Downloading a gzip file can compress it a second time, so up to two layers are removed.
         for _ in 0..<2 where GzipSource.matches(head) { try decode(with: GzipSource.init) }
-        // Only UTF-16 is converted here. Numbers have the same bytes in UTF-8 and Latin-1, so in those encodings only
-        // the few cells that hold words are decoded, when they are read.
+        // Only UTF-16 is converted here. UTF-8 and Latin-1 need no conversion, because digits are the same bytes in
+        // both. The few cells that contain words are decoded later, when they are read.
         let start = Array(head.prefix(64))
         let decoder = TextDecoder(sample: start)
         if decoder.isUTF16 {
@@ -75,7 +75,7 @@ final class LogInput {
                 }
                 start = end + 1
             }
-            // A logger that lost power leaves the rest of its file as NULs.
+            // Skip a remainder that is all NULs. A logger that lost power leaves the end of its file filled with them.
             let rest = piece.from(start)
             if rest.skipping(from: 0, while: { $0 == 0 }) < rest.count { carried += rest.buffer }
             guard carried.count <= LogLimits.lineBytes else {

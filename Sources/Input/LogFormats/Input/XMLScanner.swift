@@ -43,13 +43,13 @@ final class XMLScanner {
 
     deinit { XML_ParserFree(parser) }
 
-    /// Reads all that can be read, and tells the collector of any damage.
+    /// Parses the whole input, skipping any damaged parts, and reports the first damage to the collector.
     static func scan(_ input: LogInput, with handler: any XMLHandler, reportingTo collector: FixCollector) throws {
         let scanner = XMLScanner(handler)
         try scanner.makeParser()
         var isFirst = true
         try input.forEachPiece { piece in
-            // White space before the declaration is an error in XML, and common in saved files.
+            // Skip white space before the XML declaration. Expat treats it as an error, but saved files often have it.
             try scanner.feed(isFirst ? piece.from(piece.skipping(from: 0) { $0.isBlank }) : piece)
             isFirst = false
         }
@@ -158,7 +158,7 @@ final class XMLScanner {
             let scanner = Unmanaged<XMLScanner>.fromOpaque(context).takeUnretainedValue()
             scanner.bytesFedAtEvent = scanner.bytesFed
             let piece = Bytes(base: UnsafeRawPointer(characters).assumingMemoryBound(to: UInt8.self), count: Int(count))
-            // Most text is the indentation between tags.
+            // Skip leading white space. Most text in a file is only the indentation between tags.
             if !scanner.text.isEmpty || !piece.trimmed.isEmpty { scanner.text.append(contentsOf: piece.buffer) }
         }
     }

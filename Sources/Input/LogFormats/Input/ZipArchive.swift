@@ -2,7 +2,8 @@ import CLogLibraries
 import Foundation
 import Support
 
-/// The files in a zip archive, through libarchive: a KMZ, or a phone app's export. Nothing is written to disk.
+/// Reads the files in a zip archive, such as a KMZ or a phone app's export, with libarchive. Nothing is written to
+/// disk.
 struct ZipArchive {
     /// The archive's bytes. `NSData` keeps them at a fixed address for libarchive, which an array does not guarantee.
     private let data: NSData

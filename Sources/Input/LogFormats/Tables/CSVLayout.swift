@@ -23,7 +23,8 @@ struct CSVLayout {
         decimalMark = table.decimalMark(of: table[.latitude])
         isPhyphox = table[.time]?.name.stem == "time" && table[.time]?.meaning.factor == 1
         channels = ChannelColumns(table, collector: collector)
-        // Lap timers and plain loggers have no compass: what they call a heading is the course.
+        // Lap timers and simple GPS loggers have no compass, so their "heading" column is really the direction of
+        // travel.
         let isLogger = !stems.isDisjoint(with: ["lapindex", "lap", "tag", "rcr", "satellites", "sats", "numsv", "hdop"])
         if isLogger, let heading = table[.heading], ["heading", "hdg"].contains(where: heading.name.stem.hasPrefix),
             heading.meaning.rank >= 0, table[.course] == nil, table[.pitch] == nil
@@ -101,8 +102,8 @@ struct CSVLayout {
             sources.first { $0.field == field }.map { cells[cell: $0.index].cellText }
         }
         let owner = TrackPicker.Owner(role: text(.role), driver: text(.driver))
-        // A lap timer's driver column may name the person who carries the camera. So a driver's name does not show that
-        // the row is not the rider's. Only a role column does.
+        // In a lap timer's log, the driver column may name the rider, who carries the camera. So only a role column can
+        // establish that a row belongs to someone else.
         return text(.role) == nil ? owner.withoutRole : owner
     }
 
@@ -161,7 +162,8 @@ extension Bytes {
         return FieldName("(\(from(length).string))").qualifiers.first.flatMap(measure.factor).map { value * $0 }
     }
 
-    /// The number of decimal places in the value of a number in scientific notation. `5.24E+01` is 52.4, so it has 1.
+    /// The number of decimal places that a number in scientific notation has when written out. For example, `5.24E+01`
+    /// is 52.4, which has 1.
     fileprivate var decimalsInScientificNotation: Int? {
         guard number != nil, let mark = index(of: "E") ?? index(of: "e"), let exponent = from(mark + 1).number else {
             return nil

@@ -16,7 +16,7 @@ package struct PlainTable {
     package private(set) var names: [String] = []
     private var decimalMark = UInt8.point
 
-    /// The header is the first line that names all the `numeric` columns.
+    /// Reads the file at `path`. Its header is the first line that contains all the column names in `numeric`.
     package init(path: String, numeric: [String]) throws(Failure) {
         let file = try LogFile(path)
         try file.naming {

@@ -14,7 +14,8 @@ struct RowReader {
     private let headerWidth: Int
     /// The range of cell counts that is normal for a row, judging by the table's first rows.
     private let widths: ClosedRange<Int>
-    /// For each column that is read, the shortest `tail` that a complete value has. A shorter value may be truncated.
+    /// For each column that is read, the shortest length that a complete value has, as measured by `tail(of:in:)`. For
+    /// a number, only the decimal part is measured. A shorter value may be truncated.
     private var shortestTails: [Int: Int] = [:]
     private let timeColumn: Int?
 

@@ -14,7 +14,7 @@ struct RowSplitter {
         while position <= line.count {
             var start = position
             while line[start] == .space || (separator == .space && line[start] == 9) { start += 1 }
-            // A spreadsheet keeps a cell as text by writing it as ="...".
+            // Spreadsheets write a cell as ="..." to mark it as text. Skip the equals sign.
             if line[start] == UInt8(ascii: "="), line[start + 1] == .quote { start += 1 }
             if line[start] == .quote {
                 guard let close = closingQuote(in: line, after: start) else {

@@ -2,7 +2,7 @@ import Foundation
 import Geometry
 import Support
 
-// These methods examine the values in a table's time columns, where the columns' names are not enough.
+// These methods examine the values in a table's time columns, to decide what the column names alone leave unclear.
 extension Table {
     /// The columns whose names suggest a time but are not among the known names of `LogField.time`, such as
     /// `time_unix_usec`, `Absolute Time` or `time_boot_ms`. They are a fallback for when no known column is suitable.
@@ -19,10 +19,11 @@ extension Table {
 
     /// Infers the unit of a time column that names none. Returns the unit in seconds: 1, 1e-3, 1e-6 or 1e-9.
     func unit(ofCounter counter: TableClock.Candidate) -> Double {
-        // In seconds. A logger that counts in fractions of a second writes its rows at shorter intervals than this, at
-        // up to 400 rows a second.
+        // A logger whose time unit is smaller than a second writes its rows less than this many seconds apart. The
+        // fastest loggers write 400 rows a second.
         let longestFineStep = 2.5
-        // In metres a second. A unit is rejected as too small if it would make the vehicle faster than this.
+        // The highest plausible speed, in metres a second. A time unit is rejected as too small if it would imply a
+        // higher speed.
         let highestSpeed = 150.0
         guard let step = counter.step, counter.numbers.count > 2, counter.numbers.allSatisfy({ $0 == $0.rounded() })
         else { return 1 }
@@ -40,9 +41,9 @@ extension Table {
         return unit
     }
 
-    /// Calls `body` with this table. If the best time column is empty or zero in all the first rows, as a receiver's
-    /// time is before it has a lock, the table is first sampled again from later rows. `lines` are the first lines of
-    /// `file`.
+    /// Calls `body` with a table whose sample rows contain times. Normally that is this table. But a receiver's time is
+    /// empty or zero until it has a lock. If that is so in all the first rows, `body` gets a table that is sampled from
+    /// later rows. `lines` are the first lines of `file`.
     func withLateClock<Result>(lines: [Bytes], of file: LogFile, options: LogOptions, _ body: (Table) throws -> Result)
         throws -> Result
     {

@@ -10,8 +10,8 @@ extension Table {
         return difference(altitude, Column(index: index, name: name, meaning: meaning), decimalMark: decimalMark)
     }
 
-    /// Returns the datum of the altitude column, and the geoid's height in metres. Each is nil if the columns do not
-    /// show it.
+    /// Returns the datum of the altitude column, and the geoid's height in metres. Each is nil if it cannot be
+    /// determined from the columns.
     func heights(decimalMark: UInt8) -> (datum: HeightDatum?, geoidHeight: Double?) {
         guard let altitude = self[.altitude] else { return (nil, nil) }
         let isSensorLogger = names.contains { $0.stem == "secondselapsed" }
@@ -27,7 +27,7 @@ extension Table {
             return nil
         }
         if let ellipsoidal = column(over: .ellipsoid), let overSea = column(over: .seaLevel) {
-            // An app that does not know the height over the sea writes zeros.
+            // An app that does not know the height above sea level fills that column with zeros.
             let isKnown = values(in: overSea).contains { $0.number(decimalMark: decimalMark) != 0 }
             return (
                 datum(of: altitude.name), isKnown ? difference(ellipsoidal, overSea, decimalMark: decimalMark) : nil

@@ -1,7 +1,7 @@
 import Support
 
-/// The structure of a CSV file: its header, which is found by the column names in it, and the column that holds each
-/// field.
+/// The structure of a CSV file: where its header is, and which column contains each field. The header is recognised by
+/// its column names.
 struct Table {
     struct Column {
         let index: Int
@@ -13,7 +13,7 @@ struct Table {
     private(set) var names: [FieldName]
     /// The number of the first line after the header and its rows of units.
     private(set) var firstLine: Int
-    /// For each field, the columns that could hold it, the best first.
+    /// For each field, the columns that could contain it, in order of preference.
     private(set) var candidates: [LogField: [Column]] = [:]
     /// The first rows, which are used to detect formats and units. They point into the lines that the table was made
     /// from, and are valid only as long as those lines are.
@@ -24,7 +24,8 @@ struct Table {
 
     subscript(field: LogField) -> Column? { candidates[field]?.first }
 
-    /// Finds the first line that names all the fields of one of the `required` sets.
+    /// Finds the header and samples the rows under it. The header is the first line that has a column for every field
+    /// in one of the `required` sets.
     init(lines: [Bytes], requiring required: [[LogField]], options: LogOptions) throws {
         if let key = options.columns.keys.sorted().first(where: { !LogOptions.columnKeys.contains($0) }) {
             let advice = key.nearest(in: LogOptions.columnKeys).map { "did you mean \($0)?" } ?? "remove it"
@@ -41,8 +42,8 @@ struct Table {
                     .map { Table(header: line, number: index + 1, splitter: $0, options: options) }
                 for var table in tables where fields.allSatisfy({ table[$0] != nil }) {
                     table.takeSample(from: lines, key: fields[0], options: options)
-                    // A title line can contain the fields' names too. A real header has rows with values for those
-                    // fields under it.
+                    // A title line above the header can contain the fields' names too. So a line is accepted as the
+                    // header only if the rows under it have values for those fields.
                     guard table.hasValues(for: fields) else {
                         if index == widest?.index, empty == nil { empty = table }
                         continue
@@ -99,7 +100,7 @@ struct Table {
     /// Returns a column's cells in the sample rows, except for those that are empty or mark a missing value.
     func values(in column: Column) -> [Bytes] { sample.map { $0[cell: column.index] }.filter { !$0.isMissing } }
 
-    /// Treats the column that holds `field` as holding `other` instead.
+    /// Reassigns the column of `field` to the field `other`.
     mutating func reassign(_ field: LogField, as other: LogField) {
         guard var column = candidates.removeValue(forKey: field)?.first, self[other] == nil else { return }
         column.meaning = FieldName.Meaning(field: other, rank: 0, factor: column.meaning.factor)
@@ -166,7 +167,7 @@ struct Table {
         // numbers.
         for count in 0..<6 {
             guard let row = rows.first else { break }
-            // After the units, a data logger may number its channels.
+            // Under the row of units, a data logger may write a row that numbers its columns 1, 2, 3 and so on.
             let isNumbering =
                 count > 0 && row.count > 2 && row[0].isEmpty
                 && row.indices.dropFirst().allSatisfy { row[$0].digits == $0 || row[$0].isEmpty }
@@ -198,8 +199,9 @@ struct Table {
             let widths = lines.map { line in splitter.cells(of: line).count { !$0.isEmpty } }
             guard let usual = widths.filter({ $0 > 1 }).median, let index = widths.firstIndex(where: { $0 >= usual })
             else { return nil }
-            // Wider lines count as agreeing, because decimal commas make data lines wider than their header. The space
-            // gets only half the score, because any text has spaces between its words.
+            // Score this separator by the number of lines with at least the usual number of cells. Longer lines are
+            // included, because decimal commas add cells to data lines. If the separator is a space, the score is
+            // halved, because any text has spaces between its words.
             let agreeing = widths.count { $0 >= usual }
             return (index, splitter, splitter.separator == .space ? agreeing / 2 : agreeing)
         }

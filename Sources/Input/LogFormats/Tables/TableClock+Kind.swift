@@ -11,9 +11,8 @@ extension TableClock {
 
     /// A column that may hold the time, with the values of its first rows.
     struct Candidate {
-        /// No logger's usual interval between rows is this many seconds. A column that seems to have such an interval
-        /// counts in a smaller unit, even if its values look like Unix time. An example is the microseconds since a
-        /// flight controller started.
+        /// No real log has this many seconds between its rows. If a column seems to, it is a counter in a smaller unit,
+        /// even if its values look like Unix time. An example is the microseconds since a flight controller started.
         private static let impossibleStep = 1e4
         /// A log with this many seconds between its rows is too sparse to use with a video.
         static let longestStep = 20.0
@@ -25,7 +24,8 @@ extension TableClock {
         let numbers: [Double]
         /// The median difference between consecutive `numbers`, ignoring repeated values.
         let step: Double?
-        /// For a column with dates and times, the median instant, and the unit of `numbers` in seconds.
+        /// Set only for a column with both dates and times. `usual` is the column's median instant, and `unit` converts
+        /// `numbers` to seconds.
         private(set) var dating: (usual: Instant, unit: Double)?
 
         init(_ column: Table.Column, in table: Table, decimalMark: UInt8) {
@@ -40,7 +40,7 @@ extension TableClock {
             let stamps = isNumeric ? [] : values.compactMap { WrittenTime($0) }
             numbers = isNumeric ? written : stamps.map { (($0.midnight ?? .epoch) + ($0.clock ?? .zero)).unixSeconds }
             step = zip(numbers, numbers.dropFirst()).map { abs($1 - $0) }.filter { $0 > 0 }.median
-            // A receiver's clock may read zero until it has a lock.
+            // Zeros are ignored, because a receiver's clock may read zero until it has a lock.
             let usual = numbers.filter { $0 != 0 }.median ?? 0
             guard isNumeric else {
                 let hasDate = stamps.count { $0.midnight != nil } * 2 > stamps.count
@@ -53,7 +53,7 @@ extension TableClock {
             let instant = TimeReader.instant(number: usual, unit: column.meaning.factor ?? 1) ?? .epoch
             if instant >= TimeReader.firstDate {
                 let unit = instant.unixSeconds / usual
-                // Two rows are too few to show a usual step.
+                // The step is checked only if there are more than two rows, because a single step may not be typical.
                 kind = numbers.count > 2 && (step ?? 0) * unit >= Self.impossibleStep ? .counter : .dated
                 if kind == .dated { dating = (instant, unit) }
             } else if isPlain, Kind.serialRange.contains(usual), let step, step < 0.0009 {
@@ -70,8 +70,8 @@ extension TableClock {
 
         var goesBack: Bool { zip(numbers, numbers.dropFirst()).contains { $1 < $0 } }
 
-        /// Whether the values drop back to about zero, as a lap clock's do. A time of day that passes midnight does not
-        /// count.
+        /// Whether the values drop back to about zero, as they do when a lap clock restarts. The drop in a time of day
+        /// at midnight is ignored.
         var startsAgain: Bool {
             zip(numbers, numbers.dropFirst()).contains {
                 $1 < $0 && $1 <= 2 * (step ?? 0) && (kind != .clock || $0 < 86000)
@@ -88,12 +88,12 @@ extension TableClock {
 }
 
 extension [TableClock.Candidate] {
-    /// The candidates, except for those that seem to hold dates but are contradicted by another column. One example is
-    /// a clock that was never set and is years behind. Another is the milliseconds since the device started, which look
-    /// like Unix time that runs a thousand times too fast.
+    /// The candidates, without any column whose apparent dates are contradicted by another column. One example is a
+    /// clock that was never set and is years behind. Another is a count of milliseconds since the device started, which
+    /// looks like a Unix time that runs a thousand times too fast.
     var withoutFalseDates: [Element] {
-        // Returns the seconds between rows according to a dated column. Two real clocks never differ in this by a
-        // factor of 100.
+        // Returns the seconds between rows according to a column of dates. The results for two real clocks never differ
+        // by a factor of 100.
         func pace(_ candidate: Element) -> Double? {
             candidate.dating.flatMap { dating in candidate.step.map { $0 * dating.unit } }
         }

@@ -6,7 +6,7 @@ struct TableClock {
     private enum Source {
         /// The column holds a date or time as text, or else a number, which is multiplied by `unit` to give seconds.
         case column(unit: Double)
-        /// A time of day. The leading column holds the date.
+        /// The column holds a time of day, and the single column in `leading` holds the date.
         case dateAndClock
         /// A spreadsheet's serial date: the number of days since 30 December 1899.
         case serialDays
@@ -14,17 +14,18 @@ struct TableClock {
         case counter(unit: Double, zero: Instant)
         /// The column holds only the seconds. The leading columns hold the year, month, day, hour and minute.
         case parts
-        /// GPS time, in steps of `unit` seconds. It counts from the start of the week in the leading column, or from
-        /// the GPS epoch in 1980 if there is no such column.
+        /// The column holds GPS time, in units of `unit` seconds. If `leading` has a column of week numbers, the time
+        /// is measured from the start of that week. Otherwise it is measured from the GPS epoch in 1980.
         case gps(unit: Double)
     }
 
     private var source: Source
-    /// The column with the finest part of the time. It is quoted when a time cannot be read.
+    /// The index of the main time column. If the time is split over several columns, this is the column with the
+    /// smallest unit. Its text is quoted in the message when a time cannot be read.
     private(set) var index: Int
     private var leading: [Int] = []
     private let decimalMark: UInt8
-    /// A column of milliseconds to add.
+    /// The index of a separate column of milliseconds, which are added to times in whole seconds.
     private var fraction: Int?
     /// The other columns that hold a time but were not chosen.
     private var rivals: [Int] = []
@@ -35,7 +36,7 @@ struct TableClock {
     /// Whether a zero means that the clock was not yet set. This is true for a column of dates.
     private var isZeroUnset = false
 
-    /// Nil when no column holds a time.
+    /// Chooses the table's time columns. Returns nil if no column contains a time.
     init?(_ table: Table, decimalMark: UInt8, times: TimeReader) throws {
         self.decimalMark = decimalMark
         func candidates(_ columns: [Table.Column]) -> [Candidate] {
@@ -46,7 +47,7 @@ struct TableClock {
         let others = chosen.isEmpty ? candidates(table.otherClocks).filter(\.rises) : []
         if chosen.isEmpty {
             columns = (columns + others.filter { $0.kind == .dated }).withoutFalseDates
-            // Columns with known names are preferred to the others, provided that they give a date.
+            // If the columns with known names provide a date, ignore the columns whose names only suggest a time.
             let known = columns.filter { candidate in !others.contains { $0.column.index == candidate.column.index } }
             let kinds = Set(known.map(\.kind))
             if !kinds.isDisjoint(with: [.dated, .serialDays]) || kinds.isSuperset(of: [.date, .clock]) {
@@ -75,7 +76,8 @@ struct TableClock {
         func first(_ kinds: Kind...) -> Table.Column? { candidate(kinds)?.column }
         let date = columns.first { $0.column.meaning.field == .date && [.date, .dated].contains($0.kind) }?.column
         let counter = columns.first { $0.kind == .counter && $0.column.meaning.field == .time }?.column
-        // A count of milliseconds can look like `hhmmss`, so a time of day that is named as UTC comes first.
+        // Prefer a time-of-day column whose name mentions UTC. Any other column that looks like `hhmmss` could be a
+        // count of milliseconds.
         let timeOfDay =
             chosen.isEmpty
             ? (columns + others).first {
@@ -175,7 +177,8 @@ struct TableClock {
         switch source {
         case .column(let unit):
             let text = row[cell: index]
-            // The text is first read as a plain number, because in a time `1,250` means 1.25 and never 1250.
+            // Try a plain number first. In a time column a comma is a decimal mark, so `1,250` means 1.25 and never
+            // 1250.
             if let time = try times.instant(text, unit: unit) { return time }
             return text.number(decimalMark: decimalMark).flatMap { TimeReader.instant(number: $0, unit: unit) }
         case .dateAndClock:
@@ -214,9 +217,9 @@ struct TableClock {
         }
     }
 
-    /// Finds a column that counts through the whole session, to replace a `stopwatch` column that may restart with each
-    /// lap. The sample may cover only the first lap and so show no restart. A column is therefore also accepted if its
-    /// name suggests a session time and it agrees with `stopwatch` in the sample.
+    /// Finds a column whose time runs through the whole session, to replace a `stopwatch` column that may restart with
+    /// each lap. The sample rows may cover only the first lap, and so contain no restart. In that case a column is
+    /// accepted if its name suggests a session time and its sample values agree with `stopwatch`.
     private static func runningOn(beside stopwatch: Candidate, among all: [Candidate]) -> Candidate? {
         let words = ["absolute", "session", "total", "elapsed", "running"]
         return all.first { other in
@@ -281,9 +284,9 @@ struct TableClock {
         return shifts.max().map { $0 < 0.02 } ?? false
     }
 
-    /// Switches to a finer counter if the time column has only whole seconds. Drone logs repeat each second over many
-    /// rows, and also have a counter in fractions of a second. The rows at which the second changes give the offset
-    /// between the two columns.
+    /// Switches to the `counter` column if the time column has only whole seconds. Drone logs repeat each second over
+    /// many rows, and also have a counter in fractions of a second. The offset between the two columns is measured at
+    /// the rows where the second changes.
     private mutating func refine(with counter: Table.Column, in table: Table, times: TimeReader) throws {
         guard let unit = counter.meaning.factor, unit < 1 else { return }
         let pairs = try table.sample.compactMap { row -> (time: Instant, zero: Instant)? in

@@ -12,13 +12,14 @@ extension Bytes {
         return value
     }
 
-    /// A finite number with a decimal point or comma, and perhaps an exponent. Nil for `-`, `NaN` and other text.
+    /// The whole text parsed as a finite number. It may have a decimal point or comma, and an exponent. The result is
+    /// nil for any other text, such as `-` or `NaN`.
     var number: Double? {
         let (value, length) = leadingNumber()
         return length == count ? value : nil
     }
 
-    /// The number at the start, and how many bytes it takes.
+    /// Returns the number at the start of the text, and its length in bytes.
     func leadingNumber(allowsComma: Bool = true) -> (value: Double?, length: Int) {
         let isTypesetMinus = self[0] == 0xE2 && starts(with: "\u{2212}")
         var index = isTypesetMinus ? 3 : self[0] == .minus || self[0] == .plus ? 1 : 0
@@ -49,7 +50,7 @@ extension Bytes {
                 index = end
             }
         }
-        // Powers of ten up to 22 are exact, so a number of up to 15 digits is rounded correctly.
+        // A `Double` represents powers of ten up to 1e22 exactly, so a number of up to 15 digits is rounded correctly.
         let scale =
             abs(exponent) < Self.powersOfTen.count ? Self.powersOfTen[abs(exponent)] : pow(10, Double(abs(exponent)))
         let value = exponent < 0 ? Double(mantissa) / scale : Double(mantissa) * scale
@@ -86,7 +87,8 @@ extension Bytes {
         return (kept + from(index).buffer).withBytes(\.number)
     }
 
-    /// Degrees of latitude or longitude: `-12.5`, `12.5S`, `S 12.5°`, `12°30'00"S` or `12 30.0 S`.
+    /// The text parsed as a latitude or longitude in degrees. Accepted forms include `-12.5`, `12.5S`, `S 12.5°`,
+    /// `12°30'00"S` and `12 30.0 S`.
     var degrees: Double? {
         if let number { return number }
         var (rest, sign) = (trimmed, 1.0)
@@ -114,7 +116,7 @@ extension Bytes {
 }
 
 extension UInt8 {
-    /// 1 for N and E, -1 for S and W.
+    /// The sign of a coordinate with this hemisphere letter: 1 for N and E, or -1 for S and W.
     var hemisphereSign: Double? {
         switch self | 0x20 {
         case UInt8(ascii: "n"), UInt8(ascii: "e"): 1
@@ -125,7 +127,7 @@ extension UInt8 {
 }
 
 extension Double {
-    /// Degrees, from NMEA's `dddmm.mmmm`.
+    /// This number converted to degrees from NMEA's form `dddmm.mmmm`, in which the degrees are followed by minutes.
     var degreesFromPackedMinutes: Double? {
         let whole = (self / 100).rounded(.towardZero)
         let minutes = self - whole * 100

@@ -1,6 +1,7 @@
-/// The names that phones and spreadsheets put in dates.
+/// The words that phones and spreadsheets write in dates, such as the names of months, weekdays and time zones.
 enum CalendarWords {
-    /// From a lower-case name or abbreviation in English, German, French, Spanish, Italian, Dutch or Portuguese.
+    /// Returns the number of the month that `word` names. The word is a lower-case name or abbreviation in English,
+    /// German, French, Spanish, Italian, Dutch or Portuguese.
     static func month(named word: String) -> Int? { months[String(word.prefix(4))] ?? months[String(word.prefix(3))] }
 
     static func isWeekday(_ word: String) -> Bool {
@@ -22,7 +23,7 @@ enum CalendarWords {
         "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10,
     ]
 
-    /// Abbreviations that more than one part of the world uses.
+    /// The abbreviations that are ambiguous, because several time zones use them.
     static let sharedZones: Set = ["IST", "CST", "AST"]
 
     private static let months: [String: Int] = {

@@ -4,7 +4,7 @@ import Foundation
 struct FieldName {
     struct Meaning {
         let field: LogField
-        /// Of two names for one field, the lower rank is preferred.
+        /// The name's priority. If several names match the same field, the name with the lowest rank is used.
         let rank: Int
         /// The factor that converts values to the field's standard unit. Nil if the name gives no unit.
         let factor: Double?
@@ -19,7 +19,7 @@ struct FieldName {
     private(set) var qualifiers: [String] = []
     /// The name as it was written, without any text in brackets.
     let title: String
-    /// The first of the qualifiers that is short enough to be a unit, as written.
+    /// The unit as it was written. It is the first text, in brackets or in a row of units, that looks like a unit.
     private(set) var writtenUnit = ""
 
     init(_ written: String) {
@@ -44,8 +44,8 @@ struct FieldName {
 
     mutating func add(unit: String) {
         qualifiers.append(Self.unit(unit))
-        // Not every qualifier is a unit. Lap timers also write rows with a value's source, the column's number, or the
-        // name again.
+        // Not every qualifier is a unit. Under the header, lap timers also write rows that contain each column's data
+        // source, its number, or its name again.
         let isOther =
             unit.count > 8 || unit.contains(":") || Int(unit) != nil || ["calc", "#", "-", title].contains(unit)
         if writtenUnit.isEmpty, !isOther { writtenUnit = unit }
@@ -53,8 +53,8 @@ struct FieldName {
 
     var saysUTC: Bool { (qualifiers + [stem]).contains { $0.contains("utc") || $0.contains("gmt") } }
 
-    /// Whether the name says that the times are in the GPS time scale. An app's `GPS Time` column does not count,
-    /// because it holds UTC from the receiver.
+    /// Whether the name indicates the GPS time scale. This is false for an app's `GPS Time` column, which contains UTC
+    /// from the receiver.
     var saysGPSTime: Bool { (qualifiers + [stem]).contains { $0 == "gpst" || $0.hasSuffix("timegpst") } }
 
     /// Whether the name says that the values come from the GPS receiver.
@@ -70,7 +70,8 @@ struct FieldName {
             for unitLength in 0...min(name.count, 16) {
                 guard let (field, rank) = Self.known[String(name.dropLast(unitLength))] else { continue }
                 let suffixFactor = field.measure.factor(of: String(name.suffix(unitLength)))
-                // A single letter followed by a unit, as in `tms` or `gxs`, is rejected as a coincidence.
+                // Reject a match of a single letter plus a unit, such as `tms` read as `t` in `ms`. It is probably a
+                // coincidence.
                 guard unitLength == 0 || (suffixFactor != nil && name.count - unitLength > 1) else { continue }
                 // A yaw in degrees a second is a gyroscope's rate of turn, and not a direction.
                 if field.measure == .angle, factor(for: .gz) != nil { return nil }
@@ -105,7 +106,7 @@ struct FieldNames {
     private var meanings: [UInt64: FieldName.Meaning?] = [:]
     private let chosen: [String: LogField]
 
-    /// `columns` are the user's own names for fields.
+    /// `columns` maps a field's name to the key that the user chose for that field.
     init(columns: [String: String] = [:]) {
         let pairs = columns.sorted(by: <).compactMap { key, name in
             LogField(rawValue: key).map { (name.simplified, $0) }
@@ -126,7 +127,7 @@ struct FieldNames {
 }
 
 extension String {
-    /// Lower-case letters and digits only, without umlauts.
+    /// This string in lower case, with only its letters and digits kept, and with ä, ö and ü replaced by a, o and u.
     var simplified: String {
         let plain: [Character: Character] = ["ä": "a", "ö": "o", "ü": "u", "²": "2"]
         return String(lowercased().map { plain[$0] ?? $0 }.filter { $0.isLetter || $0.isNumber })

@@ -1,4 +1,5 @@
-/// What a column, key or element can hold. The raw value is its name in the canonical CSV and under `columns`.
+/// A quantity that a log's column, key or element can contain. The raw value is the field's name, both in the canonical
+/// CSV format and in the `columns` option.
 enum LogField: String, CaseIterable {
     case time, date, latitude, longitude, altitude, heading, course, speed, pitch, roll, accuracy
     case headingAccuracy = "heading_accuracy"

@@ -1,4 +1,4 @@
-/// A kind of quantity, and the units in which logs give it.
+/// A kind of physical quantity, with the conversion factors for the units that logs use for it.
 enum Measure {
     case time, position, length, speed, angle, acceleration, rotationRate, none
 

@@ -2,7 +2,7 @@ import Geometry
 import Support
 import Tracks
 
-/// A fix as a log gives it, before it is known to be valid. NaN stands for a value that is missing.
+/// A fix as it was read from a log, before validation. A missing coordinate is NaN.
 struct Reading {
     var time: Instant?
     var latitude = Double.nan
@@ -45,7 +45,7 @@ struct Reading {
     /// moves.
     mutating func setVelocity(east: Double, north: Double) {
         let velocity = Vector2(east, north)
-        // Some writers leave the velocity at zero throughout.
+        // Ignore a zero velocity, because some apps write zero in every record.
         guard velocity.length > 0 else { return }
         set(.speed, velocity.length)
         if velocity.length > 0.2 { set(.course, Angle.bearing(of: velocity).positive.degrees) }

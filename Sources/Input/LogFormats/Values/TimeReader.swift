@@ -1,9 +1,11 @@
 import Foundation
 import Support
 
-/// Turns one log's written times into instants, and remembers what it had to assume.
+/// Converts the times written in one log to instants. It also records its assumptions, such as a missing time zone, so
+/// that they can be reported.
 final class TimeReader {
-    /// A time before this instant, which is in 1973, is taken as seconds on a log's own clock and not as a date.
+    /// The earliest time that is treated as a real date. It is in 1973. Earlier times are treated as seconds on a log's
+    /// own clock.
     static let firstDate = Instant(unixSeconds: 1e8)
 
     var order: DateOrder?
@@ -40,9 +42,9 @@ final class TimeReader {
         }
     }
 
-    /// Reads a time that is written as text or as a number. A number is either a Unix time or a count of `unit` seconds
-    /// on the log's own clock. The size of a Unix time shows whether it is in seconds, milliseconds, microseconds or
-    /// nanoseconds.
+    /// Reads a time that is written as text or as a number. A number is either a Unix time, or a time on the log's own
+    /// clock in units of `unit` seconds. The unit of a Unix time, from seconds to nanoseconds, is inferred from its
+    /// magnitude.
     func instant(_ text: Bytes, unit: Double = 1) throws -> Instant? {
         if let value = text.number, !Self.isPackedDateAndTime(value) { return Self.instant(number: value, unit: unit) }
         return try stamp(text).flatMap(instant)
@@ -51,8 +53,7 @@ final class TimeReader {
     static func instant(number value: Double, unit: Double = 1) -> Instant? {
         let size = abs(value)
         var scale = size >= 1e17 ? 1e-9 : size >= 1e14 ? 1e-6 : size >= 1e11 ? 1e-3 : 1
-        // The stated unit is used, unless the number's size shows that it is a Unix time in milliseconds or a finer
-        // unit.
+        // Use `unit`, unless the number is so large that it must be a Unix time in milliseconds or a smaller unit.
         if unit != 1, !(1e9..<4e9).contains(size * scale) || scale == 1 { scale = unit }
         return size * scale < 1e11 ? Instant(unixSeconds: value * scale) : nil
     }
@@ -64,8 +65,8 @@ final class TimeReader {
         return stamp
     }
 
-    /// Converts a parsed time to an instant. Returns nil for a date with no time of day. A time of day with no date is
-    /// placed nearest to the previous time, so that the times keep rising past midnight.
+    /// Converts a parsed time to an instant. Returns nil for a date with no time of day. A time of day with no date
+    /// gets the day that puts it nearest to the previous time, so that the times keep rising past midnight.
     func instant(_ stamp: WrittenTime) throws -> Instant? {
         guard let clock = stamp.clock else { return nil }
         if let midnight = stamp.midnight {
@@ -77,7 +78,7 @@ final class TimeReader {
         return previous
     }
 
-    /// The instant at which a wall clock in the `timezone` option's zone shows `wall`.
+    /// Converts `wall`, a local time in the zone of the `timezone` option, to UTC.
     func instant(onWallClock wall: Instant) throws -> Instant {
         try instant(WrittenTime(date: wall - wall.timeOfDay, clock: wall.timeOfDay)) ?? wall
     }

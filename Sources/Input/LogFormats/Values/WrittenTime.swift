@@ -5,7 +5,7 @@ enum DateOrder: String, CaseIterable {
     case dmy, mdy, ymd
 }
 
-/// A date, a time of day or both, as a log spells it.
+/// The parsed parts of a time in a log: a date, a time of day or both, and perhaps a time zone.
 struct WrittenTime {
     enum Zone {
         /// Seconds east of UTC.
@@ -21,12 +21,14 @@ struct WrittenTime {
     var lacksHour = false
     /// Whether the numbers would give a different valid date in another order.
     var isAmbiguous = false
-    /// Whether the date is six digits with no separators and no known order. Year, month, day is then tried first.
+    /// Whether the date was written as six digits with no separators, and their order is unknown. Such a date is read
+    /// as `yymmdd` if that is valid, and otherwise as `ddmmyy`.
     var isPacked = false
 
     init(date: Instant? = nil, clock: TimeSpan? = nil) { (midnight, self.clock) = (date, clock) }
 
-    /// Reads ISO 8601, and the spellings of spreadsheets, Java and e-mail. A date that does not exist gives nil.
+    /// Parses ISO 8601, and the date formats of spreadsheets, Java and e-mail. Returns nil for a date that does not
+    /// exist.
     init?(_ text: Bytes, order: DateOrder? = nil) {
         guard text.count <= 80 else { return nil }
         var scanner = WrittenTimeScanner(text)
@@ -38,7 +40,7 @@ struct WrittenTime {
 extension TimeSpan {
     static let day = TimeSpan(microseconds: 86_400_000_000)
 
-    /// A time of day from `hhmmss.sss`, whose leading zeros may be lost.
+    /// Parses a time of day in the form `hhmmss.sss`. Leading zeros may be missing.
     init?(packedClock text: Bytes) {
         guard let value = text.number else { return nil }
         self.init(packedClock: value)

@@ -47,7 +47,8 @@ struct WrittenTimeScanner {
         return stamp
     }
 
-    /// Reads `+02:00`, `-0600` or `+2`, which must be all of `text`.
+    /// Parses an offset from UTC, such as `+02:00`, `-0600` or `+2`, and returns it in seconds. Returns nil if `text`
+    /// contains anything else.
     static func offset(_ text: Bytes) -> Int? {
         var scanner = WrittenTimeScanner(text)
         guard text[0] == .plus || text[0] == .minus, scanner.scanOffset(), scanner.position == text.count,
