@@ -50,7 +50,7 @@ void cw_circle(CWPoint centre, double radius, uint32_t color, double width) {
 }
 
 void cw_line(const CWPoint *points, int count, uint32_t color, double width) {
-    // Indices have 16 bits, which bounds what one call can draw.
+    // Dear ImGui's vertex indices have 16 bits, which limits the number of points that one call can draw.
     constexpr int mostAtOnce = 8000;
     const std::vector<ImVec2> corners = path(points, count);
     for (int first = 0; first < count - 1; first += mostAtOnce - 1) {

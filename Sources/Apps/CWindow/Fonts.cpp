@@ -1,4 +1,4 @@
-// The atlas starts with Latin text, and grows by each further character that is asked for.
+// The font atlas starts with the Latin characters. Any other character is added when it is first needed.
 #include <backends/imgui_impl_opengl3.h>
 #include <stb_truetype.h>
 
@@ -19,7 +19,7 @@ struct Face {
     int index;
     bool isBold;
     stbtt_fontinfo info;
-    /// Pairs of first and last characters, as the atlas takes them.
+    /// The characters to take from this face, in Dear ImGui's format: pairs of a first and a last code point, then 0.
     std::vector<ImWchar> ranges;
 };
 
@@ -49,7 +49,7 @@ void require(unsigned character) {
     if (character <= IM_UNICODE_CODEPOINT_MAX && asked.insert(character).second) missing.insert(character);
 }
 
-/// Gives every digit one width, so that a running clock does not shake.
+/// Makes all digits the same width, so that the text of a running clock does not shift as its digits change.
 void alignDigits(ImFont &font) {
     const float width = font.GetCharAdvance('0');
     for (ImFontGlyph &glyph : font.Glyphs) {

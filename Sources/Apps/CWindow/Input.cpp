@@ -22,7 +22,7 @@ struct Input {
 };
 
 std::deque<Input> queue;
-/// What this frame passes on to the program.
+/// The events of this frame that the program will read with `cw_next_event`.
 std::deque<std::pair<CWEvent, std::string>> events;
 ImVec2 pointer{-FLT_MAX, -FLT_MAX};
 bool buttons[3];
@@ -33,7 +33,8 @@ void pass(CWEventKind kind, uint32_t character = 0, const std::string &path = ""
     events.push_back({{kind, character, control, shift, ""}, path});
 }
 
-/// The Latin letter on a key in the user's layout, else the one that a US keyboard has there, else 0.
+/// Returns the Latin letter that the key has in the user's keyboard layout. If it has no Latin letter there, the letter
+/// of the same key on a US keyboard is returned. Returns 0 if the key is not a letter in either layout.
 uint32_t letterOn(int key) {
     const char *name = glfwGetKeyName(key, 0);
     if (name && name[0] >= 'a' && name[0] <= 'z') return name[0];
@@ -59,7 +60,8 @@ void passKey(int key, bool isTyping) {
     }
 }
 
-/// X11 reports the modifiers as they were before the event, which is wrong for a modifier's own key.
+/// Returns the modifier keys that are down after the event. X11 reports their state from before the event, which is out
+/// of date when the event is itself a press or release of Shift or Ctrl.
 int modifiersAfter(const Input &input) {
     int own = 0;
     if (input.code == GLFW_KEY_LEFT_SHIFT || input.code == GLFW_KEY_RIGHT_SHIFT) own = GLFW_MOD_SHIFT;
@@ -67,7 +69,7 @@ int modifiersAfter(const Input &input) {
     return input.isDown ? input.modifiers | own : input.modifiers & ~own;
 }
 
-/// Applies one input. False when the next must wait for another frame.
+/// Applies one input event. Returns false if the next event must wait until the next frame.
 bool apply(const Input &input, ImGuiIO &io) {
     const bool isTyping = ImGui::GetActiveID() && ImGui::GetInputTextState(ImGui::GetActiveID());
     switch (input.kind) {

@@ -1,4 +1,5 @@
-// What the wrapper's files share. Dear ImGui works in pixels here, so that edges are sharp at any density.
+// Declarations that are shared by CWindow's source files. Dear ImGui is given lengths in pixels, not points, so that
+// edges are sharp at any screen density.
 #pragma once
 
 #define GLFW_INCLUDE_NONE
@@ -17,7 +18,7 @@ namespace cw {
 inline GLFWwindow *window = nullptr;
 /// The number of pixels in one point.
 inline float density = 1;
-/// Frames still to draw. Dear ImGui shows the effect of some input only a frame later.
+/// The number of frames that must still be drawn. Dear ImGui needs a second frame to show the effect of some input.
 inline int staleFrames = 0;
 
 inline void markStale() { staleFrames = 2; }
@@ -38,7 +39,7 @@ void feedInput();
 
 /// Builds the fonts again if the density has changed or a character was missing.
 void prepareFonts();
-/// Notes the characters of `text` that the fonts lack so far.
+/// Records the characters of `text` that are not in the font atlas yet, so that `prepareFonts` adds them.
 void requireGlyphs(const char *text);
 ImFont *font(CWFont style);
 

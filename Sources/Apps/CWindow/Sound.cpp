@@ -27,7 +27,8 @@ void supply(void *, Uint8 *bytes, int length) {
 
 void ignoreError(const char *, int, const char *, int, const char *, ...) {}
 
-/// On a machine with no sound card, ALSA would print a dozen lines. The library stays loaded, to keep the setting.
+/// Turns off ALSA's error messages, which fill a dozen lines on a machine with no sound card. The library is kept
+/// loaded, because unloading it would turn the messages on again.
 void quietenALSA() {
     void *library = dlopen("libasound.so.2", RTLD_LAZY | RTLD_NODELETE);
     if (!library) return;

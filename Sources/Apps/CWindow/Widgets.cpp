@@ -90,7 +90,7 @@ bool cw_begin_popup(const char *name, CWRect rect, bool modal) {
     ImGui::SetNextWindowSize(pixels(rect).GetSize());
     const ImGuiWindowFlags flags = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_Popup;
-    if (modal) GImGui->DimBgRatio = 1;  // At once: fading in would need frames of its own.
+    if (modal) GImGui->DimBgRatio = 1;  // Dim at once, because a fade would need extra redraws.
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, ImGui::GetStyle().PopupBorderSize);
     const bool isOpen =

@@ -13,14 +13,14 @@ using namespace cw;
 namespace {
 
 std::string lastError;
-/// Keeps `cw_wake` from reaching GLFW while it shuts down.
+/// This lock stops `cw_wake` from calling GLFW while GLFW is starting or shutting down.
 std::mutex lifetime;
 
 struct {
     int x, y, width, height;
 } beforeFullScreen;
 
-/// The monitor that holds the window's centre.
+/// Returns the monitor that contains the window's centre.
 GLFWmonitor *currentMonitor() {
     int x, y, width, height, count;
     glfwGetWindowPos(window, &x, &y);

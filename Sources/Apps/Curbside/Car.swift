@@ -2,7 +2,7 @@ import Geometry
 import Planning
 import Tracks
 
-/// Where one driver's car is at one time. Angles are degrees, clockwise from true north.
+/// The position of one driver's car at one time. Angles are in degrees, clockwise from true north.
 public struct Car: Equatable, Sendable {
     public let name: String
     /// The latitude and longitude are on the WGS 84 datum.
@@ -18,8 +18,8 @@ public struct Car: Equatable, Sendable {
     public let speed: Double
     /// The factor by which the drawn car is enlarged. A scale of 1 is life size.
     public let scale: Double
-    /// The position in the picture of the ground under the car, in pixels from the centre of the top left pixel. It is
-    /// nil when that point is behind the camera.
+    /// The pixel at which the ground under the car appears. The centre of the top left pixel is (0, 0). The value is
+    /// nil when that point on the ground is behind the camera.
     public let pixel: SIMD2<Double>?
     /// Whether any part of the car is inside the picture.
     public let isInView: Bool

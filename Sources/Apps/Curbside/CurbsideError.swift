@@ -1,6 +1,6 @@
 import Platform
 
-/// Why something could not be done.
+/// The error that this library throws when an operation fails or is cancelled.
 public struct CurbsideError: Error, CustomStringConvertible {
     /// A message that names the file or key, the cause and the remedy. The wording may change between releases.
     public let description: String

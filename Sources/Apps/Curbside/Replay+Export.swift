@@ -13,13 +13,13 @@ extension Replay {
 
     /// How the footage is fitted into an output picture that has a different aspect ratio.
     public enum Fit: String, Sendable {
-        /// The whole footage, between black bars.
+        /// Shows the whole footage, and fills the rest of the picture with black bars.
         case pad
-        /// The middle of the footage.
+        /// Crops the footage, and keeps its middle.
         case crop
-        /// A crop that moves to keep the car in view.
+        /// Crops the footage, and moves the crop to keep the car in view.
         case follow
-        /// The whole footage, distorted to fill the picture.
+        /// Stretches the whole footage to fill the picture.
         case stretch
     }
 

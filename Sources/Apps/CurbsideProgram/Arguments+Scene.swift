@@ -19,7 +19,7 @@ extension Flag {
 }
 
 extension SettingKey {
-    /// The keys, and tables of keys, that say how the rider's or a driver's log is read.
+    /// The settings that control how the rider's or a driver's log is read. An entry may name a whole table of keys.
     static let logReading: [SettingKey] = ["timezone", "date_order", "interval", "columns"].flatMap {
         [SettingKey(parts: ["rider", $0]), .driver(anyName, $0)]
     }
@@ -55,8 +55,8 @@ extension Arguments {
         return try assignments + self.assignments(.set)
     }
 
-    /// Returns the settings for a command that reads a single file instead of a scene. Only `--set` supplies them. A
-    /// warning is printed for each key that is neither one of `keys` nor inside a table that `keys` names.
+    /// Returns the settings for a command that reads a single file instead of a scene. The settings come only from
+    /// `--set`. `keys` lists the keys and tables that apply to the file, and any other key causes a warning.
     func settings(for file: String, using keys: [SettingKey]) throws(Failure) -> SceneSettings {
         let assignments = try assignments(.set)
         let settings = try SceneSettings(assignments)
@@ -64,7 +64,8 @@ extension Arguments {
         return settings
     }
 
-    /// Prints a warning for each assignment whose key is neither one of `keys` nor inside a table that `keys` names.
+    /// Prints a warning for each assignment that will be ignored. `keys` lists the keys and tables that are not
+    /// ignored.
     func warnOfKeys(in assignments: [Assignment], outside keys: [SettingKey], because reason: String) {
         for key in assignments.map(\.key) {
             let parts = key.forDriver(SettingKey.anyName).parts
@@ -82,7 +83,7 @@ extension Arguments {
         }
     }
 
-    /// The values of a flag that takes `KEY=VALUE`.
+    /// Parses the values of a flag that takes `KEY=VALUE`.
     func assignments(_ flag: Flag) throws(Failure) -> [Assignment] {
         try values(flag).map { text throws(Failure) in
             guard text.contains("=") else { throw Failure("\(flag.name) takes KEY=VALUE, not \(text.quoted)") }

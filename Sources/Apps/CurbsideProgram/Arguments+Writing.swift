@@ -21,7 +21,8 @@ extension SceneDocument {
     func write(_ changes: [Assignment]) throws(Failure) {
         guard let path else { return }
         let others = overriddenKeys.filter { key in !changes.contains { $0.key == key } }
-        // Read the file again without the overrides, so that a value is saved even if it equals an override.
+        // Read the file again without the command line's overrides. Otherwise a new value that equals an override would
+        // look unchanged, and would not be saved.
         var file = try SceneDocument(path: path)
         for change in changes { file.set(change.key, to: change.value) }
         _ = try file.settings()

@@ -36,8 +36,8 @@ extension Command {
         }
     }
 
-    /// Whether to open `path` as a scene. A scene file may have any name, or may be a pipe. A missing file also counts
-    /// as a scene, so that the scene reader reports it.
+    /// Whether to open `path` as a scene. A scene file may have any name, or may be a pipe. A missing file is also
+    /// treated as a scene, so that the scene reader reports that it is missing.
     private static func isMeantAsScene(_ path: String) -> Bool {
         guard Files.isRegular(path) else { return !Files.isFolder(path) }
         return FileKind(of: path) == .scene || (try? SceneDocument(path: path)) != nil

@@ -53,8 +53,9 @@ extension Command {
         Terminal.say("Sent \(outcome.sent) of \(log.fixes.count.counted("fix", "fixes"))\(remarks).")
     }
 
-    /// Reads the log to send. If it is a recording with several tracks, the sender's track is used. When no sender is
-    /// named, the only driver's track is used, or failing that the first track.
+    /// Reads the log to send. If the log is a recording with several tracks, the track that `subject` names is used. If
+    /// `subject` is nil and the recording has exactly one driver, that driver's track is used. Otherwise the first
+    /// track is used.
     private static func readLog(
         at path: String, source: SourceSettings, as subject: Subject?, in settings: SceneSettings
     )

@@ -76,7 +76,7 @@ struct Finding {
         func files(in folder: String) -> [String] {
             ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).sorted().map { folder + "/" + $0 }
         }
-        // The names under by-id stay the same when a receiver is plugged in again.
+        // List the names in /dev/serial/by-id first, because they stay the same when a receiver is plugged in again.
         let steady = files(in: "/dev/serial/by-id")
         let others = files(in: "/dev").filter { path in
             ["ttyACM", "ttyUSB", "rfcomm", "gnss"].contains(where: Paths.name(of: path).hasPrefix)
@@ -90,8 +90,8 @@ struct Finding {
         return Finding("Receivers", found: found, advice: found.isEmpty ? advice : nil)
     }
 
-    /// Whether a TCP socket is listening on `port`, according to the kernel's socket table. Connecting to find out
-    /// would start a gpsd that is set up to launch when its first client connects.
+    /// Whether a TCP socket is listening on `port`, according to the kernel's socket table. No test connection is made,
+    /// because gpsd is often set up to start when its first client connects.
     private static func isListening(on port: Int) -> Bool {
         let ending = String(format: ":%04X", port)
         return ["tcp", "tcp6"].contains { table in

@@ -1,7 +1,7 @@
 import Settings
 import Support
 
-/// The help as plain text, from the tables of commands and settings.
+/// Generates the plain-text help from the tables of commands and settings.
 enum Help {
     static let tagline = "draws a car where GPS says it was, over your video"
     private static let width = 100

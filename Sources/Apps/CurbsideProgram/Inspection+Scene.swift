@@ -71,7 +71,7 @@ extension Inspection {
     private typealias Logged = (log: PlacedLog, itinerary: Itinerary, laps: Laps?, listsLaps: Bool)
 
     /// Returns the time ranges in which the log has fixes, on the scene's clock. Returns nil for a log with a single
-    /// fix, because that position applies at all times.
+    /// fix, because such a log gives the same position at all times.
     private static func coverage(of logged: Logged) -> [ClosedRange<Instant>]? {
         logged.log.track.isTimeless ? nil : logged.itinerary.coverage.map { $0.moved(by: logged.log.offset) }
     }

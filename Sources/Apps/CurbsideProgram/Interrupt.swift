@@ -13,7 +13,8 @@ enum Interrupt {
     static func requireOrderlyStop() { isOrderly.store(true, ordering: .relaxed) }
 
     static func listen() {
-        // Static variables are initialised on first use. Read them now, because that is unsafe in a signal handler.
+        // Swift initialises a static variable on first use, which is unsafe inside a signal handler. Read both
+        // variables now, so that they are initialised before any signal arrives.
         _ = (wasAsked, isOrderly.load(ordering: .relaxed))
         for number in [SIGINT, SIGTERM, SIGHUP] {
             let before = signal(number) { Interrupt.handle($0) }

@@ -12,7 +12,7 @@ struct LapSource {
     private static let keys: [SettingKey] =
         SettingKey.logReading + ["rider.log", "laps", "filter", "placement.motion", "hud.units"]
         + ["log", "lap"].map { .driver(SettingKey.anyName, $0) }
-    /// The keys that also apply when there is a video, because they decide where each lap is in the video.
+    /// Further keys that apply only when there is a video. They affect the video time at which each lap starts.
     private static let clockKeys: [SettingKey] = ["video", "rider.offset", .driver(SettingKey.anyName, "offset")]
 
     let settings: SceneSettings

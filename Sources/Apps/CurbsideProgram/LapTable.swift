@@ -8,8 +8,8 @@ import World
 
 /// Formats one log's timing sheet as a text table and as JSON.
 struct LapTable {
-    /// A lap whose distance is more than this multiple of the best lap's gets a remark, because the car has probably
-    /// left the circuit or missed the line.
+    /// A lap gets a remark in the table if its distance is more than this many times the best lap's distance. The car
+    /// has then probably left the circuit or missed the start line.
     private static let unusualLength = 1.15
 
     let sheet: LapSheet

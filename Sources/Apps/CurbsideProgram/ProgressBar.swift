@@ -12,7 +12,7 @@ struct ProgressBar {
 
     mutating func update(_ task: String, share: Double, now: TimeSpan, width: Int) -> String {
         guard share < 1 else { return erase() }
-        // The first drawing is delayed after a task starts, so that a very short task never shows a bar.
+        // When a task starts, wait briefly before drawing the bar, so that no bar appears for a very short task.
         if task != self.task || share < firstShare { (self.task, began, firstShare, drawn) = (task, now, share, now) }
         guard now - drawn > .seconds(0.2) else { return "" }
         (drawn, isShowing) = (now, true)

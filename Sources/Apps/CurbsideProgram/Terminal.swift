@@ -5,7 +5,7 @@ import Support
 /// Does all of the program's printing. Results go to standard output. Notes, warnings, errors and progress go to
 /// standard error.
 enum Terminal {
-    /// Thrown when the reader of standard output has closed the pipe, as `head` does. This does not count as a failure.
+    /// Thrown when the reader of standard output has closed the pipe, as `head` does. The program then exits with 0.
     struct OutputClosed: Error {}
 
     private static let bar = Locked(ProgressBar())

@@ -4,7 +4,8 @@ import Projects
 import SceneFile
 import Support
 
-/// The window of `curbside play`: it lays out the panels, and runs the loop that joins player, preview and screen.
+/// The window of `curbside play`. It lays out the panels and runs the main loop, which updates the player and draws the
+/// preview's pictures.
 package final class PlayerWindow {
     private static let advice = "`curbside export` renders a scene without one"
 
@@ -30,8 +31,8 @@ package final class PlayerWindow {
     private var lastDrawn = TimeSpan.zero
 
     /// Shows the scene until the user quits or `monitor` cancels. The monitor also receives the scene's notes, and a
-    /// note for each saved file. Give `keepAs` if the scene's folder is temporary. Saving then copies the folder to
-    /// that name.
+    /// note for each saved file. If the scene is in a temporary folder, set `keepAs` to the name of a permanent folder.
+    /// Saving the scene then copies its files there.
     package static func play(_ document: SceneDocument, keepAs: String? = nil, monitor: Monitor) throws {
         try Window.requireDisplay(advice: advice)
         let player = try Player(OpenedScene(document), keepAs: keepAs, wake: Window.wake)
@@ -39,7 +40,8 @@ package final class PlayerWindow {
         try show(player, monitor: monitor) { try Window(name: player.name, advice: advice) }
     }
 
-    /// Opens the window empty, as if `files` had been dropped on it, and plays once it has all that a scene needs.
+    /// Opens the start window, and treats `files` as if they had been dropped on it. Playback begins once the window
+    /// has all the files that a scene needs.
     package static func play(files: [String], monitor: Monitor) throws {
         let window = try Window(name: "No scene", advice: advice)
         monitor.requireOrderlyStop()
@@ -68,7 +70,7 @@ package final class PlayerWindow {
         while !player.isFinished, !isCancelled() {
             let hasNews = takeNews()
             let toNextFrame = player.playback.timeToNextFrame?.seconds
-            // When a video frame is due soon, the response to input is drawn with that frame, which saves a redraw.
+            // During playback, delay the redraw after input. The next video frame will usually cause a redraw anyway.
             let pace = player.playback.isRunning || player.playback.isWaiting ? 0.045 : 1.0 / 120
             let toRedraw = pace - (TimeSpan.uptime - lastDrawn).seconds
             if hasNews || window.isStale && toRedraw <= 0 {
@@ -81,7 +83,7 @@ package final class PlayerWindow {
         }
     }
 
-    /// True when anything that the window shows has changed.
+    /// Collects updates from the player, map, preview and sound. Returns true if the window needs redrawing.
     private func takeNews() -> Bool {
         var hasNews = player.update(at: .uptime)
         if exchange(&activity, with: player.activity) != activity { hasNews = true }

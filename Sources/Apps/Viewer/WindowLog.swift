@@ -17,7 +17,8 @@ final class WindowLog {
 
     deinit { close(descriptor) }
 
-    /// `facts` holds JSON values. The controls' places are written, in pixels, only when they have changed.
+    /// Writes one line to the log. The values in `facts` must already be encoded as JSON. The controls' rectangles, in
+    /// pixels, are included only if they have changed since the previous line.
     func write(_ facts: KeyValuePairs<String, String>, of ui: Interface) {
         var fields = [("uptime", TimeSpan.uptime.seconds.fixed(4))] + facts.map { ($0.key, $0.value) }
         if exchange(&controls, with: ui.controls) != ui.controls {

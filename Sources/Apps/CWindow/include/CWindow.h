@@ -1,6 +1,7 @@
-// One window, made with GLFW, the parts of Dear ImGui that its controls are built from, and its sound, through SDL.
-// Lengths are in points from the top left corner; a point is `cw_density()` pixels. Colours are 0xAABBGGRR.
-// Everything but `cw_wake` and the sound belongs to the thread that opened the window.
+// A C interface to one window. GLFW creates the window, Dear ImGui supplies the basic controls, and SDL plays sound.
+// Lengths are in points, and one point is `cw_density()` pixels. Positions are measured from the top left corner.
+// Colours are 0xAABBGGRR. Call these functions only on the thread that opened the window. The exceptions are `cw_wake`
+// and the sound functions.
 #pragma once
 
 #include <stdbool.h>
@@ -34,9 +35,9 @@ CWPoint cw_size(void);
 
 /// Processes pending events. If there are none, it waits up to `seconds` for one.
 void cw_wait(double seconds);
-/// Ends a wait, from any thread.
+/// Makes `cw_wait` return early. Any thread may call this function.
 void cw_wake(void);
-/// Whether input, a new size or a new glyph has yet to be shown.
+/// Whether the window must be redrawn, because of new input, a new window size or a missing glyph.
 bool cw_is_stale(void);
 void cw_begin_frame(uint32_t background);
 void cw_end_frame(void);
@@ -52,11 +53,12 @@ typedef struct {
     CWEventKind kind;
     uint32_t character;
     bool control, shift;
-    /// A dropped file, valid until the next call.
+    /// The path of a dropped file. The string is valid until the next call to `cw_next_event`.
     const char *_Null_unspecified path;
 } CWEvent;
 
-/// The next event of this frame that no text field took.
+/// Stores this frame's next event in `event`, or returns false if no events are left. Keys that were typed into a text
+/// field are not reported.
 bool cw_next_event(CWEvent *event);
 CWPoint cw_pointer(void);
 bool cw_is_shift_down(void);
@@ -81,7 +83,7 @@ typedef struct {
 } CWPalette;
 void cw_set_palette(CWPalette palette);
 
-/// Returns the top of the content, which lies above the rectangle once scrolled.
+/// Begins a scrolling area. Returns the y coordinate of the content's top, which moves up as the user scrolls down.
 double cw_begin_scroll(const char *name, CWRect rect);
 void cw_end_scroll(double bottom);
 
@@ -94,13 +96,13 @@ void cw_end_popup(bool close);
 typedef struct {
     /// Whether the field is being edited. The field draws its own text only during an edit.
     bool is_editing;
-    /// The new text once an edit is finished, valid until the next call.
+    /// The new text if an edit has just finished, and otherwise null. It is valid until the next `cw_text_field` call.
     const char *_Nullable entered;
 } CWField;
 CWField cw_text_field(const char *name, CWRect rect, const char *text);
-/// True when it changed `rgb`, three values from 0 to 1.
+/// Draws a colour picker for `rgb`, which is three values from 0 to 1. Returns true if the user changed the colour.
 bool cw_color_picker(CWRect rect, float *rgb);
-/// Whether a control is held or typed in.
+/// Whether the user is holding the mouse button down on a control, or is editing a text field.
 bool cw_is_interacting(void);
 
 // Text.
@@ -112,7 +114,7 @@ typedef void (*CWFontFinder)(uint32_t character, bool bold);
 void cw_set_font_finder(CWFontFinder finder);
 void cw_add_font(const char *path, int face, bool bold);
 
-/// A `wrap` of 0 keeps the text on one line.
+/// Returns the size of the text when it is wrapped to the width `wrap`. A `wrap` of 0 turns wrapping off.
 CWPoint cw_text_size(const char *text, CWFont font, double wrap);
 void cw_text(const char *text, CWPoint at, CWFont font, uint32_t color, double wrap);
 
@@ -126,7 +128,7 @@ void cw_line(const CWPoint *points, int count, uint32_t color, double width);
 void cw_fill_convex(const CWPoint *points, int count, uint32_t color);
 void cw_push_clip(CWRect rect);
 void cw_pop_clip(void);
-/// While set, drawing goes over everything else.
+/// While `on_top` is true, shapes and text are drawn in front of everything else.
 void cw_draw_on_top(bool on_top);
 
 uint32_t cw_make_texture(void);
@@ -134,7 +136,8 @@ void cw_fill_texture(uint32_t texture, const uint8_t *rgba, int width, int heigh
 void cw_free_texture(uint32_t texture);
 void cw_image(uint32_t texture, CWRect rect);
 
-// Sound, as pairs of a left and a right sample. It belongs to any one thread at a time, and needs no window.
+// Sound. The data is a series of pairs, each a left and a right sample. These functions need no window. Any thread may
+// call them, but only one thread at a time.
 
 /// Opens the default device, which is silent until something is queued. Returns false if there is no device. `rate` is
 /// in sample pairs a second.

@@ -16,7 +16,7 @@ struct LivePanel {
     let editor: SceneEditor
     let perform: (PlayerCommand) -> Void
 
-    /// Returns the page to show next.
+    /// Draws the panel. Returns the page whose tab the user clicked, or `page` if no tab was clicked.
     func draw(_ page: Page, in area: Rect) -> Page {
         ui.rule(x: area.x, across: area)
         var body = area

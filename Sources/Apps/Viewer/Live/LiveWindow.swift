@@ -19,7 +19,7 @@ package final class LiveWindow {
 
     private var editor: SceneEditor
     private var view: Session.View
-    /// The size at which a picture fills the stage pixel for pixel.
+    /// The size in pixels of the window's picture area. A picture of this size is shown without scaling.
     private var fittedSize: PixelSize?
     private var pictureCount = 0
     private var page = LivePanel.Page.feeds
@@ -52,7 +52,7 @@ package final class LiveWindow {
                 picture.fill(with: image)
                 pictureCount += 1
             }
-            // Pictures come at least 20 times a second, and input is shown with the next one.
+            // Input does not need its own redraw, because a new picture arrives at least 20 times a second.
             let isDue = view.picture != nil || .uptime - lastDrawn > .seconds(0.1)
             if isDue {
                 lastDrawn = .uptime
@@ -105,7 +105,7 @@ package final class LiveWindow {
         }
     }
 
-    /// An edit that the session refuses is not kept.
+    /// Applies an edit to the live session. If the session rejects the new settings, the edit is discarded.
     private func tune(_ edit: (inout SceneEditor) throws -> Void) throws {
         var changed = editor
         try edit(&changed)

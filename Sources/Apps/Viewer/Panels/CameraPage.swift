@@ -4,7 +4,8 @@ import Projects
 import Settings
 import Support
 
-/// How well the camera was solved, and its aim and lens, set by hand or fitted to marks.
+/// The side panel's Camera page. It reports how well the camera was solved. The user can set the camera's aim and lens
+/// by hand, or fit them to marks.
 struct CameraPage: Panel {
     private static let aim: [SettingKey] = ["camera.yaw", "camera.pitch", "camera.roll", "camera.fov", "camera.height"]
 

@@ -3,7 +3,8 @@ import Geometry
 import Settings
 import Support
 
-/// The video's clock, and the two curves that show whether it agrees with the log's.
+/// The side panel's Clock page. It has the video's clock settings, and a chart that compares the turn rate in the video
+/// with the turn rate in the log.
 struct ClockPage: Panel {
     let ui: Interface
     let player: Player

@@ -3,7 +3,7 @@ import Planning
 import Platform
 import Support
 
-/// The list of keys, and the questions that must be answered before anything else.
+/// Draws the modal dialogs: the list of keyboard shortcuts, and any question that the user must answer.
 struct Dialogs: Panel {
     let ui: Interface
     let player: Player

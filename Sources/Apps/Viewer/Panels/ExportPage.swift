@@ -3,7 +3,7 @@ import Geometry
 import Planning
 import Support
 
-/// Exports the range or the frame, and shows the command line that would do the same.
+/// The side panel's Export page. It exports the marked range or the current frame, and shows the equivalent command.
 struct ExportPage: Panel {
     let ui: Interface
     let player: Player

@@ -5,9 +5,10 @@ import Renderer
 import Settings
 import Support
 
-/// The map, painted as the export's inset is. It pans and zooms, its pins have callouts, and its bullseye can be dragged.
+/// The side panel's Map page, which is painted in the same way as the map inset in an export. The user can pan and
+/// zoom, click a car's pin for details, and drag the bullseye that marks the rider.
 final class MapPage: Panel {
-    /// All that decides the painted picture.
+    /// The inputs to painting the map. The map is repainted only when they change.
     private struct Content: Equatable {
         let view: MapView
         let state: MapState
@@ -16,13 +17,13 @@ final class MapPage: Panel {
 
     private enum Gesture {
         case pan(from: MapView)
-        /// The rider is being dragged from this pixel.
+        /// The user is dragging the rider's marker. `from` is the map pixel where the marker was when the drag began.
         case moveRider(from: Vector2)
     }
 
-    /// A move of fewer points than this is a click.
+    /// If the pointer moves less than this distance, in points, the gesture is a click and not a drag.
     private static let dragThreshold = 5.0
-    /// The minimum time between repaints during playback, which leaves most of the processor for the video.
+    /// The minimum time between repaints of the map during playback. The limit saves processor time for the video.
     private static let paintInterval = TimeSpan.seconds(0.1)
     private static let painter = Locked(FlatPainter())
 
@@ -42,10 +43,11 @@ final class MapPage: Panel {
         painting = LatestWorker(wake: player.wake)
     }
 
-    /// The pixels in one unit of the map's shapes. It would be 1 in a picture with 1080 rows.
+    /// The number of pixels in the unit that sizes the map's shapes. In an exported 1080p picture the unit is one
+    /// pixel.
     private var unit: Double { 0.85 * ui.density }
 
-    /// True when a newly painted map waits to be shown.
+    /// Copies a newly painted map into the texture. Returns false if there is no new map.
     func takePainting() -> Bool {
         guard case .success(let image) = painting.takeOutcome() else { return false }
         texture.fill(with: image)
@@ -116,7 +118,8 @@ final class MapPage: Panel {
         switch gesture {
         case .pan(let start): chosenView = start.panned(by: touch.drag * ui.density)
         case .moveRider(let start):
-            // Fix the view, because a map that refitted itself would slide away under the pointer.
+            // Freeze the view during the drag. Otherwise the map would keep refitting itself, and would slide away
+            // under the pointer.
             chosenView = view
             guard let place = view.coordinate(at: start + touch.drag * ui.density) else { return }
             let degrees = [place.latitude, place.longitude].map { SettingValue.number(($0 * 1e7).rounded() / 1e7) }

@@ -1,7 +1,7 @@
 import Planning
 import Support
 
-/// A part of the player's window. It reads the player, and changes it only by commands.
+/// A part of the player's window. A panel reads the player's state, and changes that state only by sending commands.
 protocol Panel {
     var ui: Interface { get }
     var player: Player { get }
@@ -23,7 +23,7 @@ extension Panel {
         if ui.button(title, title, area, emphasis, isEnabled: isEnabled, help: tooltip) { player.perform(command) }
     }
 
-    /// A running job's bar and its Cancel button.
+    /// Draws the progress bar and the Cancel button of a running job.
     func progress(of errand: JobKind, in column: inout Column) {
         guard let activity = player.activity(of: errand) else { return }
         var row = column.row()
@@ -36,7 +36,7 @@ extension Panel {
 }
 
 extension TimeSpan {
-    /// `1:05.20`, or `1:01:05.20` from an hour on.
+    /// Formats the time as `1:05.20`, or as `1:01:05.20` if it is an hour or more.
     func clockText(places: Int = 2) -> String {
         let perSecond = (0..<places).reduce(1) { product, _ in product * 10 }
         let (whole, part) = (Int(max(microseconds, 0)) / (1_000_000 / perSecond)).quotientAndRemainder(

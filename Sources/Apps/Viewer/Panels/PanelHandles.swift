@@ -3,8 +3,8 @@ import Planning
 import Settings
 import Support
 
-/// Lets the panels and gauges in the picture be dragged. An outline follows the pointer, and the panel goes where it is
-/// dropped.
+/// Lets the user drag the panels and gauges that are drawn on the video. An outline follows the pointer during the
+/// drag, and the panel moves when the button is released.
 struct PanelHandles: Panel {
     let ui: Interface
     let player: Player

@@ -2,11 +2,11 @@ import Geometry
 import Planning
 import Support
 
-/// The frame of a small chart: a dark background with labelled grid lines. Positions are fractions of its size, from
-/// the bottom left.
+/// Draws the dark background and labelled grid lines of a small chart. Positions are fractions of the chart's width and
+/// height, measured from the bottom left.
 struct Plot {
     let ui: Interface
-    /// Where the data goes.
+    /// The area in which the data is plotted, which excludes the axis labels.
     let inner: Rect
 
     init(_ ui: Interface, in area: Rect) {
@@ -33,8 +33,8 @@ struct Plot {
         ui.text(label, in: Rect(x: inner.x - 35, y: y - 7, width: 30, height: 14), Theme.faint, font: .small, .right)
     }
 
-    /// Returns the smallest of 1, 2, 4, 6, 10, 20, 40 and so on that is at least `value`. Half of each is also a round
-    /// number.
+    /// Rounds `value` up to the next number in the series 1, 2, 4, 6, 10, 20, 40 and so on. These numbers suit the top
+    /// of an axis, because the grid line halfway up also gets a round label.
     static func roundCeiling(of value: Double) -> Double {
         var decade = 1.0
         while decade * 10 < value, decade < 1e9 { decade *= 10 }

@@ -4,7 +4,7 @@ import Planning
 import Settings
 import Support
 
-/// The scale rule and its constants, under a plot of what they do.
+/// The side panel's Scale page. It has the scale rule, the rule's constants, and a plot of scale against distance.
 struct ScalePage: Panel {
     let ui: Interface
     let player: Player
@@ -18,7 +18,7 @@ struct ScalePage: Panel {
         rows.draw(["scale.pixels", "scale.measure"], in: &column)
     }
 
-    /// Distance runs along a logarithmic axis from 1 m.
+    /// Plots a car's scale against its distance. The distance axis is logarithmic and starts at 1 m.
     private func drawPlot(in column: inout Column) {
         let (scene, placement) = (player.project.scene, player.placement)
         let cars = placement.drivers.filter(\.settings.isShown).compactMap { driver in
@@ -33,7 +33,7 @@ struct ScalePage: Panel {
             let distance = pow(10, share * decades)
             return (share, scene.settings.scale.scale(distance: distance, carLength: length, camera: placement.camera))
         }
-        // The "legible" rule grows without limit, so the axis is capped to keep the useful part of the curve readable.
+        // Under the "legible" rule the scale grows without limit, so the axis is capped to keep the curve readable.
         let highest = scene.settings.scale.rule == .legible ? 3 : curve.map(\.1).max() ?? 1
         let top = Plot.roundCeiling(of: 1.1 * max(highest, cars.map(\.car.scale).max() ?? 0))
 

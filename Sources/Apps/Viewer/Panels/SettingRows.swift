@@ -8,7 +8,7 @@ import Settings
 import Support
 import World
 
-/// The control for any key, chosen by its row in the table of settings.
+/// Draws the controls that edit settings. The kind of control for each key comes from the table of settings.
 struct SettingRows {
     private static let fieldWidth = 84.0
     private static let rowHeight = 24.0
@@ -85,14 +85,14 @@ struct SettingRows {
         }
     }
 
-    /// Two numbers, on the ground or in the picture, with a slider each.
+    /// Draws the controls for a setting that is a pair of numbers. An offset on the ground also gets two sliders.
     private func drawPair(_ key: SettingKey, _ setting: Setting, _ number: SettingKind.Number, in column: inout Column)
     {
         var row = column.row(Self.rowHeight, gap: 2)
         field(key, setting, row.cutRight(1.5 * Self.fieldWidth, gap: 2), showing: settings[key], unit: number.unit)
         label(key, setting, in: row)
         var pair = settings[key]?.numbers ?? [0, 0]
-        // A panel is moved by dragging it.
+        // An overlay panel's position needs no sliders, because the user drags the panel in the picture.
         guard key.parts[0] != "hud" else { return }
         for (index, way) in ["East", "North"].enumerated() {
             var row = column.row(18, gap: index == 0 ? 2 : 8)
@@ -171,7 +171,7 @@ extension SettingKey {
 }
 
 extension Scene {
-    /// What is used in place of a number that is not set.
+    /// Returns the value that the scene uses for a numeric key that the user has not set, such as a measured angle.
     func impliedValue(of key: SettingKey) -> Double? {
         let mounting = cameraTrack.foundMounting
         let value: Double? =

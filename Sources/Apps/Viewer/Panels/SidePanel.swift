@@ -3,7 +3,7 @@ import Planning
 import Settings
 import Support
 
-/// Tabs over the page that is chosen.
+/// The player's side panel: a row of tabs, with the selected page below them.
 struct SidePanel: Panel {
     let ui: Interface
     let player: Player
@@ -39,7 +39,8 @@ struct SidePanel: Panel {
             let isChosen = page == player.page
             ui.text(title, in: tab, isChosen || touch.isLit ? Theme.text : Theme.muted, .centre)
             if isChosen { ui.fill(tab.cutBottom(2).inset(6, 0), Theme.accent) }
-            // Switch pages on release, because the press must first finish any edit in a field of the current page.
+            // Switch pages when the mouse button is released. The press ends any edit in a text field, and the current
+            // page must still be there to receive the new text.
             if touch.isClicked { player.perform(.show(page)) }
         }
     }
@@ -87,7 +88,7 @@ struct SidePanel: Panel {
 }
 
 extension Panel {
-    /// The driver that the Cars page edits, and that marks and dropped models are for.
+    /// Draws the menu that selects a driver. The Cars page, new marks and dropped models all apply to that driver.
     func chooseDriver(in column: inout Column) {
         let names = player.project.scene.drivers.map(\.name)
         guard let chosen = player.chosenDriver?.name else { return }

@@ -3,20 +3,22 @@ import Geometry
 import Planning
 import Support
 
-/// The picture, with the marks of its frame. A click pauses it, and a further click marks where the car really is.
-/// Dragging a car's foot makes a mark that is saved in the scene, and that the car follows.
+/// The area of the window that shows the video and the current frame's marks. A click pauses playback. A click while
+/// paused marks where the real car is. Dragging the handle under a car makes a mark that is saved in the scene, and the
+/// drawn car moves to that mark.
 struct Stage: Panel {
     let ui: Interface
     let player: Player
 
-    /// `held` is A's picture, once there is one. Returns the size that the picture should have.
+    /// Draws the picture, and returns the size in pixels at which the next picture should be rendered. During an A/B
+    /// comparison, `held` is the picture for the A settings.
     func draw(_ picture: Texture, held: Texture?, in bounds: Rect) -> PixelSize {
         var stage = bounds
         if let problem = player.problem { drawBanner(problem.printable, in: &stage) }
         let size = player.project.video.size
         let (area, pixels) = stage.letterbox(size, density: ui.density)
         ui.letterboxed(picture, at: area, on: stage)
-        // Handles and marks belong to the present settings, and so to B's side.
+        // In an A/B comparison, handles and marks are drawn only on B's side, because B shows the current settings.
         let own = held.map { Wipe(ui: ui, player: player).draw($0, over: area) } ?? area
 
         // The centre of the video's first pixel is (0, 0).
@@ -46,7 +48,8 @@ struct Stage: Panel {
         return pixels
     }
 
-    /// A handle under a car, which is filled where the car has a saved mark. `pointed` is the video's pixel under the pointer.
+    /// Draws the ring-shaped handle under a car. The ring is filled if the car has a saved mark in this frame.
+    /// `pointed` is the position of the pointer, in video pixels.
     private func drawFoot(of driver: PlacedDriver, at foot: Vector2, pointed: Vector2, in area: Rect) {
         let isMarked = driver.settings.marks.contains { $0[0] == Double(player.playback.frame) }
         let help =

@@ -5,11 +5,11 @@ import Projects
 import Support
 import Tracks
 
-/// The whole video from left to right: a ruler, the laps, a lane for the camera solve and for each log, the range and the
-/// playhead.
+/// The timeline of the whole video. It has a ruler, a row of laps, a lane for the camera solve and a lane for each log.
+/// The export range and the playhead are drawn over them.
 struct Timeline: Panel {
     private static let rulerHeight = 20.0
-    /// With more logs than this, the lanes get thinner and lose their names.
+    /// If there are more logs than this number, the lanes are drawn thinner and without their names.
     private static let roomyLanes = 5
 
     let ui: Interface
@@ -112,7 +112,8 @@ struct Timeline: Panel {
         }
     }
 
-    /// The camera solve's lane is green where the picture was used, and red in its gaps.
+    /// Draws the camera solve's lane. The lane is green where the camera was solved from the picture, and red
+    /// elsewhere.
     private func draw(_ gaps: [SolveReport.Gap], in row: Rect, of timeline: Interface.Touch) {
         let bar = row.sized(height: row.height * 0.6)
         ui.fill(bar, Theme.good.withAlpha(0.35), radius: 2)
@@ -136,7 +137,7 @@ struct Timeline: Panel {
             let (from, to) = (bar.point(stretch.lowerBound, 0).x, bar.point(stretch.upperBound, 0).x)
             ui.fill(Rect(x: from, y: bar.y, width: max(to - from, 1), height: bar.height), lane.color.withAlpha(0.6))
         }
-        // Single fixes are shown where there is room to tell them apart.
+        // Draw a tick for each fix, but only if there is enough room to tell the ticks apart.
         if Double(lane.fixes.count) < bar.width / 4 {
             for share in lane.fixes { ui.rule(x: min(bar.point(share, 0).x, bar.right - 1), across: bar, lane.color) }
         }

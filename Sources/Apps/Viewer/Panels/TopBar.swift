@@ -2,7 +2,7 @@ import Geometry
 import Planning
 import Support
 
-/// The scene's name, and what applies to all of it: comparing, undo, saving and export.
+/// The bar at the top of the window. It has the scene's name and the buttons to compare, undo, save and export.
 struct TopBar: Panel {
     static let height = 44.0
 

@@ -3,7 +3,8 @@ import Planning
 import Projects
 import Support
 
-/// The tracked points, the horizon and the road's grid. The window draws them over the picture, so no export has them.
+/// Draws the tracked points, the horizon and the road's grid over the picture. They appear only in the window, and
+/// never in an export.
 struct TrackingOverlay: Panel {
     /// The side of a tracked point's square, in the window's points.
     private static let pointSide = 3.0
@@ -11,7 +12,7 @@ struct TrackingOverlay: Panel {
     let ui: Interface
     let player: Player
 
-    /// `place` turns a pixel of the video into a point of the window.
+    /// `place` converts a position in video pixels to window coordinates.
     func draw(place: (Vector2) -> Vector2) {
         guard let tracking = player.tracking, let frame = player.shownFrame,
             player.playback.frameTimes.indices.contains(frame)

@@ -1,7 +1,7 @@
 import Planning
 import Support
 
-/// The buttons for replay and for the range, with the time between them.
+/// The bar that has the playback buttons, the current time, and the buttons that mark the export range.
 struct Transport: Panel {
     static let height = 42.0
 

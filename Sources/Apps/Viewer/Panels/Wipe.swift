@@ -3,7 +3,8 @@ import Planning
 import Settings
 import Support
 
-/// Draws A's picture over the left part of B's, with a divider between them and a caption on each side.
+/// Draws the split picture of an A/B comparison. A is on the left of a divider and B is on the right, and each side has
+/// a caption.
 struct Wipe: Panel {
     private static let mostDifferences = 3
     /// The position of the divider's grip, as a fraction of the picture's height from the top. It is well below the
@@ -13,7 +14,7 @@ struct Wipe: Panel {
     let ui: Interface
     let player: Player
 
-    /// `area` is where B's picture is in the window. Returns the part of it that is left to B.
+    /// Draws `held`, which is A's picture, over the left part of `area`. Returns the part where B is still visible.
     func draw(_ held: Texture, over area: Rect) -> Rect {
         guard let comparison = player.comparison else { return area }
         func place(of share: Double) -> Double { (area.point(share, 0).x * ui.density).rounded() / ui.density }
@@ -48,8 +49,8 @@ struct Wipe: Panel {
         }
     }
 
-    /// Draws the side's letter above the values that differ from the other side. The caption is beside the grip, clear
-    /// of the status panel.
+    /// Draws one side's caption: "A" or "B", and below that the settings that differ from the other side's. The caption
+    /// is placed beside the divider's grip, where it does not cover the status panel.
     private func caption(_ title: String, _ values: [String], in side: Rect, _ edge: Interface.Justification) {
         let listed = values.count > Self.mostDifferences ? values.prefix(Self.mostDifferences - 1) : values[...]
         var lines = listed.map(\.printable)

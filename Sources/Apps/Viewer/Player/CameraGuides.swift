@@ -4,18 +4,19 @@ import Support
 import Tracks
 import World
 
-/// The horizon and a grid on the road, as a scene's camera sees them in one frame. Where the camera is right, the grid
-/// stays on the footage's road as the video plays. Each line is a list of the video's pixels, and bends with the lens.
+/// The horizon and a grid on the road, as a scene's camera sees them in one frame. If the camera is solved correctly,
+/// the grid stays fixed to the road as the video plays. Each line is a list of points in video pixels, so that it can
+/// curve with the lens distortion.
 struct CameraGuides {
-    /// The possible spacings of the grid, in metres. The first that is at least half the camera's height is used, so
-    /// that the grid is also visible from a drone.
+    /// The possible spacings of the grid, in metres. The grid uses the smallest spacing that is at least half the
+    /// camera's height, so that the squares are large enough to see even from a drone.
     private static let spacings = [2.0, 10, 50, 250]
-    /// The grid reaches this many squares from the camera. Farther lines would run together in the picture.
+    /// The grid's radius around the camera, in squares. Lines that are farther away would merge in the picture.
     private static let radius = 15
-    /// The angle of each straight segment of a line, in radians. It is small enough that a fisheye's curves look
-    /// smooth.
+    /// Curves are drawn as straight segments. This is the angle that one segment spans as seen from the camera, in
+    /// radians. It is small enough that a fisheye's curves look smooth.
     private static let stepAngle = 0.03
-    /// This bounds the steps of a line that passes very near the camera.
+    /// The maximum number of segments in one side of a square. It matters for lines that pass very near the camera.
     private static let mostSteps = 64
 
     let horizon: [[Vector2]]
@@ -36,9 +37,11 @@ struct CameraGuides {
         grid = lines.flatMap { Self.visibleParts(of: Self.subdivided($0), through: camera) }
     }
 
-    /// A square table of the road's points where the grid's lines cross. Those beyond `radius` are nil.
+    /// Returns the points on the road where the grid's lines cross, row by row. A point that is more than `radius`
+    /// squares from the camera is nil.
     private static func nodes(on road: any RoadSurface, around camera: Camera, at instant: Instant) -> [[Vector3?]] {
-        // The lines are counted from the nearest whole degrees, so that they do not move with the camera.
+        // The grid's origin is the nearest whole degree of latitude and longitude, so that the grid does not move with
+        // the camera.
         guard let place = camera.position?.coordinate,
             let origin = Coordinate(latitude: place.latitude.rounded(), longitude: place.longitude.rounded())
         else { return [] }
@@ -68,8 +71,8 @@ struct CameraGuides {
         return points
     }
 
-    /// A line of the world is broken where it leaves the lens's field, runs far out of the picture, or crosses the seam
-    /// of a 360° picture.
+    /// Projects a 3D line into the picture, and returns its visible parts. The line is split where it leaves the lens's
+    /// field of view, runs far outside the picture, or crosses the seam of a 360° picture.
     private static func visibleParts(of line: [Vector3], through camera: Camera) -> [[Vector2]] {
         let halfWidth = Double(camera.size.width) / 2
         let surroundings = Rect(camera.size).inset(by: -halfWidth)

@@ -1,4 +1,4 @@
-/// The states before and after the present one, for undo and redo.
+/// Stores earlier states for undo, and undone states for redo.
 struct History<State: Equatable> {
     private var past: [State] = []
     private var future: [State] = []
@@ -15,7 +15,7 @@ struct History<State: Equatable> {
         (future, isStepOpen) = ([], true)
     }
 
-    /// A step that ends where it began is forgotten.
+    /// Ends the current undo step. The step is discarded if its changes cancel each other out.
     mutating func endStep(at present: State) {
         if isStepOpen, past.last == present { past.removeLast() }
         isStepOpen = false

@@ -2,7 +2,7 @@ import Platform
 import Support
 import Synchronization
 
-/// Long work on a thread of its own, which the window shows the progress of and can cancel.
+/// A long task that runs on its own thread. The window can show the task's progress and can cancel it.
 final class Job<Value: Sendable> {
     private final class State: Sendable {
         let progress = Locked<(task: String?, share: Double)>((nil, 0))
@@ -27,7 +27,7 @@ final class Job<Value: Sendable> {
         }
     }
 
-    /// The stage that the work has named, if any, and how much of it is done, from 0 to 1.
+    /// The name of the job's current stage, if it has one, and the fraction of that stage that is done, from 0 to 1.
     var progress: (task: String?, share: Double) { state.progress.withLock { $0 } }
     /// The job's result, or nil while it is running.
     var outcome: Result<Value, any Error>? { state.outcome.withLock { $0 } }

@@ -1,4 +1,4 @@
-/// The one list of keys. It drives the keys themselves, the list that `?` shows, and the buttons' tooltips.
+/// The table of keyboard shortcuts. It is used to handle key presses, and to write the help dialog and the tooltips.
 enum KeyMap {
     struct Row {
         let help: String
@@ -65,7 +65,7 @@ enum KeyMap {
 
     static func command(for key: Keystroke) -> PlayerCommand? { bindings.first { $0.key == key }?.command }
 
-    /// A button's tooltip, with its key if it has one.
+    /// Returns a button's tooltip, which is `help` followed by the command's keyboard shortcut, if there is one.
     static func tooltip(_ help: String, _ command: PlayerCommand) -> String {
         bindings.first { $0.command == command }.map { "\(help)  (\($0.key.name))" } ?? help
     }

@@ -1,7 +1,8 @@
 import Platform
 import Support
 
-/// Runs work off the window's thread, one piece at a time. Of the pieces that wait, only the latest is run.
+/// Runs tasks on a background thread, one at a time. If several tasks are submitted while another is running, only the
+/// most recent is run.
 final class LatestWorker<Value: Sendable>: Sendable {
     typealias Work = @Sendable () throws -> Value
 

@@ -1,20 +1,20 @@
 import Support
 
-/// Decides which frame should be on screen. It follows the video's own clock and takes the real time as an argument, so
-/// a late frame is skipped and playback never slows down.
+/// Decides which frame should be on screen, from the frames' timestamps and the real time that has passed. If drawing
+/// is too slow, frames are skipped, so playback never slows down.
 struct Playback: Equatable {
     /// The playback position at one moment during play at normal speed. The sound synchronises to it.
     struct Cue: Equatable {
         let time: TimeSpan
         let uptime: TimeSpan
-        /// Where play will stop or loop.
+        /// The video time at which playback will stop or loop.
         let end: TimeSpan
         let jumps: Int
     }
 
     static let speeds = [0.25, 0.5, 1, 2, 4]
 
-    /// When each frame begins. Never empty.
+    /// The start time of each frame. The list is never empty.
     let frameTimes: [TimeSpan]
     let duration: TimeSpan
     var loops = true
@@ -23,12 +23,13 @@ struct Playback: Equatable {
     private(set) var isPlaying: Bool
     private(set) var speed = 1.0
     private(set) var time = TimeSpan.zero
-    /// The first and last frames of the range to export, where marked.
+    /// The first and last frames of the range to export. Each is nil until the user marks it.
     private(set) var markIn: Int?
     private(set) var markOut: Int?
     /// Counts the seeks, so that pictures from before a seek can be distinguished from those after it.
     private(set) var jumps = 0
-    /// After a seek, the clock is stopped until the new picture is shown. Otherwise the decoder might never catch up.
+    /// Whether the clock is stopped to wait for the first picture after a seek. If the clock kept running, the decoder
+    /// might never catch up.
     private(set) var isWaiting = true
     private var lastTick: TimeSpan?
 
@@ -39,8 +40,8 @@ struct Playback: Equatable {
         time = self.frameTimes[0]
     }
 
-    /// Returns this playback state for other footage. It restarts from the beginning unless the frame times are the
-    /// same.
+    /// Returns a copy of this state for use with a different video. Playback restarts from the beginning, unless the
+    /// new video has the same frame times.
     func moved(to frameTimes: [TimeSpan], duration: TimeSpan) -> Playback {
         let isAlike = frameTimes == self.frameTimes && duration == self.duration
         var moved = isAlike ? self : Playback(frameTimes: frameTimes, duration: duration)
@@ -103,7 +104,7 @@ struct Playback: Equatable {
         (isPlaying, lastTick) = (true, nil)
     }
 
-    /// `shown` is the frame on screen, which may lag the clock.
+    /// Pauses on `shown`, the frame that is on screen. That frame may be behind the playback clock.
     mutating func pause(on shown: Int?) {
         time = frameTimes[(isRunning ? shown ?? frame : frame).clamped(to: 0...lastFrame)]
         isPlaying = false

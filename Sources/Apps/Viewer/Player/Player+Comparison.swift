@@ -2,21 +2,22 @@ import Projects
 import Settings
 import Support
 
-/// Settings that are held as A, to be seen beside the present ones, which are B.
+/// The state of an A/B comparison. A is a snapshot of earlier settings, which is shown beside B, the current settings.
 struct Comparison {
     var editor: SceneEditor
     var project: Project
-    /// Whether `project` is out of date, because it was held while still loading or one of its files has changed.
+    /// Whether `project` must be reloaded. That is so if the snapshot was taken during a load, or if one of the
+    /// project's files has changed.
     var isStale: Bool
     var loading: Job<Project>?
-    /// The divider, as a share of the picture's width. A is on its left.
+    /// The divider's position, as a fraction of the picture's width. A is shown to the left of the divider.
     var share = 0.5
 
     var isSettled: Bool { !isStale && loading == nil }
 }
 
 extension Player {
-    /// The keys that A and B set differently, in the order of their names.
+    /// The keys whose values differ between A and B, sorted by name.
     var differences: [SettingKey] {
         guard let held = comparison?.editor else { return [] }
         let (a, b) = (held.values, editor.values)
@@ -46,7 +47,7 @@ extension Player {
     /// Reloads A if it is out of date. Returns true if the window needs redrawing.
     func updateComparison() -> Bool {
         guard let held = comparison else { return false }
-        // While the picture is being analysed for B, A would only do that work a second time.
+        // Wait until B's video analysis has ended. Loading A any sooner would run the same analysis twice.
         if held.isStale, !loading.isBusy, loader.pictureProgress == nil, pictureRevision == loader.pictureRevision {
             held.loading?.cancel()
             comparison?.isStale = false
@@ -81,8 +82,8 @@ extension Player {
         }
     }
 
-    /// The first save rewrites the paths in the scene. Each of A's values that matched the value `before` the save is
-    /// updated too.
+    /// Updates A after a save, because the first save rewrites the scene's paths. `before` is B's values from before
+    /// the save. Wherever A had the same value as B, A gets B's new value.
     func carryAOverSave(from before: SceneEditor.Values) {
         guard var values = comparison?.editor.values else { return }
         let after = editor.values

@@ -5,7 +5,7 @@ import SceneFile
 import Support
 
 extension Player {
-    /// The options that export the frame on screen.
+    /// The options for exporting the frame that is on screen.
     var frameExport: ExportOptions {
         let frame = playback.isRunning ? shownFrame ?? playback.frame : playback.frame
         var options = ExportOptions(output: freePath(ending: "-\(frame.padded(to: 6)).png"))

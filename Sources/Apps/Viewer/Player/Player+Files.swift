@@ -5,7 +5,7 @@ import Settings
 import Support
 import Video
 
-/// Saving the scene, and opening what is dropped on the window.
+/// Saves the scene, and opens files that are dropped on the window.
 extension Player {
     /// Saves the scene. If it has no file, or only a temporary one, a new file is created.
     func save() throws {
@@ -33,7 +33,7 @@ extension Player {
         announce(.note("saved " + Paths.resolved(path)))
     }
 
-    /// Quits, or opens another scene, once no change would be lost.
+    /// Opens the scene at `next`, or quits if `next` is nil. If there are unsaved changes, the user is asked first.
     func leave(opening next: String?) {
         guard !hasUnsavedWork else { return ask(.saveChanges(scene: name, opening: next)) }
         attempt { try leaveAtOnce(opening: next) }

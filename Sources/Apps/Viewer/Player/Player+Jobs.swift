@@ -6,7 +6,7 @@ import SceneFile
 import Settings
 import Support
 
-/// A kind of long work. One of each kind can run at a time.
+/// A kind of background job. Only one job of each kind can run at a time.
 enum JobKind: CaseIterable {
     case export, saveFrame, sync, fit, open, points
 
@@ -56,7 +56,8 @@ extension Player {
         start(.sync) { [loader, project] in .matched(try loader.sync(project, range: 30, monitor: $0)) }
     }
 
-    /// A second mark of one car in one frame replaces the first.
+    /// Marks where the selected driver's car is in the current frame. Any earlier mark for that car and frame is
+    /// removed.
     func addMark(at pixel: Vector2) throws {
         guard let driver = chosenDriver?.name else { throw Failure("a mark needs a driver; drop a log first") }
         playback.pause(on: shownFrame)
@@ -67,8 +68,8 @@ extension Player {
         message = Message(text: "Marked where \(driver) stands, for the fit. Add more marks, or press Fit.")
     }
 
-    /// Sets a driver's mark in the current frame, which moves the driver's car to that pixel. Nil removes the mark.
-    /// This edits the scene, unlike the marks that are only used to fit the camera.
+    /// Sets a driver's mark in the current frame, which moves the driver's car to `pixel`. If `pixel` is nil, the mark
+    /// is removed. The mark is stored in the scene, unlike the marks that `addMark` makes for fitting the camera.
     func setSavedMark(of driver: String, at pixel: Vector2?) throws {
         playback.pause(on: shownFrame)
         let frame = Double(playback.frame)
@@ -99,7 +100,7 @@ extension Player {
         start(.open) { [path = dropped.removeFirst()] _ in .identified(path: path, try DroppedFile(path)) }
     }
 
-    /// True when any job has ended.
+    /// Applies the results of the jobs that have ended. Returns true if there were any.
     func collectJobs() -> Bool {
         let ended = jobs.compactMap { errand, job in job.outcome.map { (errand: errand, outcome: $0) } }
         for (errand, outcome) in ended {

@@ -20,7 +20,8 @@ extension Player {
             (lap: lap, frame: min(playback.frameTimes.partitionPoint { $0 >= span.lowerBound }, playback.lastFrame))
         }
         guard !starts.isEmpty else { throw Failure("the video shows no whole lap of the rider's") }
-        // During playback, look from a second earlier, so that a second press does not return to the same lap start.
+        // During playback, search backwards from one second ago. Otherwise a second key press would find the same lap
+        // start again, because playback has already moved past it.
         let before = playback.isPlaying ? playback.frame(at: time - .seconds(1)) : playback.frame
         guard
             let (lap, frame) = isForward

@@ -7,7 +7,7 @@ import Support
 extension Player {
     static let watchInterval = TimeSpan.seconds(0.15)
 
-    /// Whether `project` is what the editor's settings give: it has loaded, and the picture's analysis is in it.
+    /// Whether `project` has been loaded from the editor's current settings, and includes the finished video analysis.
     var isProjectCurrent: Bool {
         !loading.isBusy && loadProblem == nil && loader.pictureProgress == nil
             && pictureRevision == loader.pictureRevision
@@ -96,7 +96,7 @@ extension Player {
     }
 }
 
-/// Identifies footage. The stamp differs for another video, and for the same video after it changes on disk.
+/// Identifies one version of a video. The stamp changes if the scene names other files, or if a file changes on disk.
 struct VideoStamp: Equatable, Sendable {
     let files: [String]
     let stamps: [Files.ChangeStamp?]

@@ -2,11 +2,13 @@ import Projects
 import Support
 
 extension Player {
-    /// What the window holds while it shows the tracked points, the horizon and the road's grid.
+    /// The state of the overlay that shows the tracked points, the horizon and the road's grid.
     struct Tracking {
-        /// Nil until they have loaded, and for a camera that is not solved from the picture.
+        /// The tracked points. The value is nil until they have loaded, or if the camera is not solved from the
+        /// picture.
         var points: TrackedPoints?
-        /// The `revision` for which they were last asked for, so that a load that fails or is stopped is not repeated.
+        /// The player's `revision` when the points were last requested. It stops a failed or cancelled load from being
+        /// repeated.
         var askedRevision: Int?
     }
 
@@ -15,12 +17,12 @@ extension Player {
         if tracking == nil { jobs[.points]?.cancel() }
     }
 
-    /// Drops points that belong to other footage, and starts to load those that are missing.
+    /// Discards the tracked points if they belong to other footage, and starts to load the points if they are missing.
     func updateTracking() {
         guard let held = tracking else { return }
         if held.points?.belong(to: project) == true { return }
         tracking?.points = nil
-        // Wait for any analysis of the picture to end, because it puts the points in the cache anyway.
+        // Wait for any running video analysis to end, because the analysis will put the tracked points in the cache.
         guard held.askedRevision != revision, jobs[.points] == nil, isProjectCurrent, project.hasTrackedPoints else {
             return
         }

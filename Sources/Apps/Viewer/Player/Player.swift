@@ -7,7 +7,8 @@ import SceneFile
 import Settings
 import Support
 
-/// The logic of `play`, without its window. It takes commands and holds the state to show.
+/// The state and logic of the `play` command, separate from its window. The window sends commands to the player, and
+/// draws the player's state.
 final class Player {
     struct Message: Equatable {
         let text: String
@@ -18,27 +19,29 @@ final class Player {
     var playback: Playback
     /// The most recently loaded project. It is reloaded shortly after the editor's settings change.
     var project: Project
-    /// Counters that increase when `project` changes and when its video changes.
+    /// `revision` increases whenever `project` changes. `videoRevision` increases only when the project's video
+    /// changes.
     var revision = 0
     var videoRevision = 0
     var videoStamp: VideoStamp
-    /// The frame on screen, which can lag the playback's.
+    /// The frame that is on screen. It can be behind `playback.frame` if drawing is slow.
     var shownFrame: Int?
     var comparison: Comparison?
-    /// Counts the changes of the comparison's project.
+    /// A counter that increases whenever the project on side A of the comparison changes.
     var heldRevision = 0
     var isMuted = false
 
     var page = Page.scale
     var showsPanels = true
     var showsHelp = false
-    /// Nil while the tracked points, the horizon and the road's grid are not shown.
+    /// The state of the overlay of tracked points, horizon and road grid. It is nil while that overlay is hidden.
     var tracking: Tracking?
     var isFullScreen = false
     var isFinished = false
     var question: Question?
     var message: Message?
-    /// Why the files on disk, or the settings, cannot be shown. The last good scene stays meanwhile.
+    /// The errors from reading the scene file and from loading the scene. While either is set, the window keeps showing
+    /// the last scene that loaded.
     var fileProblem: String?
     var loadProblem: String?
 
@@ -50,9 +53,9 @@ final class Player {
 
     /// If the scene is in a temporary folder, this is the name of the folder that saving copies it to.
     var keepAs: String?
-    /// Where a scene with no file of its own is saved.
+    /// The folder in which to save a scene that has no file yet.
     let folder: String
-    /// Files that wait their turn to be opened.
+    /// The paths of dropped files that have not been opened yet.
     var dropped: [String] = []
     /// Whether the first scene was assembled from files that were dropped on the start window.
     var isGathered = false
@@ -84,7 +87,8 @@ final class Player {
 
     var name: String { keepAs ?? editor.document.name }
     var problem: String? { fileProblem ?? loadProblem }
-    /// A scene that was assembled from dropped files counts as unsaved work, because no command line would recreate it.
+    /// Whether quitting now would lose work. A scene that was assembled from dropped files is unsaved work even without
+    /// edits, because there is no command line that would recreate it.
     var hasUnsavedWork: Bool { editor.document.hasUnsavedChanges || isGathered && editor.document.path == nil }
     var canSave: Bool { editor.document.hasUnsavedChanges || editor.document.path == nil || keepAs != nil }
     var time: TimeSpan { playback.frameTimes[playback.frame] }
@@ -94,7 +98,7 @@ final class Player {
         project.scene.drivers.first { $0.name == chosenDriverName } ?? project.scene.drivers.first
     }
 
-    /// A command that fails changes nothing, and leaves its reason in `message`.
+    /// Runs a command. If the command fails, nothing is changed and the error is put in `message`.
     func perform(_ command: PlayerCommand) {
         guard question == nil || [.confirm, .alternative, .dismiss].contains(command) else { return }
         attempt { try run(command) }
@@ -177,7 +181,7 @@ final class Player {
         }
     }
 
-    /// Changes the scene, and has it loaded again.
+    /// Applies an edit, and starts to reload the scene if the settings have changed.
     func edit(_ change: (inout SceneEditor) throws -> Void) throws {
         let before = editor.settings
         try change(&editor)
@@ -196,8 +200,8 @@ final class Player {
     }
 
     private func addSyncPoint() throws {
-        // The offset is folded into the new sync point, so that the frames of the earlier sync points return to their
-        // own times.
+        // The new sync point already includes `video.offset`, so the offset is removed. If it stayed, it would also
+        // shift the earlier sync points.
         let others = editor.settings.video.sync.filter { abs($0.videoTime - time.seconds) > 0.001 }
         let points = (others + [project.syncPoint(at: time)]).sorted { $0.videoTime < $1.videoTime }
         try edit {

@@ -1,7 +1,7 @@
 import Geometry
 import Settings
 
-/// All that a key, a button or a dropped file can ask of the player.
+/// An action that the player can perform in response to a key, a button or a dropped file.
 enum PlayerCommand: Equatable {
     case togglePlay
     case step(frames: Int)
@@ -27,7 +27,7 @@ enum PlayerCommand: Equatable {
     /// Resets an edited key to its saved value, and any other key to its default.
     case reset(SettingKey)
     case nudgeOffset(frames: Int)
-    /// Adds a pair to `video.sync` that fixes the current frame at its current time.
+    /// Adds a sync point to `video.sync`. The point ties the current frame to the log time that the frame has now.
     case addSyncPoint
     case undo
     case redo
@@ -46,9 +46,10 @@ enum PlayerCommand: Equatable {
     case setExportPath(String)
     case export
     case findOffset
-    /// Where the chosen driver's car really stands in the present frame, in pixels of the video.
+    /// Marks where the selected driver's real car is in the current frame. The position is in video pixels.
     case addMark(Vector2)
-    /// Sets a driver's saved mark in the present frame to a pixel of the video. Nil removes the mark.
+    /// Sets a driver's saved mark in the current frame. `at` is the position in video pixels, or nil to remove the
+    /// mark.
     case setSavedMark(driver: String, at: Vector2?)
     case removeMark(index: Int)
     case clearMarks
@@ -66,12 +67,12 @@ enum PlayerCommand: Equatable {
     case confirm
     /// Answers the open question with its second choice, such as "Don't save".
     case alternative
-    /// Closes the open question or list of keys.
+    /// Closes the open dialog, which is either a question or the list of keyboard shortcuts.
     case dismiss
     case quit
 }
 
-/// What the side panel shows.
+/// A page of the side panel.
 enum Page: String, CaseIterable {
     case scale, clock, camera, cars, map, more
     case export, notes

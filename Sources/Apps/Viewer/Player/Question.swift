@@ -26,7 +26,7 @@ enum Question: Equatable {
         }
     }
 
-    /// The answer that Enter gives.
+    /// The title of the default button, which the Enter key also presses.
     var confirmation: String {
         switch self {
         case .saveChanges: "Save"

@@ -23,13 +23,13 @@ struct SceneEditor {
 
     func isEdited(_ key: SettingKey) -> Bool { document.editedKeys.contains(key) }
 
-    /// Sets a key, and whatever else must change for it to have its effect.
+    /// Sets a key. Related keys are changed too if the new value would otherwise have no effect.
     mutating func set(_ key: SettingKey, to value: SettingValue) throws(Failure) {
         let setting = try Setting.named(key)
         let value = setting.kind.checked(value) ?? value
         var changed = document
-        // These keys have an effect even when set to their defaults. A scale constant selects its rule, and a height or
-        // a lens overrides the value that is measured from the picture.
+        // A value that equals the default is usually left out of the scene, but these keys matter even then. Setting a
+        // scale constant selects its rule. Setting the height or the lens overrides what is measured from the picture.
         let isTelling = key.parts[0] == "scale" || ["camera.height", "camera.lens"].contains(key)
         let isNeedless = value == setting.defaultValue && document.savedValue(of: key) == nil && !isTelling
         changed.set(key, to: isNeedless ? nil : value)
@@ -43,7 +43,7 @@ struct SceneEditor {
         try take(changed)
     }
 
-    /// An edited key goes back to what is saved, and any other to its default.
+    /// Restores the key's saved value if the key has an unsaved edit. Otherwise it resets the key to its default.
     mutating func reset(_ key: SettingKey) throws(Failure) {
         guard isEdited(key) else { return try unset(key) }
         var changed = document
@@ -89,7 +89,7 @@ struct SceneEditor {
     mutating func save() throws(Failure) { try document.save() }
     mutating func save(as path: String) throws(Failure) { try document.save(as: path) }
 
-    /// Carries the unsaved edits over to a copy of the scene's file.
+    /// Switches to editing the copy of the scene file at `path`, and keeps the unsaved edits.
     mutating func move(toCopy path: String) throws(Failure) {
         var copy = try SceneDocument(path: path)
         let values = values

@@ -1,6 +1,6 @@
 import Support
 
-/// Keeps the warnings that other threads give, until they can be shown.
+/// Collects warnings from other threads until the window can show them.
 final class Warnings: Sendable {
     private let texts = Locked<[String]>([])
 

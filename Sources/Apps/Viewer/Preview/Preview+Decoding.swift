@@ -5,17 +5,17 @@ import Video
 
 extension Preview {
     private enum Task {
-        /// `shown` is the frame on screen.
+        /// Seeks to the given frame. `shown` is the frame that is on screen now.
         case seek(Int, shown: Int?)
         case readOn(wanted: Int)
     }
 
     /// A seek of more than this many frames is a leap. A leap is abandoned if another seek is requested.
     private static let leap = 12
-    /// If the requested frame is more than this many frames after its keyframe, the keyframe is shown while it is
-    /// decoded.
+    /// If the requested frame is more than this many frames after its keyframe, decoding it takes a noticeable time.
+    /// The keyframe is then shown as a placeholder.
     private static let longWait = 30
-    /// When the decoder is this far behind, it skips the frames that it can.
+    /// If the decoder falls further behind playback than this, it skips frames to catch up.
     private static let tolerableLag = TimeSpan.seconds(0.25)
 
     /// The number of frames kept on each side of the requested frame. It is smaller for large pictures, to limit
@@ -62,7 +62,8 @@ extension Preview {
             change { $0.standIn = standIn }
         }
 
-        // One step back is usually followed by more steps, and they should not each have to decode from the keyframe.
+        // A user who steps back one frame usually steps back again. Keep several earlier frames too, so that each
+        // further step need not decode from the keyframe.
         let isSteppingBack = !isLeap && target < shown ?? 0
         reader.position = isSteppingBack ? max(target - margin, min(keyframe, target)) : target
         var run: [MeasuredFrame] = []

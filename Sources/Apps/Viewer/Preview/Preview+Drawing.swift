@@ -14,13 +14,14 @@ extension Preview {
         let isDue: Bool
     }
 
-    /// Draws one project. A and B each have a `Side`, so that neither clears the other's caches.
+    /// The renderer and decoder for one project. In an A/B comparison each project has its own `Side`, so that drawing
+    /// one project does not clear the other's caches.
     private final class Side {
         let renderer: Renderer
         /// A separate decoder, so that a paused frame gets exactly the same observations as in an export.
         let footage: DecodedFootage
         var observedFrame: Int?
-        /// The last picture from exact observations, so that A is not drawn again while B is tuned.
+        /// The last picture that was drawn from exact observations. It saves redrawing side A while the user adjusts B.
         var kept: Picture?
 
         init(_ video: VideoSource) throws { (renderer, footage) = (try Renderer(), DecodedFootage(video)) }
@@ -41,8 +42,8 @@ extension Preview {
                 }
                 guard let image = background?.image else { continue }
                 other = try task.held == nil ? nil : other ?? Side(video)
-                // Exact observations are slow after a seek, so first draw a picture from the frames that are already
-                // decoded.
+                // Measuring the footage exactly as an export does is slow after a seek. So first draw a draft from the
+                // frames that are already decoded, and then draw the exact picture.
                 for mustBeExact in [false, true] {
                     let picture = draw(task, over: image, with: own, and: other, mustBeExact: mustBeExact)
                     if deliver(picture, for: task) { wake() }
@@ -54,7 +55,8 @@ extension Preview {
         }
     }
 
-    /// The picture counts as a draft unless both sides were observed exactly.
+    /// Draws the frame, and also side A if there is a comparison. The result is marked as a draft unless every side
+    /// used exact observations, which are the same measurements of the footage that an export uses.
     private func draw(_ task: Task, over image: RGBAImage, with own: Side, and other: Side?, mustBeExact: Bool)
         -> Picture
     {
@@ -97,8 +99,8 @@ extension Preview {
         return Picture(frame: frame.index, look: shown, image: present, held: held)
     }
 
-    /// Waits briefly and returns whether the request is still current. The wait avoids the slow exact observations
-    /// while the user steps through frames.
+    /// Waits briefly, and returns whether the request is still current. If the user is stepping through frames, the
+    /// request changes during the wait, and the slow exact drawing is skipped.
     private func isStillWanted(_ request: Request) -> Bool {
         wait(upTo: 0.15) { $0.request != request ? true : nil } == nil && read { !$0.isStopped }
     }
@@ -120,7 +122,7 @@ extension Preview {
         }
     }
 
-    /// True when the picture belongs on screen now.
+    /// Stores or discards a finished picture. Returns true if the picture should be shown now.
     private func deliver(_ picture: Picture, for task: Task) -> Bool {
         change { state in
             let request = state.request
@@ -132,7 +134,8 @@ extension Preview {
                     return false
                 }
             }
-            // Playback must never step back, and a later picture may have been shown while this one was being drawn.
+            // Discard this picture if a later frame was shown while it was being drawn, so that playback never steps
+            // back.
             if let shown = state.current?.frame, shown > picture.frame, shown <= request.frame,
                 state.frames[shown] != nil
             {

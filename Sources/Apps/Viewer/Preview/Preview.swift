@@ -7,13 +7,13 @@ import Video
 /// Makes the pictures that the window shows. One thread decodes and another draws, each a few frames ahead of the
 /// clock, so that the window's own thread only ever takes a finished picture.
 final class Preview: @unchecked Sendable {
-    /// All that decides a picture, besides its frame.
+    /// Everything that affects how a picture looks, other than the frame number.
     struct Look: Equatable, Sendable {
-        /// Counts the changes of the project.
+        /// A counter that increases whenever the project changes.
         var revision: Int
         var size: PixelSize
         var isDraft: Bool
-        /// Counts the changes of the project that is held as A. Nil when there is none.
+        /// The same kind of counter for side A of an A/B comparison. It is nil when there is no comparison.
         var heldRevision: Int?
     }
 
@@ -21,7 +21,7 @@ final class Preview: @unchecked Sendable {
         var look: Look
         var frame: Int
         var isPlaying: Bool
-        /// `Playback.jumps`.
+        /// The number of seeks so far, copied from `Playback.jumps`.
         var jumps: Int
     }
 
@@ -29,11 +29,11 @@ final class Preview: @unchecked Sendable {
         let frame: Int
         let look: Look
         let image: RGBAImage
-        /// The same frame with A's settings.
+        /// The same frame drawn with side A's settings. It is nil unless an A/B comparison is shown.
         var held: RGBAImage?
     }
 
-    /// What the three threads share, under `condition`.
+    /// The state that the window, decoding and drawing threads share. The lock of `condition` protects it.
     struct State {
         var request: Request
         var project: Project

@@ -1,8 +1,8 @@
 import Support
 
-/// Shrinks the preview while the machine cannot keep up with play, and lets it grow again once it can.
+/// Lowers the preview's resolution when the machine cannot keep up with playback, and raises it again when it can.
 struct PreviewQuality {
-    /// Shares of the full width and height.
+    /// The possible sizes of the preview, as fractions of the full width and height.
     private static let levels = [1, 0.7, 0.5]
     /// The target rate, in pictures a second.
     private static let enough = 30.0
@@ -11,8 +11,8 @@ struct PreviewQuality {
     private var level = 0
     private var count: (since: TimeSpan, pictures: Int)?
     private var goodPeriods = 0
-    /// The number of periods at full rate before a larger size is tried. It doubles each time the size is reduced, so
-    /// that the size does not oscillate.
+    /// The number of consecutive periods in which playback must keep up before a larger size is tried. The number
+    /// doubles each time the size is reduced, so that the size does not oscillate.
     private var patience = 2
 
     func size(forFull size: PixelSize) -> PixelSize {

@@ -6,7 +6,7 @@ import Video
 /// Plays one video's sound on its own thread, so that the sound device and the window cannot delay each other.
 final class Sound: @unchecked Sendable {
     enum Status: Equatable {
-        /// The device is being opened, or nothing is to be heard now.
+        /// The device is still being opened, or there is no sound to play at the moment.
         case quiet
         case playing
         /// Sound cannot be played. The value is a sentence that gives the reason.
@@ -26,7 +26,7 @@ final class Sound: @unchecked Sendable {
 
     var status: Status { condition.withLock { state.status } }
 
-    /// Tells the sound thread the picture's playback position. Nil silences the sound.
+    /// Passes the video's playback position to the sound thread. A nil `cue` silences the sound.
     func follow(_ cue: Playback.Cue?) {
         condition.withLock {
             if exchange(&state.cue, with: cue)?.jumps != cue?.jumps { condition.signal() }
@@ -57,7 +57,8 @@ final class Sound: @unchecked Sendable {
         }
     }
 
-    /// Waits briefly while sound is playing, and otherwise until sound is needed. Returns false once stopped.
+    /// Waits until the sound queue needs attention, and then updates `cue`. The wait is 20 ms while sound is playing.
+    /// During silence it lasts until playback starts. Returns false after `stop` has been called.
     private func waitForTurn(_ cue: inout Playback.Cue?) -> Bool {
         condition.withLock {
             if !state.isStopped, state.cue?.jumps == cue?.jumps {

@@ -4,11 +4,11 @@ import Video
 /// Keeps a device's queue filled with the sound that matches the picture. The sound follows the picture's clock, so
 /// playback is the same with and without sound. Lengths are in stereo sample pairs.
 struct SoundFeed {
-    /// How far ahead the queue is filled.
+    /// The amount of sound to keep in the queue, in sample pairs. It is a quarter of a second.
     private static let lead = SoundReader.rate / 4
-    /// Thresholds for the sync error, which is averaged because a device consumes sound in blocks. Above `smallError`
-    /// the error is corrected gradually, and above `largeError` the sound jumps. Above `grossError` it jumps without
-    /// waiting for an average.
+    /// Thresholds for the sync error between sound and picture. The error is averaged over time, because a device
+    /// consumes sound in blocks. An average above `smallError` is corrected gradually. An average above `largeError`
+    /// makes the sound restart at the right position, and so does a single reading above `grossError`.
     private static let (smallError, largeError) = (SoundReader.rate / 100, SoundReader.rate / 16)
     private static let grossError = SoundReader.rate / 5
     /// For gradual correction, one sample pair in this many is dropped or repeated, which is inaudible.

@@ -10,7 +10,7 @@ protocol SoundOutput {
     func clear()
 }
 
-/// The system's sound device. There is one at a time, and it belongs to the thread that opened it.
+/// The system's sound device. Only one `Speaker` may exist at a time, and only the thread that opened it may use it.
 final class Speaker: SoundOutput {
     /// Opens the sound device, or returns nil if there is none.
     static func open() -> Speaker? { cw_open_sound(Int32(SoundReader.rate)) ? Speaker() : nil }

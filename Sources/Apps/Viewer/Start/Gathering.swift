@@ -3,18 +3,20 @@ import Platform
 import SceneFile
 import Support
 
-/// The logic of the start window, without the window itself. It takes files and eventually produces a player.
+/// The logic of the start window, separate from its drawing. It collects dropped files, and creates a player once they
+/// make up a scene.
 final class Gathering {
     private(set) var parts = SceneParts()
-    /// Why files of the last drop were refused, or why the scene could not be opened.
+    /// Error messages about dropped files that were refused, or about a scene that could not be opened.
     private(set) var problems: [String] = []
-    /// Set once the scene is open.
+    /// The player for the scene. It is nil until the scene has opened.
     private(set) var player: Player?
 
     private var waiting: [String] = []
     private var reading: (path: String, job: Job<SceneParts.Part>)?
     private var opening: Job<OpenedScene>?
-    /// A scene that failed to open is not tried again until its parts change, or the user asks.
+    /// Whether opening the scene has been tried. After a failure there is no retry until the files change or the user
+    /// presses Play.
     private var hasTried = false
     private let wake: @Sendable () -> Void
 
@@ -39,7 +41,7 @@ final class Gathering {
         (hasTried, problems) = (false, [])
     }
 
-    /// Opens the scene as it stands, even with no driver.
+    /// Opens the scene with the files that have been supplied so far, even if there is no driver's log.
     func play() {
         guard parts.canPlay, !isBusy else { return }
         problems = []
@@ -62,7 +64,7 @@ final class Gathering {
         return hasEnded || activity != before
     }
 
-    /// True when a job has ended.
+    /// Applies the result of the job that was reading a file or opening the scene. Returns false if no job has ended.
     private func collect() -> Bool {
         do {
             if let outcome = reading?.job.outcome {
@@ -111,8 +113,9 @@ final class Gathering {
         self.player = player
     }
 
-    /// Returns the folder to save in. The video's folder is preferred, unless it is read-only, as a camera's card may
-    /// be. A program that was started from a desktop has no current folder that the user would recognise.
+    /// Returns the folder to save the scene in, which is normally the video's folder. If that is read-only, as a
+    /// camera's card may be, the home folder is used. The current folder is not used, because the user would not know
+    /// where it is when the program was started from the desktop.
     private static func folderToSave(beside video: String) -> String {
         let folder = Paths.folder(of: video)
         return access(folder.systemName, W_OK) == 0 ? folder : Paths.expandingHome("~/")

@@ -13,13 +13,13 @@ struct SceneParts: Sendable {
     struct Part: Sendable {
         let path: String
         let kind: DroppedFile
-        /// Who a log belongs to. Nil until the user has chosen.
+        /// Whether a log is the rider's or a driver's. It is nil until the user has chosen.
         var owner: Owner?
         /// Whether the camera's position is known, from a track or a tag in the video or from a log beside it.
         private(set) var hasPosition = false
         fileprivate var companion: String?
 
-        /// Reads the file, and throws when it is of no use.
+        /// Reads the file. Throws if the file cannot be used in a scene.
         init(reading path: String) throws {
             (self.path, kind) = (path, try DroppedFile(path))
             if kind == .model {
@@ -42,7 +42,7 @@ struct SceneParts: Sendable {
     var rider: Part? { all.first { $0.owner == .rider } }
     /// The logs whose owner is unknown. Once the rider's log is chosen, all other logs belong to drivers.
     var undecided: [Part] { rider == nil ? parts(.log).filter { $0.owner == nil } : [] }
-    /// A log that is undecided counts as a driver's.
+    /// The drivers' logs, including any log whose owner has not been chosen yet.
     var drivers: [Part] { parts(.log).filter { $0.owner != .rider } }
 
     var hasCameraPosition: Bool { rider != nil || videos.first?.hasPosition == true }
@@ -51,8 +51,8 @@ struct SceneParts: Sendable {
 
     func parts(_ kind: DroppedFile) -> [Part] { all.filter { $0.kind == kind } }
 
-    /// Adds a file. It replaces an earlier copy of the same file. If a scene can have only one file of this kind, it
-    /// replaces that file too.
+    /// Adds a file, unless it has already been added. If a scene can have only one file of this kind, the new file
+    /// replaces the earlier one.
     mutating func add(_ part: Part) {
         guard !all.contains(where: { Files.areSame($0.path, part.path) }) else { return }
         if ![.video, .log, .model].contains(part.kind) { all.removeAll { $0.kind == part.kind } }
@@ -74,7 +74,7 @@ struct SceneParts: Sendable {
         }
     }
 
-    /// The scene, with no file of its own. The first model goes to the first driver, and so on.
+    /// A new, unsaved scene that uses these files. The models are assigned to the drivers in order.
     var document: SceneDocument {
         let clips = videos.map { SettingValue.text($0.path) }
         var assignments = [Assignment("video.file", clips.count == 1 ? clips[0] : .list(clips))]

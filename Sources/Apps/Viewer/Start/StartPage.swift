@@ -3,7 +3,7 @@ import Planning
 import Platform
 import Support
 
-/// The contents of the start window: what a scene needs, and the files that have been supplied for each need.
+/// Draws the start window. It lists the kinds of file that a scene needs, and the files supplied so far for each kind.
 struct StartPage {
     private static let width = 640.0
 
@@ -12,7 +12,7 @@ struct StartPage {
 
     private var parts: SceneParts { gathering.parts }
 
-    /// What to do next, in one line.
+    /// One line of text that tells the user what to do next.
     var advice: String {
         if let activity = gathering.activity { return activity }
         if !parts.undecided.isEmpty { return "Say whose each log is." }

@@ -23,7 +23,7 @@ struct StartWindow {
         return nil
     }
 
-    /// False when the user quits.
+    /// Draws the window and handles its events. Returns false if the user quits.
     private func draw() -> Bool {
         let page = StartPage(ui: window.ui, gathering: gathering)
         for event in window.draw(page.draw) {

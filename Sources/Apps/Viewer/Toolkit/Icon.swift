@@ -2,7 +2,7 @@ import Geometry
 import Planning
 import Support
 
-/// Drawn from lines and polygons about 14 points across, so that they are sharp at any density.
+/// An icon about 14 points across. Icons are drawn from lines and polygons, so they are sharp at any screen density.
 enum Icon {
     case play, pause, stepBack, stepForward, start, end, loop, markIn, markOut, camera, sound, muted
     case undo, redo, reset, close, open, help, plus, minus, fit
@@ -20,7 +20,7 @@ extension Interface {
             let corner = centre + Vector2(isMirrored ? -x - width : x, -height / 2)
             fill(Rect(x: corner.x, y: corner.y, width: width, height: height), color)
         }
-        /// Degrees run clockwise from the right.
+        /// Returns points along an arc. Its angles are in degrees, clockwise from the positive x axis.
         func arc(_ x: Double, _ y: Double, radius: Double, from: Double, to: Double) -> [(Double, Double)] {
             (0...12).map { step in
                 let angle = Angle.degrees(from.mixed(with: to, Double(step) / 12))

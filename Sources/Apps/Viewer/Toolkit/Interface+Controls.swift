@@ -3,7 +3,7 @@ import Geometry
 import Planning
 import Support
 
-/// Each control returns what the user has just chosen, if anything. It keeps no value itself.
+/// The controls do not store their values. Each function draws a control, and returns any change that the user made.
 extension Interface {
     enum Emphasis { case plain, primary, quiet }
 
@@ -42,7 +42,7 @@ extension Interface {
         return touch.isClicked ? !isOn : nil
     }
 
-    /// A few choices side by side.
+    /// Draws a segmented control, which is a row of choices. Returns the new choice if the user clicked one.
     func segments(_ name: String, _ area: Rect, _ choices: [String], chosen: String?) -> String? {
         fill(area, Theme.field, radius: Theme.radius + 1)
         var picked: String?
@@ -55,7 +55,7 @@ extension Interface {
         return picked
     }
 
-    /// A button that opens a list of choices.
+    /// Draws a drop-down menu. Returns the choice that the user clicked, if any.
     func menu(
         _ name: String, _ area: Rect, _ choices: [String], chosen: String, title: (String) -> String = \.sentenceCased
     ) -> String? {
@@ -84,7 +84,7 @@ extension Interface {
         return picked
     }
 
-    /// A swatch that opens a picker.
+    /// Draws a colour swatch that opens a colour picker. Returns the new colour if the user changed it.
     func colorWell(_ name: String, _ area: Rect, _ color: Color?) -> Color? {
         let opener = touch(name, area)
         fill(area, color ?? Theme.field, radius: 4)
@@ -110,8 +110,8 @@ extension Interface {
         fill(bar.cutLeft(bar.width * share), Theme.accent, radius: 2)
     }
 
-    /// Pressing the track moves the knob there, and a drag continues from that point. With Shift, a drag is ten times
-    /// slower.
+    /// Draws a slider, and returns the new value if the user moved it. Pressing the track moves the knob to the
+    /// pointer. While Shift is held, the knob moves a tenth as far as the pointer.
     func slider(_ name: String, _ area: Rect, _ value: Double, scale fresh: SliderScale, isDimmed: Bool = false)
         -> Double?
     {

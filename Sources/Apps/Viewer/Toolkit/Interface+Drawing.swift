@@ -62,7 +62,7 @@ extension Interface {
         return lines.joined(separator: "\n")
     }
 
-    /// One line, centred from top to bottom, and cut short with an ellipsis where it does not fit.
+    /// Draws one line of text, centred vertically in `area`. Text that does not fit is shortened with an ellipsis.
     func text(
         _ text: String, in area: Rect, _ color: Color = Theme.text, font: Font = .body,
         _ justification: Justification = .left, keepsEnd: Bool = false
@@ -88,7 +88,7 @@ extension Interface {
         paragraph(text, at: row.corner, width: row.width, color, font: font)
     }
 
-    /// The title of a group of rows, under a rule unless it is the first.
+    /// Draws the title of a group of rows. Every title but the first has a dividing line above it.
     func heading(_ title: String, in column: inout Column, isFirst: Bool = false) {
         if !isFirst {
             let gap = column.row(9, gap: 6)

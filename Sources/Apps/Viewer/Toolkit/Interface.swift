@@ -4,9 +4,10 @@ import Planning
 import Platform
 import Support
 
-/// Draws the window's controls and reads the pointer, in immediate mode: a control exists for as long as it is drawn.
+/// Draws the window's controls and reads the pointer. It is an immediate-mode interface, so every control must be drawn
+/// again in each frame.
 final class Interface {
-    /// What the pointer does to one control in this frame.
+    /// How the pointer is interacting with one control in this frame.
     struct Touch {
         fileprivate let native: CWTouch
 
@@ -16,9 +17,9 @@ final class Interface {
         var isReleased: Bool { native.released }
         var isClicked: Bool { native.released && native.hovered }
         var isLit: Bool { native.hovered || native.held }
-        /// The pointer's move since the button went down.
+        /// How far the pointer has moved since the mouse button was pressed.
         var drag: Vector2 { Vector2(native.drag) }
-        /// The notches that the wheel has turned away from the user.
+        /// How far the mouse wheel has turned, in notches. Turning it away from the user gives a positive value.
         var wheel: Double { native.wheel }
     }
 
@@ -26,9 +27,9 @@ final class Interface {
 
     private static let tooltipDelay = TimeSpan.seconds(0.5)
 
-    /// Where each control of the last frame was, by name.
+    /// The rectangle of each control that was drawn in the last frame, keyed by the control's name.
     private(set) var controls: [String: Rect] = [:]
-    /// When the window must be drawn again even if nothing happens.
+    /// The time at which the window must be redrawn even if there is no input, for example to show a tooltip.
     private(set) var redrawTime: TimeSpan?
     /// The slider that is being dragged. It keeps its scale until it is released.
     var grip: SliderGrip?
@@ -41,7 +42,7 @@ final class Interface {
     var density: Double { cw_density() }
     var pointer: Vector2 { Vector2(cw_pointer()) }
     var isShiftDown: Bool { cw_is_shift_down() }
-    /// Whether a control is held or typed in.
+    /// Whether the user is holding the mouse button down on a control, or is editing a text field.
     var isInteracting: Bool { cw_is_interacting() }
 
     func frame(_ content: () -> Void) {
@@ -70,7 +71,7 @@ final class Interface {
         if control.isHovered, !control.isHeld, area.contains(pointer) { tooltip = (help, area) }
     }
 
-    /// Records a named position in `controls`, for an item that another control draws.
+    /// Records a named position in `controls`, so that tests can find an item that is not itself a control.
     func note(_ name: String, at spot: Vector2) { controls[name] = Rect(x: spot.x, y: spot.y, width: 0, height: 0) }
 
     /// Draws a text field. Returns the new text when an edit ends, by Enter or by leaving the field. If the text is too
@@ -86,7 +87,7 @@ final class Interface {
         return field.entered.map { String(cString: $0) }
     }
 
-    /// A list of rows that scrolls when it is too long.
+    /// Draws a column of rows, which scrolls if it is taller than `area`.
     func scrolling(_ name: String, _ area: Rect, _ content: (inout Column) -> Void) {
         let top = cw_begin_scroll(name, area.native)
         var column = Column(x: area.x + Theme.margin, y: top + 12, width: max(area.width - 2 * Theme.margin, 0))
@@ -103,7 +104,7 @@ final class Interface {
         cw_end_popup(content(area))
     }
 
-    /// A modal box in the middle of the window, shown for as long as `isShown` holds.
+    /// Draws a modal dialog in the middle of the window while `isShown` is true.
     func dialog(_ name: String, isShown: Bool, width: Double, height: Double, _ content: (Rect) -> Void) {
         if isShown { openPopup(name) }
         popup(name, bounds.sized(width: width, height: height), isModal: true) { area in
@@ -138,7 +139,7 @@ final class Interface {
     }
 }
 
-/// Hands out rows from the top down.
+/// Lays out rows from top to bottom. Each call to `row` returns the next row's rectangle.
 struct Column {
     let x: Double
     var y: Double

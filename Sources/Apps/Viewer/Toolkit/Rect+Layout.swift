@@ -3,7 +3,7 @@ import Geometry
 import Planning
 import Support
 
-/// In the window, a rectangle is in points. Layouts are made by cutting strips off one.
+/// Layout helpers, with lengths in points. A layout is made by cutting strips off the edges of a rectangle.
 extension Rect {
     var corner: Vector2 { Vector2(x, y) }
 
@@ -42,7 +42,7 @@ extension Rect {
         return Rect(x: x + (width - across) / 2, y: y + (height - down) / 2, width: across, height: down)
     }
 
-    /// Equal parts, side by side.
+    /// Divides the rectangle into `count` columns of equal width.
     func columns(_ count: Int, gap: Double = 0) -> [Rect] {
         let each = max((width + gap) / Double(count) - gap, 0)
         return (0..<count).map { Rect(x: x + Double($0) * (each + gap), y: y, width: each, height: height) }

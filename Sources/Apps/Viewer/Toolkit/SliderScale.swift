@@ -7,8 +7,8 @@ struct SliderScale: Equatable {
     let range: ClosedRange<Double>
     let isLogarithmic: Bool
 
-    /// Covers a number's usual range. If the value is outside it, such as a clock that is an hour off, the range moves
-    /// to include the value.
+    /// Makes a scale that covers the setting's usual range. If `value` is outside that range, as when a clock is an
+    /// hour off, the range is changed to include `value`.
     init(_ number: SettingKind.Number, holding value: Double) {
         let (low, high) = (number.usual.lowerBound, number.usual.upperBound)
         isLogarithmic = number.isLogarithmic && value > 0
@@ -23,7 +23,8 @@ struct SliderScale: Equatable {
         }
     }
 
-    /// Where the slider's filled part begins: at zero, if that lies on it.
+    /// The position at which the slider's filled part begins. That is the value zero if the range includes zero, and
+    /// otherwise the left end.
     var originShare: Double { range.contains(0) ? share(of: 0) : 0 }
 
     func share(of value: Double) -> Double {
@@ -43,7 +44,7 @@ struct SliderScale: Equatable {
     }
 }
 
-/// A slider while it is dragged.
+/// The state of a slider during a drag.
 struct SliderGrip {
     let scale: SliderScale
     var share: Double

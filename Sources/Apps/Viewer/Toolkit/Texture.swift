@@ -2,7 +2,7 @@ import CWindow
 import Planning
 import Support
 
-/// A picture that the window can draw. Make it after the window.
+/// A picture that the window can draw. The window must be open before a texture is created.
 final class Texture {
     private let handle = cw_make_texture()
     private(set) var size: PixelSize?

@@ -5,7 +5,7 @@ import Platform
 import Renderer
 import Support
 
-/// The program's one window. It draws only when there is something new to show, and belongs to the thread that made it.
+/// The program's only window. It is redrawn only when something has changed. Use it only on the thread that created it.
 package final class Window {
     enum Event: Equatable {
         case key(Keystroke)
@@ -24,12 +24,12 @@ package final class Window {
 
     private static func title(for name: String) -> String { name.printable + " - curbside" }
 
-    /// Ends a wait early. Any thread may call it.
+    /// Makes `wait(seconds:)` return early. Any thread may call this function.
     package static func wake() { cw_wake() }
 
     let ui = Interface()
 
-    /// What the title begins with.
+    /// The name that appears at the start of the window's title.
     var name: String {
         didSet { if name != oldValue { cw_set_title(Self.title(for: name)) } }
     }
@@ -53,12 +53,12 @@ package final class Window {
     /// Whether input or a timer has changed what the window should show.
     var isStale: Bool { cw_is_stale() || ui.redrawTime.map { $0 <= .uptime } == true }
 
-    /// Returns after `seconds` at most; sooner on input or a `wake`.
+    /// Waits until input arrives, `wake` is called, a redraw is due or `seconds` have passed.
     func wait(seconds: Double) {
         cw_wait(min(seconds, ui.redrawTime.map { ($0 - .uptime).seconds } ?? seconds))
     }
 
-    /// Draws one frame, and returns the events that no control took.
+    /// Draws one frame, and returns the events that no control handled.
     func draw(_ content: (Rect) -> Void) -> [Event] {
         cw_begin_frame(Theme.panel.native)
         ui.frame { content(ui.bounds) }
