@@ -18,10 +18,10 @@ package struct Angle: Hashable, Comparable, AdditiveArithmetic, Sendable {
     /// The unit vector of (east, north) along this bearing.
     package var direction: Vector2 { Vector2(sine, cosine) }
 
-    /// The same direction, from -180° to 180°.
+    /// The equivalent angle in the range from -180° to 180°.
     package var signed: Angle { Angle(radians: radians.remainder(dividingBy: 2 * .pi)) }
 
-    /// The same direction, from 0° to 360°.
+    /// The equivalent angle in the range from 0° to 360°.
     package var positive: Angle { signed.radians < 0 ? Angle(radians: signed.radians + 2 * .pi) : signed }
 
     /// Interpolates along the shorter arc. A `share` of 0 gives this angle, and 1 gives `other`.

@@ -7,11 +7,11 @@ import Foundation
 /// - body: forward, right, down;
 /// - camera: right, down, forward, as in OpenCV.
 package struct Attitude: Hashable, Sendable {
-    /// Clockwise from true north.
+    /// The heading is measured clockwise from true north.
     package var heading: Angle
-    /// Positive nose up.
+    /// The pitch is positive when the nose is up.
     package var pitch: Angle
-    /// Positive right side down.
+    /// The roll is positive when the right side is down.
     package var roll: Angle
 
     package init(heading: Angle, pitch: Angle = .zero, roll: Angle = .zero) {

@@ -7,8 +7,8 @@ extension Lens.Model {
     package static func fisheye(through samples: [(angle: Angle, radius: Double)]) -> (model: Self, focal: Double)? {
         func dot(_ a: [Double], _ b: [Double]) -> Double { zip(a, b).reduce(0) { $0 + $1.0 * $1.1 } }
         func sum(_ a: [Double], _ b: [Double], times factor: Double) -> [Double] { zip(a, b).map { $0 + $1 * factor } }
-        // The odd powers of the angle are nearly collinear, which makes the normal equations ill-conditioned. So they
-        // are first made orthogonal, by Gram-Schmidt.
+        // The odd powers of the angle are nearly collinear, which makes the normal equations ill-conditioned. So the
+        // powers are first made orthogonal, by the Gram-Schmidt process.
         var basis: [(values: [Double], powers: [Double])] = []
         var (rest, factors) = (samples.map(\.radius), [Double](repeating: 0, count: 5))
         for index in 0..<5 {

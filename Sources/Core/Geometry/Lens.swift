@@ -4,7 +4,7 @@ import Support
 /// Maps directions in the camera's axes (right, down, forward) to pixels. Pixel (0, 0) is the centre of the top left
 /// pixel.
 package struct Lens: Hashable, Sendable {
-    /// The models, with their coefficients as OpenCV defines them.
+    /// The lens distortion models. Their coefficients are defined as in OpenCV.
     package enum Model: Hashable, Sendable {
         case pinhole
         case brown(k1: Double, k2: Double, p1: Double, p2: Double, k3: Double)
@@ -48,8 +48,8 @@ package struct Lens: Hashable, Sendable {
         scaled(x: Double(target.width) / Double(size.width), y: Double(target.height) / Double(size.height))
     }
 
-    /// An approximation that any 3D program can represent: a centred pinhole with square pixels, and with this lens's
-    /// magnification at the centre. For a 360° lens, it covers the 90° straight ahead.
+    /// Approximates this lens by one that any 3D program can represent: a centred pinhole with square pixels. Both
+    /// lenses have the same magnification at the centre. For a 360° lens, the pinhole covers the 90° straight ahead.
     package func plain(for size: PixelSize) -> Lens {
         let length = model == .equirectangular ? Double(size.width) / 2 : focal.y
         return Lens(
@@ -86,7 +86,7 @@ package struct Lens: Hashable, Sendable {
         return ray
     }
 
-    /// The angle between the left and right edges of a picture this wide.
+    /// The horizontal field of view of a picture that is `width` pixels wide.
     package func fieldOfView(width: Int) -> Angle {
         if model == .equirectangular { return .radians(Double(width) / focal.x) }
         let edges = [-0.5, Double(width) - 0.5].map { ray(through: Vector2($0, centre.y)) }
@@ -113,7 +113,7 @@ package struct Lens: Hashable, Sendable {
 }
 
 extension Lens.Model {
-    /// The distance from the centre, in focal lengths, of a ray this far off the axis.
+    /// How far from the image centre a ray lands, in focal lengths. `angle` is the ray's angle from the optical axis.
     fileprivate func radius(at angle: Angle) -> Double {
         switch self {
         case .pinhole: return tan(angle.radians)
@@ -135,7 +135,8 @@ extension Lens.Model {
             p1 * product + p2 * (square + 2 * point.x * point.x), p2 * product + p1 * (square + 2 * point.y * point.y))
     }
 
-    /// The angle at which the radius stops growing, or at which the tangential distortion could cancel its growth.
+    /// The largest angle from the axis at which the model is valid. Beyond it, the image radius stops growing with the
+    /// angle, or the tangential distortion could cancel that growth.
     fileprivate var fieldLimit: Angle {
         var widest = Angle.degrees(89.99)
         var tangential = 0.0

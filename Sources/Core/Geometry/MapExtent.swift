@@ -6,8 +6,8 @@ package struct MapExtent: Hashable, Sendable {
     package init(low: Vector2, high: Vector2) { (self.low, self.high) = (low, high) }
     package init(_ point: Vector2) { self.init(low: point, high: point) }
 
-    /// The rectangle around some points. Each point is reached from the first by the shorter way round the world. Nil
-    /// if there are no points.
+    /// The bounding rectangle of the points. It crosses the date line if that puts a point nearer to the first point.
+    /// Returns nil if there are no points.
     package init?(around points: [Vector2]) {
         guard let first = points.first else { return nil }
         self = points.reduce(MapExtent(first)) {

@@ -1,4 +1,4 @@
-/// A 3×3 matrix, by rows.
+/// A 3×3 matrix, stored as its three rows.
 package struct Matrix3: Hashable, Sendable {
     package var x: Vector3
     package var y: Vector3

@@ -13,7 +13,7 @@ package enum Mercator {
         return Vector2(place.longitude / 360 + 0.5, 0.5 - atanh(latitude.sine) / (2 * .pi))
     }
 
-    /// Nil only for a point that is not finite.
+    /// Converts a point of the Mercator plane to a latitude and longitude. Returns nil only if the point is not finite.
     package static func coordinate(at point: Vector2) -> Coordinate? {
         let latitude = Angle.radians(atan(sinh((0.5 - point.y) * 2 * .pi)))
         let longitude = (point.x - 0.5).remainder(dividingBy: 1) * 360
@@ -24,7 +24,7 @@ package enum Mercator {
     /// treating the Earth as a sphere.
     package static func metresPerUnit(at point: Vector2) -> Double { equator / cosh((0.5 - point.y) * 2 * .pi) }
 
-    /// The step between two points, the short way round the world.
+    /// The vector from `start` to `end`. It crosses the date line if that way is shorter.
     package static func step(from start: Vector2, to end: Vector2) -> Vector2 {
         let step = end - start
         return abs(step.x) <= 0.5 ? step : Vector2(step.x.remainder(dividingBy: 1), step.y)

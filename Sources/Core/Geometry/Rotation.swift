@@ -6,7 +6,7 @@ package struct Rotation: Hashable, Sendable {
     package let real: Double
     package let imaginary: Vector3
 
-    /// Normalises its input; all zeros give the identity.
+    /// Normalises the quaternion to length 1. If all its components are zero, the result is the identity rotation.
     package init(real: Double, imaginary: Vector3) {
         let norm = (real * real + imaginary.dot(imaginary)).squareRoot()
         (self.real, self.imaginary) = norm > 0 ? (real / norm, imaginary / norm) : (1, .zero)
@@ -20,7 +20,7 @@ package struct Rotation: Hashable, Sendable {
     /// A rotation from a rotation vector, whose direction is the axis and whose length is the angle in radians.
     package init(vector: Vector3) { self.init(.radians(vector.length), about: vector) }
 
-    /// The rotation that takes the unit axes to these three, which must be orthonormal and right-handed.
+    /// The rotation that maps the unit axes to `x`, `y` and `z`. These vectors must be orthonormal and right-handed.
     package init(x: Vector3, y: Vector3, z: Vector3) {
         // Each candidate is the quaternion multiplied by one of its four components. The candidate that uses the
         // largest component has the least rounding error.

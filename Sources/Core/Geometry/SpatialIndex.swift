@@ -5,7 +5,8 @@ package protocol Mapped: Sendable {
     var extent: MapExtent { get }
 }
 
-/// Finds things by place in logarithmic time: an R-tree, packed once along a Z-order curve.
+/// An index that finds items by location in logarithmic time. It is an R-tree, built once from the items sorted along a
+/// Z-order curve.
 package struct SpatialIndex<Item: Mapped>: Sendable {
     private static var branching: Int { 8 }
 
@@ -27,7 +28,7 @@ package struct SpatialIndex<Item: Mapped>: Sendable {
         self.levels = levels
     }
 
-    /// The items whose extents meet a region, which may run over the date line.
+    /// The items whose extents overlap `region`. The region may cross the date line.
     package func items(meeting region: MapExtent) -> [Item] {
         var found: [Item] = []
         func search(level: Int, parent: Int) {

@@ -12,7 +12,7 @@ package struct Stretch: Hashable, Sendable {
     package let down: [Double]
     /// The width and height of the lens's picture, in focal lengths.
     package let extent: Vector2
-    /// Whether the frame is shown on its side, so that x runs down it.
+    /// Whether the frame is displayed rotated by 90°, so that the polynomials' x axis is vertical on screen.
     package let isTurned: Bool
 
     /// Returns nil if the coefficients are implausible, or if the polynomials cannot be inverted over the frame.

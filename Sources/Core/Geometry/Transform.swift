@@ -1,5 +1,5 @@
-/// An affine transform, stored as the images of the three axes and of the origin. Name each variable after the spaces
-/// that it maps to and from, as in `worldFromModel`.
+/// An affine transform, stored as the transformed x, y and z axes and the transformed origin. Name each variable after
+/// the spaces that it maps to and from, as in `worldFromModel`.
 package struct Transform: Hashable, Sendable {
     package var x: Vector3
     package var y: Vector3

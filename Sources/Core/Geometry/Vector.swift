@@ -1,4 +1,4 @@
-// Plain structs, not the standard SIMD types, whose generic operators are very slow in a debug build.
+// The vectors are plain structs, because the standard SIMD types' generic operators are very slow in a debug build.
 
 package struct Vector2: Hashable, AdditiveArithmetic, Sendable {
     package var x: Double

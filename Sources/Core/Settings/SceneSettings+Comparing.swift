@@ -1,8 +1,8 @@
 import Support
 
 extension SceneSettings {
-    /// Keys whose value is measured in the footage or read from its tags, unless the user sets it. Their defaults apply
-    /// only if that fails.
+    /// Keys whose value is measured in the footage or read from the video's tags, unless the user sets the key. A key's
+    /// default applies only if no value can be measured or read.
     private static let measuredKeys: Set<SettingKey> = [
         "video.rate", "camera.lens", "camera.height", "camera.yaw", "camera.pitch", "camera.roll",
     ]
@@ -13,8 +13,8 @@ extension SceneSettings {
         isUsed(key) && (given.contains(key) || !Self.measuredKeys.contains(key)) ? self[key] : nil
     }
 
-    /// One line for each setting that makes this scene look different from the other, with this scene's value. Values
-    /// that another key implies are included, such as the `scale.rule` that setting `scale.min` selects.
+    /// A caption with one line for each setting that makes this scene look different from `other`. Each line has this
+    /// scene's value. Implied values are included too: for example, setting `scale.min` implies a `scale.rule`.
     package func caption(against other: SceneSettings) -> [String] {
         let everyDriver = (drivers + other.drivers).map(\.name)
         let names = everyDriver.enumerated().filter { everyDriver.firstIndex(of: $1) == $0 }.map(\.element)
@@ -28,8 +28,8 @@ extension SceneSettings {
     private func captionLine(for key: SettingKey, kind: SettingKind, against other: SceneSettings) -> String? {
         let (own, theirs) = (effectiveValue(of: key), other.effectiveValue(of: key))
         guard own != theirs, isUsed(key) else { return nil }
-        // Leave out a default that the other scene does not use. It follows from a scale rule or a driver that only
-        // this scene has.
+        // Skip the key if it is at its default here and is unused in the other scene. Such a difference is only a side
+        // effect of a scale rule or a driver that the other scene lacks.
         guard other.isUsed(key) || given.contains(key) else { return nil }
         guard let own else { return "\(key) unset" }
 

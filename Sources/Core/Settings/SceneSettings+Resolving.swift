@@ -4,8 +4,8 @@ import Support
 extension SceneSettings {
     private static let distanceConstants: [SettingKey] = ["scale.reference", "scale.min", "scale.max"]
 
-    /// Applies assignments in order. If a key is set twice, the last value wins. The same holds for two keys that are
-    /// alternatives, such as `camera.fov` and `camera.fx`.
+    /// Applies assignments in order. If a key is set twice, the last value wins. If two keys are alternatives, such as
+    /// `camera.fov` and `camera.fx`, the key that is set last wins.
     package init(_ assignments: [Assignment]) throws(Failure) {
         self.init()
         // Check the format first. Otherwise a file from a newer release would fail on an unknown key, which hides the
@@ -33,7 +33,8 @@ extension SceneSettings {
         try checkTogether()
     }
 
-    /// The assignments that no later one replaces or supersedes.
+    /// The assignments that still apply. An assignment is dropped if a later one sets the same key or an alternative
+    /// key.
     package static func inForce(_ assignments: [Assignment]) -> [Assignment] {
         var ended: Set<SettingKey> = []
         var kept: [Assignment] = []
@@ -64,7 +65,7 @@ extension SceneSettings {
         (try? Setting.named(key))?.value(in: self, driver: key.driverName)
     }
 
-    /// Warnings for keys that are given and have no effect.
+    /// A warning for each key that the user set but that has no effect.
     package var unusedKeyNotes: [Note] {
         unusedKeys.filter { given.contains($0.key) }.map { .warning("\($0.key) is ignored, because \($0.reason)") }
     }

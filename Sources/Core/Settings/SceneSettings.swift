@@ -25,7 +25,7 @@ package struct SceneSettings: Equatable, Sendable {
     package var map = MapSettings()
     package var filter = FilterSettings()
     package var pusher = PusherSettings()
-    /// The keys that were given, rather than left at their defaults.
+    /// The keys that the user set explicitly. All other keys have their defaults.
     package var given: Set<SettingKey> = []
 
     package init() {}
@@ -37,7 +37,7 @@ package struct VideoSettings: Hashable, Sendable {
         case firstFix
     }
 
-    /// A time of the video, in seconds, and what the logs' clock read then.
+    /// A pair of times for the same moment: one in seconds of video, and one on the logs' clock.
     package struct SyncPoint: Hashable, Sendable {
         package enum LogTime: Hashable, Sendable {
             case at(Instant)
@@ -56,7 +56,7 @@ package struct VideoSettings: Hashable, Sendable {
     package var offset = 0.0
     package var rate = 1.0
     package var sync: [SyncPoint] = []
-    /// The seconds for which a photograph is held.
+    /// How many seconds of video to make from a photograph.
     package var duration: Double?
 }
 
@@ -92,7 +92,7 @@ package struct CameraSettings: Hashable, Sendable {
 package struct SourceSettings: Hashable, Sendable {
     package var log: String?
     package var feed: String?
-    /// A CSV's column name for each of the canonical fields.
+    /// Maps each field of Curbside's log format to the name of the CSV column that contains it.
     package var columns: [String: String] = [:]
     package var timezone: String?
     package var interval: Double?
@@ -109,7 +109,7 @@ package struct RiderSettings: Hashable, Sendable {
 package struct DriverSettings: Hashable, Sendable {
     package enum Offset: Hashable, Sendable {
         case seconds(Double)
-        /// The first fix falls on the first frame.
+        /// The log is shifted in time so that its first fix coincides with the video's first frame.
         case start
     }
 
@@ -119,8 +119,8 @@ package struct DriverSettings: Hashable, Sendable {
         case best
     }
 
-    /// The line that the car follows: its logged line, that line corrected for drift from the rider's path, or the
-    /// rider's path itself.
+    /// The path that the car follows. `logged` is the path in the car's own log. `matched` is the logged path,
+    /// corrected for its drift from the rider's path. `rider` is the rider's path.
     package enum Line: String, SettingChoice { case logged, matched, rider }
 
     /// The value of `model` that draws no car, for a driver whose real car is already in the picture.
@@ -204,10 +204,10 @@ package struct HUDSettings: Hashable, Sendable {
     /// The panels that the user can position. A panel with no set position moves aside for the panels listed before it.
     package enum Panel: String, CaseIterable, Sendable {
         case status, map, color, speed, lap, delta, g
-        /// One panel holds the gauges of all the log's channels.
+        /// A single panel that contains the gauges for all the log's channels.
         case channels
 
-        /// The panel that shows one of the names in `hud.gauges`.
+        /// Finds the panel that displays a gauge. `name` is an entry of `hud.gauges`.
         package init(gauge name: String) {
             self = Self.gauges.first { $0.rawValue == name.lowercased() } ?? .channels
         }
@@ -230,7 +230,7 @@ package struct HUDSettings: Hashable, Sendable {
     /// The position of each panel, from (0, 0) in the top left corner to (1, 1) in the bottom right.
     package var places: [Panel: Vector2] = [:]
 
-    /// The names in `gauges` that stand for channels of the log.
+    /// The entries of `gauges` that name a channel of the log, rather than a built-in gauge.
     package var channels: [String] { gauges.filter { Panel(gauge: $0) == .channels } }
 
     package func hasGauge(_ panel: Panel) -> Bool { gauges.contains { Panel(gauge: $0) == panel } }

@@ -1,8 +1,9 @@
 import Support
 
-/// One row of the table that drives the scene file, `--set`, the sliders, the help and the reference page.
+/// The definition of one setting. The scene file, `--set`, the sliders, the help and the reference page are all based
+/// on the table of these definitions, `Setting.all`.
 package struct Setting: Sendable {
-    /// A driver's key has `SettingKey.anyName` in place of the name.
+    /// The setting's key. In a driver's setting, the driver's name is replaced by the placeholder `SettingKey.anyName`.
     package let key: SettingKey
     package let kind: SettingKind
     package let help: String
@@ -45,9 +46,9 @@ package struct Setting: Sendable {
     /// Nil when the setting is unset by default.
     package var defaultValue: SettingValue? { read(SceneSettings(), SettingKey.anyName) }
 
-    /// Whether the value is a "none" that unsets this setting, which lets the command line undo a value from a scene
-    /// file. "none" has no such meaning for a setting that has a default, a fixed list of choices, or free text such as
-    /// a label.
+    /// Whether `value` is the word "none" and unsets this setting. This lets the command line undo a value from a scene
+    /// file. The word does not unset a setting that has a default, a fixed list of choices, or free text such as a
+    /// label.
     func isUnset(by value: SettingValue) -> Bool {
         guard value.isNone, defaultValue == nil else { return false }
         return switch kind {

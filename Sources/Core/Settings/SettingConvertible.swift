@@ -4,7 +4,7 @@ import Support
 /// A type that a field of `SceneSettings` can have.
 package protocol SettingConvertible: Sendable {
     init?(_ value: SettingValue)
-    /// Nil when unset.
+    /// This value as it is written in a scene file. Nil if the setting is unset.
     var settingValue: SettingValue? { get }
 }
 

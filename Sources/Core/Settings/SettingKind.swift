@@ -1,7 +1,8 @@
 import Geometry
 import Support
 
-/// What values a setting takes. It decides the checking, the wording of help, and the control in the window.
+/// The type of value that a setting accepts. It determines how a value is validated, how the help describes it, and
+/// which control the window uses for it.
 package enum SettingKind: Sendable {
     package struct Number: Sendable {
         package let valid: ClosedRange<Double>
@@ -9,13 +10,13 @@ package enum SettingKind: Sendable {
         package let usual: ClosedRange<Double>
         package let unit: String
 
-        /// A slider over several orders of magnitude needs a logarithmic scale.
+        /// Whether the slider uses a logarithmic scale, because its range spans a large ratio.
         package var isLogarithmic: Bool { usual.lowerBound > 0 && usual.upperBound / usual.lowerBound >= 20 }
     }
 
     case flag
     case number(Number)
-    /// A number, or one word with a meaning of its own.
+    /// Either a number or the special keyword `word`.
     case numberOrWord(Number, word: String)
     case numbers(Number, count: ClosedRange<Int>)
     /// A list of rows. Each row has one value for each of these columns.
@@ -26,16 +27,16 @@ package enum SettingKind: Sendable {
     case names
     case color
     case coordinate
-    /// A date and time, or one word with a meaning of its own.
+    /// Either a date and time, or the given special keyword.
     case instantOrWord(String)
     /// A date and time, or a number of seconds.
     case instantOrSeconds
     case path
-    /// A path, "none", or one other word with a meaning of its own.
+    /// A path, "none", or the given special keyword.
     case pathOrWord(String)
     /// One path, or a list of them.
     case paths
-    /// A built-in name, which has no dot or slash, or else a path.
+    /// A built-in name or a path. Text that contains a dot or a slash is treated as a path.
     case nameOrPath
 
     private static let mostNames = 16
@@ -74,7 +75,7 @@ package enum SettingKind: Sendable {
         }
     }
 
-    /// The value in its standard form, or nil when it is not of this kind.
+    /// Validates `value` and returns it in its standard form. Returns nil if it is not valid for this kind of setting.
     package func checked(_ value: SettingValue) -> SettingValue? {
         func fits(_ candidate: Double?, _ number: Number) -> Bool { candidate.map(number.valid.contains) == true }
         func isPath(_ candidate: SettingValue) -> Bool {
@@ -116,7 +117,8 @@ package enum SettingKind: Sendable {
         return isValid ? value : nil
     }
 
-    /// Accepts numbers and booleans that were written in quotes, and names that were written with capitals.
+    /// Converts quoted numbers and booleans to their proper types, and converts keywords and built-in names to lower
+    /// case.
     private func tidied(_ value: SettingValue) -> SettingValue {
         guard let text = value.text else { return value }
         return switch self {
@@ -128,7 +130,7 @@ package enum SettingKind: Sendable {
         }
     }
 
-    /// The value with each file path in it rewritten.
+    /// Returns `value` with `rewrite` applied to each file path that it contains.
     package func mappingPaths(in value: SettingValue, _ rewrite: (String) -> String) -> SettingValue {
         switch (self, value) {
         case (.paths, .list(let values)): .list(values.map { mappingPaths(in: $0, rewrite) })

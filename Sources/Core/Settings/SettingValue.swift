@@ -1,6 +1,6 @@
 import Support
 
-/// A value as a scene file holds it.
+/// A setting's value, in one of the types that a scene file can contain.
 package enum SettingValue: Hashable, Sendable, CustomStringConvertible {
     case flag(Bool)
     case number(Double)
@@ -38,7 +38,7 @@ package enum SettingValue: Hashable, Sendable, CustomStringConvertible {
 package struct Assignment: Hashable, Sendable {
     package var key: SettingKey
     package var value: SettingValue
-    /// Where it was written, such as `scene.toml, line 4`, for messages.
+    /// Where the assignment was written, such as `scene.toml, line 4`. It is used in error messages.
     package var origin: String?
 
     package init(_ key: SettingKey, _ value: SettingValue, origin: String? = nil) {

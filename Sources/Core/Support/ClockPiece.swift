@@ -1,4 +1,4 @@
-/// A part of a video in which time passes evenly. It lasts until the next piece begins.
+/// A part of a video in which real time passes at a constant rate. Each piece lasts until the next piece begins.
 package struct ClockPiece: Hashable, Sendable {
     /// The video time at which the piece begins. `instant` is when that frame was filmed.
     package var videoTime: TimeSpan

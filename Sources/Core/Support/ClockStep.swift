@@ -2,9 +2,9 @@
 package struct ClockStep: Hashable, Sendable {
     /// The video time of the first frame after the step.
     package let videoTime: TimeSpan
-    /// When that frame would have been filmed if the camera had run on.
+    /// When the first frame after the step would have been filmed if the clock had not jumped.
     package let from: Instant
-    /// When that frame was really filmed.
+    /// When the first frame after the step was really filmed.
     package let to: Instant
 
     /// The time that was not filmed. It is negative where the clock goes back.
@@ -12,10 +12,12 @@ package struct ClockStep: Hashable, Sendable {
 }
 
 extension [ClockPiece] {
-    /// A smaller jump is ignored. Where only the speed changes, two pieces differ by a rounding error far below this.
+    /// A jump smaller than this is ignored. Where only the video's speed changes, rounding causes a far smaller jump
+    /// between the two pieces.
     private static let smallestStep = TimeSpan.seconds(0.001)
 
-    /// Every place where a piece does not begin at the instant at which the one before it ends, in order.
+    /// The clock's jumps, in order. There is a jump wherever a piece does not begin at the instant when the previous
+    /// piece ends.
     package var steps: [ClockStep] {
         zip(self, dropFirst()).compactMap { before, after in
             let step = ClockStep(
@@ -24,7 +26,7 @@ extension [ClockPiece] {
         }
     }
 
-    /// The piece that holds a video time. The first piece also holds any earlier time.
+    /// The piece that contains `videoTime`. For a time earlier than all the pieces, it is the first piece.
     package func piece(at videoTime: TimeSpan) -> ClockPiece? {
         isEmpty ? nil : self[Swift.max(partitionPoint { $0.videoTime > videoTime } - 1, 0)]
     }

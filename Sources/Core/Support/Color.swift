@@ -34,7 +34,7 @@ package struct Color: Hashable, Sendable {
     package static let white = Color(hex: 0xFFFFFF)
     package static let black = Color(hex: 0)
 
-    /// Shades that suit car paint.
+    /// The colours that can be chosen by name. Their shades are picked to look right as car paint.
     package static let names: [String: UInt32] = [
         "black": 0x16181C, "white": 0xF4F4F2, "silver": 0xB8BCC2, "grey": 0x6E7379, "gray": 0x6E7379, "red": 0xD01F26,
         "orange": 0xF07818, "yellow": 0xF7C416, "green": 0x23924A, "blue": 0x1F5FD0, "purple": 0x7A3FC0,

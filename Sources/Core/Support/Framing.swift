@@ -8,16 +8,17 @@ package struct Framing: Equatable, Sendable {
 
     /// The picture's size.
     package let size: PixelSize
-    /// The size that the whole footage is scaled to. It may overhang the picture, or leave bars.
+    /// The size to which the whole footage is scaled. The scaled footage may extend beyond the picture, or be smaller
+    /// and leave black bars.
     package let footage: PixelSize
     /// Where the footage's top left pixel lies in the picture.
     package var left: Int
     package var top: Int
 
-    /// Footage that fills a picture of its own size.
+    /// A framing in which the footage and the picture have the same size.
     package init(_ size: PixelSize) { self.init(size, in: size, fit: .stretch) }
 
-    /// Centres footage of size `source` in a picture, and scales it as `fit` says.
+    /// Centres footage of size `source` in a picture of size `size`. `fit` selects how the footage is scaled.
     package init(_ source: PixelSize, in size: PixelSize, fit: Fit) {
         let (across, down) = (Double(size.width) / Double(source.width), Double(size.height) / Double(source.height))
         let scale = fit == .pad ? min(across, down) : max(across, down)
@@ -31,6 +32,6 @@ package struct Framing: Equatable, Sendable {
         (left, top) = ((size.width - footage.width) / 2, (size.height - footage.height) / 2)
     }
 
-    /// Whether the picture is the whole footage and nothing else.
+    /// Whether the footage fills the picture exactly, with no cropping and no bars.
     package var isWhole: Bool { footage == size }
 }

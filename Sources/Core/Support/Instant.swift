@@ -44,7 +44,7 @@ package struct Instant: Hashable, Comparable, Sendable, CustomStringConvertible 
         return (year, month, days + 1)
     }
 
-    /// ISO 8601 in UTC, with three decimals, or six where they are needed.
+    /// The instant as ISO 8601 text in UTC. The seconds have three decimals, or six if three would lose precision.
     package var description: String {
         let (year, month, day) = date
         let (second, micro) = Int(timeOfDay.microseconds).quotientAndRemainder(dividingBy: 1_000_000)

@@ -2,8 +2,8 @@ import Foundation
 
 /// A value behind a lock, so that only one thread uses it at a time.
 ///
-/// This does not use the standard `Mutex`, which passes from thread to thread inside the kernel. ThreadSanitizer cannot
-/// see that, and would report a race whenever two threads contend for the mutex.
+/// This class avoids the standard `Mutex`, because the kernel hands that lock from one thread to the next.
+/// ThreadSanitizer cannot see the handover, and would report a race whenever two threads contend for the lock.
 package final class Locked<Value>: @unchecked Sendable {
     private let lock = NSLock()
     private var value: Value

@@ -39,7 +39,7 @@ extension Double {
 }
 
 extension Int {
-    /// The digits, with leading zeros up to a width.
+    /// The number as text, padded with leading zeros to at least `width` characters.
     package func padded(to width: Int) -> String {
         let digits = String(self)
         return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits
@@ -52,7 +52,7 @@ extension Int {
 }
 
 extension Sequence where Element: Comparable {
-    /// The middle element; the upper of the two when the count is even.
+    /// The middle element in sorted order. If the count is even, it is the larger of the two middle elements.
     package var median: Element? {
         let ordered = sorted()
         return ordered.isEmpty ? nil : ordered[ordered.count / 2]

@@ -24,8 +24,8 @@ package struct RGBAImage: Equatable, Sendable {
     }
 }
 
-/// One rectangle of an overlay. A frame's patches never overlap, and their corners lie on even pixels, except at the
-/// picture's right and bottom edges, so that each covers whole chroma samples.
+/// One rectangle of an overlay. The patches of a frame never overlap. Their corners lie on even pixel coordinates, so
+/// that each patch covers whole chroma samples. The picture's right and bottom edges are exempt from that rule.
 package struct OverlayPatch: Sendable {
     /// The position of the patch's top left pixel in the picture.
     package let x: Int

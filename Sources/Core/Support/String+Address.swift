@@ -12,8 +12,8 @@ extension String {
         func authority(_ text: Substring) -> Substring { text.prefix { !"/?#".contains($0) } }
         let rest = dropFirst(scheme.count + 3)
         let first = authority(rest)
-        // A password may contain an unescaped slash. The text before the first slash is then part of the credentials,
-        // so check that it really looks like a host and a port.
+        // A password may contain an unescaped slash, in which case the text before the first slash is part of the
+        // credentials. So check that this text really looks like a host and a port.
         let port = first.drop { $0 != ":" }.dropFirst()
         let isHost =
             !first.contains("@") && (first.hasPrefix("[") || !first.hasSuffix(":") && port.allSatisfy(\.isNumber))

@@ -27,7 +27,7 @@ extension String {
             .joined()
     }
 
-    /// The path's own bytes, for a C function. Give every path to the system in this form.
+    /// The path's original bytes, as a C string. Always use this form when passing a path to the system.
     package var systemName: [CChar] {
         var bytes: [UInt8] = []
         for scalar in unicodeScalars {

@@ -1,6 +1,6 @@
 import Support
 
-/// One named number that a log holds beside its positions, such as the engine's speed.
+/// A named quantity that a log records over time along with its positions, such as the engine's speed.
 package struct Channel: Sendable {
     package let name: String
     /// The unit as the log writes it. Empty if the log gives no unit.
@@ -14,7 +14,7 @@ package struct Channel: Sendable {
     private let times: [Instant]
     private let values: [Float]
 
-    /// Two readings farther apart than this are not interpolated. The channel has no value in such a gap.
+    /// If two readings are farther apart in time than this, the channel has no value in the gap between them.
     private static let longestWait = TimeSpan.seconds(10)
 
     /// `times` must be in order, with one entry of `values` for each. NaN marks a missing reading. Returns nil if every
@@ -51,8 +51,8 @@ extension [Channel] {
         "rpm": ["enginespeed", "revs"], "throttle": ["tps", "accelerator", "pedal"], "heartrate": ["hr"],
     ]
 
-    /// The channel with this name, ignoring case and punctuation. If there is none, the channels whose names contain
-    /// it.
+    /// Finds the channel called `name`, ignoring case and punctuation. If there is no such channel, returns all the
+    /// channels whose names contain `name`.
     package func matching(_ name: String) -> [Channel] {
         func plain(_ text: String) -> String { text.lowercased().filter { $0.isLetter || $0.isNumber } }
         if let same = first(where: { $0.name == name }) { return [same] }

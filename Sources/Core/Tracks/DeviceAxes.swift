@@ -49,7 +49,7 @@ package enum DeviceOrientation: String, Sendable {
     /// lies face down. The camera is far more likely, so it is assumed.
     case faceDown = "level along the camera's own axes, or a phone face down"
 
-    /// At rest an accelerometer's reading points up.
+    /// Infers the orientation from the mean acceleration. An accelerometer at rest reads a vector that points up.
     package init(_ samples: some Sequence<MotionSample>) {
         let up = samples.reduce(Vector3.zero) { $0 + $1.acceleration }
         switch Axis.allCases.max(by: { $0.vector.dot(up) < $1.vector.dot(up) }) {
@@ -62,7 +62,8 @@ package enum DeviceOrientation: String, Sendable {
         }
     }
 
-    /// A phone that lies face up films nothing, so it is taken as a logger with its top forward.
+    /// The device's axes in this orientation. A phone that lies face up cannot be filming, so it is assumed to be a
+    /// logger whose top points forward.
     package var axes: DeviceAxes {
         switch self {
         case .portrait: DeviceAxes(forward: .minusZ, right: .plusX, down: .minusY)

@@ -21,7 +21,8 @@ package struct Fix: Equatable, Sendable {
     @CompactNumber package var accuracy: Double?
     /// The heading's reported accuracy. A negative value marks the heading as invalid.
     @CompactAngle package var headingAccuracy: Angle?
-    /// While a log is being read, the row that holds this fix's channels. Otherwise it is `noRow`.
+    /// The index of the row that contains this fix's channel values. It is used only while a log is being read, and is
+    /// `noRow` at other times.
     package var row = noRow
 
     package static let noRow: Int32 = -1
@@ -44,7 +45,7 @@ package struct CompactNumber: Equatable, Sendable {
     package static func == (a: CompactNumber, b: CompactNumber) -> Bool { a.wrappedValue == b.wrappedValue }
 }
 
-/// An optional angle in 4 bytes, good to 0.00002°.
+/// An optional angle stored in 4 bytes, with a precision of 0.00002°.
 @propertyWrapper
 package struct CompactAngle: Equatable, Sendable {
     @CompactNumber private var degrees: Double?

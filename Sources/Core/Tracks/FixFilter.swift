@@ -2,7 +2,7 @@ import Geometry
 import Settings
 import Support
 
-/// The `filter.*` rules that judge one fix at a time. Logs and live feeds share them.
+/// Applies the `filter.*` settings that test one fix at a time. It is used for both logs and live feeds.
 package struct FixFilter: Sendable {
     private let settings: FilterSettings
     private var lastKept: Coordinate?

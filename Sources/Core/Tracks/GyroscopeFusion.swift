@@ -12,7 +12,7 @@ struct GyroscopeFusion {
     private static let tiltTime = 10.0
     private static let headingTime = 8.0
     private static let gravity = 9.80665
-    /// The guides are sampled once in this many seconds.
+    /// The seconds between samples of `guides`, the reference data that corrects the gyroscope.
     private static let guideStep = 0.1
     /// The gyroscope is not integrated across a gap of more than this many seconds.
     private static let longestStep = 1.0
@@ -62,7 +62,8 @@ struct GyroscopeFusion {
         worldFromBody = start.worldFromBody
     }
 
-    /// The rotation at each sample, in the samples' order.
+    /// Runs the filter once, forward or backward, and returns the rotation at each sample in order of time. `haste`
+    /// multiplies the gain of the corrections.
     private mutating func run(forward: Bool, haste: Double) -> [Rotation] {
         var rotations = Array(repeating: worldFromBody, count: samples.count)
         for count in samples.indices.dropFirst() {

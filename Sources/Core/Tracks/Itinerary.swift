@@ -27,7 +27,7 @@ package struct Itinerary: Sendable {
 extension Track {
     /// The number of fixes that are smoothed at a time, so that a long log takes no more memory than a short one.
     package static let partSize = 100_000
-    /// Each part overlaps its neighbours by this much, so that the smoother has settled at the part's ends.
+    /// Each part overlaps its neighbours by this much time, so that the smoother has settled at the part's ends.
     private static let partOverlap = TimeSpan.seconds(60)
 
     /// Smooths the log one part at a time, and calls `use` with each part's time span and trajectory. Each span ends at

@@ -9,7 +9,8 @@ package struct LoggedTrajectory: Trajectory {
         let time: Instant
         /// Earth-centred position, velocity and acceleration.
         var state: Smoother.State
-        /// The direction of travel. While the car stands, it keeps the value from the last knot that moved.
+        /// The direction of travel. While the car is stationary, this keeps its value from the last knot at which the
+        /// car moved.
         var course: Angle?
         var isMoving = false
         var odometer = 0.0
@@ -66,13 +67,13 @@ package struct LoggedTrajectory: Trajectory {
     /// The total distance driven, in metres.
     package var length: Double { knots[knots.count - 1].odometer }
 
-    /// Whether the vehicle really moves, as opposed to standing while its receiver's position drifts.
+    /// Whether the vehicle really moves. It is false for a parked vehicle whose logged position only drifts.
     package var travels: Bool {
         let reach = max(8, 2 * (knots.compactMap(\.accuracy).median ?? 0))
         return knots.contains { $0.isMoving && ($0.state.x - knots[0].state.x).length > reach }
     }
 
-    /// The pose at the last fix before a time, or else at the first fix.
+    /// The pose at the last fix at or before `time`. If `time` is earlier than all the fixes, the first fix is used.
     func lastKnownPose(at time: Instant) -> VehicleState? {
         untweened(at: knots[max(knots.partitionPoint { $0.time > time } - 1, 0)].time).pose
     }
@@ -127,7 +128,8 @@ package struct LoggedTrajectory: Trajectory {
         return .at(pose)
     }
 
-    /// The compass's heading, where the log has one near this time.
+    /// The logged compass heading at `time`. Nil if the log has no heading near that time, unless there is no course to
+    /// use instead.
     package func loggedHeading(at time: Instant) -> Angle? {
         guard let headings else { return nil }
         let isNear = headings.hasSample(near: time, reach: max(track.usualInterval * 2, .seconds(5)))
@@ -150,14 +152,14 @@ package struct LoggedTrajectory: Trajectory {
 
 // Building the knots.
 extension LoggedTrajectory {
-    /// If the position moves less than this many metres across a gap, the car is taken to have stood while its logger
-    /// slept.
+    /// If the position changes by less than this many metres across a gap, the car is assumed to have been parked while
+    /// its logger was paused.
     private static let standingReach = 20.0
     /// The slope at a knot is measured over this many metres before and after it.
     private static let slopeReach = 8.0
 
-    /// Removes the fixes that `filter.distance` ignores. A final fix is kept at the last position, so that the stretch
-    /// lasts as long as before.
+    /// Removes the fixes that `filter.distance` ignores. If the last fix is ignored, its time is kept with the last
+    /// accepted position, so that the stretch's duration does not change.
     private static func thinned(_ fixes: ArraySlice<Fix>, by filter: FixFilter) -> [Fix] {
         var filter = filter
         var kept: [Fix] = []

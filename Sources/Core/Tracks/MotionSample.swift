@@ -4,7 +4,7 @@ import Support
 /// One reading of a device's motion sensors, along the axes of its log.
 package struct MotionSample: Equatable, Sendable {
     package var time: Instant
-    /// Specific force in m/s², gravity included: at rest it points up.
+    /// The accelerometer's reading in m/s². It includes gravity, so it points up when the device is at rest.
     package var acceleration: Vector3
     /// The gyroscope's rates in radians a second, following the right-hand rule.
     package var rotationRate: Vector3?

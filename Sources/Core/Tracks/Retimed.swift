@@ -5,19 +5,20 @@ import Support
 /// lap.
 package struct Retimed: Trajectory {
     private let base: any Trajectory
-    /// Each `offset` is added to the base's times from the instant `from` onwards. The first offset also applies before
-    /// its instant.
+    /// The time shifts. Each `offset` is added to the times of `base` from the instant `from` onwards. The first offset
+    /// also applies to all earlier times.
     private let restarts: [(from: Instant, offset: TimeSpan)]
 
     package init(_ base: any Trajectory, by offset: TimeSpan) { (self.base, restarts) = (base, [(.epoch, offset)]) }
 
-    /// Restarts the base from its time `start` at each of `instants`. Returns nil if `instants` is empty.
+    /// Replays `base` repeatedly. At each of `instants`, it jumps back to the time `start` in `base`. Returns nil if
+    /// `instants` is empty.
     package init?(_ base: any Trajectory, from start: Instant, at instants: [Instant]) {
         guard !instants.isEmpty else { return nil }
         (self.base, restarts) = (base, instants.map { ($0, $0 - start) })
     }
 
-    /// What is added to the base's times at this instant.
+    /// The offset that is added to the times of `base` at `time`.
     package func offset(at time: Instant) -> TimeSpan {
         restarts[max(restarts.partitionPoint { $0.from > time } - 1, 0)].offset
     }

@@ -67,7 +67,7 @@ package struct RiderPath: Sendable {
         for var patch in patches.items(meeting: MapExtent(low: point - reach, high: point + reach)) {
             patch.weight *= 1 - (distance(patch) - least).smoothStep(from: 0, to: blend)
             guard patch.weight > 0 else { continue }
-            // The plane's y runs south.
+            // The Mercator plane's y axis points south, so y is negated to get metres north.
             let step = Mercator.step(from: patch.point, to: point) * metres
             let most = patch.gradient.length * Self.runOn
             patch.altitude += Vector2(step.x, -step.y).dot(patch.gradient).clamped(to: -most...most)

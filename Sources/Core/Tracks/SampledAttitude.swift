@@ -6,8 +6,8 @@ package struct SampledAttitude: AttitudeSource {
     package let times: [Instant]
     /// `worldFromBody` at each time.
     package let rotations: [Rotation]
-    /// The attitude to use more than 2 s before the first sample or after the last. If it is nil, the nearest sample is
-    /// used.
+    /// The attitude to use for a time that is more than 2 s outside the range of the samples. If this is nil, the
+    /// nearest sample is used.
     package var fallback: (any AttitudeSource)?
 
     /// `times` must increase, with one entry of `rotations` for each. Returns nil if there are no samples.

@@ -16,7 +16,7 @@ struct SensorGuides {
         var acceleration = Vector2.zero
     }
 
-    /// A compass is ignored for this long at the start, because its first readings are often far off.
+    /// A compass is ignored for this long at the start of the log, because its first readings are often badly wrong.
     private static let warmUp = TimeSpan.seconds(2)
 
     private let rider: LoggedTrajectory?

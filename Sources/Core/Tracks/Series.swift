@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// One number over time, such as an altitude or an unwrapped heading.
+/// A quantity that varies over time, such as an altitude or an unwrapped heading.
 struct Series: Sendable {
     private let times: [Instant]
     private let values: [Double]
@@ -9,7 +9,7 @@ struct Series: Sendable {
     /// linearly.
     private var states: [Smoother.State] = []
 
-    /// Nil for no samples.
+    /// Returns nil if there are no samples.
     init?(_ samples: [(time: Instant, value: Double)]) {
         guard !samples.isEmpty else { return nil }
         (times, values) = (samples.map(\.time), samples.map(\.value))

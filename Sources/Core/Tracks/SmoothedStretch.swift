@@ -1,24 +1,25 @@
 import Geometry
 import Support
 
-/// The likeliest true motion through one stretch of fixes.
+/// The most likely true motion of a vehicle, estimated from a sequence of fixes with no gaps.
 struct SmoothedStretch {
     /// For each fix: Earth-centred position, velocity and acceleration.
     private(set) var states: [Smoother.State]
-    /// The jitter of a usual fix, in metres.
+    /// The typical random error of a fix's position, in metres.
     let jitter: Double
     let outliers: Int
 
-    /// The typical noise of a phone in a car: of the position in metres, of the velocity in metres a second, and of the
-    /// acceleration's change over one second in m/s².
+    /// The typical noise of a phone in a car. `value` is the position's noise in metres, and `rate` is the velocity's
+    /// in metres a second. `jerk` is the change in acceleration over one second, in m/s².
     private static let typical = Smoother.Noise(value: 0.5, rate: 0.4, jerk: 0.7)
-    /// A fix whose logged speed is below this, in metres a second, counts as standing.
+    /// If a fix's logged speed is below this, in metres a second, the car is treated as stationary.
     private static let standingSpeed = 0.25
 
     init(_ fixes: [Fix]) {
         let origin = fixes[0].coordinate.earthCentred
         var smoother = Smoother(readings: Self.readings(of: fixes, from: origin), dimensions: 2)
-        // Between distant fixes a hard turn looks like an outlier, so the allowance grows with the interval.
+        // When fixes are far apart in time, a hard turn looks like an outlier. So the allowed distance from the curve
+        // grows with the time between fixes.
         outliers = smoother.rejectOutliers(stiff: .init(value: 2, rate: 1, jerk: 1)) { 8 + 2 * $0 * $0 }
         let noise = smoother.likeliestNoise(around: Self.typical)
         jitter = noise.value
@@ -51,7 +52,8 @@ struct SmoothedStretch {
                 reading.rate = chord.normalized * speed
             }
             if index > 0, points[index] == points[index - 1], speed > 2 {
-                // A logger that writes faster than its receiver repeats the last position.
+                // A logger that writes more often than its receiver updates repeats the last position. Ignore the
+                // repeat.
                 reading.spread = .infinity
             }
             return reading
@@ -109,8 +111,8 @@ struct SmoothedStretch {
         return stops
     }
 
-    /// Whether the car stands at each fix. This uses the logged speed if there is one. Otherwise it fits a velocity to
-    /// the positions within five seconds of the fix.
+    /// Whether the car is stationary at each fix. The fix's logged speed is used if it has one. Otherwise a velocity is
+    /// fitted to the positions within five seconds of the fix.
     private static func standing(_ fixes: [Fix], _ readings: [Smoother.Reading], slowerThan limit: Double) -> [Bool] {
         var (low, high) = (0, 0)
         return readings.indices.map { index in

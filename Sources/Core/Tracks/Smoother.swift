@@ -2,8 +2,9 @@ import Foundation
 import Geometry
 import Support
 
-/// A forward Kalman filter and a backward (Rauch-Tung-Striebel) pass, for anything whose acceleration drifts at random.
-/// The result has no lag. The axes of a value share one covariance, so any orthonormal axes give the same curve.
+/// Smooths a quantity whose acceleration drifts at random. It runs a forward Kalman filter and then a backward
+/// (Rauch-Tung-Striebel) pass, so the result has no lag. All axes share one covariance, so the result does not depend
+/// on which orthonormal axes are used.
 struct Smoother {
     struct Reading {
         /// The time of the reading, in seconds.
@@ -16,8 +17,8 @@ struct Smoother {
         var isPinned = false
     }
 
-    /// The standard deviations of the model's noise. `value` is that of a usual reading, `rate` is that of a measured
-    /// rate, and `jerk` is that of the acceleration's change over 1 s.
+    /// The model's noise, as standard deviations. `value` is the error of a typical reading, and `rate` is the error of
+    /// a measured rate. `jerk` is the change in acceleration over 1 s.
     struct Noise {
         var value: Double
         var rate: Double
@@ -28,7 +29,7 @@ struct Smoother {
     typealias State = Matrix3
 
     var readings: [Reading]
-    /// How many axes of the values really vary.
+    /// The number of dimensions in which the values vary: 1 for an altitude, or 2 for a position on the ground.
     let dimensions: Double
 
     func smoothed(_ noise: Noise) -> [State] {
@@ -56,7 +57,8 @@ struct Smoother {
         let parts: [WritableKeyPath<Noise, Double>] =
             [\.value, \.jerk] + (readings.contains { $0.rate != nil } ? [\.rate] : [])
         func cost(_ noise: Noise) -> Double {
-            // A weak prior around the typical values decides the result when the log is too short to do so.
+            // A weak prior pulls the noise towards the typical values. It matters only when the log has too few
+            // readings.
             let prior = parts.reduce(0) { $0 + pow(log(noise[keyPath: $1] / typical[keyPath: $1]), 2) / 30 }
             return slices.reduce(prior) { $0 + filter($1, noise) { _, _ in } }
         }
@@ -78,9 +80,9 @@ struct Smoother {
         return best.noise
     }
 
-    /// Marks the values that lie far from a stiff, robustly fitted curve as outliers, and returns their number.
-    /// `allowance` takes the seconds from a reading to its farther neighbour, and returns the distance within which
-    /// that reading is never an outlier.
+    /// Marks the values that lie far from a stiff, robustly fitted curve as outliers, and returns their number. A
+    /// reading is never an outlier if its distance from the curve is within `allowance(step)`. Here `step` is the
+    /// longer of the two intervals to the neighbouring readings, in seconds.
     mutating func rejectOutliers(stiff noise: Noise, allowance: (Double) -> Double) -> Int {
         guard readings.count >= 6 else { return 0 }
         var trial = Smoother(

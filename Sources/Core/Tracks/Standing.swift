@@ -11,7 +11,7 @@ package struct Standing: Trajectory {
     package var outline: [[Coordinate]] { pose.map { [[$0.coordinate]] } ?? [] }
 }
 
-/// A camera that never turns.
+/// A constant attitude can serve as the attitude source of a camera that never turns.
 extension Attitude: AttitudeSource {
     package func attitude(at time: Instant) -> Attitude { self }
 }

@@ -8,8 +8,9 @@ extension Track {
     /// The time kept on each side of a move. It is long enough to include a car's parking or pulling out.
     private static let manoeuvre = TimeSpan.seconds(120)
 
-    /// The fixes in `wanted`, together with the car's last move before them and its first move after them. The moves
-    /// are needed because a parked car's heading comes from how it arrived, which may have been hours earlier.
+    /// A track with the fixes in `wanted`, plus the car's last movement before those fixes and its first movement after
+    /// them. The movements are needed because a parked car's heading comes from how it arrived, which may have been
+    /// hours earlier.
     package func excerpt(_ wanted: Range<Int>) -> Track {
         func move(from start: Int, among others: some Sequence<Int>) -> Range<Int>? {
             let spot = fixes[start].coordinate.earthCentred

@@ -6,16 +6,17 @@ import Support
 package struct Track: Sendable {
     /// The fixes in order of time. There is at least one. Each `heading` is from true north.
     package internal(set) var fixes: [Fix]
-    /// Runs of `fixes` with no gap over `filter.gap`, and no impossible jump.
+    /// The index ranges of the unbroken parts of `fixes`. A new range begins after a gap longer than `filter.gap`, or
+    /// after an impossible jump in position.
     package internal(set) var stretches: [Range<Int>] = []
-    /// The median time between fixes; zero for a lone one.
+    /// The median time between fixes. It is zero if there is only one fix.
     package let usualInterval: TimeSpan
     package private(set) var notes: [Note] = []
 
     /// `logged` is in order of time, with distinct times.
     package init(_ logged: [Fix], filter settings: FilterSettings = FilterSettings()) throws(Failure) {
         var filter = FixFilter(settings)
-        // A log that needs no change is not copied: a day's fixes take 100 MB.
+        // Avoid copying the fixes if none is dropped, because a day's fixes use 100 MB.
         let accurate = logged.allSatisfy(filter.isAccurate) ? logged : logged.filter(filter.isAccurate)
         let limit = "filter.accuracy (\(settings.accuracy.trimmed()) m)"
         guard !accurate.isEmpty else {
@@ -50,7 +51,7 @@ package struct Track: Sendable {
 
     package var range: ClosedRange<Instant> { fixes[0].time...fixes[fixes.count - 1].time }
 
-    /// Whether the log has only one fix. Its vehicle then stands at that place at all times.
+    /// Whether the log has only one fix. The vehicle is then treated as parked at that fix at all times.
     package var isTimeless: Bool { fixes.count == 1 }
 
     /// Whether any fix has a heading. This may scan all the fixes.
@@ -61,8 +62,8 @@ package struct Track: Sendable {
         2 * fixes.count { $0.heading != nil && $0.pitch != nil && $0.roll != nil } > fixes.count
     }
 
-    /// Removes the headings from before the compass settled. A compass reads exactly 0 until its first measurement, and
-    /// may then report a poor accuracy for a while.
+    /// Removes the headings that were logged while the compass was still starting up. A compass reads exactly 0 until
+    /// its first measurement, and may then report a poor accuracy for a while.
     private mutating func forgetUnsettledCompass() {
         var settled = fixes.firstIndex { $0.heading != nil && $0.heading != .zero } ?? fixes.count
         if settled < fixes.count {
@@ -80,7 +81,7 @@ package struct Track: Sendable {
     }
 }
 
-/// How far a track could really have moved between two fixes.
+/// The limit on how far a vehicle could really have moved between two fixes.
 private struct Reach {
     /// The highest believable speed, in metres a second. It exceeds both any car's speed and this track's usual speed.
     private let speed: Double
@@ -101,8 +102,8 @@ private struct Reach {
         return degrees * 112_000 <= limit || a.coordinate.distance(to: b.coordinate) <= limit
     }
 
-    /// Drops short runs of fixes that are impossibly far from the longest run, such as those from before the receiver
-    /// had a lock.
+    /// Drops short runs of fixes that are impossibly far from the longest run. Such fixes are often logged before the
+    /// receiver has locked on to the satellites.
     func withoutStrays(_ fixes: [Fix]) -> [Fix] {
         let runs = fixes.runs(joinedWhere: allows)
         guard runs.count > 1, let main = runs.max(by: { $0.count < $1.count }) else { return fixes }

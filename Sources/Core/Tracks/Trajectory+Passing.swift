@@ -9,8 +9,9 @@ extension TimeSpan {
 extension Trajectory {
     package func unbroken(at time: Instant) -> any Trajectory { self }
 
-    /// The time since this trajectory passed a spot, which is negative if the pass is still to come. The pass nearest
-    /// in time is used, up to `longestGap` away. If a `course` is given, passes in the opposite direction are ignored.
+    /// The time since this trajectory passed `spot`. It is negative if the pass is in the future. The pass nearest in
+    /// time to `now` is used, and it must be within `longestGap`. If `course` is given, passes in the opposite
+    /// direction are ignored.
     package func timeSincePassing(_ spot: Coordinate, course: Angle?, at now: Instant) -> TimeSpan? {
         let trajectory = unbroken(at: now)
         let frame = LocalFrame(origin: spot)
@@ -51,8 +52,8 @@ struct Gate {
     let frame: LocalFrame
     let course: Angle
 
-    /// The instant at which the trajectory passes forward through the gate. Nil unless it is before the gate at `early`
-    /// and has reached the gate by `late`.
+    /// The instant at which the trajectory passes forward through the gate. Nil unless the car has not yet reached the
+    /// gate at `early`, and has reached it by `late`.
     func crossing(by trajectory: any Trajectory, between early: Instant, and late: Instant) -> Instant? {
         func offset(_ time: Instant) -> Vector2? {
             trajectory.whereabouts(at: time).pose.map { frame.offset(to: $0.coordinate) }

@@ -8,7 +8,8 @@ package struct VehicleState: Equatable, Sendable {
     /// The direction in which the vehicle points: the logged heading if there is one, and otherwise `course`. Nil if
     /// neither is known.
     package var heading: Angle?
-    /// The direction of travel, which keeps its last value while the vehicle stands. Nil if the vehicle never moves.
+    /// The direction of travel. It keeps its last value while the vehicle is stationary. Nil if the vehicle never
+    /// moves.
     package var course: Angle?
     /// The speed, in metres a second.
     package var speed = 0.0
@@ -35,13 +36,14 @@ package enum Whereabouts: Equatable, Sendable {
     }
 }
 
-/// A position as a pure function of time: from a log in a replay, or from the fixes so far when live.
+/// A vehicle's position as a pure function of time. In a replay it comes from a log. In a live session it comes from
+/// the fixes received so far.
 package protocol Trajectory: Sendable {
     func whereabouts(at time: Instant) -> Whereabouts
     /// The path, thinned to a few thousand points for a map. There is one line for each stretch between gaps.
     var outline: [[Coordinate]] { get }
-    /// For a repeating lap, the repetition that is under way at `time`, extended both ways without restarts. Any other
-    /// trajectory returns the same motion as itself.
+    /// This trajectory without the jumps that occur when a repeating lap restarts. The repetition in progress at `time`
+    /// is extended into the past and the future. A trajectory that does not repeat is unchanged.
     func unbroken(at time: Instant) -> any Trajectory
 }
 

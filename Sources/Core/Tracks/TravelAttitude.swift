@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// An attitude that is level, and faces along a log's course or heading. Where the log has no position, the last known
-/// fix is used, or the first fix before the log begins.
+/// An attitude that is level, and faces along a log's course or heading. Where the log has no position, the most recent
+/// fix is used. For times before the log begins, the first fix is used.
 package struct TravelAttitude: AttitudeSource {
     package enum Direction: Sendable {
         case course

@@ -1,7 +1,8 @@
 import Geometry
 import Support
 
-/// The camera in one frame. It is the world's origin: world points are metres east, north and up of it.
+/// The camera in one frame of the video. The camera is the origin of the world's axes, so a world point is given in
+/// metres east, north and up from the camera.
 package struct Camera: Equatable, Sendable {
     /// Where on Earth a camera is.
     package struct Position: Equatable, Sendable {
@@ -24,11 +25,11 @@ package struct Camera: Equatable, Sendable {
         case fixed = "a fixed heading"
     }
 
-    /// Nil while the rider has no fix, in which case nothing can be placed in the world.
+    /// The camera's position. It is nil while the rider has no fix, and then nothing can be placed in the world.
     package let position: Position?
     /// The direction in which the lens faces. It includes the rotation of the camera's mount on the rider.
     package let attitude: Attitude
-    /// The lens, in pixels of `size`.
+    /// The lens. Its pixel values refer to a picture of the size `size`.
     package let lens: Lens
     /// The picture's size, after any rotation that makes it upright.
     package let size: PixelSize
@@ -59,7 +60,8 @@ package struct Camera: Equatable, Sendable {
         Attitude(worldFromBody: attitude.worldFromBody * mounting.parentFromBody.inverse)
     }
 
-    /// Nil for a point behind the camera, or outside its lens's valid field.
+    /// The pixel at which a world point appears. Nil if the point is behind the camera or outside the lens's valid
+    /// field.
     package func pixel(of worldPoint: Vector3) -> Vector2? { lens.project(cameraFromWorld * worldPoint) }
 
     /// The unit direction, in the world's axes, that projects to a pixel.

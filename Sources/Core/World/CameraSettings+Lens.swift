@@ -8,7 +8,8 @@ extension CameraSettings {
 
     package var hasFocalLength: Bool { fov != nil || fx != nil || fy != nil }
 
-    /// The lens that the `camera.*` keys describe. If they give no focal length, the field of view `tagged` is used.
+    /// The lens that the `camera.*` keys describe. If the keys set no focal length, `tagged` is used, which is the
+    /// field of view from the video's tags.
     package func lens(for size: PixelSize, fieldOfView tagged: Angle? = nil) -> Lens {
         let k = distortion + Array(repeating: 0, count: 5)
         let model: Lens.Model =

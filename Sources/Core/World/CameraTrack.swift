@@ -2,14 +2,14 @@ import Geometry
 import Support
 import Tracks
 
-/// The camera's position, attitude and lens, as a pure function of time. Everything drawn in the world gets the camera
-/// from here, so the camera's position may differ from the rider's logged position.
+/// The camera's position, attitude and lens, as a pure function of time. The camera's position may differ from the
+/// rider's logged position, so everything that is drawn in the world must get the camera from here.
 package protocol CameraTrack: Sendable {
-    /// The size of the upright video. Each camera's lens is in pixels of this size.
+    /// The size of the video after it is rotated upright. The pixel values of each camera's lens refer to this size.
     var size: PixelSize { get }
     /// The measured rotation of the camera relative to the rider. Nil if it was not measured.
     var foundMounting: Attitude? { get }
-    /// Nil for a global shutter.
+    /// The timing of the rolling shutter. Nil if the camera has a global shutter.
     var shutter: RollingShutter? { get }
     /// The camera at an instant of the logs' clock.
     func camera(at time: Instant) -> Camera
@@ -25,7 +25,7 @@ extension CameraTrack {
     package func camera(at time: Instant, scan: Double) -> Camera { camera(at: instant(time, scan: scan)) }
 }
 
-/// A camera that is at the rider's fix, and turns with the rider.
+/// A camera that is at the rider's logged position, and turns with the rider.
 package struct LoggedCameraTrack: CameraTrack {
     package var rider: any Trajectory
     /// Which way the rider faces.

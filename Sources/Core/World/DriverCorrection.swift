@@ -10,8 +10,8 @@ package struct DriverCorrection: Sendable {
         let move: Vector2
         /// The angle that is added to the heading and the course.
         let turn: Angle
-        /// The log's odometer reading, in metres. It drops when a repeating lap restarts, so it shows whether an
-        /// instant is before or after the restart.
+        /// The log's odometer reading, in metres. The reading drops when a repeating lap restarts, so it is used to
+        /// tell which side of a restart an instant is on.
         let odometer: Double
 
         package init(move: Vector2, turn: Angle, odometer: Double) {

@@ -4,10 +4,10 @@ import Settings
 import Support
 import Tracks
 
-/// The height and tilt of the road at any place. Cars, shadows and trails find their ground only through it.
+/// The height and tilt of the road at any place. Cars, shadows and trails all get their ground from this protocol.
 package protocol RoadSurface: Sendable {
-    /// The road under a driver's pose, as seen from the camera of the frame at `time`. The pose may be from another
-    /// time, as along a trail. Nil when the camera has no position.
+    /// The road under a driver's pose, relative to the camera of the frame at `time`. The pose may belong to a
+    /// different time, as the points of a trail do. Nil if the camera has no position.
     func ground(under pose: VehicleState, from camera: Camera, at time: Instant) -> Ground?
 
     /// The camera's height in metres above a fixed reference level. Adding it to a `Ground` point's height makes the
@@ -23,7 +23,7 @@ package struct Ground: Equatable, Sendable {
 
     package init(point: Vector3, normal: Vector3 = .unitZ) { (self.point, self.normal) = (point, normal) }
 
-    /// The attitude of a car that stands here with its nose on a heading: it pitches and leans with the road.
+    /// The attitude of a car at this spot that faces along `heading`. The car's pitch and roll follow the road's tilt.
     package func attitude(heading: Angle) -> Attitude {
         let (ahead, right) = (heading.direction, (heading + .degrees(90)).direction)
         return Attitude(

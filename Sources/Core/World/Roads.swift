@@ -7,8 +7,8 @@ import Tracks
 package struct FlatRoad: RoadSurface {
     /// Metres from the road up to the camera.
     package let cameraHeight: Double
-    /// For a drone, the road's altitude in the datum of the drone's log. The camera's height is then its logged
-    /// altitude minus this one.
+    /// The road's altitude, in the vertical datum of a drone's log. It is set only for a drone, whose height is then
+    /// its logged altitude minus this value.
     package let altitude: Double?
 
     package init(cameraHeight: Double, altitude: Double? = nil) {

@@ -22,8 +22,9 @@ package struct SolvedCameraTrack: CameraTrack {
         /// For each frame, the factor that multiplies the focal length, and the shift of the principal point in pixels.
         let changes: [(zoom: Double, shift: Vector2)]
         let shutter: RollingShutter?
-        /// For each frame, the rotation from a scan line's camera axes to the frame's, as rotation vectors at evenly
-        /// spaced lines from the first to the last. A frame's list is empty if these rotations are unknown.
+        /// The camera's rotation during each frame's readout. Each frame has a list of rotation vectors, for evenly
+        /// spaced scan lines from the first to the last. Each vector rotates from that line's camera axes to the
+        /// frame's. A frame's list is empty if these rotations are unknown.
         let scanTurns: [[Vector3]]
 
         package init(
@@ -52,7 +53,8 @@ package struct SolvedCameraTrack: CameraTrack {
     /// video's pauses and beyond its ends.
     private let filmed: [Int]
     private let optics: Optics
-    /// The rider's trajectory, which supplies the camera's altitude. Where it has no fix, the camera has no position.
+    /// The rider's trajectory, which supplies the camera's altitude. When the rider has no fix, the camera has no
+    /// position.
     private let rider: any Trajectory
 
     /// There must be two frames or more.
@@ -66,7 +68,7 @@ package struct SolvedCameraTrack: CameraTrack {
 
     package var shutter: RollingShutter? { optics.shutter }
 
-    /// The instants for which the path is known. They reach past the video's ends where the rider's log does.
+    /// The period in which the camera's path is known. It extends beyond the video's ends if the rider's log does.
     package var range: ClosedRange<Instant> { frames[0].time...max(frames[0].time, frames[frames.count - 1].time) }
 
     package func camera(at time: Instant) -> Camera {
@@ -109,7 +111,8 @@ package struct SolvedCameraTrack: CameraTrack {
         let next = frames.partitionPoint { $0.time >= time }.clamped(to: 1...frames.count - 1)
         let (from, to) = (frames[next - 1], frames[next])
         let share = ((time - from.time).seconds / max((to.time - from.time).seconds, 1e-6)).clamped(to: 0...1)
-        // The first frame of a clip has no step that leads to it, and takes the method of the step that follows.
+        // A frame's `method` describes the step from the previous frame. A clip's first frame has no such step, so it
+        // uses the method of the next frame.
         let method = next == filmed[0] && next + 1 < frames.count ? frames[next + 1].method : to.method
         return Frame(
             time: time, position: from.position.mixed(with: to.position, share),

@@ -7,8 +7,8 @@ package struct SolvedRoad: RoadSurface {
     /// The road's cross-section at one point of the camera's path.
     package struct Section: Sendable {
         let height: Double
-        /// The slope to the left of the path, in metres of rise for each metre outward. `rightRise` is the same to the
-        /// right.
+        /// The road's slope on the left of the path, in metres of rise for each metre away from the path. `rightRise`
+        /// is the slope on the right.
         let leftRise: Double
         let rightRise: Double
 

@@ -6,10 +6,11 @@ package struct VideoClock: Hashable, Sendable {
     package var start: Instant
     package var offset: TimeSpan
     package var rate: Double
-    /// False if no log or video gives a date. The instants are then only meaningful relative to each other.
+    /// Whether the instants are real dates. It is false if neither a log nor the video has a date, and then only the
+    /// differences between instants are meaningful.
     package var isDated = true
-    /// The pieces after the first. Their instants are relative, with `Instant.epoch` as the first frame, so that they
-    /// follow any change to `start` or `offset`.
+    /// All the clock's pieces except the first. Their instants are stored as if the first frame were filmed at
+    /// `Instant.epoch`, so they stay valid when `start` or `offset` changes.
     private var laterPieces: [ClockPiece] = []
 
     package init(start: Instant, offset: TimeSpan = .zero, rate: Double = 1) {
@@ -42,7 +43,7 @@ package struct VideoClock: Hashable, Sendable {
             }
     }
 
-    /// Where the clock jumps, forward or back, on the logs' clock.
+    /// The clock's forward and backward jumps. Their instants are on the logs' clock.
     package var steps: [ClockStep] { pieces.steps }
 
     /// Whether the clock ever jumps backward.
@@ -74,7 +75,7 @@ package struct VideoClock: Hashable, Sendable {
         return piece.videoTime + (wanted - piece.instant) * (1 / piece.rate)
     }
 
-    /// The earliest and latest instants of a video of this length.
+    /// The range from the earliest to the latest instant that is filmed in a video of length `duration`.
     package func range(lasting duration: TimeSpan) -> ClosedRange<Instant> {
         let shown = pieces.filter { $0.videoTime < duration }
         let ends = zip(shown, shown.dropFirst().map(\.videoTime) + [duration]).map { $0.instant(at: $1) }

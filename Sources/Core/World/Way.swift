@@ -5,11 +5,11 @@ import Support
 package struct Way: Sendable {
     /// The place on the path that is nearest to a given point.
     package struct Passing: Sendable {
-        /// The index of the path's last point before this place. `share` is the fraction of the step from there to the
-        /// next point.
+        /// The index of the last point of the path that precedes this place. `share` is how far this place lies from
+        /// that point towards the next, from 0 to 1.
         package let index: Int
         package let share: Double
-        /// The unit direction of travel there.
+        /// The unit direction of travel at this place.
         package let forward: Vector2
         /// How far the given point is to the right of the path, in metres. `beyond` is how far it is past an end of the
         /// path.
@@ -19,8 +19,9 @@ package struct Way: Sendable {
         package var right: Vector2 { Vector2(forward.y, -forward.x) }
     }
 
-    /// The path is searched up to this many metres before and after the camera. The limit keeps further laps from
-    /// adding to the cost. It also ensures that the part that is found has about the same drift as the camera.
+    /// The path is searched up to this many metres behind and ahead of the camera. The limit keeps the search fast when
+    /// there are many laps. It also ensures that the part of the path that is found has about the same position error
+    /// as the camera.
     private static let reach = 600.0
     /// The path's direction at a point is measured over this many metres before and after the point.
     private static let directionReach = 2.0
@@ -28,7 +29,7 @@ package struct Way: Sendable {
     /// crosses one spot twice, the pass that is nearer in time wins.
     private static let remotenessCost = 0.02
     /// The penalty, in metres, for a pass in the opposite direction. Such a pass is probably on the other side of the
-    /// road. It is not ruled out, because a car that reverses may have no other.
+    /// road. It is still allowed, because it may be the only pass available for a car that is reversing.
     private static let oppositeCost = 10.0
 
     let spacing: Double
@@ -43,7 +44,8 @@ package struct Way: Sendable {
         (self.points, self.times, self.spacing) = (points, times, spacing)
         let span = max(1, Int(Self.directionReach / spacing))
         forwards = points.indices.map { index in
-            // Where the vehicle reverses, the steps on one side point backward, and would cancel the others.
+            // Where the vehicle reverses, some steps point backward. Flip those steps so that they do not cancel the
+            // others.
             let (next, last) = (min(index + 1, points.count - 1), points.count - 1)
             let own = points[next] - points[next - 1]
             let chord = (max(index - span, 0)..<min(index + span, last)).reduce(Vector2.zero) { sum, each in
@@ -66,7 +68,8 @@ package struct Way: Sendable {
                 let cost = (points[index] - point).length + Self.remotenessCost * spacing * Double(abs(index - here))
                 let total = cost + (forwards[index].dot(direction) < 0 ? Self.oppositeCost : 0)
                 if total < least { (nearest, least) = (index, total) }
-                // Skip the points that are too close to this one to beat the best cost so far.
+                // Skip the points that are so near the current point that their cost cannot be lower than the best so
+                // far.
                 index += step * ((cost - least) / spacing - 0.5).integer(in: 1...reach)
             }
         }

@@ -1,10 +1,11 @@
 import Geometry
 import Support
 
-/// How a lens's focal length changes through a clip, as a factor of the one that it has in the first frame.
+/// How a lens's focal length changes during a clip, as a multiple of the focal length in the first frame.
 package struct Zoom: Hashable, Sendable {
     /// A sample within this time of a frame is used for that frame without interpolation, so that a switch between two
-    /// lenses stays instant. The tolerance is needed because subtitles round a frame's time to the millisecond.
+    /// lenses stays instant. The tolerance is needed because the samples may come from subtitles, whose times are
+    /// rounded to the millisecond.
     private static let sameFrame = TimeSpan.seconds(0.002)
 
     private var times: [Instant] = []

@@ -1,7 +1,7 @@
 import CBuiltIn
 import Foundation
 
-/// The files that are compiled into the program, so that it needs none beside it.
+/// The data files that are compiled into the program, so that they need not be installed separately.
 package enum BuiltIn {
     package static var modelNames: [String] { curbside_models.all.map(\.title) }
 

@@ -1,6 +1,6 @@
 #include "CBuiltIn.h"
 
-// Clang offers C23's #embed in older modes too.
+// #embed is a C23 feature. Clang also accepts it in older C versions, with a warning that is silenced here.
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
 static const unsigned char heights[] = {

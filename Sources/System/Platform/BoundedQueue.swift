@@ -1,6 +1,6 @@
 import Foundation
 
-/// Hands values from one thread to another, and holds the producer back when the consumer is slow.
+/// A queue that passes values from one thread to another. The producer blocks while the queue is full.
 package final class BoundedQueue<Element>: @unchecked Sendable {
     private let condition = NSCondition()
     private let capacity: Int

@@ -2,12 +2,12 @@ import Foundation
 import Support
 
 extension Instant {
-    /// The system's clock, which can jump.
+    /// The current time on the system's clock. It can jump when the clock is adjusted.
     package static var now: Instant { Instant(sinceEpoch: read(CLOCK_REALTIME)) }
 }
 
 extension TimeSpan {
-    /// A clock that only runs forward, from an arbitrary zero.
+    /// The time on the monotonic clock, which never runs backward. Its zero is arbitrary.
     package static var uptime: TimeSpan { read(CLOCK_MONOTONIC) }
 }
 

@@ -24,7 +24,7 @@ package struct DataTrack: Sendable {
     /// The track's four-character code in the container, such as `gpmd`, or one of the tags above.
     package let tag: String
     package let packets: [Packet]
-    /// What the camera wrote once for the whole file: a GoPro's `udta/GPMF` box, or the version of a Novatek
+    /// Metadata that the camera wrote once for the whole file: a GoPro's `udta/GPMF` box, or the version of a Novatek
     /// dashcam's firmware. It may be empty.
     package let header: [UInt8]
     /// The video times at which another file, or another part of an edit list, begins.

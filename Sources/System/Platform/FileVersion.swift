@@ -4,11 +4,11 @@ import Support
 /// current.
 package struct FileVersion: Hashable, Sendable {
     package let path: String
-    /// Nil when there was no such file.
+    /// The file's size and modification time. Nil if the file did not exist.
     package let stamp: Files.ChangeStamp?
 
-    /// The file's current version. Create it before reading the file, so that a change during the read is detected
-    /// later.
+    /// Records the file's current version. Call this before reading the file, so that a change during the read can be
+    /// detected later.
     package init(_ path: String) { (self.path, stamp) = (path, Files.stamp(path)) }
 
     package var isCurrent: Bool { self == FileVersion(path) }

@@ -3,7 +3,7 @@ import Support
 
 /// Reading and writing whole files, with errors that name the file and the cause.
 package enum Files {
-    /// The file's bytes. Refuses a missing, unreadable or empty file, and one of over `limit` bytes.
+    /// Reads the whole file. Throws if the file is missing, unreadable, empty, or larger than `limit` bytes.
     package static func read(_ path: String, limit: Int) throws(Failure) -> [UInt8] {
         let descriptor = try openForReading(path)
         defer { close(descriptor) }
@@ -41,8 +41,8 @@ package enum Files {
         if isRegular(path), stamp(path)?.size == 0 { throw empty(path) }
     }
 
-    /// Replaces the file in one step, so that a reader or a crash sees the old contents or the new, never a part.
-    /// A symbolic link is followed, and the old file's permissions are kept.
+    /// Replaces the file atomically, so that it is never seen partly written, even after a crash. A symbolic link is
+    /// followed, and the old file's permissions are kept.
     package static func writeAtomically(_ bytes: [UInt8], to path: String) throws(Failure) {
         let target = Paths.resolved(path)
         let temporary = Paths.joined(Paths.folder(of: target), ".\(UUID().uuidString).part")
@@ -80,7 +80,8 @@ package enum Files {
         }
     }
 
-    /// A new folder under the system's temporary one, which only this user can enter. The caller removes it.
+    /// Creates a folder inside the system's temporary folder, and returns its path. Only the current user can access
+    /// the new folder. The caller must remove it.
     package static func makeTemporaryFolder(named name: String) throws(Failure) -> String {
         let path = Paths.joined(NSTemporaryDirectory(), "\(name)-\(UUID().uuidString.prefix(8))")
         guard mkdir(path.systemName, 0o700) == 0 else {
@@ -89,7 +90,7 @@ package enum Files {
         return path
     }
 
-    /// Removes a file, if it can.
+    /// Removes a file, and ignores any error.
     package static func remove(_ path: String) { unlink(path.systemName) }
 
     /// The names in a folder, in no particular order. Empty if the folder cannot be read.
@@ -137,7 +138,7 @@ package enum Files {
 
     package static func stamp(_ path: String) -> ChangeStamp? { status(path).map(ChangeStamp.init) }
 
-    /// A failure that ends with the cause that `errno` holds.
+    /// A failure whose message is `what`, followed by the system's description of the current `errno`.
     package static func systemFailure(_ path: String, _ what: String) -> Failure {
         Failure(path, "\(what): \(String(cString: strerror(errno)).lowercased())")
     }

@@ -10,9 +10,9 @@ package struct Monitor: Sendable {
     package var progress: @Sendable (_ task: String, _ share: Double) -> Void
     package var note: @Sendable (Note) -> Void
     package var isCancelled: @Sendable () -> Bool
-    /// A task calls this before it starts something that needs cleaning up, such as writing a file. After that, it must
-    /// check `isCancelled` often. Before that, the caller may cancel by simply exiting, so code that only loads data
-    /// never needs to check.
+    /// A task calls this before it starts work that needs cleaning up, such as writing a file. From then on, the task
+    /// must check `isCancelled` often. Until this is called, the program may cancel the task by simply exiting. So code
+    /// that only loads data never needs to check `isCancelled`.
     package var requireOrderlyStop: @Sendable () -> Void = {}
 
     package init(

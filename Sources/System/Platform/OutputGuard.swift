@@ -8,8 +8,9 @@ package struct OutputGuard: Sendable {
     private let inputs: Set<Files.Identity>
     private let wouldBecomeInput: @Sendable (String) -> Bool
 
-    /// `replaces` is true if `--force` was given. `wouldBecomeInput` says whether a new file at a resolved path would
-    /// be read as an input on the next run, as a new picture in an image sequence's folder would.
+    /// `replaces` is true if `--force` was given. `wouldBecomeInput` receives a resolved path, and returns whether a
+    /// new file there would be read as an input on the next run. An example is a new picture in an image sequence's
+    /// folder.
     package init(
         inputs: [String], replaces: Bool, wouldBecomeInput: @escaping @Sendable (String) -> Bool = { _ in false }
     ) {
@@ -24,8 +25,8 @@ package struct OutputGuard: Sendable {
         for name in names { try requireVacancy(name) }
     }
 
-    /// Refuses a path that is an input or would become one. This is the only check needed for a file that is appended
-    /// to, which may be a pipe.
+    /// Throws if the path is an input, or would become an input on the next run. An output that is only appended to
+    /// needs no other check, and is allowed to be a pipe.
     package func requireNoInput(_ name: String) throws(Failure) {
         let target = Paths.resolved(name)
         if let identity = Files.identity(target), inputs.contains(identity) {

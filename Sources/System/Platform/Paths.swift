@@ -17,7 +17,7 @@ package enum Paths {
         String(name(of: path).dropFirst(stem(of: path).count + 1)).lowercased()
     }
 
-    /// The folder that holds `path`; `.` for a bare name.
+    /// The folder that contains `path`. It is `.` if the path is only a file name.
     package static func folder(of path: String) -> String {
         let parent = path.split(separator: "/").dropLast().joined(separator: "/")
         return path.hasPrefix("/") ? "/" + parent : parent.isEmpty ? "." : parent

@@ -1,13 +1,13 @@
 import Foundation
 import Support
 
-/// The proxy that the environment variables select, by libcurl's rules. FFmpeg and libwebsockets read only
-/// `http_proxy`, even for secure addresses, and libwebsockets ignores `no_proxy`. So this proxy is passed to both
-/// explicitly, which makes all three libraries behave alike.
+/// The proxy that the environment variables select, by libcurl's rules. FFmpeg and libwebsockets have other rules: they
+/// read only `http_proxy`, even for secure addresses, and libwebsockets ignores `no_proxy`. So Curbside passes this
+/// proxy to both explicitly, which makes all three libraries behave alike.
 package struct Proxy: Equatable, Sendable {
-    /// `user:password` as a URL spells it, or empty.
+    /// The `user:password` part of the proxy's URL. Empty if the URL has none.
     package let credentials: String
-    /// `host:port`.
+    /// The proxy's address, as `host:port`.
     package let server: String
 
     /// Nil when `host` is to be reached directly. Throws for a kind of proxy that only libcurl can use.

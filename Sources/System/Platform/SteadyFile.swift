@@ -18,7 +18,7 @@ package final class SteadyFile {
 
     deinit { close(descriptor) }
 
-    /// Fills the buffer as far as the file reaches, and returns how many bytes that is.
+    /// Reads from `offset` until the buffer is full or the file ends. Returns the number of bytes read.
     package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws(Failure) -> Int {
         guard let start = buffer.baseAddress, (0..<size).contains(offset) else { return 0 }
         let wanted = min(buffer.count, size - offset)
@@ -30,8 +30,8 @@ package final class SteadyFile {
             guard count > 0 else { throw version.changed }
             done += count
         }
-        // A write updates the file's stamp before it changes the bytes. So if the stamp is unchanged, the bytes just
-        // read belong to the expected version.
+        // The system updates a file's modification time before it changes the contents. So if the stamp is unchanged,
+        // the bytes just read belong to the expected version.
         var status = stat()
         guard fstat(descriptor, &status) == 0, Files.ChangeStamp(status) == version.stamp else { throw version.changed }
         return done

@@ -5,7 +5,7 @@ package final class TextDecoder {
     private let encoding: TextEncoding
     private let converter: OpaquePointer?
     private var isAtStart = true
-    /// How many byte order marks the text began with. They are left out.
+    /// The number of byte order marks at the start of the file. They are removed from the decoded text.
     package private(set) var marks = 0
 
     /// Detects the encoding from `sample`, which is the start of the file or all of it.

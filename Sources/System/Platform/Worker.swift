@@ -1,7 +1,7 @@
 import Foundation
 import Support
 
-/// Work on a thread of its own, whose result or error can be waited for.
+/// Runs a task on its own thread. The caller can wait for the task's result or error.
 package final class Worker<Value>: @unchecked Sendable {
     private let lock = NSLock()
     private var outcome: Result<Value, any Error>?
@@ -21,7 +21,7 @@ package final class Worker<Value>: @unchecked Sendable {
 
     deinit { thread.withLock { if let running = $0 { pthread_detach(running) } } }
 
-    /// Nil while the work goes on.
+    /// The task's result or error. Nil while the task is still running.
     package var result: Result<Value, any Error>? { lock.withLock { outcome } }
 
     /// Waits until the thread has exited, and not only until the result is ready. Libraries such as EGL clean up when a

@@ -13,7 +13,7 @@ package final class WebClient {
         package var isSuccess: Bool { (200..<300).contains(status) }
     }
 
-    /// What libcurl's callbacks share during one request.
+    /// The state that libcurl's callbacks share during one request.
     private final class Transfer {
         let byteLimit: Int
         let isCancelled: () -> Bool
@@ -42,7 +42,8 @@ package final class WebClient {
 
     deinit { curl_easy_cleanup(handle) }
 
-    /// Follows redirects. Throws when no answer came; an answer of any status is returned.
+    /// Sends a GET request, and follows redirects. Throws if no response arrives. A response with an error status is
+    /// returned normally.
     package func get(_ url: String) throws(Failure) -> Response {
         try prepare(url)
         curbside_curl_set_number(handle, CURLOPT_FOLLOWLOCATION, 1)
@@ -50,7 +51,7 @@ package final class WebClient {
         return try perform(url)
     }
 
-    /// Follows no redirect, so the form reaches only the server that was named.
+    /// Sends a form in a POST request. Redirects are not followed, so the form reaches only the server in `url`.
     package func post(_ url: String, form: KeyValuePairs<String, String>) throws(Failure) -> Response {
         try prepare(url)
         let body = form.map { "\($0.percentEncoded)=\($1.percentEncoded)" }.joined(separator: "&")

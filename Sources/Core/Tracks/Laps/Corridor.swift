@@ -3,9 +3,9 @@ import Support
 
 /// A strip of ground along one part of a route. It is used to measure how closely another part follows the same road.
 struct Corridor {
-    /// A point of the other part that lies in the corridor, and runs the same way.
+    /// A point of the compared part of the route that lies inside the corridor and runs in the same direction.
     struct Match {
-        /// Metres from the start of the other part.
+        /// The metres from the start of the compared part to this point.
         let driven: Double
         /// Metres from the start of the corridor.
         let progress: Double
@@ -17,10 +17,10 @@ struct Corridor {
 
     /// The corridor's half-width in metres, which allows for a track's width and a phone's usual error.
     static let reach = 12.0
-    /// Metres between the samples of either part.
+    /// The distance between samples in metres, both along the corridor and along the part that is compared with it.
     static let spacing = 6.0
-    /// When several samples are in reach, the one at the expected distance along the corridor is preferred. Each metre
-    /// away from that distance costs as much as this many metres away from the sample.
+    /// The weight that favours the sample at the expected distance along the corridor, when several samples are in
+    /// reach. A sample's cost is its distance from the point, plus this weight times its error along the corridor.
     private static let continuity = 0.2
 
     /// The corridor's length, in metres.
@@ -36,7 +36,8 @@ struct Corridor {
         cells = Dictionary(grouping: Self.samples(of: route, from: start, to: end)) { Self.cell(of: $0.place) }
     }
 
-    /// The points of another part of the same route that lie in the corridor, in order.
+    /// Samples the route between the odometer readings `start` and `end`, and returns the samples that lie inside the
+    /// corridor, in order.
     func matches(from start: Double, to end: Double) -> [Match] {
         var found: [Match] = []
         for (driven, place, direction) in Self.samples(of: route, from: start, to: end) {

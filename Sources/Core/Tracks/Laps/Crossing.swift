@@ -8,9 +8,9 @@ struct Crossing {
     /// The instant at which the car leaves the line, which begins the next lap. Nil if the car stops there and does not
     /// drive on.
     var departure: Instant?
-    /// Whether the car stands at the line.
+    /// Whether the car stops at the line.
     var isStanding = false
-    /// Whether the car drives against the line's course.
+    /// Whether the car crosses the line in the opposite direction to the line's `course`.
     var isReversed = false
     /// Metres driven since the start of the log.
     let odometer: Double
@@ -24,12 +24,12 @@ struct Crossing {
 }
 
 extension TimingLine {
-    /// A car that stands within this range of metres past the line counts as waiting on the line, given a receiver's
-    /// error. The range is shorter before the line, because a car that stops well short of it is taking a run-up. A
-    /// stop just past the line has no such other explanation.
+    /// A car that stops in this zone is treated as waiting on the line, to allow for a receiver's error. The values are
+    /// metres past the line. The zone is shorter before the line, because a car that stops well short of the line may
+    /// be preparing a run-up.
     static let waitingZone = -12.0...20.0
 
-    /// Whether a car stands on the line.
+    /// Whether a car in this pose is stationary at the line.
     package func isWaiting(_ pose: VehicleState) -> Bool {
         let (aside, ahead) = offset(to: pose.coordinate)
         return pose.speed < Route.standingSpeed && Self.waitingZone.contains(ahead) && abs(aside) < Gate.halfWidth
@@ -44,7 +44,7 @@ extension Route {
     /// after it.
     private static let throughLength = 15.0
 
-    /// Every crossing of a line in the direction of its course, in order of time.
+    /// Every crossing of `line` in its forward direction, in order of time.
     func crossings(of line: TimingLine) -> [Crossing] {
         let (centre, forward) = (frame.offset(to: line.place), line.course.direction)
         var events: [(crossing: Crossing, stop: Stop?)] = []

@@ -4,8 +4,8 @@ import Support
 /// The time gap between a lap and a reference lap, at each moment. The gap is the lap's elapsed time minus the
 /// reference's elapsed time at the same place.
 ///
-/// Each match on the reference lap is searched for only a short distance from the previous match. So the match cannot
-/// jump where the circuit crosses itself or doubles back.
+/// Each position of the car is matched to a point on the reference lap. The search covers only a short distance from
+/// the previous match, so the match cannot jump where the circuit crosses itself or doubles back.
 package struct LapComparison: Sendable {
     private struct Match {
         let index: Int
@@ -20,11 +20,11 @@ package struct LapComparison: Sendable {
     private static let reach = 35.0
     /// Each gap is smoothed over this many samples before and after it.
     private static let blur = 6
-    /// A car slower than this, in metres a second, counts as starting from rest. Smoothing gives such a car a small
-    /// speed even at its launch.
+    /// A car slower than this, in metres a second, is treated as starting from rest. The limit is above zero because
+    /// smoothing gives a car a small speed even at the moment when it sets off.
     private static let launchSpeed = 3.0
 
-    /// Seconds between `gaps`.
+    /// The seconds between consecutive entries of `gaps`.
     private let step: Double
     private var gaps: [Double] = []
 
@@ -40,8 +40,8 @@ package struct LapComparison: Sendable {
         let step = duration / Double(count)
         self.step = step
         let poses = (0...count).map { trajectory.whereabouts(at: span.lowerBound + .seconds(Double($0) * step)).pose }
-        // Just after a launch, one metre of position error is worth most of a second. So two standing starts are
-        // assumed to begin at the same place.
+        // Just after a standing start, a position error of one metre causes a time error of almost a second. So if both
+        // laps have standing starts, they are assumed to begin at the same place.
         let rest = reference.lap.isStandingStart ? poses[0].flatMap { $0.speed < Self.launchSpeed ? $0 : nil } : nil
         let shift = rest.map { reference.frame.offset(to: $0.coordinate) } ?? shift
         var matches = Self.follow(poses, step: step, along: reference, shift: shift)
@@ -101,9 +101,9 @@ package struct LapComparison: Sendable {
         return matches
     }
 
-    /// Estimates the constant position offset between two laps, which arises between two receivers or between two times
-    /// of day. It is the least-squares fit to the matches' offsets, each of which constrains only the direction across
-    /// the track.
+    /// Estimates the constant position offset between two laps. Such an offset arises when the laps come from different
+    /// receivers or different times of day. The estimate is a least-squares fit to the matches' offsets, using only
+    /// their components across the track.
     private static func bias(of matches: [Match]) -> Vector2 {
         let near = matches.filter { $0.miss.length < Route.trackReach }
         // A straight course does not constrain the offset along its own direction. The term added to the diagonal keeps

@@ -60,8 +60,8 @@ package struct LapFinder {
         return timing(from: line, to: marks.finish.flatMap(route.line(of:)))
     }
 
-    /// Finds laps from the path alone. They are laps of a loop, unless the car stops on most loops, in which case they
-    /// are runs from a start to a finish.
+    /// Finds laps from the shape of the path alone. Normally the result is laps of a circuit. If the car stops on most
+    /// of those laps, the result is runs from a start line to a separate finish instead.
     private func foundLaps(splits: [TimingLine]) -> Laps? {
         let loops = route.foundLine.flatMap { timing(from: $0, to: nil) }
             .map { judged($0.inUsualDirection, source: .found, splits: splits) }
@@ -83,7 +83,7 @@ package struct LapFinder {
         }
     }
 
-    /// Nil when the line is never crossed.
+    /// Finds the crossings of the start line, and the rounds that begin at them. Nil if the line is never crossed.
     private func timing(from line: TimingLine, to finish: TimingLine?) -> LineTiming? {
         if let finish, !finish.coincides(with: line) {
             let (starts, runs) = route.runs(from: line, to: finish)

@@ -1,19 +1,19 @@
 import Geometry
 import Support
 
-/// The gap from each of the rider's laps to one other lap.
+/// The time gaps between each of the rider's laps and one reference lap.
 package struct LapGaps: Sendable {
     /// The lap that the rider is measured against.
     package let lap: Laps.Lap
     /// The offset that is added to the times in the rider's log.
     package var offset = TimeSpan.zero
-    /// How much later than the rider the other lap starts, as a handicap.
+    /// How much later than the rider the reference lap starts. This delay is subtracted from every gap.
     package var delay = TimeSpan.zero
     private let crossings: [Instant]
     private var comparisons: [Instant: LapComparison] = [:]
 
-    /// Compares each of the rider's `laps` that the trajectory covers at least in part. `shift` moves the reference, in
-    /// metres.
+    /// Compares each of the rider's `laps` with `reference`. A lap is skipped if the trajectory covers no part of it.
+    /// `shift` is added to the reference's positions, in metres.
     package init(_ rider: LoggedTrajectory, laps: Laps, against reference: LapTrace, shift: Vector2 = .zero) {
         (lap, crossings) = (reference.lap, laps.crossings)
         let known = rider.coverage
@@ -28,7 +28,7 @@ package struct LapGaps: Sendable {
         }
     }
 
-    /// Whether the rider has crossed the line by then.
+    /// Whether the rider has crossed the start line at or before `time`.
     package func hasBegun(at time: Instant) -> Bool { crossings.first.map { $0 <= time - offset } ?? false }
 
     /// The time gap, which is positive when the rider is behind. Nil while the rider is not on a lap, or is lapping in

@@ -15,9 +15,9 @@ struct LapJudge {
     private static let cutDoubt = (scatters: 10.0, share: 0.1)
     /// A crossing at less than this fraction of the usual speed at the line is slow enough to be in the pit lane.
     private static let pitPace = 0.7
-    /// How far to the side of the fast crossings a crossing must be to count as the pit lane. It must exceed both
-    /// `metres` and `scatters` times the median distance between two laps' paths, which measures the receiver's drift.
-    /// A slow crossing has lower limits than a fast one.
+    /// How far to the side of the usual fast crossings a crossing must be to lie in the pit lane. The offset must
+    /// exceed `metres`, and also `scatters` times the receiver's drift. The drift is measured as the median distance
+    /// between two laps' paths. A slow crossing has lower limits than a fast one.
     private static let pitOffset = (slow: (metres: 4.0, scatters: 4.0), fast: (metres: 15.0, scatters: 6.0))
     /// The median distance between two laps' paths is measured on at most this many pairs of laps.
     private static let scatterPairs = 8
@@ -38,8 +38,8 @@ struct LapJudge {
             crossings: timing.crossings.compactMap(\.departure))
         for round in timing.rounds {
             let (reason, summary) = (rejected[round.span.lowerBound], route.summary(of: round.span))
-            // Saved scenes number the laps of a line set by `laps.line` by counting every round. So a rejected round
-            // still uses up a number.
+            // If the line comes from `laps.line`, saved scenes rely on lap numbers that include every round. So a
+            // rejected round still uses up a number.
             guard reason == nil || (source == .stated && timing.finish == nil && reason != .gap) else { continue }
             let lap = Laps.Lap(
                 number: laps.whole.count + laps.discarded.count + 1, start: round.span.lowerBound,
@@ -53,7 +53,7 @@ struct LapJudge {
         return laps
     }
 
-    /// The reason for each round that is not a lap, keyed by the round's start time.
+    /// Finds the rounds that are not laps. Returns the reason for rejecting each, keyed by the round's start time.
     private func rejections() -> [Instant: Laps.Omission.Reason] {
         var reasons: [Instant: Laps.Omission.Reason] = [:]
         var kept = timing.rounds.map { (round: $0, summary: route.summary(of: $0.span)) }
@@ -67,15 +67,15 @@ struct LapJudge {
         reject(.tooShort) { kept[$0].summary.length < 0.8 * Laps.shortestLap }
         let circuit = Laps.usual(kept.map(\.summary.length)) ?? 0
         reject(.tooShort) { kept[$0].summary.length < Self.shortestShare * circuit }
-        // A standing receiver can drift so much that the stop is not detected. So a very slow round also counts as a
-        // break.
+        // A stationary receiver can drift so much that the stop is not detected. So a very slow round is also treated
+        // as a break between sessions.
         let quickest = kept.map(\.round.seconds).min() ?? 0
         reject(.pause) { kept[$0].round.seconds > 2 * quickest + Laps.longestStop }
         return reasons
     }
 
-    /// The end times of the crossings that are in the pit lane. Such a crossing is either slow and a little to the side
-    /// of the fast crossings, or far to their side at any speed.
+    /// The end times of the crossings that are in the pit lane. A slow crossing is in the pit lane if it is a little to
+    /// the side of the usual fast crossings. A fast crossing must be far to the side of them.
     private func pitPasses(around laps: [Round]) -> Set<Instant> {
         // The pace and the receiver's error change through a day, so each session is judged by its own crossings.
         let sessions = laps.runs { $0.to.end == $1.from.end }.map { laps[$0] }
@@ -113,14 +113,14 @@ struct LapJudge {
         return inPits
     }
 
-    /// The start times of the laps with a short cut. Such a lap leaves the usual path, and rejoins it farther along
-    /// than the distance that the car drove.
+    /// The start times of the laps that take a short cut. A lap takes a short cut if it leaves the usual path and
+    /// drives a shorter distance than that path to the point where it rejoins.
     private func shortCuts(among laps: [Round]) -> Set<Instant> {
         var cuts = Set<Instant>()
         for alike in Dictionary(grouping: laps, by: \.from.isReversed).values {
             let measured = alike.map { (round: $0, summary: route.summary(of: $0.span)) }
-            // A lap in which the car stops may have gone off the track. It defines the usual path only if every lap has
-            // a stop.
+            // A lap in which the car stops may have gone off the track. So laps with a stop are used to find the usual
+            // path only if there are no other laps.
             let flowing = measured.filter { $0.summary.stood < Laps.shortestWait }
             let pool = flowing.isEmpty ? measured : flowing
             let usual = Laps.usual(pool.map(\.summary.length)) ?? 0

@@ -41,7 +41,7 @@ package struct LapSheet: Sendable {
         }
     }
 
-    /// The best lap, or the quickest where none is clean.
+    /// The lap that the others are compared with. It is the quickest clean lap, or the quickest lap if none is clean.
     package var reference: Row { rows[references[false] ?? references[true] ?? 0] }
 
     /// The reference lap among those driven in the same direction as `lap`. Nil if there is none.
@@ -54,14 +54,14 @@ package struct LapSheet: Sendable {
             .min { Self.ranks($0.lap, before: $1.lap) }
     }
 
-    /// The quickest time in each sector, among the clean laps in the usual direction. Empty when there are none.
+    /// The quickest time in each sector, among the clean laps in the usual direction. Empty if there is no such lap.
     package var idealSectors: [TimeSpan] {
         let clean = rows.map(\.lap).filter { $0.isClean && !$0.isReversed }
         let quickest = (0...laps.splits.count).compactMap { sector in clean.compactMap { $0.sectors[sector] }.min() }
         return quickest.count > laps.splits.count ? quickest : []
     }
 
-    /// One of this sheet's laps against any other, which may be from another log.
+    /// Compares one of this sheet's laps with `other`, which may come from a different log.
     package func comparison(of lap: Laps.Lap, with other: LapTrace) -> LapComparison {
         LapComparison(motion(during: lap), during: lap.start...lap.end, isWhole: true, with: other)
     }

@@ -16,7 +16,7 @@ package struct LapTrace: Sendable {
 
     /// Seconds between samples.
     static let step = 0.1
-    /// The samples continue for this many seconds before and after the lap, if the log does. This lets another lap be
+    /// The samples extend this many seconds before and after the lap, where the log has data. This lets another lap be
     /// matched on both sides of the start line.
     private static let margin = 2.0
 
@@ -54,9 +54,9 @@ package struct LapTrace: Sendable {
     /// The interpolated sample at `distance` metres into the lap.
     package func sample(atDistance distance: Double) -> Sample { sample(where: \.distance, is: distance) }
 
-    /// Finds the point of the lap nearest to `point`, among the distances in `stretch`, and the unit direction of
-    /// travel there. If a `heading` is given, parts at an angle to it are penalised, and parts that run against it are
-    /// skipped.
+    /// Finds the point of the lap nearest to `point`, and the unit direction of travel there. Only the range of lap
+    /// distances in `stretch` is searched. If `heading` is given, parts of the lap at an angle to that heading are
+    /// penalised, and parts in the opposite direction are skipped.
     func match(_ point: Vector2, heading: Vector2?, within stretch: ClosedRange<Double>, reach: Double)
         -> (sample: Sample, direction: Vector2)?
     {

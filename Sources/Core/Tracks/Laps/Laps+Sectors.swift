@@ -2,10 +2,10 @@ import Geometry
 import Support
 
 extension Laps {
-    /// A split closer than this to the start or the end of a lap is the start line itself.
+    /// A split line that is crossed within this time of a lap's start or end is treated as the start line itself.
     private static let shortestSector = TimeSpan.seconds(0.5)
-    /// A lap may reach a split earlier or later than usual by up to this fraction of its length, as happens after a
-    /// short cut.
+    /// A split line may be crossed earlier or later in a lap than usual, as happens after a short cut. This is the
+    /// largest difference allowed, as a fraction of the lap's length.
     private static let splitSlack = 0.3
 
     /// Computes each lap's sector times from its own crossings of the split lines. The splits are the lines in `given`
@@ -22,8 +22,8 @@ extension Laps {
             passes[passes.partitionPoint { $0.time > lap.start + Self.shortestSector }...]
                 .prefix { $0.time < lap.end - Self.shortestSector }
         }
-        // Each split line, turned to face the way that the example lap crosses it, with the fraction of the lap's
-        // length at which that happens.
+        // Turn each split line to face the direction in which the example lap crosses it. `share` is the fraction of
+        // the lap's length that has been driven at that crossing.
         let origin = route.point(at: example.start).odometer
         var placed: [(line: TimingLine, share: Double)] = given.compactMap { split in
             let both = [split, split.reversed].flatMap { line in during(example, passes(of: line)).map { (line, $0) } }
@@ -50,7 +50,8 @@ extension Laps {
         for (index, lap) in whole.enumerated() {
             let origin = route.point(at: lap.start).odometer
             let times: [Instant?] = (lap.isReversed == example.isReversed ? along : against).map { passes, share in
-                // Another part of the circuit may run through the same line, but not at the same point of the lap.
+                // Another part of the circuit may cross the same line. So choose the pass that is nearest to the
+                // expected distance into the lap.
                 func surprise(_ pass: Route.Pass) -> Double { abs(pass.odometer - origin - share * lap.length) }
                 return during(lap, passes).filter { surprise($0) < Self.splitSlack * lap.length }
                     .min { surprise($0) < surprise($1) }?.time

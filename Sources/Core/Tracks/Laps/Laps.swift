@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// A log's crossings of a start line, and the whole laps that it holds.
+/// A log's crossings of a start line, and the complete laps between those crossings.
 package struct Laps: Equatable, Sendable {
     package struct Lap: Equatable, Sendable {
         /// Whole laps are numbered from 1.
@@ -28,7 +28,8 @@ package struct Laps: Equatable, Sendable {
         /// Whether the lap follows the whole circuit, so that its time can be ranked against other laps in the same
         /// direction.
         package var isClean: Bool { !isThroughPits && !isShortCut }
-        /// Whether the car stands for long enough to be waiting, rather than turning or recovering from a spin.
+        /// Whether the car stops for long enough to be waiting. A shorter stop may only be a turn, or a recovery from a
+        /// spin.
         package var hasWait: Bool { stood.seconds >= Laps.shortestWait }
     }
 
@@ -49,7 +50,7 @@ package struct Laps: Equatable, Sendable {
             case tooShort = "too_short"
             /// The car leaves the line in one direction, and comes back in the other.
             case turnsRound = "turns_round"
-            /// The timer marks no lap there.
+            /// The lap timer recorded no lap for this period.
             case untimed
         }
 
@@ -63,28 +64,29 @@ package struct Laps: Equatable, Sendable {
     package enum Source: String, Sendable {
         /// The `laps.line` setting.
         case stated
-        /// A lap column, or a beacon's times.
+        /// The lap timer's marks: a column of lap numbers, or the times at which it passed a beacon.
         case timer
-        /// A line that the log's file names.
+        /// A start line whose position is stored in the log's file.
         case file
-        /// The log's own loops, or the place from which it sets off again and again.
+        /// The line was inferred from the log's path: from its loops, or from a place where the car repeatedly sets
+        /// off.
         case found
         /// The line of another log in the scene.
         case shared
     }
 
-    /// A car that stands for this many seconds or more is taken to be between two sessions.
+    /// A stop of this many seconds or more is treated as a break between two sessions.
     static let longestStop = 300.0
-    /// A car that stands for this many seconds or more is taken to be waiting.
+    /// A stop of this many seconds or more is treated as a wait.
     static let shortestWait = 5.0
     /// The shortest possible lap, in metres. A shorter loop is only a manoeuvre near the line.
     static let shortestLap = 100.0
 
     package let source: Source
     package let line: TimingLine
-    /// Nil on a circuit, where a lap ends at the line that it starts from.
+    /// The separate finish line. Nil on a circuit, where a lap starts and ends at the same line.
     package let finish: TimingLine?
-    /// The lines at which each sector but the last ends, in order.
+    /// The lines that divide a lap into sectors, in the order driven.
     package internal(set) var splits: [TimingLine] = []
     /// Every instant at which a lap begins, whether or not the lap is completed.
     package internal(set) var crossings: [Instant]
@@ -92,7 +94,7 @@ package struct Laps: Equatable, Sendable {
     /// The rounds that were rejected as laps, if the line comes from `laps.line`. They keep their numbers, so that
     /// `lap` in a saved scene still selects the same lap.
     package internal(set) var discarded: [Lap] = []
-    /// All the driving that is in none of the whole laps, in order of time.
+    /// The periods of driving that are not part of any complete lap, in order of time.
     package internal(set) var omissions: [Omission] = []
 
     /// The quickest clean lap in the usual direction.
@@ -107,7 +109,7 @@ package struct Laps: Equatable, Sendable {
             .min { $0.isReversed == $1.isReversed ? $0.duration < $1.duration : $1.isReversed }
     }
 
-    /// The lap that is under way at an instant, if it is a whole one.
+    /// The complete lap that is in progress at `time`, or nil if there is none.
     package func lap(at time: Instant) -> Lap? {
         whole.dropFirst(whole.partitionPoint { $0.end > time }).first.flatMap { $0.start <= time ? $0 : nil }
     }

@@ -1,12 +1,12 @@
 import Support
 
-/// The driving from one crossing to the next. It may prove to be a lap, or not.
+/// The driving from one crossing of a timing line to the next. `LapJudge` decides later whether it is a valid lap.
 struct Round {
     var from: Crossing
     var to: Crossing
     let span: ClosedRange<Instant>
 
-    /// Nil unless the car leaves the first crossing before it comes to the second.
+    /// Returns nil unless the car departs from `from` earlier than it arrives at `to`.
     init?(_ from: Crossing, _ to: Crossing) {
         guard let start = from.departure, start < to.arrival else { return nil }
         (self.from, self.to, span) = (from, to, start...to.arrival)
@@ -25,8 +25,8 @@ struct LineTiming {
     /// The rounds, in order of time.
     var rounds: [Round]
 
-    /// The same timing, with the line facing the usual direction of travel. That is the direction of the first round,
-    /// unless the opposite direction has more than twice as many rounds.
+    /// A copy of this timing in which the line faces the usual direction of travel. The usual direction is that of the
+    /// first round, unless the opposite direction has more than twice as many rounds.
     var inUsualDirection: LineTiming {
         guard let first = rounds.first?.from.isReversed else { return self }
         let alike = rounds.count { $0.from.isReversed == first }

@@ -3,14 +3,15 @@ import Support
 
 // Finds the moment at which a car leaves a standstill. Smoothing blurs that moment, so it is measured in the raw fixes.
 extension Route {
-    /// The acceleration is taken as constant over this many metres after a stop. The distance is several times a
-    /// receiver's jitter.
+    /// The car's acceleration is assumed to be constant over this many metres after a stop. This distance is several
+    /// times larger than a receiver's jitter.
     static let launchLength = 12.0
     /// Below this speed, in metres a second, a car may still be creeping up to the line.
     private static let creepingSpeed = 1.5
     /// The launch's acceleration is measured up to this speed, in metres a second.
     private static let launchedSpeed = 4.0
-    /// How long before the end of a smoothed stop the true launch can be.
+    /// Smoothing blurs the end of a stop, so the car may really set off earlier. This is the most by which it can be
+    /// earlier.
     private static let launchSlack = TimeSpan.seconds(3)
 
     /// The car's displacement over the first `launchLength` metres after a stop, or over less if the log ends sooner.
@@ -21,7 +22,7 @@ extension Route {
         let (fixes, known) = (track.fixes, unbroken(around: point(at: stop.end)))
         let away = min(point(atOdometer: stop.odometer + Self.launchLength).time, known.last.time)
         let earliest = max(stop.start, stop.end - Self.launchSlack)
-        // A few more fixes are taken at the ends, because a phone logs only two or three during a launch.
+        // Include a few extra fixes at both ends, because a phone logs only two or three fixes during a launch.
         let low = max(fixes.partitionPoint { $0.time > earliest } - 1, 0)
         let high = min(fixes.partitionPoint { $0.time >= max(away, stop.end) } + 2, fixes.count)
         let near = Array(fixes[low..<high])
@@ -39,7 +40,8 @@ extension Route {
         let later = speeds[(slow + 2)...].first { $0.speed >= launchedSpeed } ?? speeds[speeds.count - 1]
         guard later.speed > first.speed else { return speeds[slow].time }
         let acceleration = (later.speed - first.speed) / (later.time - first.time).seconds
-        // Limit the extrapolation: the launch cannot be much earlier than the speed of the last slow fix implies.
+        // Limit how far back the speed is extrapolated. The last slow fix shows that the car was barely moving then, so
+        // the launch cannot be much earlier than that fix.
         let longest = (first.time - speeds[slow].time).seconds + min(max(speeds[slow].speed, 0) / acceleration, 1)
         return first.time - .seconds(min(first.speed / acceleration, longest))
     }
@@ -50,7 +52,8 @@ extension Route {
         guard fixes.count > 3 else { return nil }
         let times = fixes.map { ($0.time - fixes[0].time).seconds }
         let distances = fixes.map { frame.offset(to: $0.coordinate).dot(direction) }
-        /// The part of the distances' variance that a launch at this time explains.
+        /// How much of the variance in `distances` is explained by a launch at time `start`. A higher value is a better
+        /// fit.
         func explained(by start: Double) -> Double {
             let squares = times.map { max($0 - start, 0) * max($0 - start, 0) }
             let mean = squares.reduce(0, +) / Double(squares.count)

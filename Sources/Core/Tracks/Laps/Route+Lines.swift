@@ -1,16 +1,16 @@
 import Geometry
 import Support
 
-// Where a circuit's lines lie, and which way they are driven.
+// Finds the positions of a circuit's timing lines, and the direction in which each line is crossed.
 extension Route {
     /// How many places are tried for a start line.
     private static let trials = 60
-    /// Two passes are on the same road if the cosine of the angle between them exceeds this. The angle is 20°, and most
-    /// roads that cross each other meet at a larger one.
+    /// Two passes are on the same road if the cosine of the angle between them exceeds this value, which corresponds to
+    /// 20°. Most roads that cross each other meet at a larger angle.
     private static let sameCourse = 0.94
 
-    /// A start line chosen from the route's own loop. The best place gives the most laps. Ties go to a place with no
-    /// other road nearby, and then to the place where the car is fastest.
+    /// A start line chosen automatically, by trying places along the route. The place that yields the most laps wins.
+    /// Ties go to a place with no other road nearby, and then to the place where the car is fastest.
     var foundLine: TimingLine? {
         guard length > Laps.shortestLap else { return nil }
         var best: (line: TimingLine, score: (laps: Int, clearance: Int, speed: Double))?
@@ -36,7 +36,7 @@ extension Route {
     }
 
     /// The timing line that a timer's two points describe. The points may lie along the track or across it, so both
-    /// readings are tested against the route.
+    /// interpretations are tested against the route.
     func line(of segment: TimerMarks.Segment) -> TimingLine? {
         let step = segment.second.offset(to: segment.first)
         guard step.length > 0.1 else { return line(at: segment.first) }
@@ -48,8 +48,8 @@ extension Route {
             (TimingLine(place: middle, course: (along + .degrees(90)).positive), width),
             (TimingLine(place: middle, course: (along - .degrees(90)).positive), width),
         ]
-        // A wrong reading may be crossed just as often by another part of the circuit. So closer passes get more
-        // weight.
+        // Another part of the circuit may cross a wrongly interpreted line just as often. So passes closer to the
+        // line's middle get more weight.
         let fits: [Double] = readings.map { line, reach in
             let square = passes(by: line.place, course: line.course, reach: reach)
                 .filter { $0.velocity.normalized.dot(line.course.direction) > 0.7 }
@@ -59,8 +59,8 @@ extension Route {
         return readings[index].0
     }
 
-    /// The line through a point, perpendicular to the road that passes the point most closely and most often. Nil if
-    /// the route never comes near.
+    /// The timing line through `place`. It is perpendicular to the road that passes the place most closely and most
+    /// often. Nil if the route never comes near the place.
     func line(at place: Coordinate) -> TimingLine? {
         let all = approaches(to: place)
         /// The weighted sum of the directions of all passes that are nearly parallel to `pass`. The weight is 1 for a
@@ -77,8 +77,8 @@ extension Route {
         }
     }
 
-    /// Each time that the car comes nearest to a place, or sets off from a stop beside it, in order of time. The velocities are
-    /// taken over several metres, so that they have the road's direction even at a crawl.
+    /// The car's closest approaches to `place`, and its departures from stops near that place, in order of time. Each
+    /// velocity's direction is measured over several metres, so that it follows the road even at very low speed.
     func approaches(to place: Coordinate) -> [Pass] {
         let centre = frame.offset(to: place)
         let passing = passes(by: place, course: nil, reach: Gate.halfWidth).map {
@@ -97,8 +97,8 @@ extension Route {
         return (passing + leaving).sorted { $0.time < $1.time }
     }
 
-    /// The line at which a timer set its marks. Only the faster half of the marks is used, because slow ones may be in
-    /// the pit lane.
+    /// Estimates the timing line from the car's positions at `times`, when a timer recorded its marks. Only the half of
+    /// the marks with the highest speeds is used, because slow marks may be in the pit lane.
     func line(through times: [Instant]) -> TimingLine? {
         let all = times.compactMap { time in motion(at: time).map { (time: time, speed: $0.velocity.length) } }
         let fast = all.sorted { $0.speed > $1.speed }.prefix((all.count + 1) / 2).map { point(at: $0.time) }

@@ -1,8 +1,9 @@
 import Geometry
 import Support
 
-// A timing line is wide enough to take in the pit lane, so other parts of the circuit can run through it too: a parallel
-// straight, or the other branch of a figure of eight. They are told apart by where the car comes from and goes to.
+// A timing line is wide enough to include the pit lane. So other parts of the circuit may also cross it, such as a
+// parallel straight or the other branch of a figure of eight. This file tells such roads apart by comparing the car's
+// path before and after each crossing.
 extension Route {
     /// At most this many metres of the path before and after a crossing are compared.
     private static let comparedLength = 1000.0
@@ -16,7 +17,8 @@ extension Route {
     /// of time, and includes both directions.
     func withoutOtherRoads(_ crossings: [Crossing], at line: TimingLine) -> [Crossing] {
         var roads = roads(of: crossings)
-        /// How badly a road fits the line, in metres. A radian of skew counts as 20 m, and the wrong direction as 3 m.
+        /// How badly a road fits the line, as a cost in metres. The cost is the distance from the line's middle, plus
+        /// about 20 m for each radian of skew, plus 3 m if the direction is reversed.
         func misfit(_ road: [Crossing]) -> Double {
             let each: [Double] = road.map {
                 let skew = abs(direction(at: point(at: $0.end)).cross(line.course.direction))
@@ -24,8 +26,8 @@ extension Route {
             }
             return each.median ?? 0
         }
-        /// Picks the road that the line belongs to, and removes the roads that are crossed in the middle of its laps.
-        /// Only roads in the direction `isReversed` can be picked, or any road if that is nil.
+        /// Picks the road that the line belongs to, and removes the other roads that cross the line in the middle of a
+        /// lap. If `isReversed` is not nil, only a road in that direction can be picked.
         func settle(isReversed: Bool?) -> [Crossing]? {
             let eligible = roads.filter { $0.count > 1 && $0[0].isReversed == isReversed ?? $0[0].isReversed }
             let most = eligible.map(\.count).max() ?? 0
@@ -63,16 +65,17 @@ extension Route {
                 min(after, known.last.odometer, here + Self.comparedLength),
             ]
         }
-        /// The fraction of the shorter path that the other path also follows, at about the same distance from the line.
+        /// How well the path from `start` to `end` matches the corridor, as a fraction of the shorter of the two. A
+        /// point matches only if it is about as far from the timing line along both paths.
         func share(_ corridor: Corridor, from start: Double, to end: Double) -> Double {
             let (shorter, longer) = (min(corridor.length, abs(end - start)), max(corridor.length, abs(end - start)))
             let alike = corridor.matches(from: start, to: end).count { abs($0.progress - $0.driven) < longer / 4 }
-            // Any two roads through the line match close to it. So a very short path is given a low score.
+            // Any two roads that cross the line look alike near the line. So a very short path gets a low score.
             return Double(alike) * Corridor.spacing / max(shorter, Laps.shortestLap)
         }
         var roads: [(corridors: [Corridor], members: [Int])] = []
-        // Each road's first crossing serves as its example. Start in the middle of the log, because the earliest
-        // crossings come from the paddock and are not typical.
+        // The first crossing assigned to a road is the example that later crossings are compared with. Start in the
+        // middle of the log, because the earliest crossings come from the paddock and are not typical.
         for index in Array(crossings.indices[(crossings.count / 2)...]) + crossings.indices[..<(crossings.count / 2)] {
             let (crossing, ends) = (crossings[index], ends(index))
             let shares: [Double] = roads.prefix(Self.mostRoads).map { road in

@@ -18,7 +18,8 @@ extension Route {
         }
         var starts: [Crossing] = []
         for crossing in crossings(of: start) where crossing.departure != nil {
-            // A course may wind through its own start line again, which does not start the run anew.
+            // A course may cross its own start line again partway through a run. Such a crossing does not begin a new
+            // run.
             if let open = starts.last, !crossing.isStanding, finishes(after: open, until: crossing.end).isEmpty,
                 summary(of: open.end...max(open.end, crossing.end)).isUnbroken,
                 open.isStanding || abs(crossing.aside) > abs(open.aside) + Self.trackReach
@@ -50,7 +51,8 @@ extension Route {
         let closest = runs.map { abs($0.from.aside) + abs($0.to.aside) }.min() ?? 0
         let direct = runs.filter { abs($0.from.aside) + abs($0.to.aside) <= closest + Self.trackReach }
         guard let run = direct.min(by: { $0.to.time - $0.from.time < $1.to.time - $1.from.time }) else { return nil }
-        // The course may also pass near the start again. The launch then gives the start line's true direction.
+        // The quickest trip may begin where the course passes near the start again in mid-run. In that case, use the
+        // run's standing start for the start line's direction.
         let launches = Set(stops.map(\.end))
         let launch = starts.last { $0.time <= run.from.time && launches.contains($0.time) }
         let first = launch.flatMap { abs($0.aside) < abs(run.from.aside) + Self.trackReach ? $0 : nil } ?? run.from
@@ -61,8 +63,9 @@ extension Route {
         )
     }
 
-    /// Detects the start and finish of runs that all begin from a standstill at one place. Nil unless there are at
-    /// least two such runs, and they make up over a third of the driving from the first to the last.
+    /// Detects the start and finish lines of runs that all begin from a standstill at one place. Returns nil if there
+    /// are fewer than two such runs. The runs must also make up over a third of the distance driven from the first run
+    /// to the last.
     var foundRuns: (start: TimingLine, finish: TimingLine)? {
         typealias Leg = (stop: Stop, direction: Vector2, end: Double, seconds: Double)
         // A leg runs from one stop to the next. `seconds` is the time taken for its first `Laps.shortestLap` metres.
@@ -98,7 +101,8 @@ extension Route {
         return nil
     }
 
-    /// The metres from the start of a leg to where the car slows down for good.
+    /// The distance in metres from the odometer reading `start` to the last point where the car is still near its
+    /// running pace.
     private func fastLength(from start: Double, to end: Double) -> Double {
         let step = Corridor.spacing
         let times = stride(from: start, to: end, by: step).map { point(atOdometer: $0).time }

@@ -5,17 +5,19 @@ import Support
 extension Route {
     /// If a timer's laps end more than this many metres from where they begin, the course has a separate finish.
     private static let finishDistance = 60.0
-    /// A mark more than this many metres from the timer's line is not a crossing. The timer was switched on or off
-    /// there.
+    /// A mark more than this many metres from the timer's line is not a crossing. Such a mark only records where the
+    /// timer was switched on or off.
     private static let markReach = 100.0
-    /// A file that begins above this speed, in metres a second, was cut from a longer log, probably at the line.
+    /// If a file begins faster than this, in metres a second, it is assumed to be cut from a longer log, probably at
+    /// the start line.
     private static let flyingSpeed = 5.0
 
     /// The crossings and rounds that the timer's marks give. Nil if no line can be located from the marks.
     func timing(by spans: [TimerMarks.Span]) -> LineTiming? {
         let starts = spans.filter(\.isStartMarked).map(\.range.lowerBound)
         let ends = spans.filter(\.isEndMarked).map(\.range.upperBound)
-        // A file that holds a single lap has no marks, but it begins on the line at speed.
+        // A file that contains only one lap has no marks. But it begins with the car moving across the line, so its
+        // start locates the line.
         let flying = spans.map(\.range.lowerBound).filter { motion(at: $0)?.velocity.length ?? 0 > Self.flyingSpeed }
         guard let line = line(through: starts) ?? line(through: ends) ?? line(through: flying) else { return nil }
         let finish = self.line(through: ends).flatMap {
@@ -25,7 +27,7 @@ extension Route {
         let scatter = 2 * min(misses.median ?? 0, 20)
         let waits = crossings(of: line).filter { $0.isStanding && abs($0.aside) < Self.trackReach }
 
-        /// Nil unless the car is on the line at that time.
+        /// The crossing of `line` at `time`. Nil if the car is not on the line at that time.
         func crossing(of line: TimingLine, at time: Instant, isMarked: Bool) -> Crossing? {
             guard let (place, velocity) = motion(at: time) else { return nil }
             let (here, (aside, ahead)) = (point(at: time), line.offset(to: place))
@@ -58,8 +60,8 @@ extension Route {
             crossings[opening.end] = opening
             if let closing, let round = Round(opening, closing) { rounds.append(round) }
         }
-        // Without marks, the span may be a whole session that happens to end where it began. So a span that passes the
-        // line in between is not a lap.
+        // Without marks, a span may be a whole session that happens to end where it began. So a span is not a lap if
+        // the car also passes the line in the middle of it.
         if starts.isEmpty, ends.isEmpty {
             let passes = passes(by: line.place, course: line.course, reach: Self.trackReach).map(\.time)
             let margin = TimeSpan.seconds(5)

@@ -2,25 +2,27 @@ import Geometry
 import Settings
 import Support
 
-/// A whole log's smoothed path, as a point every few metres, and the places where the car stands. Laps are found and timed on it.
+/// The smoothed path of a whole log, stored as a point every few metres, and the places where the car stops. Laps are
+/// found and timed on this path.
 struct Route {
     struct Point {
         let time: Instant
         /// Metres east and north, in `frame`.
         let place: Vector2
-        /// Metres driven so far. It does not count a standing receiver's wander, or a move across a gap in the log.
+        /// The metres driven so far. This excludes a stationary receiver's drift, and any movement during a gap in the
+        /// log.
         let odometer: Double
-        /// Seconds spent standing so far.
+        /// The total seconds for which the car has been stationary so far.
         let stood: Double
         /// The number of gaps in the log before this point.
         let losses: Int
     }
 
-    /// One passage by a place.
+    /// One occasion on which the car drives past a place.
     struct Pass {
         let time: Instant
         let odometer: Double
-        /// Metres to the right of the place.
+        /// How far the car passes to the right of the place, in metres.
         let aside: Double
         /// The velocity, in metres a second east and north.
         let velocity: Vector2
@@ -38,18 +40,19 @@ struct Route {
     /// A pass within this many metres of a line's middle is on the track. This allows for the track's width and a
     /// receiver's error, but excludes the pit lane.
     static let trackReach = 10.0
-    /// Metres between points. Between points this close, linear interpolation is right to about a millisecond.
+    /// The distance between points, in metres. At this spacing, linear interpolation is accurate to about a
+    /// millisecond.
     private static let spacing = 2.0
     /// If two fixes are more than this many seconds apart, extra points are sampled from the smoothed curve between
     /// them.
     private static let longestStep = 0.2
-    /// Below this speed, in metres a second, the car is standing. A receiver's drift is slower than this, and walking
-    /// is faster.
+    /// Below this speed, in metres a second, the car is treated as stationary. The value lies between the speed of a
+    /// receiver's drift and walking speed.
     static let standingSpeed = 0.8
     /// A log that begins or ends below these speeds, in metres a second, is taken to begin or end at a stop. The reason
     /// is that many loggers record only while the car moves.
     private static let edgeSpeed = (first: 2.0, last: 4.0)
-    /// A shorter stop is only a dip in the speed, as in a tight turn.
+    /// The shortest time that is treated as a stop. Anything shorter is only a dip in speed, as in a tight turn.
     private static let shortestStop = TimeSpan.seconds(0.8)
 
     let track: Track
@@ -128,7 +131,7 @@ struct Route {
 
 // Looking up positions along the route.
 extension Route {
-    /// Metres driven in all.
+    /// The total distance driven, in metres.
     var length: Double { points[points.count - 1].odometer }
 
     func point(at time: Instant) -> Point {
@@ -138,8 +141,8 @@ extension Route {
             from, to, to.time > from.time ? (time - from.time).seconds / (to.time - from.time).seconds : 0)
     }
 
-    /// The point at an odometer reading. A stop or a gap has several points with one reading, and the last of them is
-    /// returned.
+    /// The point at an odometer reading. At a stop or a gap, several points have the same reading, and the last of them
+    /// is returned.
     func point(atOdometer odometer: Double) -> Point {
         let next = points.partitionPoint { $0.odometer > odometer }
         let (from, to) = (points[max(next - 1, 0)], points[min(next, points.count - 1)])
@@ -147,8 +150,8 @@ extension Route {
         return Self.mixed(from, to, step > 0 ? (odometer - from.odometer) / step : 0)
     }
 
-    /// The displacement from `behind` metres of driving before a point to `ahead` metres after it. It is cut short at a
-    /// gap in the log.
+    /// The vector between two places on the route: from `behind` metres before `point` to `ahead` metres after it.
+    /// Neither end extends across a gap in the log.
     func chord(at point: Point, behind: Double, ahead: Double) -> Vector2 {
         let known = unbroken(around: point)
         func place(_ odometer: Double) -> Vector2 {
@@ -159,12 +162,12 @@ extension Route {
             - (behind > 0 ? place(point.odometer - behind) : point.place)
     }
 
-    /// The direction of travel at a point, as a unit vector. It is defined even where the car stands.
+    /// The direction of travel at a point, as a unit vector. It is defined even where the car is stationary.
     func direction(at point: Point) -> Vector2 {
         chord(at: point, behind: Self.trackReach / 2, ahead: Self.trackReach / 2).normalized
     }
 
-    /// The ends of the unbroken piece of the log that holds a point.
+    /// The first and last points of the gap-free part of the log that contains `point`.
     func unbroken(around point: Point) -> (first: Point, last: Point) {
         let first = points.partitionPoint { $0.losses >= point.losses }
         return (points[first], points[points.partitionPoint { $0.losses > point.losses } - 1])
@@ -177,7 +180,8 @@ extension Route {
         return (end.odometer - start.odometer, end.stood - start.stood, start.losses == points[last].losses)
     }
 
-    /// The place at an instant, and the velocity over the second around it. Nil in a gap, or outside the log.
+    /// The car's position at `time`, and its mean velocity over the second centred on that time. Nil in a gap, or
+    /// outside the log.
     func motion(at time: Instant) -> (place: Coordinate, velocity: Vector2)? {
         // A timer's mark may fall just before the first fix or just after the last.
         let slack = TimeSpan.seconds(0.1)
@@ -196,8 +200,8 @@ extension Route {
     /// place. If `course` is nil, every closest approach to the place is returned instead, in any direction.
     func passes(by place: Coordinate, course: Angle?, reach: Double) -> [Pass] {
         let (centre, given) = (frame.offset(to: place), course?.direction)
-        // A point is tested with the same direction in the step before it and the step after it, so that no pass is
-        // missed between two steps.
+        // How far a point is past the place. The result depends only on the point, so the two steps that share the
+        // point agree, and no pass is missed between them.
         func ahead(_ point: Point) -> Double { (point.place - centre).dot(given ?? direction(at: point)) }
         var found: [Pass] = []
         for index in points.indices.dropFirst() {

@@ -6,8 +6,8 @@ package struct TimerMarks: Equatable, Sendable {
     /// The period that the timer counts as one lap.
     package struct Span: Equatable, Sendable {
         package let range: ClosedRange<Instant>
-        /// Whether the timer detected the line at the span's start. If not, the span starts there only because the log
-        /// does, which may or may not be on the line. `isEndMarked` is the same for the end.
+        /// Whether the timer detected the line at the span's start. If this is false, the span simply begins where the
+        /// log begins, which may not be on the line. `isEndMarked` has the same meaning for the span's end.
         package let isStartMarked: Bool
         package let isEndMarked: Bool
 
@@ -47,7 +47,8 @@ package struct TimingLine: Equatable, Sendable {
     /// The same line, driven the other way.
     var reversed: TimingLine { TimingLine(place: place, course: (course + .degrees(180)).positive) }
 
-    /// Metres to the right of the line's middle, and metres past the line.
+    /// The position of `other` relative to the line, in metres. `aside` is to the right of the line's middle, and
+    /// `ahead` is past the line.
     func offset(to other: Coordinate) -> (aside: Double, ahead: Double) {
         let step = place.offset(to: other)
         return (step.cross(course.direction), step.dot(course.direction))

@@ -18,7 +18,7 @@ extension StreetMap {
         let road = namedRoads.nearest(to: point, within: Self.streetReach * metre) {
             $0.distance(to: point) + ($0.kind == .path ? Self.pathHandicap * metre : 0)
         }
-        // A corner house's number belongs to its own street, which may not be the one that the car is in.
+        // Use only house numbers that belong to the car's street. A house on a corner may belong to the other street.
         let house = houses.nearest(to: point, within: Self.houseReach * metre) {
             $0.street != nil && (road == nil || $0.street == road?.name) ? $0.extent.distance(to: point) : nil
         }

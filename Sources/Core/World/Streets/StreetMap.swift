@@ -18,7 +18,7 @@ package struct StreetMap: Sendable {
         /// The height of a building's walls, in metres. Nil if the map does not give it.
         package let height: Double?
 
-        /// Nil for fewer than two points.
+        /// Returns nil if there are fewer than two points.
         package init?(_ kind: Kind, name: String?, points: [Vector2], height: Double? = nil) {
             self.height = height
             guard points.count >= 2, let extent = MapExtent(around: points) else { return nil }

@@ -11,7 +11,7 @@ package struct Tile: Hashable, Sendable, CustomStringConvertible {
     package var description: String { "\(zoom)/\(x)/\(y)" }
 }
 
-/// Gives the pictures of tiles, from any thread.
+/// Supplies the images of map tiles. Its methods may be called from any thread.
 package protocol TileSource: Sendable {
     /// Returns at once with the tiles that are already loaded, and starts loading the others in the background.
     func images(of tiles: [Tile]) -> [Tile: RGBAImage]
