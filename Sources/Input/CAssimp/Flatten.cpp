@@ -42,7 +42,8 @@ struct RecordingFiles : Assimp::DefaultIOSystem {
 
 bool contains(const std::string &text, const char *part) { return text.find(part) != std::string::npos; }
 
-/// Removes all readers but those for COLLADA, glTF, OBJ and FBX, because some of the others accept almost any text.
+/// Removes every importer except those for COLLADA, glTF, OBJ and FBX. Some of the other importers would accept almost
+/// any text file as a model.
 void keepKnownFormats(Assimp::Importer &importer) {
     for (size_t index = importer.GetImporterCount(); index-- > 0;) {
         const std::string suffixes = std::string(" ") + importer.GetImporterInfo(index)->mFileExtensions + " ";
@@ -55,8 +56,9 @@ void keepKnownFormats(Assimp::Importer &importer) {
     }
 }
 
-/// Reads an FBX file's unit, which is stated in centimetres, and its up axis. Newer versions of Assimp apply both in
-/// the root's transform. That transform is reset, so that the axes which a user names are the file's own.
+/// Reads an FBX file's up axis and its unit, which the file states in centimetres. Newer versions of Assimp build the
+/// unit and the axis into the root's transform. That transform is reset, so that the axes in a user's settings refer to
+/// the file's original axes.
 void describeFBX(const aiMetadata &metadata, aiMatrix4x4 &root, ImportedSummary &summary) {
     root = aiMatrix4x4();
     summary.format = ImportedFBX;
@@ -109,8 +111,8 @@ void addMaterial(const aiScene &scene, const aiMaterial &source, FlatScene &flat
     ImportedMaterial material{};
     material.name = flat.store(source.GetName().C_Str());
     material.diffuse = color(source, AI_MATKEY_COLOR_DIFFUSE, 0.6f);
-    // An emissive texture marks which parts glow, but it is not read. The emissive colour is ignored in that case, or
-    // the whole material would glow.
+    // An emissive texture marks which parts of a material glow, but such textures are not supported. If a material has
+    // one, its emissive colour is ignored too, because otherwise the whole material would glow.
     if (source.GetTextureCount(aiTextureType_EMISSIVE) == 0)
         material.emission = color(source, AI_MATKEY_COLOR_EMISSIVE, 0);
     material.specular = color(source, AI_MATKEY_COLOR_SPECULAR, -1).green;

@@ -22,7 +22,8 @@ namespace {
 
 constexpr unsigned secondsAllowed = 120;
 constexpr rlim_t bytesAllowed = rlim_t(6) << 30;
-/// The program acts as the model reader when this is its `argv[0]`. Its standard input is then a socket to its parent.
+/// When the program is started with this name as `argv[0]`, it runs as the child process that reads a model. Its
+/// standard input is then a socket to the parent process.
 constexpr char readerName[] = "curbside-model-reader";
 
 struct OwnedScene : ImportedScene {
@@ -104,8 +105,8 @@ __attribute__((constructor)) void serveIfReader(int count, char **arguments) {
     _exit(0);
 }
 
-/// Whether a new run of the program would execute `serveIfReader`. That needs /proc, and needs this code to be part of
-/// the executable rather than of a plug-in.
+/// Whether starting the program again would run `serveIfReader`. That works only if /proc is mounted, and if this code
+/// is linked into the executable rather than into a plug-in.
 bool canStartReader() {
     Dl_info program, here;
     return getauxval(AT_BASE) != 0 && access("/proc/self/exe", X_OK) == 0 &&

@@ -13,7 +13,7 @@ struct curbside_socket {
     lws_sorted_usec_list_t alarm;
     curbside_socket_listener listener;
     void *listener_context;
-    /// The message that is waiting to be sent. It starts after LWS_PRE bytes, which are reserved for its header.
+    /// A buffer for the message that is waiting to be sent. Its first LWS_PRE bytes are reserved for the frame header.
     unsigned char *outgoing;
     size_t outgoing_count;
     bool is_open, is_leaving;
@@ -120,7 +120,8 @@ curbside_socket *curbside_socket_open(const char *host, int port, const char *au
     return socket;
 }
 
-/// Interrupts the library's poll. A timer alone would not end the poll, because due timers run before it starts.
+/// Interrupts libwebsockets' wait for network events. An empty timer callback would not be enough, because the library
+/// runs the timers that are due and then starts waiting.
 static void wake(lws_sorted_usec_list_t *alarm) {
     lws_cancel_service((lws_container_of(alarm, curbside_socket, alarm))->context);
 }

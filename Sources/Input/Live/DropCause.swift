@@ -1,6 +1,6 @@
 import Support
 
-/// Why a message or its fix was not used. The raw value follows a count, as in `3 malformed`.
+/// Why a message or its fix was not used. The raw value is printed after a count, as in `3 malformed`.
 package enum DropCause: String, CaseIterable, Sendable {
     case malformed
     case oversized

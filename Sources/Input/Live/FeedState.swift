@@ -50,7 +50,8 @@ final class FeedState: Sendable {
         try recorder?.append(
             report.fix, of: subject, extras: [("received", report.arrival.description.quoted)] + extras)
         let (dropped, needsDeclination) = state.withLock { state in
-            // The glide starts now rather than when the fix arrived, because a frame may have been drawn since then.
+            // Start moving towards the fix now, rather than from its arrival time. A frame may have been drawn since
+            // the fix arrived, and an earlier start would make the car jump.
             let dropped = state.tracks[subject]?.add(report.fix, at: clock.now)
             if dropped == nil {
                 state.tallies[feed, default: Tally()].used += 1

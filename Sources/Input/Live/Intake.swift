@@ -28,7 +28,7 @@ final class Intake {
         return false
     }
 
-    /// Takes a message that should hold a position.
+    /// Parses a message that should contain a position, and passes the fix on. Any other message is dropped.
     func take(_ message: JSONValue) throws(Failure) {
         guard let report = ReceivedFix(message, arrival: now) else { return drop(.malformed) }
         try take(report)

@@ -1,8 +1,8 @@
 import Platform
 import Support
 
-/// The wall-clock time for one live session. It follows the system's clock when that jumps forward, as it does after
-/// the computer sleeps, but it never goes back.
+/// The wall-clock time for one live session. If the system clock jumps forward, as it does after the computer sleeps,
+/// this clock jumps too. This clock never goes backwards.
 package final class LiveClock: Sendable {
     /// The instant at which the uptime was zero.
     private let boot = Locked(Instant.now - TimeSpan.uptime)

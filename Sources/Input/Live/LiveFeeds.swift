@@ -116,7 +116,8 @@ extension LiveTrack.Rules {
             delay += driver.trail
             if case .seconds(let seconds) = driver.offset { delay += max(0, seconds) }
         }
-        // The time gap to a driver is measured from when it passed the rider's position, so keep more history.
+        // In a race, a time gap is measured from when the driver passed the rider's position. That needs a longer
+        // history.
         if settings.lapLine != nil || settings.drivers.contains(where: { $0.lap != nil }) { delay += 60 }
         memory += .seconds(delay)
     }

@@ -7,7 +7,7 @@ import Tracks
 struct ReceivedFix: Sendable {
     var fix: Fix
     let arrival: Instant
-    /// Whether the fix is the rider's. Nil if the message names no role.
+    /// True if the message's role is "rider", and false if it is "driver". Nil if the message has neither role.
     var isRider: Bool?
     var driver: String?
     /// The message's other fields. Each value is JSON text.

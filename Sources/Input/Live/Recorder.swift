@@ -18,7 +18,7 @@ package final class Recorder: Sendable {
     package let path: String
     private let state: Locked<State>
 
-    /// Starts a recording, or appends to an existing one. Throws if the file holds anything else.
+    /// Starts a recording, or appends to an existing recording. Throws if the file has any other contents.
     package init(path: String) throws(Failure) {
         self.path = path
         let lead = Files.isRegular(path) && Files.stamp(path)?.size != 0 ? try Self.resumption(of: path) : nil
@@ -61,7 +61,8 @@ package final class Recorder: Sendable {
         guard fsync(descriptor) == 0 || errno == EINVAL else { throw Files.systemFailure(path, "cannot be written") }
     }
 
-    /// Checks that the file is a recording. Returns a newline if a crash cut its last line short, or else "".
+    /// Checks that the file is a recording, and returns the text to write before appending to it. That text is a
+    /// newline if a crash cut the last line short, and is otherwise empty.
     private static func resumption(of path: String) throws(Failure) -> String {
         let file = try SteadyFile(FileVersion(path))
         let head = try file.bytes(at: 0, count: 256)

@@ -1,9 +1,10 @@
-/// Decides which of the rider and drivers on a shared feed a message belongs to. It never merges several senders into
-/// one track.
+/// Decides who sent a message, when the rider and drivers share one feed. It never merges several senders into one
+/// track.
 struct Router {
     private let hasRider: Bool
     private let drivers: Set<String>
-    /// The name that the feed's only driver uses in its messages. It is empty if those messages have no name.
+    /// The name that the sender uses in its messages, for a feed with only one driver. It may differ from the driver's
+    /// name in the scene. It is empty if the messages have no name.
     private var alias: String?
 
     init(_ subjects: [Subject]) {
@@ -17,7 +18,8 @@ struct Router {
             alias = name
             return .driver(name)
         }
-        // A phone need not know its name in the scene. If there is only one driver, the first sender is that driver.
+        // A phone need not use the driver's name from the scene. If the feed has only one driver, the first sender is
+        // assumed to be that driver.
         guard drivers.count == 1, let only = drivers.first, (alias ?? name ?? "") == (name ?? "") else { return nil }
         alias = name ?? ""
         return .driver(only)

@@ -45,8 +45,8 @@ final class OSMCollector {
                 houses.append(.init(number: house.number, street: house.street, town: house.town, extent: extent))
             }
             guard let kind = way.kind else { continue }
-            // A way may lack the nodes that are outside the extract. A line is split there, so that it is not drawn
-            // straight across the gap.
+            // A way may refer to nodes that are missing because they lie outside the extract. A line is split at those
+            // nodes, so that it is not drawn straight across the gap.
             let runs = kind.isArea ? [points[...]] : points.split(separator: nil)
             features += runs.compactMap {
                 StreetMap.Feature(kind, name: way.name, points: $0.compactMap { $0 }, height: way.height)

@@ -36,7 +36,7 @@ struct OSMTags {
         }
     }
 
-    /// The assumed radius of a town in metres, if this node is the centre of one.
+    /// The assumed radius of the town in metres, or nil if this node is not a town's centre.
     var townReach: Double? { values["place"].flatMap { Self.townReaches[$0] } }
 
     /// Returns a tag's value as a single line of printable text, for use in a picture or a table.

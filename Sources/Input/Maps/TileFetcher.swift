@@ -8,8 +8,8 @@ final class TileFetcher {
     /// How long a cached tile is used without asking the server. An older tile is used only if the download fails.
     private static let freshness = TimeSpan.seconds(30 * 86400)
     private static let byteLimit = 4 << 20
-    /// After this many consecutive requests get no answer, no more are sent for the length of `pause`. Otherwise every
-    /// further tile would wait for the full time limit.
+    /// After this many consecutive requests get no answer, downloads stop for the duration `pause`. Otherwise every
+    /// further tile would have to wait for its own request to time out.
     private static let patience = 2
     private static let pause = TimeSpan.seconds(300)
 

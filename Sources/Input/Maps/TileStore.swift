@@ -3,8 +3,8 @@ import Platform
 import Support
 import World
 
-/// Provides the tiles of one server. It requests one tile at a time, and only tiles that are in view, as public servers
-/// require.
+/// Provides the map tiles of one server. Public servers require clients to be sparing, so it requests one tile at a
+/// time, and only the tiles that are in view.
 package final class TileStore: TileSource, @unchecked Sendable {
     private struct Entry {
         /// The tile's image, or nil if the tile could not be fetched.

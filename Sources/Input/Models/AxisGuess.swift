@@ -11,9 +11,11 @@ struct AxisGuess {
     /// The axes, in order of how likely a file is to use them for the car's length. An earlier axis wins a tie.
     private static let axes: [Axis] = [.plusZ, .plusX, .plusY]
 
-    /// The up axis. The axis that the format states is used, unless it would stand a car-shaped model on its end.
-    /// Otherwise the longest side is the length, the more symmetric of the other two is the width, and the last is the
-    /// height.
+    /// Returns the up axis. If the file states an up axis, that axis is used, unless it would make a car-shaped model
+    /// point vertically.
+    ///
+    /// Otherwise the axis is guessed from the shape. The longest side is the car's length. Of the other two axes, the
+    /// one with more mirror symmetry is the width, and the remaining axis is the height.
     func up(given forward: Axis?) -> Axis {
         let sorted = Self.axes.sorted { box.extent(along: $0) > box.extent(along: $1) }
         let sides = sorted.map(box.extent(along:))
@@ -27,13 +29,14 @@ struct AxisGuess {
         let candidates = [Axis.plusY, .plusZ, .plusX].filter { !$0.isParallel(to: length) }
         let up =
             asymmetry(along: candidates[1]) > asymmetry(along: candidates[0]) + 0.05 ? candidates[1] : candidates[0]
-        // The wheels show which end of the axis is down. Without wheels, assume the far more common positive direction.
+        // The wheels are at the bottom, so they decide the sign of the axis. If no part is named as a wheel, assume
+        // that the positive direction is up, which is far more common.
         let wheelHeight = meanOffset(along: up, of: pieces(named: PartNames.wheel)) ?? 0
         return wheelHeight > 0.1 ? Axis(along: -up.vector) : up
     }
 
-    /// The forward axis. It runs along the longer horizontal side. Which end is the front is judged from the names of
-    /// the parts, the red tail lamps and the shape.
+    /// Returns the forward axis, which runs along the longer horizontal side. The front is told from the rear by the
+    /// names of the parts, the red tail lamps and the shape.
     func forward(given up: Axis) -> Axis {
         let level = Self.axes.filter { !$0.isParallel(to: up) }
         let axis = box.extent(along: level[1]) > box.extent(along: level[0]) ? level[1] : level[0]

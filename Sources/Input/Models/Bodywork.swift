@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// The part of a model that `color` repaints.
+/// The part of a model that the `color` setting repaints.
 struct Bodywork {
     private struct Shade: Hashable {
         let material: Int
@@ -24,7 +24,7 @@ struct Bodywork {
             let material = file.pieces[sample.piece].material
             guard candidates.contains(material) else { continue }
             let levels = [sample.color.x, sample.color.y, sample.color.z].map { ($0 * 5).integer(in: 0...5) }
-            // Dark samples count for less, because hidden parts and unpainted parts are often dark.
+            // Dark samples get a lower weight, because hidden parts and unpainted parts are often dark.
             let weight = sample.color.largest < 0.3 ? 0.2 : 1
             var shade = shades[Shade(material: material, levels: levels)] ?? (0, .zero, index)
             shade.weight += weight

@@ -60,7 +60,7 @@ struct Fit {
 }
 
 extension ModelFile.Piece {
-    /// The positions that triangles use. A mesh's other vertices belong to lines or points.
+    /// The positions of the vertices that belong to triangles. Vertices used only by lines or points are left out.
     var corners: [Vector3] {
         var isUsed = [Bool](repeating: false, count: vertices.count)
         for index in indices { isUsed[Int(index)] = true }

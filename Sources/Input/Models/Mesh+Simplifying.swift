@@ -1,17 +1,19 @@
 import CAssimp
 
 extension Mesh {
-    /// The car's length on screen, in pixels, from which every triangle is drawn. It is a power of two.
+    /// The smallest on-screen length of the car, in pixels, at which the mesh is drawn without simplifying. It is a
+    /// power of two.
     package var fullDetail: Int {
         var pixels = 32
         while Self.triangles(worthDrawingAt: pixels) < indices.count / 3 { pixels *= 2 }
         return pixels
     }
 
-    /// A mesh with fewer triangles, for a car that is at most `pixels` long on screen. No surface moves by a pixel.
+    /// Returns a mesh with fewer triangles, for a car that is at most `pixels` long on screen. Every surface stays
+    /// within one pixel of its original position.
     package func simplified(forPixels pixels: Int) -> Mesh {
         let share = Double(Self.triangles(worthDrawingAt: pixels) * 3) / Double(indices.count)
-        // meshoptimizer aborts when it is asked to keep more than it is given.
+        // meshoptimizer aborts if the target number of indices is larger than the mesh's actual number.
         guard share < 1 else { return self }
         var result = self
         result.indices = []

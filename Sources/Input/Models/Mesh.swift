@@ -10,7 +10,8 @@ package struct Mesh: Sendable {
         package var u, v: Float
         /// The colour in sRGB, followed by the opacity.
         package var color: SIMD4<UInt8>
-        /// The gloss, metal and glow of `Surface`, followed by a flag for bodywork that the `color` setting repaints.
+        /// The first three bytes are the `gloss`, `metal` and `glow` of the vertex's `Surface`. The fourth is nonzero
+        /// for bodywork, which the `color` setting repaints.
         package var finish: SIMD4<UInt8>
 
         package var position: Vector3 { Vector3(Double(x), Double(y), Double(z)) }
@@ -20,7 +21,8 @@ package struct Mesh: Sendable {
         package let hub: Vector3
         package let radius: Double
 
-        /// Rolling forwards is a negative turn about the axis that points right.
+        /// Returns the wheel's rotation about its hub after rolling a distance. Rolling forwards is a negative rotation
+        /// about the axis that points right.
         package func turn(afterRolling metres: Double) -> Transform {
             .translate(hub) * .rotate(Rotation(Angle.radians(-metres / radius).signed, about: .unitY))
                 * .translate(-hub)
@@ -43,7 +45,7 @@ package struct Mesh: Sendable {
 
     package var vertices: [Vertex] = []
     package var indices: [UInt32] = []
-    /// Translucent parts come last.
+    /// The mesh's parts, with the translucent parts last.
     package var parts: [Part] = []
     package let textures: [RGBAImage]
     /// The colour of the bodywork. In a texture, only colours that are close to this one are repainted.
@@ -115,9 +117,9 @@ package struct Mesh: Sendable {
         }
     }
 
-    /// The wheel that each piece belongs to, by the piece's index. A wheel is the outermost node that is named as a
-    /// wheel, is round when seen from the side and reaches the ground. This rule excludes a steering wheel, a spare
-    /// wheel and a wheel arch, and it accepts a whole axle.
+    /// Returns the wheel that each piece belongs to, keyed by the piece's index. A node is a wheel if its name mentions
+    /// a wheel, it is round when seen from the side, and it reaches the ground. If such nodes are nested, the outermost
+    /// is used. These tests reject a steering wheel, a spare wheel and a wheel arch, but accept a whole axle.
     private static func wheels(of file: ModelFile, fit: Fit) -> [Int: Wheel] {
         var piecesBelow: [Int: [Int]] = [:]
         let named = Set(file.nodes.indices.filter { file.nodes[$0].name.mentions(PartNames.wheel) })

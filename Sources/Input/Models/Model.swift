@@ -18,12 +18,12 @@ package final class Model: Sendable {
     package let mesh: Mesh
     package let shape: CarShape
     package let notes: [Note]
-    /// A few lines for `inspect`.
+    /// A few lines that describe the model, for `curbside inspect` to print.
     package let summary: [String]
     /// Every file that was read.
     package let files: [String]
 
-    /// `settings.model` is a built-in name or a path.
+    /// Loads a driver's model. `settings.model` is either the name of a built-in car or the path of a file.
     package static func load(_ settings: DriverSettings) throws(Failure) -> Model {
         try Model(settings, keyPrefix: "driver.\(settings.name).")
     }
@@ -34,7 +34,7 @@ package final class Model: Sendable {
             || (BuiltIn.modelNames.contains(path) && !Files.exists(path))
     }
 
-    /// `keyPrefix` is put before the names of keys in error messages.
+    /// Loads a model. `keyPrefix`, such as `driver.van.`, is prepended to the setting names in messages.
     package init(_ settings: DriverSettings, keyPrefix: String) throws(Failure) {
         let name = settings.model
         var file = try ModelFile(name, keyPrefix: keyPrefix)
@@ -46,7 +46,7 @@ package final class Model: Sendable {
         shape = CarShape(bounds: fit.bounds, outline: mesh.outline)
         files = file.filesRead + surfaces.filesRead
 
-        // The guesses are right for the built-in cars, so their notes are not shown.
+        // The guessed axes and size are right for the built-in cars, so the notes about those guesses are left out.
         let guesses = BuiltIn.modelNames.contains(name) ? [] : fit.notes
         notes = (file.notes + surfaces.notes + guesses).map { $0.about(name) }
         summary = [

@@ -6,7 +6,8 @@ import Platform
 import Settings
 import Support
 
-/// What a model's file holds, in its own axes and units. Only this file and `Texture` call the C libraries.
+/// The contents of a model file, in the file's own axes and units. This source file and `Texture` wrap the C libraries
+/// that read models.
 struct ModelFile {
     enum Format {
         case collada, gltf, obj, fbx
@@ -27,7 +28,7 @@ struct ModelFile {
         let tint: Vector3
     }
 
-    /// One use of a mesh by a node.
+    /// One instance of a mesh, attached to a node.
     struct Piece {
         let node: Int
         let material: Int
@@ -40,7 +41,7 @@ struct ModelFile {
         /// Red, green and blue as the file gives them. They are linear in glTF, and sRGB in other formats.
         let diffuse: Vector3
         let emission: Vector3
-        /// Each of these is negative if the file does not give it.
+        /// Each of these four parameters is negative if the file does not specify it.
         let specular, shininess, roughness, metallic: Double
         let opacity: Double
         let texturePath: String
@@ -113,7 +114,7 @@ struct ModelFile {
         return (importScene(path.systemName, plain, plain.count, Model.Limits.triangles, false), document.filesRead)
     }
 
-    /// A node and then its ancestors.
+    /// Returns the index of the node, followed by the indices of its ancestors up to the root.
     func lineage(of node: Int) -> [Int] { Array(sequence(first: node) { nodes[$0].parent }) }
 
     /// The names of the nodes that contain triangles, outermost first.

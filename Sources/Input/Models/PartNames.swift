@@ -10,8 +10,8 @@ enum PartNames {
 }
 
 extension String {
-    /// Whether one of the name's words starts with any of these. `Wheel_FL`, `frontWheels` and `WHEEL1` all mention
-    /// a wheel; `trim` does not mention a rim.
+    /// Whether any word in this name starts with one of the `stems`. For example, `Wheel_FL`, `frontWheels` and
+    /// `WHEEL1` all match "wheel", but `trim` does not match "rim".
     func mentions(_ stems: [String]) -> Bool {
         var words = [""]
         var wasLower = false

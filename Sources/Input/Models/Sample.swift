@@ -10,7 +10,8 @@ struct Sample {
 }
 
 extension ModelFile {
-    /// Samples the surface evenly by area, so that a detailed wheel counts for no more than a plain door of equal area.
+    /// Samples the surface evenly by area. A detailed wheel therefore gets no more samples than a plain door of the
+    /// same area.
     func samples(count: Int, surfaces: Surfaces) -> [Sample] {
         func eachTriangle(_ visit: (_ piece: Int, Vertex, Vertex, Vertex, _ cross: Vector3) -> Void) {
             for (index, piece) in pieces.enumerated() {

@@ -5,7 +5,7 @@ import Support
 
 /// How one material looks.
 struct Surface {
-    /// The colour in sRGB. If there is a texture, it is multiplied by this colour.
+    /// The colour in sRGB. If there is a texture, the texture's colours are multiplied by this colour.
     var color: Vector3
     var opacity: Double
     /// Each is from 0 to 1. `gloss` is how mirror-like the surface is, `metal` is how much its colour tints its
@@ -98,7 +98,8 @@ extension Surface {
         } else {
             gloss = stated.clamped(to: 0.5...1)
         }
-        // glTF's default is fully metallic and fully rough, which says only that the author set neither.
+        // glTF's default material is fully metallic and fully rough. That combination almost always means that the
+        // author set neither value, so it is treated as not metallic.
         let isUnset = material.metallic == 1 && material.roughness == 1
         metal = name.mentions(PartNames.metal) ? 0.7 : isUnset ? 0 : material.metallic.clamped(to: 0...1) * 0.7
     }

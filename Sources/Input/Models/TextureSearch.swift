@@ -9,7 +9,8 @@ struct TextureSearch {
     private static let suffixes = ["png", "jpg", "jpeg", "tga", "bmp"]
 
     private let folder: String
-    /// The files below the model's folder, and then those below its parent, nearest first.
+    /// The image files under the model's folder, followed by the image files under that folder's parent. In each group,
+    /// the least deeply nested files come first.
     private lazy var nearby =
         Self.files(below: folder, depth: 3) + Self.files(below: Paths.folder(of: Paths.resolved(folder)), depth: 3)
 

@@ -3,9 +3,10 @@ import Settings
 import Support
 
 extension Assignment {
-    /// Reads `KEY=VALUE` as `--set` takes it: the value is TOML, but text needs no quotes and a list no brackets.
+    /// Parses the `KEY=VALUE` argument of `--set`. The value is in TOML syntax, except that the quotes around text and
+    /// the brackets around a list are optional.
     package init(parsing text: String) throws(Failure) {
-        // A driver's name may hold an equals sign, so take the first split that leaves a known key.
+        // A driver's name may contain an equals sign, so split at the first `=` that has a known key to its left.
         let splits = text.indices.filter { text[$0] == "=" }.map {
             (key: SettingKey(text[..<$0].trimmingCharacters(in: .whitespaces)), value: text[$0...].dropFirst())
         }
@@ -16,7 +17,7 @@ extension Assignment {
         self.init(split.key, SettingValue(typed: typed, kind: try Setting.named(split.key).kind))
     }
 
-    /// The assignment as `--set` takes it.
+    /// The assignment as `KEY=VALUE` text, for use as the argument of `--set`.
     package var argument: String {
         let bare = "\(key)=\(value.text ?? value.description)"
         return (try? Assignment(parsing: bare))?.value == value ? bare : "\(key)=\(value)"

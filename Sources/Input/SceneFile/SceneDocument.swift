@@ -3,10 +3,11 @@ import Platform
 import Settings
 import Support
 
-/// A scene as the user has it: a file's text, overrides from the command line, and edits that are not yet saved.
+/// A scene that the user is working on. It combines a file's settings, overrides from the command line, and edits that
+/// are not yet saved.
 ///
-/// It is a value, so a history of copies gives undo. Every path that goes in or comes out is relative to the current
-/// folder; only the file's text holds paths relative to the file.
+/// It is a value type, so undo can be implemented by keeping copies. Paths in this type's arguments and results are
+/// relative to the current folder. Paths in the file's text are relative to the file.
 package struct SceneDocument: Equatable, Sendable {
     private struct Edit: Equatable, Sendable {
         let key: SettingKey
@@ -32,8 +33,8 @@ package struct SceneDocument: Equatable, Sendable {
     package var name: String { path.map(Paths.name(of:)) ?? "untitled" }
     package var hasUnsavedChanges: Bool { !edits.isEmpty }
 
-    /// The keys that the command line sets. Saving does not write them, unless they were edited or the scene has no
-    /// file.
+    /// The keys that are set on the command line. `save()` writes such a key only if it has also been edited.
+    /// `save(as:)` writes all of them.
     package var overriddenKeys: [SettingKey] { overrides.map(\.key) }
 
     package var editedKeys: [SettingKey] { edits.map(\.key) }
@@ -53,7 +54,7 @@ package struct SceneDocument: Equatable, Sendable {
         return assignments
     }
 
-    /// The value that the file and the command line give a key, before any edit.
+    /// The key's value from the file and the command line, ignoring any unsaved edits.
     package func savedValue(of key: SettingKey) -> SettingValue? {
         SceneSettings.inForce(stored + overrides).first { $0.key == key }?.value
     }
@@ -97,7 +98,7 @@ package struct SceneDocument: Equatable, Sendable {
         try write(changes + edits, over: toml, to: newPath, withMark: false)
     }
 
-    /// The arguments that give a command this same scene, unsaved edits included.
+    /// The command-line arguments that reproduce this scene, including its unsaved edits.
     package var arguments: [String] {
         let unset = edits.filter { $0.value == nil }.map(\.key)
         let changed = edits.compactMap { edit in edit.value.map { Assignment(edit.key, $0) } }
@@ -128,7 +129,8 @@ package struct SceneDocument: Equatable, Sendable {
         (path, stored, edits) = (target, Self.assignments(in: toml, at: target), [])
     }
 
-    /// Returns `path` in the form in which it is written in the scene file at `scene`.
+    /// Converts `path` to the form that is stored in a scene file, which is relative to that file's folder. `scene` is
+    /// the scene file's path.
     package static func written(_ path: String, in scene: String) -> String {
         guard !path.hasPrefix("/dev/") else { return path }
         let relative = Paths.relative(path, from: Paths.folder(of: scene))

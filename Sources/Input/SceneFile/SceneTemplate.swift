@@ -1,10 +1,11 @@
 import Settings
 import Support
 
-/// A new scene file: the given values, and the keys that people most often need as comments.
+/// Writes the text of a new scene file. The text has the given settings, and also commented-out lines for the settings
+/// that people most often need.
 ///
-/// A line such as `#offset = 0` always holds the value that is in force, so removing its `#` changes nothing. A key
-/// with no such value gets an example in its explanation instead.
+/// A commented-out line such as `#offset = 0` always has the setting's current value, so removing the `#` changes
+/// nothing. A setting that has no current value gets a line that starts with "For example:" instead.
 package enum SceneTemplate {
     private static let suggestions: [SettingKey] = [
         "video.offset", "camera.attitude", "driver.NAME.model", "driver.NAME.opacity",

@@ -75,8 +75,8 @@ extension TomlText {
         let start = home?.range.lowerBound ?? -1
         let next = tables.filter { !$0.isInline && $0.range.lowerBound > start }.map(\.range.lowerBound).min()
         let section = start..<(next ?? scalars.count)
-        // A key belongs under a header such as `[video]` or `[driver.van]`. Any deeper parts are written there as a
-        // dotted key.
+        // A new key goes under a table header such as `[video]` or `[driver.van]`. The rest of the key's path is
+        // written under that header as a dotted key.
         let ownDepth = min(parent.count, key.driverName == nil ? 1 : 2)
         let kin = depth >= ownDepth ? [] : Array(parent[..<ownDepth])
         if let last = values(within: section, under: kin).map(\.upperBound).max()

@@ -21,7 +21,8 @@ struct TomlText: Equatable, Sendable {
         let isInline: Bool
     }
 
-    /// toml++ recurses once for each part of a dotted key, so a line may hold no more dots than this.
+    /// The maximum number of dots on one line. toml++ recurses once for each part of a dotted key, so a very long key
+    /// could overflow the stack.
     private static let dotLimit = 500
 
     let scalars: [Unicode.Scalar]
@@ -31,7 +32,7 @@ struct TomlText: Equatable, Sendable {
 
     var text: String { String(String.UnicodeScalarView(scalars)) }
 
-    /// A failure's message starts with `line N`.
+    /// Parses the text. If it is not valid, the error's message starts with the line number, as in `line 3`.
     init(_ text: String) throws(Failure) {
         scalars = Array(text.unicodeScalars)
         let lines = scalars.split(separator: "\n", omittingEmptySubsequences: false)

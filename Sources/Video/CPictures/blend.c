@@ -14,7 +14,8 @@ enum { RUN = 32 };
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
 INLINE int larger(int a, int b) { return a > b ? a : b; }
 
-/// sample ← gain · added + (1 − alpha) · sample, with samples measured from `zero`.
+/// Blends `count` samples of one plane, starting at (x, y). Each sample becomes gain · added + (1 − alpha) · sample.
+/// The level `zero` is subtracted from the sample first, and added back afterwards.
 INLINE void mix(const PixPlanes *planes, int plane, int x, int y, int count, const float *restrict added, float gain,
                 const float *restrict alpha, float zero) {
     uint8_t *row = planes->data[plane] + (ptrdiff_t)y * planes->stride[plane];
@@ -58,7 +59,7 @@ INLINE void blend_run(const PixPlanes *planes, PixPatch patch, int x, int row) {
     uint32_t rows[2][RUN];
     bool is_covered[2] = {load_run(patch, x, top, rows[0]), top + 1 < bottom && load_run(patch, x, top + 1, rows[1])};
     if (!is_covered[0] && !is_covered[1]) return;
-    // B' − Y', R' − Y' and alpha, averaged over the rows.
+    // `means` has three values for each column: B' − Y', R' − Y' and alpha. Each is averaged over the luma rows.
     float means[3][RUN] = {{0}}, weight = 1.0f / (bottom - top);
     for (int y = top; y < bottom; y++) {
         if (!is_covered[y - top]) continue;

@@ -11,11 +11,11 @@
 #define VECTORISED
 #endif
 
-/// Marks the helpers of a `VECTORISED` function. They must be inlined so that each copy gets its own instructions.
+/// Marks the helpers of a `VECTORISED` function. A helper must be inlined, or it would not be compiled for AVX2.
 #define INLINE static inline __attribute__((always_inline))
 
-/// The sample values of a Y'CbCr format: luma at black, luma's range from black to white, chroma at neutral grey,
-/// chroma's range, and the largest sample.
+/// The code values of a Y'CbCr format. `black` is the luma of black, and `luma_span` is the range from black to white.
+/// `neutral` is the chroma of grey, and `chroma_span` is chroma's range. `largest` is the maximum sample value.
 typedef struct {
     float black, luma_span, neutral, chroma_span, largest;
 } Levels;

@@ -3,7 +3,8 @@
 
 #include "color.h"
 
-/// Interpolates two rows, with weights of 3/4 for `near` and 1/4 for `far`. Each result is (sample - zero) / span.
+/// Interpolates between two rows of a plane, with a weight of 3/4 for row `near` and 1/4 for row `far`. Each
+/// interpolated sample is normalised to (sample - zero) / span and written to `row`.
 INLINE void load_row(const PixPlanes *planes, int plane, int near, int far, int count, float zero, float span,
                      float *restrict row) {
     const uint8_t *a = planes->data[plane] + (ptrdiff_t)near * planes->stride[plane];

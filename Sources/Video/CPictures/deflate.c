@@ -85,9 +85,9 @@ static uint8_t *write_literals(const struct isal_hufftables *code, const uint8_t
     return writer.next + 4;
 }
 
-/// Compresses a block with ISA-L. When ISA-L 2.30 starts with no history, its output sometimes depends on the addresses
-/// of its buffers. Sharded exports must match byte for byte, so the first few bytes are stored uncompressed and are
-/// given to ISA-L as its history.
+/// Compresses a block with ISA-L. When ISA-L 2.30 starts with an empty dictionary, its output sometimes depends on the
+/// addresses of its buffers. Sharded exports must match byte for byte, so the block's first few bytes are stored
+/// uncompressed, and are also set as ISA-L's dictionary.
 static uint8_t *write_repeats(Deflater *deflater, uint8_t *bytes, size_t length, uint8_t *out) {
     const uint8_t stored = length < 2 * HISTORY ? (uint8_t)length : HISTORY;
     memcpy(out, (uint8_t[]){0, stored, 0, (uint8_t)~stored, 0xFF}, 5);

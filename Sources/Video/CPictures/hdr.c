@@ -1,4 +1,5 @@
-// HLG and PQ, as BT.2100 defines them. Light is linear, and 1 is reference white (203 cd/m², from BT.2408).
+// The HLG and PQ transfer functions, as BT.2100 defines them. In this file, "light" is a linear value in which 1 is
+// reference white (203 cd/m², from BT.2408).
 #include <math.h>
 #include <pthread.h>
 
@@ -7,8 +8,8 @@
 enum { STEPS = 4095 };
 static const double reference_nits = 203;
 
-// Tables that take light as input are indexed by its square root. That gives finer steps in dark tones, where the eye
-// is most sensitive.
+// A table named `..._of_root` is indexed by the square root of the linear light. That gives finer steps in dark tones,
+// where the eye is most sensitive.
 static float light_of_signal[2][STEPS + 1], signal_of_root[2][STEPS + 1], srgb_of_root[STEPS + 1], light_of_srgb[256];
 static pthread_once_t tables_once = PTHREAD_ONCE_INIT;
 

@@ -45,7 +45,8 @@ typedef struct {
     size_t patch_count;
 } Source;
 
-/// Returns row `y` as RGBA. A row that needs converting is written to `spare`, which stays in the processor's cache.
+/// Returns row `y` as RGBA. If the source is Y'CbCr, the row is converted into the buffer `spare`, which is small
+/// enough to stay in the processor's cache.
 static const uint8_t *row_of(const Source *source, int y, uint8_t *spare) {
     if (source->rgba) return source->rgba + 4 * (size_t)source->width * y;
     row_to_rgba(source->planes, y, spare);

@@ -4,7 +4,7 @@ import Support
 
 /// The destination of a finished video, and the metadata to write with it.
 package struct Assembly: Sendable {
-    /// The path to write to. Messages call the file `name` instead.
+    /// The path to write to, which may be temporary. `name` is the file name that appears in messages.
     package var path: String
     package var name: String
     package var container: Container
@@ -25,7 +25,7 @@ package struct Assembly: Sendable {
         let timeBase: AVRational
         /// Each packet's presentation timestamp in the output, listed in decoding order.
         let stamps: [Int64]
-        /// When the last frame ends.
+        /// The timestamp at which the last frame ends, in ticks of `timeBase`.
         let end: Int64
         let addStream: (Muxer) throws -> Int
         let nextPacket: () throws -> Packet?
@@ -40,7 +40,8 @@ package struct Assembly: Sendable {
         (metadata["comment"], metadata["creation_time"]) = (comment, creationTime?.description)
         metadata["timecode"] = timecode
         if let sphere { muxer.tag(stream, as: sphere) }
-        // FFmpeg writes no 360° tags into a .mov. They are added afterwards, so the header must be at the file's end.
+        // FFmpeg writes no 360° tags into a .mov file, so they are added to its header afterwards. The header must then
+        // be at the end of the file, where it has room to grow.
         let addsSphere = container == .mov && sphere?.isEquirectangular == true
         if let sphere, container == .mov, !addsSphere {
             let loss = "a .mov file has no tags for a 360° video that is \(sphere.spoken)"
@@ -51,8 +52,9 @@ package struct Assembly: Sendable {
         options["movflags"] = addsSphere ? nil : "+faststart"
         try muxer.start(metadata: metadata, options: options)
 
-        // The packets may come from several runs of an encoder, so the decoding timestamps are recomputed. They are the
-        // sorted presentation timestamps, moved earlier by the most frames that any packet is out of order.
+        // The packets may come from several runs of an encoder, so the decoding timestamps are recomputed. This is done
+        // by sorting the presentation timestamps and shifting them earlier by `delay` frames. `delay` is the largest
+        // number of frames by which any packet is out of order.
         let ordered = pictures.stamps.sorted()
         let ranks = pictures.stamps.map { stamp in ordered.partitionPoint { $0 >= stamp } }
         let delay = ranks.enumerated().map { $0 - $1 }.max() ?? 0

@@ -1,7 +1,8 @@
 import CFFmpeg
 import Support
 
-/// Writes one audio track of a recording to an output. The track is copied, or re-encoded if the container needs that.
+/// Writes one audio track of a recording to an output. The track is copied if the output's container supports its
+/// codec, and is otherwise re-encoded.
 final class AudioCarrier {
     private let muxer: Muxer
     private let track: Int
@@ -109,7 +110,7 @@ final class AudioCarrier {
         return .seconds(-padding)
     }
 
-    /// The chapter that is being read, or else the next one that has this track.
+    /// Returns the chapter that is being read. If none is open, it opens the next chapter that has this audio track.
     private func openChapter() throws(Failure) -> (Chapter, Demuxer, Stream)? {
         if let open { return open }
         while let chapter = chapters.popFirst() {

@@ -65,10 +65,11 @@ final class AudioTranscoder {
             }
             if swr_is_initialized(resampler) == 0 {
                 swr_config_frame(resampler, result.pointer, frame.pointer)
-                // The resampler starts where the output has got to, which it counts in input samples.
+                // Start the resampler at the end of the audio that has been produced so far. It expects that position
+                // to be measured in samples at the input's rate.
                 let produced = written + Int64(av_audio_fifo_size(queue))
                 let start = av_rescale(produced, Int64(frame.pointer.pointee.sample_rate), Int64(Self.rate))
-                // These options make the resampler trim or pad the audio when it is over 10 ms from its timestamps.
+                // These options make the resampler trim or pad audio that has drifted over 10 ms from its timestamps.
                 for (name, value) in [("async", "1"), ("min_hard_comp", "0.01"), ("first_pts", "\(start)")] {
                     av_opt_set(UnsafeMutableRawPointer(resampler), name, value, 0)
                 }

@@ -2,7 +2,7 @@ import Support
 
 /// The contents of one box in an MP4 file. It is used to read the few boxes that FFmpeg does not expose.
 struct Box {
-    /// A limit on the children that are scanned, because a damaged file could appear to have millions.
+    /// The maximum number of child boxes to scan. A damaged file could appear to have millions of them.
     private static let mostChildren = 10_000
 
     private let file: FileInput

@@ -3,7 +3,8 @@ import Support
 
 // Dashcams store their GPS positions in MP4 boxes that are not part of any track.
 extension Chapter {
-    /// These limits allow for days of driving, whereas a dashcam starts a new file every few minutes.
+    /// Limits on the amount of GPS data in one file. They are generous: they allow for days of driving, and a dashcam
+    /// starts a new file every few minutes.
     private static let blackVueBytes = 64 << 20
     private static let novatekBlocks = 200_000
 

@@ -2,14 +2,15 @@ import Platform
 import Support
 
 extension Chapter {
-    /// The most, in seconds, that the time in a file's name and its creation time may differ and still count as the
-    /// same moment. Both are rounded to whole seconds, and a camera takes a moment to start and to finish a file.
+    /// The tolerance, in seconds, for matching the time in a file's name to the file's creation time. It is needed
+    /// because both times are rounded to whole seconds, and a camera takes a moment to start and to finish a file.
     private static let nameSlack = 3.0
     /// Every time zone's offset from UTC is a multiple of this many seconds.
     private static let zoneStep = 900.0
 
-    /// The container's tags. Phones and dashcams name a file after the time at which it began. Comparing that time with
-    /// the creation time shows whether the creation time marks the start or the end, even if their zones differ.
+    /// Returns the container's tags, and works out whether the creation time marks the recording's start or its end.
+    /// Phones and dashcams put the start time in the file's name, so the creation time is compared with that. The
+    /// comparison works even if the two times are in different zones.
     func tags(size: PixelSize) -> VideoTags {
         var tags = VideoTags(metadata: metadata, size: size)
         guard tags.clock != .start, let created = tags.creationTime, let named = namedTime else { return tags }
@@ -18,7 +19,7 @@ extension Chapter {
             return abs(lag) < 15 * 3600 && abs(lag.remainder(dividingBy: Self.zoneStep)) <= Self.nameSlack
         }
         let (isStart, isEnd) = (isCreated(after: 0), isCreated(after: index.duration.seconds))
-        // For a clip of only a few seconds, both tests pass and nothing is learned.
+        // A clip of only a few seconds matches both the start and the end, so its `clock` is left unchanged.
         if isStart != isEnd { tags.clock = isEnd ? .end : .unknown }
         return tags
     }

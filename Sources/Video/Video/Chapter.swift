@@ -15,7 +15,7 @@ struct Chapter: Sendable {
     let trackTags: [String]
     let timecode: Timecode?
     let sphere: Sphere?
-    /// The recording's time and frame number at this file's first frame.
+    /// The time of this file's first frame within the whole recording. `firstFrame` is that frame's number.
     var start = TimeSpan.zero
     var firstFrame = 0
 
@@ -36,8 +36,8 @@ struct Chapter: Sendable {
         guard !index.stamps.isEmpty, let picture = try first.nextPicture() else {
             throw Failure(path, "no frame can be decoded: the video is damaged or cut short; copy it again")
         }
-        // If the first keyframe is merely damaged, time zero stays where it is. But if the file begins with frames that
-        // could never be decoded, time zero moves to the first frame that can be.
+        // If the file begins with frames whose keyframe was cut off, time zero moves to the first decodable frame. If
+        // the file begins with a keyframe, time zero does not move, even if that keyframe is damaged.
         let startsWithKeyframe = index.keyframes.first?.shown == index.stamps[0]
         if !startsWithKeyframe, !index.isCounted { index.start(at: picture.pointer.pointee.pts) }
         if index.isCounted {

@@ -10,14 +10,15 @@ final class ChapterReader {
     private var stream: Stream
     private let decoder: Decoder
 
-    /// The number of the frame after the last one that was requested.
+    /// The number of the most recently requested frame, plus one.
     private var position = 0
     /// How many pictures have been decoded since the start of the file or the last seek.
     private var count = 0
     private var heldPacket: Packet?
     private var isDrained = false
     private var hasHurried = false
-    /// A later picture that the decoder produced when the requested picture turned out to be lost.
+    /// A picture that was decoded ahead of time. It is set when the requested picture is lost and the decoder outputs a
+    /// later picture instead.
     private(set) var early: RawFrame?
 
     init(_ file: FileVersion, index: FrameIndex, pace: Decoder.Pace, quality: VideoReader.Quality) throws(Failure) {
@@ -32,8 +33,9 @@ final class ChapterReader {
         }
     }
 
-    /// Whether any packet has failed to decode since the last seek, or a file whose frames are counted ended too soon.
-    /// A missing frame is not always an error: the second field of an interlaced frame gives no picture of its own.
+    /// Whether any packet has failed to decode since the last seek. For a file without reliable timestamps, running out
+    /// of packets is also an error. A missing frame alone does not prove an error, because the second field of an
+    /// interlaced frame produces no separate picture.
     var hasMetErrors: Bool { decoder.errorCount > 0 || (index.isCounted && isDrained) }
 
     /// Whether to skip non-reference frames, which no other frame depends on.
@@ -94,11 +96,11 @@ final class ChapterReader {
         }
     }
 
-    /// How many frames at the start of the file cannot be decoded, because they depend on frames that were cut off.
-    /// These are the frames before the first keyframe, and those that are stored after it but shown before it. Call
-    /// this on a new reader, and do not use that reader again.
+    /// Returns the number of frames at the start of the file that cannot be decoded, because they depend on frames that
+    /// were cut off. These are the frames that come before the first keyframe in either file order or display order.
+    /// Call this on a new reader, and do not use that reader again.
     func undecodableCount() throws(Failure) -> Int {
-        // This is more pictures than any codec reorders, so the decoder will have output all of the earliest ones.
+        // No codec reorders as many as 20 pictures, so the first 20 that are output include all the earliest pictures.
         let enough = 20
         var (decoded, number) = (Set<Int64>(), Int64(0))
         while decoded.count < enough, !isDrained {
@@ -116,8 +118,9 @@ final class ChapterReader {
         return Int(numbers.count > 1 ? numbers[1] - 1 : numbers.first ?? 0)
     }
 
-    /// Seeks to a keyframe. Formats differ in where a seek lands, so this reads forward until it finds the keyframe. If
-    /// it has overshot, it tries again from further back, and finally from the start of the file.
+    /// Seeks to a keyframe. Formats differ in where a seek lands, so packets are then read until the keyframe is found.
+    /// If the seek landed past the keyframe, it is retried from further back. The last resort is to read from the start
+    /// of the file.
     private func seek(to keyframe: Int?) throws(Failure) {
         decoder.reset()
         (early, heldPacket, isDrained, count) = (nil, nil, false, 0)

@@ -32,8 +32,8 @@ struct ColorTags: Equatable, Sendable {
         return size.width >= 1280 || size.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M
     }
 
-    /// The tags for the picture after resizing. If players would guess another matrix at the new size, the original
-    /// matrix is stated explicitly.
+    /// Returns the tags to use after resizing the picture. Players guess an untagged picture's matrix from its size. If
+    /// the resize would change that guess, the result states the original matrix explicitly.
     func moved(from old: PixelSize, to new: PixelSize) -> ColorTags {
         var tags = self
         if matrix(at: old) != matrix(at: new) { tags.matrix = matrix(at: old) }

@@ -76,8 +76,8 @@ extension RGBAImage {
 }
 
 extension ArraySlice<OverlayPatch> {
-    /// Calls `use` with pointers to all the patches. A pointer to an array's bytes is valid only inside a closure, so
-    /// this recurses to nest one closure per patch.
+    /// Calls `use` with pointers to the pixels of all the patches. A pointer to an array's bytes is valid only inside a
+    /// closure, so this function calls itself recursively to nest one closure per patch.
     fileprivate func lend(after lent: inout [PixPatch], to use: ([PixPatch]) -> Int) -> Int {
         guard let first else { return use(lent) }
         return first.lend {
@@ -100,7 +100,7 @@ extension OverlayPatch {
         }
     }
 
-    /// Resamples the patch for a picture that shows the same view with a different number of columns.
+    /// Stretches the patch horizontally, to match a picture that is rescaled from `columns` to `newColumns` wide.
     fileprivate func resampled(from columns: Int, to newColumns: Int) -> OverlayPatch {
         guard columns != newColumns else { return self }
         let left = x * newColumns / columns

@@ -12,13 +12,14 @@ package enum Container: String, CaseIterable, Sendable {
 
     /// Whether FFmpeg can write this codec into the container.
     func admits(_ codec: AVCodecID) -> Bool {
-        // Matroska holds any video codec that AVI has a tag for, which FFmpeg 5 counts as unofficial.
+        // Matroska can store any video codec that has an AVI tag. FFmpeg 5 allows that only in "unofficial" mode.
         let isVideo = avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO
         let compliance = self == .mkv && isVideo ? FF_COMPLIANCE_UNOFFICIAL : FF_COMPLIANCE_NORMAL
         return avformat_query_codec(av_guess_format(muxerName, nil, nil), codec, compliance) == 1
     }
 
-    /// Whether players support this audio codec in the container. FFmpeg can write more codecs into MP4 than they play.
+    /// Whether players support this audio codec in the container. This is stricter than `admits`, because FFmpeg can
+    /// write codecs into MP4 that players cannot play.
     func holds(audio codec: AVCodecID) -> Bool {
         let common = [AV_CODEC_ID_AAC, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3, AV_CODEC_ID_ALAC]
         switch self {

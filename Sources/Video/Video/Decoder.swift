@@ -27,7 +27,7 @@ final class Decoder {
     private let owner: CodecContext
     var context: UnsafeMutablePointer<AVCodecContext> { owner.pointer }
 
-    /// `name` is the file or address, for messages.
+    /// `name` is the file's path or the stream's address, for use in error messages.
     init(codec id: AVCodecID, stream: Stream? = nil, name: String, pace: Pace) throws(Failure) {
         FFmpeg.prepare()
         let codecName = String(cString: avcodec_get_name(id))

@@ -6,7 +6,7 @@ typealias Stream = UnsafeMutablePointer<AVStream>
 
 /// An open container, read packet by packet.
 final class Demuxer {
-    /// The file or address, for messages.
+    /// The file's path or the stream's address, for use in messages.
     let name: String
     let context: UnsafeMutablePointer<AVFormatContext>
     let file: FileInput?
@@ -16,9 +16,11 @@ final class Demuxer {
         (self.name, self.context, self.file) = (name, context, file)
     }
 
-    /// Opens a local file. Any other files or addresses that it refers to are never opened. An MP4 file's header is
-    /// enough for reading its video, so its streams are probed, by decoding a little of each, only with
-    /// `probesStreams`. With `ignoresEdits`, an MP4 file's edit lists are not applied to the packets' timestamps.
+    /// Opens a local file. Any other files or addresses that the file refers to are never opened.
+    ///
+    /// Probing decodes a little of each stream to find its parameters. An MP4 file is probed only if `probesStreams` is
+    /// true, because its header is enough for reading the video. If `ignoresEdits` is true, an MP4 file's edit lists
+    /// are not applied to the packets' timestamps.
     convenience init(_ version: FileVersion, probesStreams: Bool = false, ignoresEdits: Bool = false) throws(Failure) {
         FFmpeg.prepare()
         let (file, path) = (try FileInput(version), version.path)
@@ -73,7 +75,8 @@ final class Demuxer {
                 return last.map { $0.pos > file.size - Int64($0.size) } ?? false
             }
         }
-        // Find the Matroska segment's ID, which is followed by a seven-byte length. All ones means an unknown length.
+        // Find the Matroska segment's ID, which is followed by a seven-byte length. If every bit of the length is set,
+        // the length is unknown.
         let head = try file.bytes(at: 0, count: 128)
         guard formatName.hasPrefix("matroska"), let mark = head.firstRange(of: [0x18, 0x53, 0x80, 0x67, 0x01]) else {
             return false
@@ -97,7 +100,7 @@ final class Demuxer {
         return largest
     }
 
-    /// Leaves all other streams unread.
+    /// Makes `read` return packets only from the streams in `kept`.
     func keepOnly(_ kept: [Stream]) {
         for stream in streams { stream.pointee.discard = kept.contains(stream) ? AVDISCARD_DEFAULT : AVDISCARD_ALL }
     }
@@ -109,8 +112,8 @@ final class Demuxer {
         file?.skipsContent = true
     }
 
-    /// The next packet of the kept streams. Returns nil at the end, or when the rest is too damaged to read. An I/O
-    /// error is not treated as damage, and throws.
+    /// Returns the next packet from the streams that `keepOnly` selected. Returns nil at the end of the file, or when
+    /// the rest of the file is too damaged to read. Throws on an I/O error.
     func read() throws(Failure) -> Packet? {
         let packet = Packet()
         var failures = 0

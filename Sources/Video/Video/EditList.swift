@@ -4,7 +4,7 @@ import Support
 /// tracks, because FFmpeg rounds their start to the next whole packet, which can be up to a second off.
 struct EditList {
     private struct Edit {
-        /// When the edit begins in the movie's time. `media` is when it begins in the track's time.
+        /// The time in the movie at which the edit begins. `media` is the corresponding time in the track.
         let shown: TimeSpan
         let media: TimeSpan
         let length: TimeSpan
@@ -41,8 +41,8 @@ struct EditList {
     /// The times in the movie at which one edit ends and the next begins.
     var cuts: [TimeSpan] { edits.dropFirst().map(\.shown) }
 
-    /// Converts a time in the track to a time in the movie. A time that was trimmed off the start or the end maps to
-    /// before or after the movie. A time that was cut out between two edits gives nil.
+    /// Converts a time in the track to a time in the movie. For a part that was trimmed off either end, the result lies
+    /// outside the movie's duration. For a part that was cut out between two edits, the result is nil.
     func movieTime(of media: TimeSpan) -> TimeSpan? {
         let edit =
             edits.first { media >= $0.media && media < $0.media + $0.length }

@@ -49,7 +49,7 @@ enum FFmpeg {
         return entries
     }
 
-    /// The elements of one of FFmpeg's lists, which end with a marker.
+    /// Copies a C array from FFmpeg, up to but not including the terminator that `isEnd` recognises.
     static func list<Element>(_ start: UnsafePointer<Element>?, until isEnd: (Element) -> Bool) -> [Element] {
         guard let start else { return [] }
         var elements: [Element] = []

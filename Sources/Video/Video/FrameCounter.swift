@@ -6,14 +6,17 @@ import Support
 /// The encoder is given a frame rate that it supports, and frame numbers in place of timestamps. The true timestamp is
 /// then restored on each packet. The container stores that timestamp, and players use it.
 struct FrameCounter {
-    /// The codecs whose streams count frames at a fixed rate, or whose clocks are too coarse for a container's ticks.
+    /// The codecs that need a `FrameCounter`. Each either requires a constant frame rate, or cannot represent a time
+    /// base as fine as a container's.
     private static let codecs = [
         AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_MPEG4, AV_CODEC_ID_H261, AV_CODEC_ID_H263,
         AV_CODEC_ID_H263P, AV_CODEC_ID_THEORA, AV_CODEC_ID_DVVIDEO,
     ]
-    /// The largest numerator or denominator of a rate. MPEG-4 Part 2 counts a second's ticks in 16 bits.
+    /// The largest numerator or denominator that a frame rate may have. MPEG-4 Part 2 stores the number of ticks per
+    /// second in 16 bits.
     private static let largestTerm: Int32 = 60000
-    /// In frames a second. MPEG-1 has no standard rate below that of film, although FFmpeg lists some.
+    /// The lowest frame rate to use for MPEG-1, in frames a second. The standard allows nothing below 23.976, although
+    /// FFmpeg lists some lower rates.
     private static let slowestMPEG1Rate = 23.9
 
     /// The frame rate that the encoder is given, in frames a second.
@@ -32,7 +35,7 @@ struct FrameCounter {
         rate = nearest ?? av_d2q(max(frameRate, 1), Self.largestTerm)
     }
 
-    /// The number to give the encoder for the next frame.
+    /// Remembers the next frame's true timestamp, and returns the frame number to pass to the encoder in its place.
     mutating func number(forFrameAt stamp: Int64) -> Int64 {
         stamps[count] = stamp
         count += 1

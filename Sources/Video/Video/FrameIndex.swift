@@ -19,18 +19,19 @@ struct FrameIndex: Sendable {
     private(set) var lastLength: Int64 = 1
     /// Whether frames are identified by counting from the start, because the packets' timestamps are unreliable.
     private(set) var isCounted = false
-    /// How many frames have the same time as another, and so are never shown.
+    /// The number of frames that are never displayed because they have the same timestamp as another frame.
     private(set) var repeatedCount = 0
     /// The timestamps near which the container is damaged.
     private(set) var breaks: [Int64] = []
     private(set) var isCutShort = false
-    /// If the file's clock restarts, the time that was added to each run of timestamps. Otherwise it is empty.
+    /// The offset that was added to the timestamps in each section of a file whose clock restarts. Every restart begins
+    /// a new section. The array is empty if the clock never restarts.
     private(set) var clockShifts: [TimeSpan] = []
 
-    /// Whether the file's clock ran backwards, so that its frames were spaced evenly instead.
+    /// Whether the file's clock jumps backwards. If so, its timestamps are ignored and its frames are spaced evenly.
     var hasClockJump: Bool { !clockShifts.isEmpty }
 
-    /// Reads `demuxer` to its end.
+    /// Builds the index by reading all the remaining packets from `demuxer`.
     init(scanning demuxer: Demuxer, stream: Stream) throws(Failure) {
         timeBase = stream.pointee.time_base
         demuxer.keepOnly([stream])
@@ -71,15 +72,15 @@ struct FrameIndex: Sendable {
         stamps = zip(stamps, [nil] + stamps).compactMap { $0 == $1 ? nil : $0 }
         keyframes.sort { $0.shown < $1.shown }
 
-        // An MPEG program stream timestamps its own packets and not the frames, so a frame can get its neighbour's
-        // time.
+        // In an MPEG program stream, timestamps belong to the container's packets rather than to frames. A frame can
+        // therefore end up with its neighbour's timestamp.
         let isProgramStream = demuxer.formatName == "mpeg"
         let isMisstamped = isProgramStream && stamps.count < stampedCount
         isCounted = lacksShowingTimes || isMisstamped || stampedCount < decodingTimes.count || runs.count > 1
         if isCounted {
             let rate = av_guess_frame_rate(demuxer.context, stream, nil)
             let interval = 1 / (rate.isPositive ? av_q2d(rate) : Self.assumedRate) / av_q2d(timeBase)
-            // A decoder outputs its first frame only after it has read as many more frames as it may need to reorder.
+            // A decoder that reorders frames delays its output by `video_delay` frames.
             let delay = isDelayed && runs.count == 1 ? Int(stream.parameters.video_delay).clamped(to: 0...16) : 0
             var known = runs.count > 1 ? decodingTimes.map { _ in nil } : decodingTimes
             if isProgramStream { known = Self.withoutSlips(known, interval: interval) }
@@ -96,8 +97,9 @@ struct FrameIndex: Sendable {
         lastLength = isStated ? lengthOfLatest.length : usual ?? max(1, timeBase.ticks(.seconds(1 / Self.assumedRate)))
     }
 
-    /// Corrects timestamps that are one frame early or late, given a steady `interval`. Longer gaps are kept. So is the
-    /// uneven cadence of telecined film, which is at most half a frame off.
+    /// Corrects timestamps that are one frame early or late, assuming that frames are `interval` ticks apart. Gaps of
+    /// more than one frame are left unchanged. The uneven cadence of telecined film is also left unchanged, because it
+    /// is at most half a frame off.
     private static func withoutSlips(_ known: [Int64?], interval: Double) -> [Int64?] {
         var last: (number: Int, stamp: Int64)?
         var slip = 0.0
@@ -113,9 +115,9 @@ struct FrameIndex: Sendable {
         }
     }
 
-    /// Gives every frame a timestamp, in ascending order. A frame without one is placed `interval` ticks after the
-    /// previous frame, or sooner if the next known timestamp requires it. A known timestamp is ignored if it is too
-    /// early to leave room for the frames before it.
+    /// Fills in the missing timestamps, so that the result is in ascending order. A frame with no timestamp is placed
+    /// `interval` ticks after the previous frame. The spacing is reduced if the frames would otherwise pass the next
+    /// known timestamp. A known timestamp is ignored if it is too early to leave room for the preceding frames.
     private static func filled(_ known: [Int64?], interval: Double) -> [Int64] {
         func ticks(_ frames: Int, each step: Double) -> Int64 {
             Int64((Double(frames) * max(step, 1)).integer(in: 0...1 << 59))
@@ -133,8 +135,8 @@ struct FrameIndex: Sendable {
         return stamps + (0..<known.count - stamps.count).map { anchor + ticks($0, each: interval) }
     }
 
-    /// Drops the frames before `stamp`. It is used when a recording starts between keyframes, so they cannot be
-    /// decoded.
+    /// Drops the frames that are earlier than `stamp`. This is needed when a recording starts between keyframes,
+    /// because its first frames cannot be decoded.
     mutating func start(at stamp: Int64) {
         let first = stamps.partitionPoint { $0 >= stamp }
         if first < stamps.count { stamps.removeFirst(first) }

@@ -1,13 +1,14 @@
 import CFFmpeg
 import Support
 
-/// Keeps audio in sync in a file whose clock restarts, as it does in concatenated files. It shifts the audio's
-/// timestamps as the frames' were shifted. It counts the restarts, so it must see every packet from the file's start.
+/// Keeps audio in sync in a file whose clock restarts, as happens in concatenated files. The audio's timestamps get the
+/// same offsets that `FrameIndex` added to the video's. Every audio packet from the start of the file must be passed to
+/// `restamp`, so that no restart is missed.
 struct GluedClock {
     /// A backward jump larger than this is a restart of the clock, rather than packets being out of order.
     static let leastJump = TimeSpan.seconds(0.5)
 
-    /// The time to add to the timestamps of the current run, followed by the times for the later runs.
+    /// The offsets to add to timestamps. The first applies now, and each later offset applies after one more restart.
     private var shifts: ArraySlice<TimeSpan>
     private var last: Int64?
 

@@ -10,7 +10,7 @@ final class Muxer {
     /// The time base in which each stream's packets arrive. The format may choose another for the file.
     private var timeBases: [AVRational] = []
 
-    /// `name` is the file as the user knows it, when `path` is a temporary one.
+    /// `name` is the file name that appears in messages. Pass it when `path` is a temporary file.
     init(path: String, name: String? = nil, container: Container) throws(Failure) {
         FFmpeg.prepare()
         (self.name, self.container) = (name ?? path, container)
@@ -52,23 +52,25 @@ final class Muxer {
         return settle(stream, timeBase: source.pointee.time_base)
     }
 
-    /// Marks a video stream as a 360° one.
+    /// Marks a video stream as 360° video.
     func tag(_ stream: Int, as sphere: Sphere) {
         // MP4's 360° boxes are defined by Google, and FFmpeg writes them only when unofficial features are allowed.
         context.pointee.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL
         context.pointee.streams[stream].map(sphere.tag)
     }
 
-    /// `options` go to FFmpeg's muxer.
+    /// Writes the file's header. `options` are passed to FFmpeg's muxer.
     func start(metadata: [String: String] = [:], options: [String: String] = [:]) throws(Failure) {
         for (key, value) in metadata { av_dict_set(&context.pointee.metadata, key, value, 0) }
         try check(FFmpeg.withOptions(options) { avformat_write_header(context, &$0) })
     }
 
-    /// Writes a packet, and leaves it empty. Its timestamps must be in the time base that the stream was added with.
+    /// Writes a packet, which is empty afterwards. The packet's timestamps must be in the time base that was used to
+    /// add the stream.
     func write(_ packet: Packet, to stream: Int) throws(Failure) {
         guard let target = context.pointee.streams[stream] else { return }
-        // Matroska's timestamps include an Opus encoder's pre-roll. Before FFmpeg 6.0, the caller has to add it.
+        // Matroska's timestamps must include an Opus encoder's pre-roll. FFmpeg versions older than 6.0 do not add the
+        // pre-roll, so it is added here.
         if container.isMatroska, target.parameters.codec_id == AV_CODEC_ID_OPUS, avformat_version() >> 16 < 60 {
             let runIn = timeBases[stream].ticks(.seconds(Double(target.parameters.initial_padding) / 48000))
             packet.pointer.pointee.pts += runIn

@@ -11,7 +11,8 @@ struct Orientation: Equatable, Sendable {
 
     var pixTurn: PixTurn { PixTurn(transposes: transposes, flips_x: flipsX, flips_y: flipsY) }
 
-    /// Swaps the width and height if this orientation transposes. It converts stored size to upright size, or back.
+    /// Swaps the width and height if this orientation transposes. This converts a stored size to the upright size, and
+    /// also converts an upright size to the stored size.
     func applied(to size: PixelSize) -> PixelSize {
         transposes ? PixelSize(width: size.height, height: size.width) : size
     }

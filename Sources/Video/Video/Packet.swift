@@ -13,7 +13,7 @@ final class Packet: @unchecked Sendable {
     var isKey: Bool { pointer.pointee.flags & AV_PKT_FLAG_KEY != 0 }
     var isCorrupt: Bool { pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 }
 
-    /// Whether an edit list hides this packet. It may still be needed to decode other packets.
+    /// Whether an MP4 edit list excludes this packet from playback. It may still be needed to decode other packets.
     var isHidden: Bool { pointer.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
 
     /// The presentation timestamp, in the stream's ticks. `decoded` is the decoding timestamp.

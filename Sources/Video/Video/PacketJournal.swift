@@ -23,8 +23,8 @@ package final class PacketJournal: @unchecked Sendable {
     package var frameCount: Int { stamps.count }
     package private(set) var resumableCount = 0
 
-    /// With `resumes`, keeps the frames from an earlier run, and throws if that run had a different `fingerprint`.
-    /// `name` is the output file's name, for messages.
+    /// Opens the journal. If `resumes` is true, the frames from an earlier export are kept. In that case it throws if
+    /// the earlier export had a different `fingerprint`. `name` is the output file's name, for use in messages.
     package init(path: String, name: String, encoder: VideoEncoder, fingerprint: String, resumes: Bool) throws(Failure)
     {
         (self.encoder, self.name) = (encoder, name)
@@ -62,7 +62,8 @@ package final class PacketJournal: @unchecked Sendable {
         try keep(encoder.encode(picture, at: time))
     }
 
-    /// Writes the video. `end` is when the last frame ends; `audio` is the source and the span to take from it.
+    /// Writes the finished video. `end` is the time at which the last frame ends. `audio` names the source of the sound
+    /// and the time range to copy from that source.
     package func finish(
         as assembly: Assembly, end: TimeSpan, audio: (source: VideoSource, span: Range<TimeSpan>)?, monitor: Monitor
     ) throws {
@@ -88,7 +89,8 @@ package final class PacketJournal: @unchecked Sendable {
         }
     }
 
-    /// Reads the intact records and discards those from the last keyframe on. Returns the length of the file to keep.
+    /// Reads the intact records, and then discards the last keyframe and every record after it. Returns the number of
+    /// bytes of the file to keep.
     private func recover() -> Int {
         var (offset, length) = (firstRecord, firstRecord)
         var start = offset

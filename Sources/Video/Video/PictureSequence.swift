@@ -53,7 +53,7 @@ enum PictureSequence {
         return numbers.map(pattern.path)
     }
 
-    /// Whether `name` is a folder or a pattern that would include a file at `path`.
+    /// Whether a file at `path` would be part of the sequence `name`, which is a folder or a numbered pattern.
     static func name(_ name: String, wouldInclude path: String) -> Bool {
         let (folder, file) = (Paths.folder(of: path), Paths.name(of: path))
         if Files.isFolder(name) { return isPicture(file) && Files.areSame(name, folder) }
@@ -82,7 +82,8 @@ enum PictureSequence {
         return (times.dropLast(), times[files.count], [note])
     }
 
-    /// The pictures' EXIF times, counted from the first. Nil unless every picture has a time later than the one before.
+    /// The time of each picture relative to the first picture, from the EXIF tags. Returns nil if any picture has no
+    /// time, or if the times do not strictly increase.
     private static func exifTimes(of files: [FileVersion]) throws(Failure) -> [TimeSpan]? {
         var instants: [Instant] = []
         for file in files {

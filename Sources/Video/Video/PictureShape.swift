@@ -19,7 +19,7 @@ struct PictureShape: Sendable {
         self.pixelAspect = isCredible ? pixelAspect : AVRational(num: 1, den: 1)
     }
 
-    /// Reads a stream's tags and one of its pictures.
+    /// Finds the shape from a stream's tags and from one decoded picture of that stream.
     init(of picture: RawFrame, in stream: Stream) {
         let inFrame = av_frame_get_side_data(picture.pointer, AV_FRAME_DATA_DISPLAYMATRIX).map {
             UnsafeRawPointer($0.pointee.data).assumingMemoryBound(to: Int32.self)

@@ -94,7 +94,8 @@ final class RawFrame: @unchecked Sendable {
 
     /// A copy with `turn` applied. `layout` must satisfy `isPlanarYUV`. `size` is the size before the turn.
     func turned(_ turn: Orientation, size: PixelSize, layout: AVPixelFormat, color: ColorTags) -> RawFrame {
-        // Turning misaligns subsampled chroma, unless the layout is 4:2:0 with even sides. Otherwise turn it as 4:4:4.
+        // Rotating subsampled chroma would misalign it, unless the layout is 4:2:0 and both sides are even. Any other
+        // picture is converted to 4:4:4 for the rotation.
         let isSymmetric = layout.chromaShift == (1, 1) && (size.width | size.height) & 1 == 0
         let working = isSymmetric ? layout : .planarYUV(isDeep: layout.depth > 8, chromaShift: (0, 0))
         let source =
@@ -124,7 +125,8 @@ final class RawFrame: @unchecked Sendable {
 }
 
 extension AVPixelFormat {
-    /// Maps a `yuvj` format to the plain one. They differ only in being full range, and `ColorTags` records that.
+    /// The plain equivalent of a `yuvj` format. A `yuvj` format differs only in being full range, and the range is
+    /// stored separately in `ColorTags`.
     var withoutRange: AVPixelFormat {
         switch self {
         case AV_PIX_FMT_YUVJ420P: AV_PIX_FMT_YUV420P

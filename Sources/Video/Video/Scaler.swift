@@ -45,8 +45,9 @@ final class Scaler: @unchecked Sendable {
         return true
     }
 
-    /// Converts `frame` into `result`, treating it as having the format `source`. If swscale cannot convert it, the
-    /// result is black. `flags` is text as for `ffmpeg -sws_flags`, because the flags' C type differs between releases.
+    /// Converts `frame` into `result`. `source` describes the format of `frame`. If swscale cannot do the conversion,
+    /// `result` is filled with black. `flags` uses the syntax of `ffmpeg -sws_flags`. It is passed as text because the
+    /// flags' C type differs between FFmpeg releases.
     static func scale(_ frame: RawFrame, as source: Side, into result: RawFrame, flags: String) {
         let target = Side(size: result.size, layout: result.layout, color: result.color)
         let kept = idle.withLock { idle in

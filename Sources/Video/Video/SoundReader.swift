@@ -52,7 +52,7 @@ private final class ChapterSound {
     /// Containers round timestamps. So a piece that starts within this many sample pairs of the previous piece's end is
     /// treated as continuous with it.
     private static let slack = SoundReader.rate / 50
-    /// How long before the first requested sample decoding starts, so that the decoder's output has settled.
+    /// Decoding starts this much earlier than the first requested sample, so that the decoder's output has settled.
     private static let runIn = TimeSpan.seconds(0.2)
 
     private let chapter: Chapter
@@ -98,9 +98,9 @@ private final class ChapterSound {
         return kept
     }
 
-    /// Seeks by the video stream, because most containers index only that stream. It seeks a second early, because
-    /// audio can be stored well before or after its video. If it cannot seek, it keeps reading forward, or reopens the
-    /// file to go back.
+    /// Moves the read position to shortly before `time`. The seek uses the video stream, because most containers index
+    /// only that stream. It aims a second early, because audio can be stored far from the matching video. If the file
+    /// is not seekable, a forward move just keeps reading, and a backward move reopens the file.
     private func go(to time: TimeSpan, isBack: Bool) throws(Failure) {
         let early = time - chapter.start - .seconds(1)
         var hasSought = false
@@ -131,7 +131,8 @@ private final class ChapterSound {
         if source.pointee.ch_layout.order == AV_CHANNEL_ORDER_UNSPEC {
             av_channel_layout_default(&source.pointee.ch_layout, source.pointee.ch_layout.nb_channels)
         }
-        // The first attempt fails if the track's format has changed. That resets the resampler for the second attempt.
+        // Try the conversion twice. If the track's format has changed, the first attempt fails and resets the
+        // resampler, so that the second attempt can succeed.
         guard let samples = converted(frame) ?? converted(frame) else { return }
         var start = decoded ?? SoundReader.position(at: chapter.start)
         if source.pointee.pts != CFF_NO_TIME {

@@ -11,8 +11,8 @@ extension Sphere {
     /// The size in bytes of a box's header, which holds its length and name.
     private static let boxHead: Int64 = 8
 
-    /// Marks a QuickTime file's first track as equirectangular. The file's `moov` box must come after its media, so
-    /// that no sample moves when that box grows. `name` is the file as the user knows it.
+    /// Marks a QuickTime file's first track as equirectangular. The file's `moov` box must come after the media data,
+    /// so that no sample moves when the box grows. `name` is the file name that appears in messages.
     func tag(movieAt path: String, name: String) throws(Failure) {
         let file = try FileInput(FileVersion(path))
         guard let movie = try Box(file).boxes(at: "moov").first, let track = try movie.boxes(at: "trak").first else {

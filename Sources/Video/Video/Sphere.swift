@@ -17,11 +17,11 @@ package struct Sphere: Equatable, Sendable {
             return nil
         }
         (self.mapping, stereo) = (mapping, data(AV_PKT_DATA_STEREO3D, atLeast: MemoryLayout<AVStereo3D>.size))
-        // Newer releases of FFmpeg also give a mapping to an iPhone's spatial video, which is not 360°.
+        // Newer releases of FFmpeg also report a spherical mapping for an iPhone's spatial video, which is not 360°.
         if projection == "rectilinear" { return nil }
     }
 
-    /// Whether each frame is one picture of the whole sphere, by longitude and latitude.
+    /// Whether each frame is a single picture of the whole sphere, with longitude along x and latitude along y.
     package var isEquirectangular: Bool { spoken == "equirectangular" }
 
     /// A description for users, such as `equirectangular` or `cubemap, in stereo`.

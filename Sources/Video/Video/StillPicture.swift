@@ -32,8 +32,8 @@ struct StillPicture {
         (self.picture, exif) = (picture, Self.exif(in: bytes))
     }
 
-    /// Whether the file begins with a picture's signature. A raw Motion JPEG stream does too, so it is recognised by
-    /// its extension instead.
+    /// Whether the file is a still picture, judged by its first bytes. A raw Motion JPEG video begins with the same
+    /// bytes as a JPEG picture, so files with a Motion JPEG extension are excluded.
     static func isPicture(_ path: String) throws(Failure) -> Bool {
         let start = try FileInput(FileVersion(path)).bytes(at: 0, count: 16)
         if ["heic", "heix", "mif1"].contains(String(decoding: start.dropFirst(8).prefix(4), as: UTF8.self)) {

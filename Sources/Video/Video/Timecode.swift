@@ -5,7 +5,7 @@ import Support
 struct Timecode: Sendable {
     /// The timecode as text, such as `14:00:00:00`. A semicolon marks a drop-frame timecode.
     let text: String
-    /// The timecode's frame rate, which can be a fraction of the video's. It is zero if the file does not state it.
+    /// The timecode's frame rate, which can be lower than the video's frame rate. It is zero if the file has none.
     private let rate: AVRational
 
     init?(in demuxer: Demuxer, video: Stream) {
@@ -15,7 +15,7 @@ struct Timecode: Sendable {
         rate = demuxer.streams.first { $0.trackTag == "tmcd" }?.pointee.avg_frame_rate ?? AVRational()
     }
 
-    /// The timecode of the frame that is shown `time` after the first, counted at the video's own frame rate.
+    /// Returns the timecode at `time` after the first frame. Its frame number is counted at the video's `frameRate`.
     func text(after time: TimeSpan, frameRate: Double) -> String? {
         let own = rate.isPositive ? av_q2d(rate) : frameRate
         var (start, result) = (AVTimecode(), AVTimecode())

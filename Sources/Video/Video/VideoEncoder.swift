@@ -4,7 +4,8 @@ import Support
 
 /// Turns finished pictures into packets.
 package final class VideoEncoder: @unchecked Sendable {
-    /// The time base to use when the source's files do not share one. It moves a frame by at most 9 microseconds.
+    /// The time base to use when the source's files have different time bases. Rounding to it changes a frame's time by
+    /// at most 9 microseconds.
     private static let commonTimeBase = AVRational(num: 1, den: 60000)
 
     package let format: PictureFormat
@@ -15,13 +16,13 @@ package final class VideoEncoder: @unchecked Sendable {
     var context: UnsafeMutablePointer<AVCodecContext> { owner.pointer }
     /// The time base of the packets' timestamps.
     let timeBase: AVRational
-    /// The footage's frame rate. The encoder may have been given a different one, by `FrameCounter`.
+    /// The footage's frame rate. If there is a `counter`, the encoder itself may be set to a different rate.
     private let frameRate: AVRational
     private var counter: FrameCounter?
 
-    /// Makes an encoder for footage from `source`, whose frames keep their own times. `size` is the output's size, or
-    /// nil to keep the source's. Pass false for `keepsRows` if the footage's rows are moved within the picture, because
-    /// that mixes interlaced fields.
+    /// Makes an encoder for footage from `source`. The frames keep their original times. `size` is the output's size,
+    /// or nil to use the source's size. Pass false for `keepsRows` if the footage's rows will move within the picture,
+    /// because that mixes up the two fields of interlaced footage.
     package convenience init(
         source: VideoSource, size: PixelSize?, keepsRows: Bool = true, container: Container, encoding: Encoding
     ) throws(Failure) {
@@ -57,10 +58,11 @@ package final class VideoEncoder: @unchecked Sendable {
             context.pointee.field_order = order
             context.pointee.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME
         }
-        // Zero lets the encoder choose. With many cores it would start threads that only use memory, so set a limit.
+        // A count of zero lets the encoder choose. On a machine with many cores, the encoder would start extra threads
+        // that only waste memory, so the count is limited there.
         context.pointee.thread_count = av_cpu_count() > 10 ? 16 : 0
         if name.hasSuffix("_vaapi") { try attachVAAPI() }
-        // SVT-AV1 prints a banner of its own unless this is set.
+        // SVT-AV1 prints a banner unless the SVT_LOG environment variable lowers its log level.
         if name == "libsvtav1" { setenv("SVT_LOG", "1", 0) }
 
         var options = try encoding.options(for: name, context: context).merging(extraOptions) { $1 }
@@ -88,7 +90,7 @@ package final class VideoEncoder: @unchecked Sendable {
         return packets
     }
 
-    /// Adds a stream for its packets, and returns the stream's number.
+    /// Adds a stream to `muxer` for this encoder's packets, and returns the stream's number.
     @discardableResult
     func addStream(to muxer: Muxer) throws(Failure) -> Int {
         try muxer.addStream(from: context, timeBase: timeBase, frameRate: frameRate)

@@ -3,13 +3,13 @@ import CPictures
 import Support
 
 extension VideoFrame {
-    /// A frame that shows this frame once per framing, side by side from left to right. All the framings must have the
-    /// same size.
+    /// Crops or pads this frame once for each of the `framings`, and places the results side by side from left to
+    /// right. All the framings must have the same size.
     package func framed(by framings: [Framing]) -> VideoFrame {
         guard let first = framings.first, framings.count > 1 || !first.isWhole else { return self }
         let (width, height) = (first.size.width, first.size.height)
-        // Subsampled chroma can be cropped only at even pixels. A crop may move between frames, so any cropped frame
-        // uses full-resolution chroma, and all frames are treated the same.
+        // Subsampled chroma can be cropped only at even coordinates. A crop may move to odd coordinates in a later
+        // frame, so cropped frames always use full-resolution chroma. That keeps the format the same in every frame.
         let isEven = first.isWhole && width.isMultiple(of: 2)
         let source = upright(size: first.footage, halvesColor: isEven)
         let canvas = source.black(size: PixelSize(width: width * framings.count, height: height))
@@ -68,7 +68,7 @@ extension VideoFrame {
 }
 
 extension RawFrame {
-    /// A black picture in this one's layout and colours.
+    /// Returns a black picture with the same pixel layout and colour tags as this picture.
     fileprivate func black(size: PixelSize) -> RawFrame {
         let result = RawFrame(size: size, layout: layout, color: color)
         result.fillBlack()

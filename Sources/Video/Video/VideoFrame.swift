@@ -4,7 +4,7 @@ import Support
 
 /// One decoded frame. It is turned upright and converted only on demand, at the requested size.
 package struct VideoFrame: Sendable {
-    /// The frame's number, counted from the first frame that the source shows. That frame is at time zero.
+    /// The frame's number in its source. Frame 0 is the first frame that is displayed, and its time is zero.
     package let index: Int
     package let time: TimeSpan
     /// The upright size, in square pixels.
@@ -32,7 +32,8 @@ package struct VideoFrame: Sendable {
         return planar.turned(orientation, size: stored, layout: planar.layout, color: color)
     }
 
-    /// The upright luma plane, reduced by averaging and with its coded values. The chroma planes are not read.
+    /// The upright picture in grey, scaled to `size` by averaging. The luma values are used as they were coded, with no
+    /// range conversion. The chroma planes are not read.
     package func grey(size: PixelSize) -> GreyImage {
         let result = RawFrame(size: orientation.applied(to: size), layout: AV_PIX_FMT_GRAY8, color: .rgb)
         var source = Scaler.Side(size: picture.size, layout: picture.layout, color: picture.color)

@@ -42,7 +42,7 @@ package final class VideoReader {
         return nil
     }
 
-    /// Makes the frame that is on screen at `time` the next one.
+    /// Seeks so that `next` returns the frame that is on screen at `time`.
     package func seek(to time: TimeSpan) { position = source.frameIndex(at: time) }
 
     /// Returns the frame with this number, which must be an index of `frameTimes`. `next` continues after that frame.
@@ -91,7 +91,8 @@ package final class VideoReader {
         return picture.map { remember($0, source.shape.orientation, at: number) }
     }
 
-    /// A substitute for a lost frame: the previous picture or, just after a seek, the following picture or black.
+    /// Returns a substitute for a frame that was lost to damage. This is normally the previous frame's picture. Just
+    /// after a seek there is no previous picture, so the following picture is used, or black if there is none.
     private func standIn(at number: Int) -> VideoFrame {
         if let last, last.index == number - 1 { return remember(last.picture, last.orientation, at: number) }
         let black = RGBAImage(size: PixelSize(width: 2, height: 2), bytes: (0..<16).map { $0 % 4 == 3 ? 255 : 0 })

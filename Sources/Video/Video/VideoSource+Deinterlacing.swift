@@ -5,8 +5,8 @@ import Support
 extension VideoSource {
     /// Deinterlaces one of this source's frames. A frame of progressive footage is returned unchanged.
     ///
-    /// The earlier field is kept, so the result shows the frame's own time. The later field goes through a vertical
-    /// median filter. That keeps the detail of edges and gradients that are still, and replaces whatever moved between
+    /// The earlier field is kept, because it was captured at the frame's timestamp. The later field goes through a
+    /// vertical median filter. The filter preserves stationary edges and gradients, and replaces whatever moved between
     /// the two fields.
     package func deinterlaced(_ frame: VideoFrame) -> VideoFrame {
         guard let order = shape.fieldOrder else { return frame }

@@ -9,7 +9,7 @@ package struct VideoSource: Equatable, Sendable {
     package let kind: Kind
     /// Every file that is read. A sequence's pattern or folder is expanded to its files.
     package let files: [String]
-    /// The files as they were when the footage was opened.
+    /// The version of each file when the footage was opened. It is used to detect that a file has changed since.
     package let versions: [FileVersion]
     /// When each frame is shown, in ascending order. The first time is zero.
     package private(set) var frameTimes: [TimeSpan]
@@ -86,7 +86,7 @@ package struct VideoSource: Equatable, Sendable {
         return held
     }
 
-    /// Throws when one of its files has changed since it was opened.
+    /// Throws if any of the source's files has changed since the source was opened.
     package func requireCurrent() throws(Failure) {
         for version in versions { try version.requireCurrent() }
     }

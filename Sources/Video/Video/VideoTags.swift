@@ -3,17 +3,18 @@ import Foundation
 import Geometry
 import Support
 
-/// What a video's container or a photograph's EXIF says about it.
+/// The metadata from a video's container or from a photograph's EXIF tags.
 package struct VideoTags: Equatable, Sendable {
-    /// What the creation time is known to mean.
+    /// How to interpret `creationTime`: which moment of the recording it marks, and in which time zone.
     package enum Clock: Sendable {
         /// The time of the first frame, in a known time zone.
         case start
-        /// The end of the recording, as Android writes it in UTC.
+        /// The time at which the recording ended, in UTC. Android phones write this.
         case end
         /// The time of the first frame on the camera's clock, in an unknown zone. It is stored as if it were UTC.
         case local
-        /// A container's creation time. Depending on the camera, it is the start or the end, in UTC or in local time.
+        /// The meaning is not known. Depending on the camera, the time marks the recording's start or its end, and is
+        /// in UTC or in local time.
         case unknown
     }
 
@@ -29,7 +30,7 @@ package struct VideoTags: Equatable, Sendable {
     package var fieldOfView: Angle?
     /// The camera's maker and model.
     package var camera: String?
-    /// Frames a second at which slow motion or a time-lapse was filmed.
+    /// The frame rate at which slow motion or a time-lapse was filmed, in frames a second.
     package var captureRate: Double?
 
     package init() {}
@@ -99,7 +100,8 @@ package struct VideoTags: Equatable, Sendable {
 }
 
 extension PixExif {
-    /// When the picture was taken. If no time zone is stated, it is inferred from the GPS time, when there is one.
+    /// When the picture was taken. If the tags have no time zone but do have a GPS time, the zone is inferred from the
+    /// difference between the camera's time and the GPS time.
     var instant: (Instant, VideoTags.Clock)? {
         func parse(_ date: Substring, _ rest: String) -> Instant? {
             Instant(iso8601: date.replacingOccurrences(of: ":", with: "-") + rest)

@@ -22,13 +22,13 @@ typedef struct {
     float red, green, blue;
 } ImportedVertex;
 
-/// Nodes come after their parents. The root's parent is -1.
+/// A node of the scene graph. Each node is listed after its parent. The root's `parent` is -1.
 typedef struct {
     ImportedSpan name;
     int32_t parent;
 } ImportedNode;
 
-/// One use of a mesh by a node. Its indices count from its own first vertex.
+/// One instance of a mesh, attached to a node. Its indices are relative to the piece's first vertex.
 typedef struct {
     uint32_t node, material;
     ImportedSpan vertices, indices;
@@ -77,13 +77,14 @@ typedef struct {
     size_t nodeCount, pieceCount, materialCount;
 } ImportedScene;
 
-/// Reads the file at `path`. If `bytes` is given, it is read as that file's contents. The result is never null; free it
-/// with `importFree`. With `isTrusted`, the model is read in this process, which is quicker than in a child.
+/// Reads the model at `path`. If `bytes` is not null, it is used in place of the file's contents. The result is never
+/// null, and must be freed with `importFree`. If `isTrusted` is true, the model is read in this process, which is
+/// quicker than starting a child process.
 const ImportedScene *importScene(const char *path, const uint8_t *bytes, size_t count, size_t triangleLimit,
                                  bool isTrusted);
 void importFree(const ImportedScene *scene);
 
-/// The size of an encoded image, without decoding it. False for a format that is not understood.
+/// Reads an encoded image's width and height without decoding it. Returns false if the format is not recognised.
 bool textureMeasure(const uint8_t *bytes, size_t count, int *width, int *height);
 /// Decodes to RGBA of the given size, top row first.
 bool textureDecode(const uint8_t *bytes, size_t count, uint8_t *rgba, int width, int height);

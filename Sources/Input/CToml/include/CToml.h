@@ -1,4 +1,4 @@
-// toml++ behind a C interface: a document is reported as a flat series of nodes, each with its place in the text.
+// A C interface to toml++. A document is reported as a flat series of nodes, each with its position in the text.
 #pragma once
 
 #include <stdbool.h>
@@ -15,7 +15,7 @@ typedef enum __attribute__((enum_extensibility(closed))) {
     TomlKindFlag,
     TomlKindNumber,
     TomlKindText,
-    /// A date, a time or both; `text` holds it as RFC 3339 spells it.
+    /// A date, a time or both. The node's `text` is the value in RFC 3339 format.
     TomlKindMoment,
     /// The document is not valid; `text` says why.
     TomlKindError,
@@ -35,7 +35,7 @@ typedef struct {
     const char *text;
     size_t textLength;
     double number;
-    /// `end` is just past the value.
+    /// The value's position in the document. `end` is just past its last character.
     TomlPosition begin, end;
 } TomlNode;
 

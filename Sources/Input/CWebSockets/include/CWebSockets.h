@@ -32,7 +32,7 @@ curbside_socket *curbside_socket_open(const char *host, int port, const char *au
 void curbside_socket_serve(curbside_socket *socket, int64_t microseconds);
 /// Queues one text message. Returns false if the previous message is still queued, or if there is no connection.
 bool curbside_socket_send(curbside_socket *socket, const void *bytes, size_t count);
-/// Asks for an orderly close, which `serve` then carries out.
+/// Requests a clean close. The closing handshake happens during later calls to `curbside_socket_serve`.
 void curbside_socket_say_goodbye(curbside_socket *socket);
 void curbside_socket_free(curbside_socket *socket);
 

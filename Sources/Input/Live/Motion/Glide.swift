@@ -2,9 +2,11 @@ import Geometry
 import Support
 import Tracks
 
-/// The motion that is shown from one fix's arrival until the next. It is the sum of a target, which may be extrapolated
-/// beyond the fix, and an offset that fades to zero. The offset starts as the difference between the position last
-/// shown and the target, so nothing jumps when a fix arrives.
+/// A vehicle's displayed motion from the arrival of one fix until the arrival of the next.
+///
+/// The displayed position is a target position plus an offset. The target is the fix, which may be extrapolated forward
+/// in time. The offset starts as the gap between the target and the previously displayed position, and then fades to
+/// zero. This keeps the vehicle from jumping when a fix arrives.
 struct Glide: Sendable {
     /// The vehicle's state at one instant of a glide.
     struct State: Sendable {
@@ -13,15 +15,17 @@ struct Glide: Sendable {
         var roll = Angle.zero
     }
 
-    /// The seconds that the predicted motion takes to slow to a halt once its `reach` has passed.
+    /// How long the extrapolated motion takes to slow to a halt, in seconds. The slowing begins `prediction.reach`
+    /// seconds after the fix.
     private static let braking = 2.0
 
     let start: Instant
     /// The state at the fix.
     let target: State
-    /// The seconds that the offset from the previous glide takes to fade.
+    /// How long `offset` takes to fade to zero, in seconds.
     private let glide: Double
-    /// How the target is extrapolated. When nil, the target stays at the fix and is approached at a constant speed.
+    /// The motion estimate that extrapolates the target, and the seconds for which it does so at full speed. If this is
+    /// nil, the target stays at the fix, and the vehicle moves towards it at a constant speed.
     private let prediction: (estimate: MotionEstimate, reach: Double)?
     private let frame: LocalFrame
     private var before: State?
@@ -55,7 +59,8 @@ struct Glide: Sendable {
         state.pose.course = target.pose.course.map { ($0 + turn).positive }
         state.pose.odometer += target.pose.speed * coasted
         if let before, share < 1 {
-            // With a prediction, follow a cubic from the old velocity to the new one. Without one, move linearly.
+            // With a prediction, follow a cubic curve that blends the old velocity into the new velocity. With no
+            // prediction, move linearly.
             let done = prediction == nil ? share : share.smoothStep(from: 0, to: 1)
             place += offset * (1 - done)
             if prediction != nil { place += drift * (glide * share * (1 - share) * (1 - share)) }
@@ -72,8 +77,9 @@ struct Glide: Sendable {
         target.pose.speed > 0 ? prediction?.estimate.travel(in: coasted(at: time)) ?? .zero : .zero
     }
 
-    /// The time since the fix, in seconds, reduced to allow for braking. If the sender's clock is ahead, the time is
-    /// counted from the start of the glide instead.
+    /// The number of seconds of full-speed travel to extrapolate. It equals the time since the fix until braking
+    /// begins, and then levels off. If the sender's clock is ahead, the time is measured from the glide's start
+    /// instead.
     private func coasted(at time: Instant) -> Double {
         guard let (estimate, reach) = prediction else { return 0 }
         let seconds = max(0, (time - min(estimate.time, start)).seconds)

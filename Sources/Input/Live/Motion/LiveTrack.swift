@@ -3,15 +3,16 @@ import Settings
 import Support
 import Tracks
 
-/// One rider's or driver's motion, estimated from the fixes so far. It is a value type, so a copy is a fixed function
-/// of time that a `Scene` can draw like a logged track. It keeps only the recent past, so its size is bounded.
+/// One rider's or driver's motion, estimated from the fixes received so far. It is a value type, so a copy is a
+/// snapshot that a `Scene` can draw in the same way as a logged track. Only the recent past is kept, so its size is
+/// bounded.
 package struct LiveTrack: Trajectory {
     package struct Rules: Sendable {
         package var filter: FilterSettings
         package var placement: PlacementSettings
         /// How much history to keep. A trail, for example, needs past positions.
         package var memory = TimeSpan.seconds(5)
-        /// Whether the position of the first good fix is kept for the whole session.
+        /// Whether the subject is stationary. If so, it stays at its first good fix for the whole session.
         package var staysPut = false
 
         package init(filter: FilterSettings, placement: PlacementSettings) {
@@ -24,7 +25,7 @@ package struct LiveTrack: Trajectory {
     private let rules: Rules
     private var filter: FixFilter
     private var estimate: MotionEstimate?
-    /// Each glide, with the time at which the signal counts as lost if no later glide has begun.
+    /// The recent glides, oldest first. If no newer glide has begun by a glide's `expiry`, the signal is lost.
     private var glides: [(glide: Glide, expiry: Instant)] = []
     private var lastTime: Instant?
     /// A moving average of the time between fixes, in seconds.
@@ -86,8 +87,9 @@ package struct LiveTrack: Trajectory {
         return next > 0 ? glides[next - 1] : nil
     }
 
-    /// Replaces the fix's position with the previous one if the subject is fixed or has not moved. The fix is still
-    /// used, because it shows that the sender is present and which way it faces.
+    /// Returns the fix with its position replaced by the previous position, if the subject is set to be stationary or
+    /// has not moved. Such a fix is not dropped, because it proves that the sender is still there and reports its
+    /// heading.
     private mutating func place(_ fix: Fix, after last: Glide?) -> Fix {
         var placed = fix
         if rules.staysPut {

@@ -19,7 +19,8 @@ struct MotionEstimate: Sendable {
     private(set) var coordinate: Coordinate
     /// The velocity east and north, in metres a second.
     private(set) var velocity = Vector2.zero
-    /// The clockwise turn per second. It is measured only from logged courses, because other estimates are too noisy.
+    /// The rate of turn, as a clockwise angle per second. It is measured only from the courses that the fixes report,
+    /// because other estimates are too noisy.
     private(set) var turn = Angle.zero
     private var loggedCourse: Angle?
     /// The variances of position and velocity along any one axis, and their covariance.
@@ -38,7 +39,7 @@ struct MotionEstimate: Sendable {
         return velocity.turned(by: half) * (seconds * chord)
     }
 
-    /// Whether a car could have got to this fix.
+    /// Whether the fix is close enough to the predicted position for a car to have reached it.
     func admits(_ fix: Fix) -> Bool {
         var ahead = self
         ahead.advance(to: fix.time)

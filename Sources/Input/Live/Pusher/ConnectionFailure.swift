@@ -1,4 +1,4 @@
-/// Why a connection to a Pusher server ended or is useless, and what the protocol says to do about it.
+/// Why a connection to a Pusher server ended or cannot be used, and whether the client should reconnect.
 struct ConnectionFailure: Error, Equatable {
     enum Remedy: Equatable {
         case stop
@@ -22,8 +22,8 @@ struct ConnectionFailure: Error, Equatable {
         }
     }
 
-    /// If the server has worked before, an HTTP or certificate error is retried, because something else, such as a
-    /// hotel's log-in page, may have answered in its place.
+    /// `hasWorked` is whether an earlier connection to this server succeeded. If so, HTTP and certificate errors are
+    /// retried, because they may come from something in between, such as a hotel's log-in page.
     init(_ ending: WebSocket.Ending, hasWorked: Bool) {
         switch ending {
         case .closed(let code?, let words): self.init(code: code, words: words)

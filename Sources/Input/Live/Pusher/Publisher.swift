@@ -2,11 +2,12 @@ import Platform
 import Support
 import Tracks
 
-/// Sends a log's fixes to a Pusher channel at their own pace, as a driver's phone would.
+/// Sends a log's fixes to a Pusher channel with their original timing, as a driver's phone would.
 package struct Publisher {
     package struct Outcome: Equatable, Sendable {
         package var sent = 0
-        /// How many fixes were not sent, because a later fix became due during a rate limit or a lost connection.
+        /// How many fixes were skipped. When a rate limit or a lost connection delays sending, only the newest of the
+        /// overdue fixes is sent.
         package var skipped = 0
         /// How many fixes the server refused for coming too fast.
         package var refused = 0
@@ -19,7 +20,8 @@ package struct Publisher {
     private let speed: Double
     private let subject: Subject?
 
-    /// `speed` is how many seconds of the log are played per real second. `subject` is named in each event.
+    /// `speed` is how many seconds of the log are played per real second. `subject` is the rider or driver that each
+    /// event names as its sender.
     package init(_ account: PusherAccount, speed: Double, as subject: Subject?) throws(Failure) {
         try account.requireClientEvents()
         (self.account, self.speed, self.subject) = (account, speed, subject)
@@ -55,8 +57,9 @@ package struct Publisher {
         return run.outcome
     }
 
-    /// The JSON data of a fix's event. Its values are strings, because that is how phones send them. The fix is given
-    /// the current time, because the receiver would drop a fix with its logged time as stale.
+    /// Returns the JSON data of the event for one fix. All the values are strings, because that is how phones send
+    /// them. The logged time is replaced by the current time minus `age`, or else the receiver would drop the fix as
+    /// stale.
     private func data(of logged: Fix, age: TimeSpan) -> String {
         var fix = logged
         fix.speed = logged.speed.map { $0 * speed }

@@ -8,7 +8,8 @@ import Support
 final class PusherClient {
     enum Event {
         case subscribed
-        /// The data of an event with the account's event name. Data that came as a JSON string has been decoded.
+        /// The data of an event whose name is `account.event`. If the data came as JSON inside a string, it has already
+        /// been parsed.
         case received(JSONValue)
         case malformed
         case oversized
@@ -83,7 +84,8 @@ final class PusherClient {
         return events
     }
 
-    /// Sends the account's event. Returns false if the client is not subscribed, or if too many messages are queued.
+    /// Sends `data` in an event named `account.event`. Returns false if the client is not subscribed, or if too many
+    /// messages are queued.
     func send(data: String) -> Bool {
         guard isSubscribed, let socket = connection?.socket, socket.backlog < 20 else { return false }
         socket.send("{\"event\":\(account.event.quoted),\"channel\":\(account.channel.quoted),\"data\":\(data)}")

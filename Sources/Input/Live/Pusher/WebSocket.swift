@@ -30,12 +30,12 @@ final class WebSocket {
     private var events: [Event] = []
     private var incoming: [UInt8]? = []
     private var outgoing: [[UInt8]] = []
-    /// Why the connection is ending, if that is known before it has ended.
+    /// The reason for the connection's end, if it was reported in advance by a close frame or a certificate error.
     private var ending: Ending?
     private var isOpen = false
     private(set) var hasEnded = false
 
-    /// `target` is the path and query.
+    /// Starts connecting to the server. `target` is the path and query of the URL to request.
     init(_ server: ServerAddress, target: String, messageLimit: Int) {
         (self.messageLimit, isSecure) = (messageLimit, server.scheme == "wss")
         do {
@@ -65,7 +65,7 @@ final class WebSocket {
     /// Waits at most `span` and returns the events that occurred.
     func poll(for span: TimeSpan) -> [Event] {
         if events.isEmpty, !hasEnded, let handle {
-            // The library queues only one message. Until that is sent, it ignores this call.
+            // The C wrapper queues only one message at a time. It ignores this call while that message is still unsent.
             if let next = outgoing.first { curbside_socket_send(handle, next, next.count) }
             curbside_socket_serve(handle, span.microseconds)
         }

@@ -15,7 +15,7 @@ enum Utterance {
     case fix(ReceivedFix)
     case noLock
     case news(Note)
-    /// A valid line that holds nothing of use here.
+    /// A valid line that contains nothing that Curbside uses.
     case aside
     case garbage
 }

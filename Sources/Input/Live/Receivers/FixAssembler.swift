@@ -10,10 +10,11 @@ struct FixAssembler {
     /// The fields that the previous fix had. Nil until the second fix begins.
     private var usualFields: Set<String>?
 
-    /// When to stop waiting for the rest of the held fix. At 4800 baud, one fix's sentences take most of a second.
+    /// The time at which to stop waiting for the rest of the incomplete fix. At 4800 baud, one fix's sentences take
+    /// most of a second to arrive.
     var deadline: Instant? { held.map { $0.arrival + .seconds(usualFields == nil ? 0.05 : 0.7) } }
 
-    /// Returns the fixes that are complete.
+    /// Adds the latest fields of a fix, and returns any fixes that are now complete.
     mutating func add(_ report: ReceivedFix) -> [ReceivedFix] {
         var complete: [ReceivedFix] = []
         let isNew = report.fix.time != latest?.time

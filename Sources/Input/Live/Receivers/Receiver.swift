@@ -9,7 +9,8 @@ final class Receiver<Speech: Dialect> {
     private var assembler = FixAssembler()
     /// The last note about the receiver's state. It is kept so that the same note is not shown twice in a row.
     private var lastNote: Note?
-    /// Whether the last connection ended without any data. If so, the next one is announced only once data arrives.
+    /// Whether the last connection ended without any data. If so, the "connected" note for the next connection is
+    /// delayed until data arrives.
     private var wasMute = false
     /// Whether the receiver has a satellite fix. Nil until the receiver has reported either way.
     private var hasLock: Bool?

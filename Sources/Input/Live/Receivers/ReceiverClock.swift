@@ -1,8 +1,10 @@
 import Support
 
-/// Handles a receiver whose clock disagrees with this computer's. That happens when the computer's clock has no
-/// battery, or when an old log is replayed. A single old fix may just have been cached. But a series of fixes whose
-/// times keep changing is live, and those fixes are given their arrival times.
+/// Corrects the times of fixes when a receiver's clock disagrees with this computer's. That happens when the computer's
+/// clock has no battery, or when an old log is replayed.
+///
+/// A single fix with an old time proves nothing, because it may have been cached. If several such fixes arrive with
+/// different times, the receiver must be live. From then on, each fix's time is replaced by its arrival time.
 struct ReceiverClock {
     private let tolerance: TimeSpan
     /// The current series of fixes, with distinct times, that disagree with this computer's clock.
@@ -22,7 +24,8 @@ struct ReceiverClock {
         guard stated != run?.lastTime else { return stated }
         let (count, firstArrival) = ((run?.count ?? 0) + 1, run?.firstArrival ?? arrival)
         run = (count, firstArrival, stated)
-        // Old fixes that were queued during a stall arrive all at once. Requiring a full second rules them out.
+        // Old fixes that were queued during a stall arrive all at once. To avoid mistaking them for a wrong clock, the
+        // disagreement must last for a full second.
         isOff = count >= 3 && arrival - firstArrival >= .seconds(1)
         return isOff ? arrival : stated
     }

@@ -26,7 +26,7 @@ static const int CFF_FORBIDDEN = AVERROR_HTTP_FORBIDDEN;
 static const int CFF_NO_PROTOCOL = AVERROR_PROTOCOL_NOT_FOUND;
 static const int64_t CFF_NO_TIME = INT64_MIN;
 
-/// Keeps FFmpeg's log off the terminal. Each thread's first error is held for `cff_take_logged_error`.
+/// Stops FFmpeg from printing its log. Each thread's first error is saved for `cff_take_logged_error` to return.
 void cff_capture_log(void);
 
 /// The first error that this thread logged since the last call, or NULL. Valid until the thread's next FFmpeg call.
@@ -35,14 +35,14 @@ const char *cff_take_logged_error(void);
 /// Returns the stream's side data of the given type, or NULL if it has none. Its length is stored in `size`.
 const uint8_t *cff_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size);
 
-/// Gives a stream that is being written a copy of some side data.
+/// Copies side data into an output stream.
 void cff_set_side_data(AVStream *stream, enum AVPacketSideDataType type, const uint8_t *data, size_t size);
 
 /// Returns `AV_FIELD_TT` if the picture's top field comes first, `AV_FIELD_BB` if its bottom field comes first, or
 /// `AV_FIELD_PROGRESSIVE` if it is not interlaced.
 enum AVFieldOrder cff_field_order(const AVFrame *frame);
 
-/// Marks a picture as interlaced, in one of the two orders that `cff_field_order` gives.
+/// Marks a picture as interlaced. `order` is `AV_FIELD_TT` for top field first, or `AV_FIELD_BB` for bottom first.
 void cff_set_field_order(AVFrame *frame, enum AVFieldOrder order);
 
 /// The stream's 3x3 display matrix, or NULL.

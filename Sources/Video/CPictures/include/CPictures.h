@@ -12,7 +12,7 @@ typedef struct {
     uint8_t *data[3];
     int stride[3];
     int width, height, depth;
-    /// 1 where the chroma planes are halved along that axis, else 0.
+    /// Each shift is 1 if the chroma planes have half the resolution of luma along that axis, and otherwise 0.
     int shift_x, shift_y;
     /// The weights of red and blue in luma.
     float kr, kb;
@@ -32,7 +32,8 @@ typedef struct {
     bool transposes, flips_x, flips_y;
 } PixTurn;
 
-/// Writes every `row_step`th row from `first_row` as opaque sRGB. HDR is tone-mapped.
+/// Converts rows of the planes to opaque sRGB. It starts at `first_row` and advances by `row_step` rows each time. HDR
+/// is tone-mapped.
 void pix_planes_to_rgba(const PixPlanes *planes, int first_row, int row_step, uint8_t *rgba);
 
 /// Blends a patch into the planes. Pixels where the patch is transparent are unchanged. In HDR, the patch's white
@@ -47,7 +48,8 @@ void pix_place_straight(uint8_t *rgba, int width, PixPatch patch);
 /// `width` columns of that picture, starting at column `x`.
 void pix_resample_columns(PixPatch patch, double pixel_width, int x, int width, uint8_t *rgba);
 
-/// Adds the red, green and blue of every 8th pixel from `first_column` to `sums`, and their count to `sums[3]`.
+/// Adds up the red, green and blue of every 8th pixel in a row, starting at `first_column`. The totals are added to the
+/// first three elements of `sums`, and the number of pixels is added to `sums[3]`.
 void pix_sum_eighths(const uint8_t *rgba, int width, int height, int first_column, int row_step, uint64_t *sums);
 
 /// Rotates or mirrors a plane of `width` by `height` pixels. A pixel has 1, 2 or 4 bytes.
@@ -57,7 +59,7 @@ void pix_turn(const uint8_t *source, int source_stride, int width, int height, i
 /// The size in bytes of the output buffer that `pix_encode_png` needs.
 size_t pix_png_bound(int width, int height);
 
-/// Returns the file's length, or 0 on failure.
+/// Encodes an RGBA picture as PNG into the buffer `file`. Returns the number of bytes written, or 0 on failure.
 size_t pix_encode_png(const uint8_t *rgba, int width, int height, bool keeps_alpha, uint8_t *file);
 
 /// Encodes the planes, with the patches blended in, as a PNG file without alpha. The result is the same as converting

@@ -10,7 +10,8 @@ package enum Cameras {
     /// Whether libavdevice is available. The first use loads the library, which takes a moment.
     package static var canBeRead: Bool { format != nil }
 
-    /// Each camera's device path and name. Only its first device is listed, because the others carry only metadata.
+    /// The device path and name of each camera. A camera may have several devices. Only the first is listed, because
+    /// the others carry only metadata.
     package static var all: [(path: String, name: String)] {
         let folder = "/sys/class/video4linux"
         func fact(_ name: String, of device: String) -> String {
@@ -28,8 +29,8 @@ package enum Cameras {
         return access(path, R_OK | W_OK) == 0 ? nil : "permission denied; join the group that owns it, usually video"
     }
 
-    /// FFmpeg's V4L2 input format. It is in libavdevice, which depends on dozens of libraries that nothing else needs,
-    /// so it is loaded only when a camera is used. Its major version has always been the same as libavformat's.
+    /// FFmpeg's V4L2 input format, from libavdevice. That library depends on dozens of others that nothing else needs,
+    /// so it is loaded only when a camera is used. libavdevice has always had the same major version as libavformat.
     nonisolated(unsafe) static let format: UnsafePointer<AVInputFormat>? = {
         guard let library = dlopen("libavdevice.so.\(LIBAVFORMAT_VERSION_MAJOR)", RTLD_LAZY),
             let register = dlsym(library, "avdevice_register_all")

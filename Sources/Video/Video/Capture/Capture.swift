@@ -6,7 +6,8 @@ import Synchronization
 /// Reads frames from a source as they arrive, on its own thread. It reopens the source whenever the source is lost.
 package final class Capture: Sendable {
     package enum Event: Sendable {
-        /// Every frame has the size of the first. Frames from a file have their index and time, and others have zeros.
+        /// A new frame, which always has the same size as the first frame. Its index and time are zero unless the
+        /// source is a file.
         case frame(VideoFrame)
         /// No frames are arriving, and the capture keeps retrying. The same reason is not reported twice in a row.
         case lost(reason: String)
@@ -15,7 +16,7 @@ package final class Capture: Sendable {
         case note(Note)
     }
 
-    /// What the thread shares with its owner.
+    /// The state that the capture thread shares with the `Capture` object.
     private final class Run: Sendable {
         let stopped = Atomic(false)
         let report: @Sendable (Event) -> Void

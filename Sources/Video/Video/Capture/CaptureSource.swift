@@ -15,7 +15,8 @@ package enum CaptureSource: Sendable {
 
     static let schemes = ["rtsp", "rtsps", "srt", "udp", "rtp", "tcp", "rtmp", "rtmps", "http", "https"]
 
-    /// `files` is the value of `video.file`. This does not start capturing.
+    /// Identifies the source from `files`, which is the value of the `video.file` setting. Capturing does not start
+    /// yet.
     package init(files: [String], cameraSize: PixelSize? = nil) throws(Failure) {
         guard let name = files.first(where: Self.isLive) else {
             self = .footage(try VideoSource(files: files))

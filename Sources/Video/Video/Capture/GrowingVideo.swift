@@ -1,7 +1,8 @@
 import CFFmpeg
 import Support
 
-/// A video that is written while it is being captured. After a crash, all but about its last second still plays.
+/// A video file that is written during capture. After a crash the file still plays, and only about the last second is
+/// lost.
 package final class GrowingVideo {
     private static let millisecond = AVRational(num: 1, den: 1000)
     /// The longest that one frame may last, in milliseconds. Containers limit a frame's duration, and the clock can
@@ -10,20 +11,20 @@ package final class GrowingVideo {
 
     private let encoder: VideoEncoder
     private let muxer: Muxer
-    /// The latest packet. It is held until the next one arrives, because that determines its duration.
+    /// The latest packet, which has not been written yet. Its duration is not known until the next packet arrives.
     private var held: Packet?
     private var lastStamp: Int64 = -1
     private var skipped: Int64 = 0
 
-    /// `first` is an example of the frames to come. `size` is the video's size, and `start` is the instant of time
-    /// zero.
+    /// `first` is a sample frame, from which the pixel format and orientation are read. `size` is the output's size.
+    /// `start` is the date and time at which the video begins.
     package init(
         path: String, container: Container, encoding: Encoding, first: VideoFrame, size: PixelSize, start: Instant
     ) throws(Failure) {
         let shape = PictureShape(of: first.picture, orientation: first.orientation)
         var encoding = encoding
         let name = String(cString: try encoding.encoder(for: container).pointee.name)
-        // An encoder that looks ahead holds frames that a crash would lose.
+        // Turn off the encoder's look-ahead, because the frames that it buffers would be lost in a crash.
         var options = ["g": "60", "bf": "0", "lag-in-frames": "0", "deadline": "realtime"]
         if name.hasPrefix("libx26") { options["tune"] = "zerolatency" }
         if name.hasPrefix("lib") { encoding.preset = encoding.preset ?? "superfast" }

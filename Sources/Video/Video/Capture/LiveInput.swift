@@ -5,10 +5,11 @@ import Support
 
 /// One connection to a camera or a stream.
 final class LiveInput {
-    /// Why there are no more frames. It never quotes FFmpeg's log, which may repeat a URL's password.
+    /// The reason that frames have stopped. The text never quotes FFmpeg's log, which may contain a URL's password.
     struct Trouble: Error {
         let reason: String
-        /// Whether the user needs to fix this. If so, and the source has never worked, the capture does not retry.
+        /// Whether the user needs to fix the problem. If this is true and the source has never delivered a frame, the
+        /// capture fails without retrying.
         var isMistake = false
     }
 
@@ -27,7 +28,8 @@ final class LiveInput {
     private static let silenceLimit = TimeSpan.seconds(3)
 
     private let patience: Patience
-    /// It is optional so that `deinit` can close it while `patience` is alive. Closing may call the interrupt callback.
+    /// The demuxer is optional so that `deinit` can close it while `patience` still exists. Closing the demuxer may
+    /// call the interrupt callback, which reads `patience`.
     private var demuxer: Demuxer?
     private let isCamera: Bool
     private var video: (stream: Stream, decoder: Decoder)?
@@ -45,7 +47,7 @@ final class LiveInput {
         }
         let demuxer = Demuxer(name: source.name, context: context)
         (self.patience, self.demuxer) = (patience, demuxer)
-        // A file on a web server, or a playlist's segment, arrives faster than it should be shown.
+        // A file on a web server, or a playlist's segment, downloads faster than real time, so its playback is paced.
         let hasLength = context.pointee.duration > 0 || demuxer.streams.contains { $0.pointee.duration > 0 }
         pacing = StreamPacing(isStored: hasLength || demuxer.formatName == "hls")
     }
@@ -134,7 +136,7 @@ final class LiveInput {
         let options = [
             "protocol_whitelist": protocols, "tls_verify": "1", "rtsp_flags": "prefer_tcp",
             "allowed_media_types": "video", "overrun_nonfatal": "1", "max_delay": "100000", "scan_all_pmts": "0",
-            // If this were missing or empty, FFmpeg would choose a proxy from the environment by its own rules.
+            // If this option were missing or empty, FFmpeg would choose a proxy from the environment by its own rules.
             "http_proxy": try proxy(for: address)?.url ?? "none",
         ]
         let (context, status) = open(isPipe ? "file:" + address : address, as: nil, options: options, patience)
@@ -163,7 +165,7 @@ final class LiveInput {
         context?.pointee.interrupt_callback = AVIOInterruptCB(
             callback: { $0.map { Unmanaged<Patience>.fromOpaque($0).takeUnretainedValue().isSpent } == true ? 1 : 0 },
             opaque: Unmanaged.passUnretained(patience).toOpaque())
-        // A camera's wait for a frame cannot be interrupted, so it is polled.
+        // A blocking read from a camera cannot be interrupted, so cameras are opened as non-blocking and polled.
         if format != nil { context?.pointee.flags |= AVFMT_FLAG_NONBLOCK }
         let status = FFmpeg.withOptions(options) { avformat_open_input(&context, address.systemName, format, &$0) }
         return (status < 0 ? nil : context, status < 0 && patience.isSpent ? CFF_EXIT : status)
@@ -186,8 +188,8 @@ extension LiveInput.Trouble {
 }
 
 extension Packet {
-    /// A copy with its own buffer. A camera's packets point into the driver's buffers, which are freed when the camera
-    /// is closed. An uncompressed frame would otherwise keep pointing into them.
+    /// A copy of the packet with its own buffer. A camera's packets point into the driver's buffers, which are freed
+    /// when the camera is closed. Without this copy, a frame of uncompressed video would point into freed memory.
     fileprivate var copied: Packet {
         let copy = Packet()
         guard let start = bytes.baseAddress, av_new_packet(copy.pointer, Int32(bytes.count)) == 0 else { return copy }

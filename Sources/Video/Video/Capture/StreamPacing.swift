@@ -4,9 +4,10 @@ import Support
 /// video that has queued up behind a slow decoder is skipped, so that the latency cannot grow.
 struct StreamPacing {
     private static let tolerance = TimeSpan.seconds(0.5)
-    /// A read that takes longer than this means that no packets were queued.
+    /// If a read takes longer than this, it had to wait for its packet, so there is no backlog of packets.
     private static let idleRead = TimeSpan.seconds(0.008)
-    /// The longest time to skip packets while waiting for a keyframe. Cameras that use intra refresh never send one.
+    /// The longest time to skip packets while waiting for a keyframe. The limit is needed because cameras that use
+    /// intra refresh never send a keyframe.
     private static let longestSkip = TimeSpan.seconds(3)
 
     let isStored: Bool
