@@ -2,10 +2,11 @@
 
 #include "CGraphics.h"
 
-// Selects two channels of a pixel to process together. Each has a spare byte above it for overflow.
+// This bit mask selects two of a pixel's channels, so that both can be processed at once. Each selected channel has a
+// spare byte above it for overflow.
 static const uint32_t lanes = 0x00FF00FF;
 
-/// Every channel times `factor` / 255, rounded.
+/// Multiplies each channel of the pixel by `factor` / 255, and rounds the results.
 static inline uint32_t scaled(uint32_t pixel, uint32_t factor) {
     const uint32_t even = (pixel & lanes) * factor + 0x00800080, odd = (pixel >> 8 & lanes) * factor + 0x00800080;
     return ((even + (even >> 8 & lanes)) >> 8 & lanes) | ((odd + (odd >> 8 & lanes)) & ~lanes);
@@ -41,7 +42,7 @@ void shrinkPixels(const uint8_t *source, uint8_t *result, int width, int height,
         shrinkBy(from, (uint32_t *)result, width, height, across, down);
 }
 
-/// Eight pixels, whole or as pairs of channels.
+/// Two views of the same eight pixels: as 32-bit pixels, and as 16-bit pairs of channels.
 typedef uint32_t Pixels __attribute__((vector_size(32)));
 typedef uint16_t Pairs __attribute__((vector_size(32)));
 
@@ -55,7 +56,7 @@ static void layRowOver(const uint32_t *restrict above, uint32_t *restrict below,
     for (; x + 8 <= width; x += 8) {
         Pixels over, under;
         memcpy(&over, above + x, sizeof over);
-        // Most of a sprite is empty.
+        // Skip eight pixels at once if they are all transparent, as most of a sprite's pixels are.
         if (!__builtin_reduce_or(over)) continue;
         memcpy(&under, below + x, sizeof under);
         const Pixels clearness = ~over >> 24;

@@ -1,5 +1,6 @@
-// Fills a ribbon by exact area. Its pieces' coverages add up, so all their edges go into one sum and leave no seams.
-// Cairo needs a fill for each piece, which takes several times as long.
+// Fills a ribbon, and computes the exact area of each pixel that it covers. The edges of all the ribbon's pieces are
+// accumulated in one buffer, so there are no seams between the pieces. Cairo would need a separate fill for each piece,
+// which takes several times as long.
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +11,8 @@ typedef struct {
     int start, end;
 } Span;
 
-/// Until a row is coloured, each pixel holds the increase in coverage from the pixel to its left. `whole` is full
-/// coverage.
+/// The buffer in which coverage is accumulated. Each value in `rises` is a pixel's coverage minus the coverage of the
+/// pixel to its left. The constant `whole` is the value for a fully covered pixel.
 typedef struct {
     int32_t *rises;
     Span *spans;
@@ -23,14 +24,16 @@ static const double whole = 1 << 22;
 static inline double least(double a, double b) { return a < b ? a : b; }
 static inline double most(double a, double b) { return a > b ? a : b; }
 
-/// Raises the coverage to the right of an edge that crosses one row between two columns.
+/// Adds `rise` to the coverage of everything to the right of an edge, in row `y`. The edge crosses that row between the
+/// x coordinates `left` and `right`.
 static void addCrossing(const Sheet *sheet, int y, double left, double right, double rise) {
     int32_t *row = sheet->rises + (size_t)y * sheet->width;
     const int start = (int)least(most(left, 0), sheet->width), end = (int)least(most(right, 0) + 2, sheet->width);
     const double span = most(right - left, 1e-6), gain = rise * whole / span;
     int32_t before = 0;
     for (int x = start; x < end; x++) {
-        // The edge's parts that lie left of this pixel, and within it.
+        // `passed` is the width of the edge that lies to the left of this pixel. `reached` also includes the width that
+        // lies within this pixel.
         const double passed = least(most(x - left, 0), span), reached = least(most(x + 1 - left, 0), span);
         const double covered = passed + (reached - passed) * (x + 1 - left - (passed + reached) / 2);
         const int32_t after = (int32_t)(covered * gain);
@@ -52,7 +55,8 @@ static void addEdge(const Sheet *sheet, RibbonPoint from, RibbonPoint to, double
     }
 }
 
-/// The weight that makes a triangle's edges add `opacity` inside it, whichever way they run.
+/// Returns `opacity` or its negative, depending on the triangle's winding. Edges with this weight add `opacity` to the
+/// coverage inside the triangle.
 static double signedFor(RibbonPoint a, RibbonPoint b, RibbonPoint c, double opacity) {
     return (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x) ? opacity : -opacity;
 }
@@ -61,11 +65,12 @@ void fillRibbon(const RibbonRib *ribs, size_t count, const double color[3], uint
     const Sheet sheet = {(int32_t *)pixels, malloc(height * sizeof(Span)), width, height};
     if (!sheet.spans) return;
     for (int y = 0; y < height; y++) sheet.spans[y] = (Span){width, 0};
-    // Two pieces share each rib, which is added once, with the difference of their weights.
+    // Neighbouring pieces share a rib. That rib is added only once, weighted by the difference between the two pieces'
+    // weights.
     double previous = 0;
     for (size_t index = 0; index + 1 < count; index++) {
         const RibbonRib a = ribs[index], b = ribs[index + 1];
-        // Two triangles, which face opposite ways where the ribbon twists.
+        // Each piece is split into two triangles. They have opposite windings where the ribbon twists.
         const double first = signedFor(a.left, a.right, b.right, a.opacity);
         const double second = signedFor(a.left, b.right, b.left, a.opacity);
         addEdge(&sheet, a.left, a.right, first - previous);

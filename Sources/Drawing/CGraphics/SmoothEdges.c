@@ -1,6 +1,7 @@
-// Morphological antialiasing, after Reshetov (2009). An aliased edge is a staircase: runs of contrast between two rows
-// or two columns, each ended by a step. The true edge passes through the middle of each step, and the pixels along a
-// run are mixed by the area that it cuts from them. On a software renderer this costs a twentieth of 4x multisampling.
+// Morphological antialiasing, after Reshetov (2009). An aliased edge looks like a staircase, made of straight runs that
+// each end in a one-pixel step. The true edge is assumed to pass through the middle of each step. Each pixel along a
+// run is blended with its neighbour, in proportion to the area that the true edge cuts off the pixel. On a software
+// renderer, this method takes a twentieth of the time of 4x multisampling.
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,12 +42,15 @@ static int channelGap(const Pass *pass, size_t a, size_t b) {
     return sum;
 }
 
-/// At the end of a run, between `inside` and `outside`: 1 where the edge steps back across, -1 where it steps on.
+/// Returns which way the edge steps at the end of a run. `inside` is the run's last pixel, and `outside` is the pixel
+/// beyond it. The result is 1 for a step against the `across` direction, -1 for a step in that direction, and 0 if
+/// there is no clear step.
 static int step(const Pass *pass, size_t inside, size_t outside) {
     const size_t first = inside < outside ? inside : outside;
     const bool near = pass->steps[first], far = pass->steps[first + pass->across];
     if (!near || !far) return near - far;
-    // Where three colours meet, or a line is one pixel thin, follow the clearly stronger step.
+    // There are steps on both sides where three colours meet, or where a line is one pixel thick. Use a step only if it
+    // has more than twice the contrast of the other.
     const int nearGap = channelGap(pass, inside, outside);
     const int farGap = channelGap(pass, inside + pass->across, outside + pass->across);
     return (nearGap > 2 * farGap) - (farGap > 2 * nearGap);
@@ -63,7 +67,7 @@ static void mix(const Pass *pass, size_t at, float share) {
     }
 }
 
-/// `room` is how many pixels lie from `start` to the picture's edge.
+/// Smooths the run that begins at `start`. `room` is the number of pixels from `start` to the picture's border.
 static void smoothRun(const Pass *pass, size_t start, bool hasBefore, int room) {
     int length = 1;
     while (length < room && pass->runs[start + length * pass->along]) length++;
@@ -80,8 +84,8 @@ static void smoothRun(const Pass *pass, size_t start, bool hasBefore, int room) 
     }
 }
 
-/// A line thinner than a pixel is sampled only in places, and would sparkle at full strength. So a pixel that differs
-/// from two similar neighbours is faded towards them.
+/// Fades a pixel towards its two neighbours if they have similar colours. Such a pixel is part of a line that is less
+/// than a pixel thick. The line is sampled only in places, so it would sparkle if it were not faded.
 static void fadeThin(const Pass *pass, size_t at) {
     if (channelGap(pass, at - pass->across, at + pass->across) < 2 * contrast) mix(pass, at, 0.4f);
 }

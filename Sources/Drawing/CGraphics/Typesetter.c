@@ -7,7 +7,8 @@
 
 static const char families[] = "Inter,sans-serif";
 
-/// Lines are laid out at this em, and scaled as they are drawn, so that text keeps its proportions at every size.
+/// The font size at which all text is laid out. The text is scaled as it is drawn, so that it has the same proportions
+/// at every size.
 enum { layoutSize = 64 };
 
 struct Typesetter {

@@ -4,13 +4,14 @@ import Settings
 import Support
 import World
 
-/// Everything that is drawn over one frame, as plain values. The window and the exporter draw the same plan.
-/// The lists are drawn in the order in which they stand here.
+/// Everything that is drawn over one frame, as plain values. The window and the exporter draw the same plan. The trails
+/// are drawn first, followed by the cars, the pointers and the HUD.
 package struct FramePlan: Equatable, Sendable {
     /// How much time a frame may take.
     package enum Effort: Sendable {
         case full
-        /// Coarser masks, and fewer samples a pixel on a software renderer, to keep up with play.
+        /// Saves time so that playback keeps up. Occlusion masks are coarser, and a software renderer uses fewer
+        /// samples for each pixel.
         case playback
     }
 
@@ -21,7 +22,8 @@ package struct FramePlan: Equatable, Sendable {
     package var light: Light
     package var quality: LightSettings.Quality
     package var effort: Effort
-    /// White where the trails, the cars and their shadows are hidden. It is stretched to the picture.
+    /// An image that is white where the trails, the cars and their shadows are hidden. It is stretched to the picture's
+    /// size.
     package var mask: RGBAImage?
     /// Where objects in the footage hide the trails and the cars. Nil if nothing but `mask` hides them.
     package var occlusion: Occlusion?
@@ -50,7 +52,8 @@ extension Scene {
         plan(at: videoTime, framing: Framing(size ?? self.size), observations: observations, effort: effort)
     }
 
-    /// The observations are those of the whole footage, at the size that `framing` gives it.
+    /// Plans one frame whose footage may be cropped or padded. `observations` must cover the whole uncropped footage,
+    /// at the size `framing.footage`.
     package func plan(
         at videoTime: TimeSpan, framing: Framing, caption: [String] = [], observations: FrameObservations,
         effort: FramePlan.Effort = .full

@@ -4,7 +4,8 @@ import Support
 import Tracks
 import World
 
-/// All that decides what is drawn, as one immutable value. A frame is a pure function of it and a time.
+/// Everything that determines what is drawn, as one immutable value. Each frame is a pure function of the scene and a
+/// time.
 package struct Scene: Sendable {
     package var settings: SceneSettings
     package var clock: VideoClock
@@ -25,7 +26,7 @@ package struct Scene: Sendable {
         (self.rider, self.drivers, self.map, self.dashboard) = (rider, drivers, map, dashboard)
     }
 
-    /// The upright video's size.
+    /// The video's size, after it has been rotated upright.
     package var size: PixelSize { cameraTrack.size }
     /// The lens at the video's start, in pixels of `size`.
     package var lens: Lens { cameraTrack.camera(at: clock.instant(at: .zero)).lens }
@@ -36,7 +37,7 @@ package struct Driver: Sendable {
     package var settings: DriverSettings
     /// The driver's path on the rider's clock. Any time offset or lap is already applied, but `settings.shift` is not.
     package var trajectory: any Trajectory
-    /// For a driver that repeats a lap: the rider's gap to that lap.
+    /// The rider's time gaps to this driver's lap. It is nil unless the driver is a ghost that repeats a lap.
     package var gaps: LapGaps?
     package var shape: CarShape
     /// The correction for the receiver's error, estimated from `line`, the marks and the camera solve.
@@ -49,7 +50,7 @@ package struct Driver: Sendable {
     package var name: String { settings.name }
     package var label: String { settings.label ?? settings.name }
 
-    /// Where the driver is, moved by its `shift` and then corrected.
+    /// Returns the driver's position, after `settings.shift` and then `correction` have been applied.
     package func whereabouts(at time: Instant) -> Whereabouts {
         let logged = trajectory.whereabouts(at: time)
         guard var pose = logged.pose else { return logged }

@@ -17,7 +17,7 @@ final class Canvas {
         limit = Int(side)
     }
 
-    /// Clears it, runs `draw`, and returns the pixels. Clip space's -1 is the top row.
+    /// Clears the framebuffer, runs `draw`, and returns the pixels. The top row is at y = -1 in clip space.
     func picture(size: PixelSize, draw: () throws(Failure) -> Void) throws(Failure) -> RGBAImage {
         guard max(size.width, size.height) <= limit else {
             throw Failure("this OpenGL driver draws at most \(limit) pixels a side; give a smaller --size")

@@ -18,7 +18,8 @@ final class CarRenderer {
     /// The image that is currently in the texture of the surroundings.
     private var surroundings: RGBAImage?
     private var programs: [Program.Variant: Program] = [:]
-    /// The program in use, and the programs that have already been given the current group's lens and light.
+    /// `current` is the shader program in use. `prepared` lists the programs whose uniforms have already been set for
+    /// the current group.
     private var current: (variant: Program.Variant, program: Program)?
     private var prepared: Set<Program.Variant> = []
     private var uploads: [ObjectIdentifier: UploadedModel] = [:]
@@ -27,7 +28,7 @@ final class CarRenderer {
         isSoftware = ["llvmpipe", "softpipe", "SwiftShader"].contains(where: name.contains)
         glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA))
         glDepthFunc(GLenum(GL_LEQUAL))
-        // Rows run down the picture, which mirrors the winding.
+        // The picture is drawn with y pointing down, which reverses the triangles' winding order.
         glFrontFace(GLenum(GL_CW))
         glBindVertexArray(shadowArray)
         glBindBuffer(GLenum(GL_ARRAY_BUFFER), shadowBuffer)
@@ -44,8 +45,9 @@ final class CarRenderer {
         let sampling = Sampling(group, effort: effort, longestSide: canvas.limit)
         let samples = try canvas.picture(size: sampling.canvasSize) { () throws(Failure) in
             setEnabled(GL_CLIP_DISTANCE0, group.camera.lens.model != .pinhole)
-            // Draw solid cars from near to far, so that hidden pixels are not shaded, and draw the shadows beneath
-            // them. Then draw ghosts from far to near, so that each shows through the ghosts in front of it.
+            // Draw opaque cars from near to far, so that hidden pixels are not shaded. Next, draw the shadows beneath
+            // them. Last, draw translucent cars from far to near, so that each is visible through the cars in front of
+            // it.
             let cars = group.cars.sorted { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }
             func drawBody(of car: DrawnCar) throws(Failure) {
                 guard let model = models[car.name], group.bodies[car.name] != nil else { return }
@@ -105,7 +107,8 @@ final class CarRenderer {
         setEnabled(GL_DEPTH_TEST, true)
         setEnabled(GL_CULL_FACE, !model.mesh.showsBacks)
 
-        // A ghost is first drawn to the depth buffer alone, so that only its outer skin is then coloured.
+        // A translucent car is first drawn only to the depth buffer, so that the second pass colours only the surfaces
+        // nearest the camera.
         let isGhost = car.opacity < 1
         var dressed: Program?
         for isColored in isGhost ? [false, true] : [true] {
@@ -130,8 +133,8 @@ final class CarRenderer {
         }
     }
 
-    /// Returns the program, after making it current and giving it the group's lens and light. It is compiled on first
-    /// use.
+    /// Makes a shader program current, sets its uniforms for the group, and returns it. Each variant is compiled on
+    /// first use.
     private func program(isShadow: Bool, macros: [String], for group: CarGroup) throws(Failure) -> Program {
         let variant = Program.Variant(isShadow: isShadow, macros: macros + group.camera.lens.macros)
         if let current, current.variant == variant { return current.program }

@@ -1,7 +1,8 @@
 import Planning
 import Support
 
-/// Paints flat shapes alone, as they are painted over a frame, and needs no OpenGL. Use it from one thread at a time.
+/// Paints flat shapes without OpenGL, in the same way as `Renderer` paints them over a frame. Use it from one thread at
+/// a time.
 package final class FlatPainter {
     private let painter = Painter()
 

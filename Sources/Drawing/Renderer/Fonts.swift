@@ -5,7 +5,7 @@ import Settings
 import Support
 
 package enum Fonts {
-    /// The installed font that draws a character: Inter where it can. Nil when none covers it.
+    /// Returns an installed font that has the character, preferring Inter. Returns nil if no font has the character.
     package static func file(covering scalar: Unicode.Scalar, isBold: Bool = false) -> (path: String, index: Int)? {
         var index: Int32 = 0
         guard let path = fontCovering(scalar.value, isBold, &index) else { return nil }
@@ -13,7 +13,7 @@ package enum Fonts {
         return (String(cString: path), Int(index))
     }
 
-    /// A warning for each label that would show boxes in place of letters.
+    /// Returns a warning for each label that contains a character that no installed font has.
     package static func notes(for scene: Scene) -> [Note] {
         guard scene.settings.hud.isShown, scene.settings.hud.labels else { return [] }
         return scene.drivers.filter(\.settings.isShown).compactMap { driver in

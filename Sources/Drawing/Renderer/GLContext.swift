@@ -1,12 +1,13 @@
 import CGraphics
 import Support
 
-/// An OpenGL 3.3 core context that needs no display. Every GL object made in it ends with it.
+/// An OpenGL 3.3 core context that needs no display. Destroying the context frees every OpenGL object that was created
+/// in it.
 final class GLContext {
     private let display: EGLDisplay
     private let context: EGLContext
 
-    /// A GPU where there is one, else Mesa's software renderer.
+    /// Creates the context on a GPU if one is available, and otherwise on Mesa's software renderer.
     init() throws(Failure) {
         var devices = [EGLDeviceEXT?](repeating: nil, count: 16)
         let count = Int(hardwareDevices(&devices, Int32(devices.count)))

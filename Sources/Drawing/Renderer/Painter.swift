@@ -15,7 +15,7 @@ final class Painter {
 
     deinit { typesetterFree(typesetter) }
 
-    /// Nil when none of the shape is in the picture.
+    /// Paints a shape into a new sprite. Returns nil if the shape is entirely outside the picture.
     func sprite(of shape: FlatShape, in size: PixelSize) -> Sprite? {
         guard let bounds = shape.bounds, let rect = PixelRect(covering: bounds, in: size) else { return nil }
         return sprite(of: shape, covering: rect)
@@ -59,7 +59,7 @@ final class Painter {
             cairo_restore(cairo)
         case .group(let shapes, let clip, let radius, let opacity):
             guard clip != nil || opacity < 1 else { return shapes.forEach(paint) }
-            // Cutting the finished group once is far quicker than clipping each shape to a curve.
+            // Clipping the finished group once is much faster than clipping each shape to the rounded rectangle.
             cairo_push_group(cairo)
             shapes.forEach(paint)
             cairo_pop_group_to_source(cairo)
@@ -112,7 +112,8 @@ final class Painter {
         image.withCairoSurface { surface in
             cairo_save(cairo)
             defer { cairo_restore(cairo) }
-            // Hard edges and padding leave no seam between two tiles.
+            // Turn off antialiasing and repeat the image's border pixels, so that there is no seam between two map
+            // tiles.
             cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE)
             cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height)
             cairo_translate(cairo, rect.x, rect.y)
@@ -138,7 +139,7 @@ final class Painter {
         cairo_close_path(cairo)
     }
 
-    /// Fills and strokes the path, and ends it.
+    /// Fills and strokes the current path, and then clears the path.
     private func finish(fill: Color?, stroke: Stroke?) {
         if let fill {
             choose(fill)
@@ -158,7 +159,8 @@ final class Painter {
 }
 
 extension RGBAImage {
-    /// Lends the bytes to Cairo, which takes them as premultiplied blue, green, red and alpha.
+    /// Calls `work` with a Cairo surface that uses this image's bytes. Cairo treats them as premultiplied blue, green,
+    /// red and alpha.
     fileprivate mutating func withCairoSurface(_ work: (OpaquePointer?) -> Void) {
         let (width, height) = (Int32(size.width), Int32(size.height))
         bytes.withUnsafeMutableBufferPointer {

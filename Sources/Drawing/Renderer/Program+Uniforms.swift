@@ -4,7 +4,7 @@ import Planning
 import Support
 
 extension Program {
-    /// The uniforms of lens.glsl, for a canvas that covers the group's rectangle.
+    /// Sets the uniforms of lens.glsl, for a canvas that covers the group's rectangle.
     func setLens(of group: CarGroup) {
         let (camera, lens, rect) = (group.camera, group.camera.lens, group.rect)
         let (width, height) = (Double(rect.size.width), Double(rect.size.height))
@@ -22,7 +22,8 @@ extension Program {
         case .brown(let k1, let k2, let p1, let p2, let k3):
             set("radial", k1, k2, k3, 0)
             set("tangential", p1, p2)
-            // Far outside the picture the polynomial grows without bound, and would drag edges that end there.
+            // Limit the angle at which distortion is evaluated. Far outside the picture the polynomial grows without
+            // bound, which would displace any triangle edge that ends there.
             let corners = Rect(camera.size).inset(by: -0.15 * Double(camera.size.width)).corners.map(lens.ray)
             let widest = corners.map { Angle.bearing(of: Vector2($0.xy.length, $0.z)) }.max() ?? lens.fieldLimit
             set("field", lens.fieldLimit.cosine, min(widest, lens.fieldLimit).radians)
@@ -40,7 +41,7 @@ extension Program {
         set("isTurned", stretch.isTurned ? 1 : 0)
     }
 
-    /// The uniforms of car.vert and car.frag that all of a car's parts share.
+    /// Sets the uniforms of car.vert and car.frag that are the same for all of a car's parts.
     func set(_ car: DrawnCar, model: Model, light: Light) {
         set("sun", light.sun)
         set("direct", light.direct * car.shade.sun)
@@ -56,7 +57,7 @@ extension Program {
         set("fade", car.opacity)
     }
 
-    /// How car.frag finds a direction in the picture of the surroundings.
+    /// Sets the uniforms that car.frag uses to look up a reflected direction in the image of the surroundings.
     func setSurroundings(of group: CarGroup) {
         let (camera, heading) = (group.camera, group.camera.attitude.heading)
         let horizon = camera.pixel(of: Vector3(heading.direction, 0)).map { $0.y / Double(camera.size.height) } ?? 0.5
@@ -66,7 +67,7 @@ extension Program {
 }
 
 extension Lens {
-    /// What selects this lens in lens.glsl.
+    /// The preprocessor macros that select this lens model in lens.glsl.
     var macros: [String] {
         switch model {
         case .pinhole: []

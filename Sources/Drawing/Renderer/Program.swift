@@ -4,7 +4,7 @@ import Support
 
 /// A linked pair of shaders.
 final class Program {
-    /// Which shaders, and the macros that they are compiled with.
+    /// Selects either the car shaders or the shadow shaders, and lists the macros that they are compiled with.
     struct Variant: Hashable {
         let isShadow: Bool
         let macros: [String]
@@ -40,7 +40,7 @@ final class Program {
 
     func use() { glUseProgram(name) }
 
-    /// Sets a float or a vector. A uniform that this variant does not have is passed over.
+    /// Sets a float or vector uniform. It does nothing if this variant has no uniform with that name.
     func set(_ uniform: String, _ values: Double...) {
         let (place, floats) = (location(of: uniform), values.map(Float.init))
         switch floats.count {

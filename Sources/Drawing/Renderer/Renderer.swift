@@ -3,8 +3,8 @@ import Planning
 import Support
 
 /// Draws `FramePlan`s: cars and shadows with OpenGL, flat shapes with Cairo, and trails with `fillRibbon`. The same
-/// plan gives the same bytes, whatever was drawn before. Any thread may use it, one at a time, unless that thread has a
-/// GL context of its own.
+/// plan always produces the same bytes, regardless of what was drawn earlier. Use a renderer from one thread at a time,
+/// and never from a thread that has its own OpenGL context.
 package final class Renderer {
     /// What was drawn for the last frame. Parts that have not changed are reused in the next frame.
     private struct Memory {
@@ -41,12 +41,13 @@ package final class Renderer {
         cars = try context.use { CarRenderer() }
     }
 
-    /// The rectangles that something is drawn in.
+    /// Draws the plan, and returns only the rectangles of the picture in which something was drawn.
     package func patches(for plan: FramePlan) throws(Failure) -> [OverlayPatch] {
         try sprites(for: plan).patches(in: plan.framing.size)
     }
 
-    /// The whole picture, premultiplied. `background` must be opaque and of the plan's size.
+    /// Draws the plan, and returns the whole picture with premultiplied alpha. `background` must be opaque, and must
+    /// have the same size as the plan's picture.
     package func picture(of plan: FramePlan, over background: RGBAImage? = nil)
         throws(Failure) -> RGBAImage
     {
@@ -72,7 +73,7 @@ package final class Renderer {
             + sprites(of: plan.pointers.map(\.shape) + plan.hud, in: plan.framing.size)
     }
 
-    /// The trails and the cars, in the footage's pixels, without the parts that are hidden.
+    /// Draws the trails and the cars in the footage's pixel coordinates, and masks out their hidden parts.
     private func spritesInScene(for plan: FramePlan) throws(Failure) -> [Sprite] {
         let size = plan.camera.size
         if memory.framing?.size != plan.framing.size || memory.framing?.footage != size || memory.mask != plan.mask {

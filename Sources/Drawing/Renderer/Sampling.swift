@@ -2,10 +2,12 @@ import CGraphics
 import Planning
 import Support
 
-/// How a group of cars is antialiased. It is drawn with several samples a pixel, the steps of its edges are smoothed,
-/// and the samples are averaged. A small car, whose details are finer than a pixel, gets the most samples.
+/// How a group of cars is antialiased. The group is drawn with several samples for each pixel. Its jagged edges are
+/// then smoothed, and the samples are averaged. A small car gets the most samples, because its details are finer than a
+/// pixel.
 struct Sampling {
-    /// Samples across and down, best first. A car's lines mostly run across, so rows are doubled before columns.
+    /// The possible numbers of samples across and down each pixel, from best to worst. Most lines on a car are
+    /// horizontal, so vertical samples are added first.
     private static let grids = [(4, 4), (2, 4), (2, 2), (1, 2)]
 
     private let size: PixelSize
@@ -14,7 +16,7 @@ struct Sampling {
 
     init(_ group: CarGroup, effort: DrawingDetail, longestSide: Int) {
         let size = group.rect.size
-        // Shadows cost much less than bodies.
+        // Estimate the cost mainly from the area of the cars' bodies, because shadows are much cheaper to draw.
         let area = max(group.bodyArea, group.rect.area / 3)
         let best = Self.grids.first { across, down in
             (area * across * down <= effort.samples || across * down <= effort.leastPerPixel)

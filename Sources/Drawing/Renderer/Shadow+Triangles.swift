@@ -3,9 +3,10 @@ import Planning
 import Support
 
 extension Shadow {
-    /// Four numbers for each corner, as shadow.vert takes them. Lengths are in the model's metres.
+    /// Returns the shadow's triangles for shadow.vert. Each vertex is four numbers: x, y, z, and a darkness from 0 to
+    /// 1. Lengths are in metres at the model's own scale.
     func triangles(ground: Double, shortestEdge: Double, longestEdge: Double) -> [Float] {
-        // However small the car, its shadow keeps its corners.
+        // Limit the simplification, so that even a very small car's shadow keeps its corners.
         let shortest = min(shortestEdge, (spokes.map { ($0.outer - centre).length }.min() ?? 0) / 3)
         let kept = spokes.reduce(into: [Spoke]()) { kept, spoke in
             if kept.last.map({ ($0.outer - spoke.outer).length >= shortest }) ?? true { kept.append(spoke) }

@@ -2,7 +2,7 @@ import CGraphics
 import Planning
 import Support
 
-/// Something drawn, as premultiplied pixels, and where it lies in the picture.
+/// A drawn image with premultiplied alpha, and its rectangle in the picture.
 struct Sprite {
     let rect: PixelRect
     var image: RGBAImage
@@ -65,9 +65,11 @@ struct Sprite {
 }
 
 extension [Sprite] {
-    /// The sprites laid over each other in order, as rectangles that do not overlap and cover nothing else.
+    /// Composites the sprites in order, and returns the result as patches that do not overlap. The patches cover only
+    /// the sprites' rectangles.
     func patches(in size: PixelSize) -> [OverlayPatch] {
-        // The largest go first and stay whole. The rest fill in around them.
+        // Take the largest rectangles first, so that they stay whole. Each smaller rectangle adds only the parts that
+        // are not yet covered.
         var rects: [PixelRect] = []
         for whole in compactMap({ $0.rect.evened(in: size) }).sorted(by: { $0.area > $1.area }) {
             rects += whole.subtracting(rects)

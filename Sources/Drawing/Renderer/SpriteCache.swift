@@ -2,7 +2,7 @@ import Geometry
 import Planning
 import Support
 
-/// Keeps what `FlatShape.stamp`s look like, so that a label or an arrow that only moves is not painted again.
+/// Caches the pixels of each `FlatShape.stamp`, so that a label or an arrow is not painted again when it only moves.
 struct SpriteCache {
     private struct Key: Hashable {
         let shape: FlatShape
@@ -10,13 +10,14 @@ struct SpriteCache {
         let offset: Vector2
     }
 
-    /// Places are rounded to a third of a pixel, which is too little to see.
+    /// Positions are rounded to a third of a pixel, which is too small a change to see.
     private static let steps = 3.0
 
     private var painted: [Key: Sprite] = [:]
     private var bytes = 0
 
-    /// Nil when none of the shape is in the picture. The sprite may reach past its edges.
+    /// Returns the shape's sprite, which may extend past the picture's edges. Returns nil if the shape is entirely
+    /// outside the picture.
     mutating func sprite(of shape: FlatShape, at place: Vector2, in size: PixelSize, painter: Painter) -> Sprite? {
         let steps = Vector2((place.x * Self.steps).rounded(), (place.y * Self.steps).rounded())
         let corner = Vector2((steps.x / Self.steps).rounded(.down), (steps.y / Self.steps).rounded(.down))

@@ -20,7 +20,7 @@ struct UploadedModel {
     /// Returns the mesh for a car that is `pixels` long in the picture. If the lens `bends` straight lines, long edges
     /// are split, because the shader distorts only the corners of triangles.
     mutating func mesh(pixels: Double, bends: Bool) -> UploadedMesh {
-        // Two levels for each doubling of the length.
+        // Round the length up to a power of √2, so that there are two levels of detail for each doubling of the length.
         let rounded = Int(exp2(Double((2 * log2(pixels)).rounded(.up).integer(in: 10...40)) / 2))
         let level = Level(pixels: min(rounded, model.mesh.fullDetail), bends: bends)
         if let known = meshes[level] { return known }

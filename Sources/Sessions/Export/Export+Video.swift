@@ -77,7 +77,8 @@ extension Export {
         (assembly.origin, assembly.comment) = (span.lowerBound + label.origin, label.description)
         assembly.creationTime = clock.isDated ? clock.instant(at: assembly.origin) : nil
         assembly.timecode = video.timecode(at: assembly.origin)
-        // Keep the 360° tags only when the footage fills the whole output and is not a plate.
+        // Keep the 360° tags only if the footage fills the whole output, and `--plate` has not removed its lens
+        // distortion.
         if framing.footage == size, !options.isPlate { assembly.sphere = video.sphere }
         // The first shard carries the audio of the whole export, so that the audio has no seams after joining.
         let hasAudio = label.shard.number == 1 && !options.isOverlayOnly

@@ -9,7 +9,7 @@ import Video
 /// Renders a project to files, with no display.
 package struct Export: Sendable {
     package struct Outcome: Sendable {
-        /// How many frames the output holds.
+        /// The number of frames in the output.
         package let frameCount: Int
         /// A one-sentence summary for the user.
         package let summary: String
@@ -112,7 +112,7 @@ package struct Export: Sendable {
         return [project.settings.caption(against: other), other.caption(against: project.settings)]
     }
 
-    /// With `keepsFields`, interlaced footage is passed on as it is. Otherwise it is deinterlaced.
+    /// Builds the pipeline that draws the frames. Interlaced footage is deinterlaced unless `keepsFields` is true.
     func pipeline(keepsFields: Bool = false) -> Pipeline {
         let panes = zip(projects, captions).map {
             Pane($0, framing: framing, follows: fit == .follow, caption: $1, frames: frames)
@@ -139,11 +139,11 @@ package struct Export: Sendable {
 }
 
 extension VideoSource {
-    /// A time that a user gives is taken to mean a frame's start if it is within this tolerance of that start. Users
-    /// type times, and `trace` prints them, to the nearest millisecond at best.
+    /// A time from the user is treated as a frame's start if it is within this tolerance of that start. The tolerance
+    /// is needed because users rarely type times more precisely than a millisecond.
     private static let slack = TimeSpan(microseconds: 500)
 
-    /// The frame that is on screen at a time that a user gave.
+    /// Returns the index of the frame that is on screen at a time that the user typed.
     func frame(typedAs time: TimeSpan) throws(Failure) -> Int {
         guard time >= .zero, time <= duration + Self.slack else {
             throw Failure("there is no frame at \(time.seconds.trimmed()) s; \(extent)")

@@ -3,9 +3,9 @@ import Platform
 import Support
 import Video
 
-/// Manages a hidden record file in the folder of a frame sequence. The record holds the fingerprint of the export that
-/// wrote the frames. It also serves as a lock: a run locks byte N of the record to claim frame N. So shards can share a
-/// folder, but two runs cannot write the same frame.
+/// Manages a hidden record file in the folder of a frame sequence. The record stores the fingerprint of the export that
+/// wrote the frames. The record also serves as a lock: a run locks byte N of the file to claim frame N. So shards can
+/// share a folder, but two runs cannot write the same frame.
 final class FrameFolder: Sendable {
     private static let signature = "curbside-sequence 1 "
     /// Linux's F_OFD_SETLK. This kind of lock belongs to the open file and not to the process, so it also keeps two

@@ -4,12 +4,12 @@ import Settings
 import Support
 import Tracks
 
-/// A text that says where the cars were in one frame, for a reader who has not seen the video.
+/// A written description of where the cars were in one frame, for a reader who has not seen the video.
 struct FrameSummary {
     let subject: String
     let text: String
 
-    /// With `locatesCamera`, the text also gives the camera's own position.
+    /// If `locatesCamera` is true, the text also includes the camera's own position.
     init(in scene: Scene, at time: TimeSpan, locatesCamera: Bool) {
         let placement = scene.placement(at: time)
         let drivers = placement.drivers.filter(\.settings.isShown)

@@ -5,12 +5,12 @@ import Renderer
 import Support
 import Video
 
-/// One frame, with what is drawn over it.
+/// One frame of footage, together with the patches that are drawn over it.
 struct DrawnFrame: Sendable {
     let index: Int
     let time: TimeSpan
     let size: PixelSize
-    /// Nil when only the overlay is wanted.
+    /// The footage, or nil when only the overlay is being exported.
     let footage: VideoFrame?
     let patches: [OverlayPatch]
 
@@ -21,12 +21,13 @@ struct DrawnFrame: Sendable {
     }
 }
 
-/// Observes, plans, draws and writes, each on a thread of its own. Short queues join the stages, so memory does not grow with the video.
+/// Produces frames in four stages: decoding, planning, drawing and writing. Each stage runs on its own thread. Short
+/// queues connect the stages, so memory use does not grow with the video's length.
 struct Pipeline: Sendable {
     /// What the frames show.
     enum Contents {
         case everything, overlay
-        /// The footage alone, as it would look through `Lens.plain`.
+        /// The footage alone, with its lens distortion removed so that it matches `Lens.plain`.
         case plate
     }
 
@@ -136,7 +137,7 @@ struct Pipeline: Sendable {
     }
 
     private func draw(from planned: BoundedQueue<Planned>, into drawn: BoundedQueue<DrawnFrame>) throws {
-        // Each pane has a renderer, which keeps what it drew for the next frame.
+        // Each pane has its own renderer, because a renderer caches what it drew and reuses it in the next frame.
         let renderers = try panes.map { pane in
             let renderer = try Renderer()
             renderer.models = pane.project.models
@@ -154,9 +155,10 @@ struct Pipeline: Sendable {
 }
 
 extension Export {
-    /// Runs `load` while the graphics driver and the fonts start, which an export would otherwise wait for.
+    /// Runs `load` while another thread starts the graphics driver and loads the fonts. The export then does not have
+    /// to wait for them.
     package static func warmingUp<Loaded>(during load: () throws -> Loaded) rethrows -> Loaded {
-        // If this fails, the export's own renderer will too, and will say why.
+        // An error here is ignored, because the export's own renderer will fail in the same way and report the error.
         let warming = Worker("warm up") { _ = try Renderer() }
         defer { try? warming.wait() }
         return try load()
@@ -164,7 +166,8 @@ extension Export {
 }
 
 extension Project {
-    /// The frame that is on screen at `time`, exactly as an export would have it. The overlay alone has straight alpha.
+    /// Renders the frame that is on screen at `time`, exactly as an export would. With `isOverlayOnly`, the result has
+    /// straight alpha.
     package func picture(at time: TimeSpan, isOverlayOnly: Bool = false) throws -> RGBAImage {
         let index = try video.frame(typedAs: time)
         let pane = Pane(self, framing: Framing(video.size), frames: index..<index + 1)

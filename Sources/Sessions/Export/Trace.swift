@@ -43,13 +43,13 @@ package struct Trace {
     private let project: Project
     private let extras: [Extra]
 
-    /// An extra that is asked for twice is written once.
+    /// If `extras` lists the same column twice, the column is written only once.
     package init(_ project: Project, extras: [Extra]) {
         self.project = project
         self.extras = extras.enumerated().filter { extras.firstIndex(of: $1) == $0 }.map(\.element)
     }
 
-    /// Hands the header and the rows to `output`, some lines at a time.
+    /// Passes the header and the rows to `output`, in batches of lines.
     package func write(_ frames: Range<Int>, monitor: Monitor, to output: ([String]) throws -> Void) throws {
         let (video, scene) = (project.video, project.scene)
         notes.forEach(monitor.note)
@@ -118,7 +118,7 @@ package struct Trace {
         }
     }
 
-    /// Eight decimals hold a position to a millimetre.
+    /// Formats a latitude and a longitude with eight decimal places, which is precise to about a millimetre.
     private func fields(_ place: Coordinate?) -> [String?] { [place?.latitude.fixed(8), place?.longitude.fixed(8)] }
 
     /// Formats an angle in degrees, at least 0 and less than 360.

@@ -8,7 +8,7 @@ import Scenery
 import Support
 import Video
 
-/// Repeatedly draws the newest fixes over the newest frame. Use it only on the drawing thread.
+/// Repeatedly draws the cars at their latest positions over the newest frame. Use it only on the drawing thread.
 final class DrawingLoop: @unchecked Sendable {
     struct Outcome: Sendable {
         var hasPicture = false
@@ -17,10 +17,11 @@ final class DrawingLoop: @unchecked Sendable {
         var error: (any Error)?
     }
 
-    /// If no new frame arrives for this long, the last frame is reused, so that a slow camera does not delay the fixes.
-    /// The time is a little more than one frame at 24 frames a second.
+    /// If no new frame arrives for this long, the last frame is drawn on again, so that a slow camera does not delay
+    /// the cars' movement. The time is a little more than one frame at 24 frames a second.
     private static let longestPause = TimeSpan.seconds(0.05)
-    /// A frame this old is repeated in the clean footage, so that the cars keep moving in a replay too.
+    /// If the newest frame is older than this, it is written again to the clean footage (the video with no overlay).
+    /// The repeated frames let the cars keep moving in a replay.
     private static let staleness = TimeSpan.seconds(0.25)
 
     private let shared: Locked<Session.Shared>
@@ -158,7 +159,7 @@ final class DrawingLoop: @unchecked Sendable {
         if said.insert(note).inserted { monitor.note(note) }
     }
 
-    /// The scene file is kept up to date, so that it is there after a crash.
+    /// Rewrites the replay's scene file when the scene changes, so that a current copy survives a crash.
     private func keepReplayScene() {
         guard let writer = outputs.scene?.writer, .uptime >= replay.due, let scene = replayScene else { return }
         replay.due = .uptime + .seconds(0.5)

@@ -27,7 +27,8 @@ final class LatestFrame: @unchecked Sendable {
         }
     }
 
-    /// Returns the current state. If only `count` frames have arrived, it first waits up to `span` for a change.
+    /// Returns the current state. `count` is the number of frames that the caller has already seen. If there is no
+    /// newer frame, this method first waits up to `span` for the state to change.
     func next(after count: Int, within span: TimeSpan) -> State {
         condition.withLock {
             if state.count == count, span > .zero {

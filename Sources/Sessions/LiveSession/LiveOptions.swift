@@ -24,8 +24,8 @@ package struct LiveOptions: Sendable {
 
     package init() {}
 
-    /// The paths of the clean footage, which has nothing drawn on it, and of the scene that replays the recording over
-    /// that footage. These files are written only when both `recording` and `output` are set.
+    /// The paths of the two files that a replay needs: the footage with nothing drawn on it, and a scene file that
+    /// plays the recording over that footage. They are written only when both `recording` and `output` are set.
     var replayFiles: (footage: String, scene: String)? {
         guard let output, recording != nil else { return nil }
         let stem = Paths.joined(Paths.folder(of: output), Paths.stem(of: output))

@@ -11,12 +11,12 @@ import Tracks
 import Video
 import World
 
-/// A live scene with its files loaded. It holds everything except the incoming picture and the feeds.
+/// A live scene with its files loaded. It contains everything except the incoming video and the feeds.
 struct LiveProject: Sendable {
     /// The motion of a rider or driver that has no live feed.
     enum Part: Sendable {
         case standing(VehicleState)
-        /// A log that is played so that its first fix coincides with the first picture.
+        /// A log that is played back, starting from its first fix when the first video frame arrives.
         case played(LoggedTrajectory)
         /// A lap that starts each time that the rider crosses `line`.
         case lap(EndlessLap, start: Instant, line: TimingLine)

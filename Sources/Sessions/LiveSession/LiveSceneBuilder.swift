@@ -11,7 +11,8 @@ import World
 struct LiveSceneBuilder {
     /// The instant at which the first picture arrived.
     let start: Instant
-    /// The heading that was chosen for the camera. It is used while no setting, tag or feed gives a heading.
+    /// The camera heading that was chosen automatically. It is used only while no setting, tag or feed provides a
+    /// heading.
     private(set) var foundHeading: Angle?
     /// Whether `foundHeading` is the bearing from the rider to the first driver.
     private(set) var facesDriver = false

@@ -6,7 +6,8 @@ import Settings
 import Support
 import Video
 
-/// The scene that replays a recording over its clean footage.
+/// A scene that replays a live session, by drawing the recorded fixes over the footage that was saved without an
+/// overlay.
 struct ReplayScene: Equatable, Sendable {
     /// The tables and keys that are left out of the replay scene, because they apply only to the live session or to its
     /// original logs. They include the keys for streams, feeds and Pusher, which can hold passwords.

@@ -126,8 +126,8 @@ package final class Session: Sendable {
 }
 
 extension LatestFrame {
-    /// Handles a capture event. This runs on the capture thread, so every frame is offered to the clean footage even
-    /// when the drawing is slow.
+    /// Handles a capture event. It runs on the capture thread, so that every frame is sent to the video without an
+    /// overlay (`clean`), even when drawing is slow.
     fileprivate func take(
         _ event: Capture.Event, from name: String, at now: Instant, clean: VideoKeeper?, note: (Note) -> Void
     ) {

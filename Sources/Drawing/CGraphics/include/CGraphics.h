@@ -21,9 +21,10 @@ int hardwareDevices(EGLDeviceEXT *devices, int capacity);
 // Pixels are four bytes each, with alpha last, and premultiplied unless a comment says otherwise. Strides are in
 // pixels.
 
-/// Replaces the stair steps of aliased edges by the slopes that they stand for. `result` starts as a copy of `source`.
+/// Antialiases a picture by turning stair-stepped edges into smooth slopes. `result` must start as a copy of `source`.
 void smoothEdges(const uint8_t *source, uint8_t *result, int width, int height);
-/// Averages each block of `across` by `down` pixels, both 1, 2 or 4. The size is the result's.
+/// Shrinks a picture by averaging each block of `across` by `down` pixels. Each factor must be 1, 2 or 4. `width` and
+/// `height` are the size of the result.
 void shrinkPixels(const uint8_t *source, uint8_t *result, int width, int height, int across, int down);
 void layPixelsOver(const uint8_t *source, int sourceStride, uint8_t *target, int targetStride, int width, int height);
 /// Fades each pixel by `strength` / 255 times the mask's brightness. The mask's values are `maskStep` bytes apart.
@@ -35,7 +36,8 @@ typedef struct {
     int x, y, weight;
 } BlurTap;
 
-/// The weights must add up to 256. Past the edge, the edge's pixels are repeated.
+/// Blurs a picture. The taps' weights must add up to 256. A tap that falls outside the picture reads the nearest border
+/// pixel.
 void blurPixels(const uint8_t *source, uint8_t *result, int width, int height, const BlurTap *taps, size_t count);
 /// Raises black to the colour `black`, and adds noise with the standard deviation `grain`. The noise depends on the
 /// seed and on the position in the picture. `left` and `top` give the position of the first pixel.
@@ -64,7 +66,7 @@ typedef struct Typesetter Typesetter;
 
 Typesetter *typesetterNew(void);
 void typesetterFree(Typesetter *typesetter);
-/// Lays out one line, with an em of `size`, and returns its width.
+/// Lays out one line of text at the font size `size`, and returns the line's width.
 double typesetterSet(Typesetter *typesetter, const char *text, double size, bool isBold);
 /// Adds the line's outlines to the path, with the start of its baseline at the origin.
 void typesetterTrace(Typesetter *typesetter, cairo_t *cairo);

@@ -2,9 +2,9 @@ import Geometry
 import Support
 import Tracks
 
-/// The data that the gauges need in addition to the rider's motion, on the scene's clock.
+/// The data that the gauges need in addition to the rider's motion. All times are on the scene's clock.
 package struct Dashboard: Sendable {
-    /// How far the dials must reach.
+    /// The largest values that the dials must be able to display.
     package struct Scales: Sendable {
         /// The highest speed to show, in metres a second.
         package var speed = 55.0
@@ -12,13 +12,14 @@ package struct Dashboard: Sendable {
         package var acceleration = 1.0
     }
 
-    /// The rider's laps. Nil when it has none, or nothing needs them.
+    /// The rider's laps. It is nil if the rider has no laps, or if the scene does not need them.
     package var laps: Laps?
     /// The gap to the rider's own best lap, for a delta gauge in a scene with no ghost.
     package var gapsToBest: LapGaps?
     /// The log's channels, keyed by their names in `hud.gauges`.
     package var channels: [String: Channel] = [:]
-    /// The receiver's own speed, in metres a second, so that the gauge agrees with the log. Nil where it logs none.
+    /// The speed that the GPS receiver logged, in metres a second. The gauge prefers this speed so that it agrees with
+    /// the log. It is nil if the log has no speed.
     package var speed: Channel?
     package var scales = Scales()
 

@@ -2,14 +2,15 @@ import Geometry
 import Support
 import Tracks
 
-/// The gap to another lap: a green bar to the right for time gained, and a red one to the left for time lost.
+/// A gauge of the rider's time gap to another lap. A green bar extends to the right for time gained, and a red bar
+/// extends to the left for time lost.
 struct DeltaGauge {
     static let size = Vector2(480, 96)
     /// The gap at which the bar is half full, in seconds. For larger gaps the bar approaches its end but never reaches
     /// it.
     private static let halfway = 1.0
 
-    /// Positive when the rider is behind.
+    /// The time gap, which is positive when the rider is behind.
     let gap: TimeSpan?
     /// The name and the time of the other lap.
     let rival: String

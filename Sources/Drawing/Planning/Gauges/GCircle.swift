@@ -1,14 +1,16 @@
 import Geometry
 import Support
 
-/// The force that the driver feels, as a dot that moves as a loose ball would: up under braking, and left in a right turn.
+/// A gauge of the force that the driver feels. Its dot moves like a loose ball in the car: up under braking, and left
+/// in a right turn.
 struct GCircle {
     static let size = Vector2(220, 220)
     private static let radius = 84.0
 
-    /// The car's acceleration in g, to the right and forward: now, and then at even steps into the past.
+    /// The car's recent accelerations in g, newest first and evenly spaced in time. x is to the right, and y is
+    /// forward.
     let recent: [Vector2]
-    /// The outer ring reaches at least this many g.
+    /// The largest acceleration that must fit within the outer ring, in g.
     let hardest: Double
 
     func shapes(on face: GaugeFace) -> [FlatShape] {

@@ -1,8 +1,9 @@
 import Geometry
 import Support
 
-/// Draws one gauge in its own units, measured from the corner of its frame. The fixed parts form one shape and each
-/// reading is a separate shape, so that the renderer repaints only the readings.
+/// Builds the shapes of one gauge. Positions are in multiples of `unit`, measured from the top left corner of `frame`.
+/// A gauge's fixed parts form one shape and each reading is a separate shape, so that the renderer repaints only the
+/// readings.
 struct GaugeFace {
     static let plate = Color(hex: 0x0B0E13, alpha: 0.72)
     static let groove = Color(hex: 0xFFFFFF, alpha: 0.16)
@@ -14,7 +15,7 @@ struct GaugeFace {
     static let blank = "–"
 
     let frame: Rect
-    /// The pixels in one unit.
+    /// The length of one gauge unit, in pixels.
     let unit: Double
 
     func point(_ place: Vector2) -> Vector2 { Vector2(frame.x, frame.y) + place * unit }

@@ -2,7 +2,7 @@ import Geometry
 import Support
 import Tracks
 
-/// The lap's number and its running time, over the last lap's time and the best so far.
+/// A gauge of the current lap's number and running time. Below them are the last lap's time and the best time so far.
 struct LapGauge {
     static let size = Vector2(340, 156)
 
@@ -21,10 +21,11 @@ struct LapGauge {
         if let lap = laps.lap(at: time) {
             (title, running) = ("LAP \(lap.number)", time - lap.start)
         } else if let last, start == last.start {
-            // After a finish, or while the car waits at the line, the last time stays on show.
+            // Keep displaying the last lap's time after a finish, or while the car waits at the line.
             (title, running) = ("LAP \(last.number)", last.duration)
         } else if let start, time - start < (last?.duration ?? .longestGap) * 3 {
-            // The log may end before this lap does, and then it has no number.
+            // If the log ends before this lap is completed, the lap has no number, so only its running time is
+            // displayed.
             running = time - start
         } else {
             title = "OUT LAP"
@@ -42,7 +43,7 @@ struct LapGauge {
                 color: last != nil && last == best ? GaugeFace.gain : .white),
             face.text(best?.duration.lapTime ?? GaugeFace.blank, 320, 131, size: 23, .right),
         ]
-        // A running clock shows hundredths of a second, truncated so that it is never ahead.
+        // The running time is truncated to hundredths of a second. Rounding could put it ahead of the true time.
         let clock = running.map { String($0.lapTime.dropLast()) } ?? GaugeFace.blank
         return [.group(fixed), face.text(clock, 320, 40, size: clock.count > 7 ? 38 : 44, .right)]
     }

@@ -2,7 +2,7 @@ import Geometry
 import Settings
 import Support
 
-/// A dial of three quarters of a turn, with the speed in its middle.
+/// A speedometer whose dial spans 270°, with the speed written in the middle.
 struct SpeedGauge {
     static let size = Vector2(280, 280)
 

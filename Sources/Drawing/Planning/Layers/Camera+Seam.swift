@@ -3,10 +3,10 @@ import Geometry
 import World
 
 extension Camera {
-    /// Returns cameras that together draw the same picture as this camera. A triangle cannot cross the seam of a 360°
-    /// picture, so 360° cameras are rotated to put the seam in the widest gap between the world `points`. Their lenses
-    /// are shifted to cancel the rotation, and are one picture width apart, so a car on the real seam shows at both
-    /// edges.
+    /// Returns cameras that together draw the same picture as this camera. Only a 360° camera is changed, because a
+    /// triangle cannot cross the seam where its picture's left and right edges meet. The camera is rotated to put the
+    /// seam in the widest gap between the world `points`, and its lens is shifted to cancel that rotation. A second
+    /// copy is shifted by one more picture width, so that a car on the real seam appears at both edges.
     func unrolled(around points: [Vector3]) -> [Camera] {
         guard lens.model == .equirectangular else { return [self] }
         let longitudes = points.map { cameraFromWorld * $0 }.map { atan2($0.x, $0.z) }.sorted()

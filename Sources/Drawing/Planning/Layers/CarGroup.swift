@@ -2,7 +2,8 @@ import Geometry
 import Support
 import World
 
-/// Cars that share a part of the picture, and so are drawn together. It holds all that decides their pixels.
+/// Cars whose rectangles overlap in the picture, and which are therefore drawn together. A group contains everything
+/// that affects how those cars are drawn.
 package struct CarGroup: Equatable {
     package let camera: Camera
     package let light: Light
@@ -56,7 +57,7 @@ package struct CarGroup: Equatable {
         bodies[car.name] = body
     }
 
-    /// How long a car would be in the picture if it were side-on at its nearest point.
+    /// Returns a car's length in pixels, as if it were seen side-on at the distance of its nearest point.
     package func pixelLength(of car: DrawnCar) -> Double {
         let centre = camera.cameraFromWorld * (car.worldFromModel * car.bounds.centre)
         let length = car.worldFromModel.x.length * car.bounds.size.x
@@ -78,11 +79,11 @@ package struct CarGroup: Equatable {
 }
 
 extension Camera {
-    /// The part of the picture that holds these straight edges of the world.
+    /// Returns the pixel rectangle that encloses the given line segments, whose ends are in world coordinates.
     fileprivate func rect(around edges: [(Vector3, Vector3)]) -> PixelRect? {
         var points: [Vector2] = []
         for (start, end) in edges {
-            // A lens bends an edge, so it is followed in steps of a few degrees.
+            // Lens distortion curves a straight edge, so the edge is sampled every few degrees.
             let span = (end - start).length / max(min(start.length, end.length), 0.1)
             let steps = lens.model == .pinhole ? 1 : (span * 16).integer(in: 1...64)
             var last: (point: Vector3, pixel: Vector2?)?
@@ -102,7 +103,7 @@ extension Camera {
         return PixelRect(covering: extent.inset(by: -margin), in: size)
     }
 
-    /// Where an edge leaves the lens's field, by bisection.
+    /// Finds by bisection the pixel at which an edge leaves the lens's field of view.
     private func lastPixel(from inside: Vector3, to outside: Vector3) -> [Vector2] {
         var (inside, outside) = (inside, outside)
         for _ in 0..<16 {

@@ -10,7 +10,8 @@ package struct Layer {
     }
 
     package let content: Content
-    /// The rectangle of the footage that holds all its pixels, blur included. Nil when none is in the picture.
+    /// The rectangle of the footage that encloses the layer, including its blur. It is nil if the layer is entirely
+    /// outside the picture.
     package let area: PixelRect?
 }
 
@@ -31,7 +32,8 @@ extension FramePlan {
 }
 
 extension Ribbon {
-    /// The pixels around each segment between two ribs. It is nil for a segment outside the picture.
+    /// Returns the bounding rectangle of each segment between two ribs, or nil for a segment that is outside the
+    /// picture.
     package func segmentRects(in size: PixelSize) -> [PixelRect?] {
         zip(ribs, ribs.dropFirst()).map { a, b in
             Rect(around: [a.left, a.right, b.left, b.right]).flatMap { PixelRect(covering: $0, in: size) }

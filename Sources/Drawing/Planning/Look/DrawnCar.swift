@@ -4,17 +4,17 @@ import Support
 import Tracks
 import World
 
-/// One car as the renderer needs it.
+/// The data that the renderer needs to draw one car.
 package struct DrawnCar: Equatable, Sendable {
     /// The driver's name, which is used to look up the model.
     package var name: String
     package var worldFromModel: Transform
-    /// The box round the model, in its own axes.
+    /// The model's bounding box, in the model's own axes.
     package var bounds: Box
     /// The body colour. Nil keeps the model's own colour.
     package var paint: Color?
     package var opacity: Double
-    /// How far the tyres have rolled, in the model's metres.
+    /// The distance that the tyres have rolled, in metres at the model's own scale.
     package var rolled: Double
     package var shadows: [Shadow]
     package var shade = RoadShade()
@@ -23,7 +23,7 @@ package struct DrawnCar: Equatable, Sendable {
 }
 
 extension Scene {
-    /// Cars that are out of view are kept, since their shadows may not be.
+    /// Returns the cars to draw. Cars that are out of view are included, because their shadows may still be visible.
     func cars(for placement: Placement, light: Light, thumbnail: RGBAImage?) -> [DrawnCar] {
         let exposed = placement.instant + light.exposure
         let laterCamera = thumbnail.map { _ in cameraTrack.camera(at: exposed).resized(to: placement.camera.size) }

@@ -32,14 +32,15 @@ extension Finish {
         return kernels
     }
 
-    /// The part of a picture that a rectangle spreads over when it is blurred.
+    /// Returns `rect`, enlarged by the distance that the blur spreads and cropped to the picture.
     package func blurredRect(of rect: PixelRect, streak: Vector2, in size: PixelSize) -> PixelRect {
         var margin = 0.0
         for kernel in kernels(streak: streak) { margin += Double(kernel.map { max(abs($0.x), abs($0.y)) }.max() ?? 0) }
         return margin > 0 ? PixelRect(covering: Rect(rect).inset(by: -margin), in: size) ?? rect : rect
     }
 
-    /// The weights are rounded along their running sum, so that they come to exactly 256.
+    /// Converts the weights to integers. It rounds the running total instead of each weight, so that the integers add
+    /// up to exactly 256.
     private static func kernel(_ terms: [(x: Int, y: Int, weight: Double)]) -> [Tap] {
         let total = terms.reduce(0) { $0 + $1.weight }
         var (sum, given) = (0.0, Int32(0))

@@ -7,9 +7,9 @@ package struct Finish: Equatable, Sendable {
     /// `blur` and `grain` are standard deviations. The blur is in pixels, and the grain is in 8-bit levels.
     package let blur: Double
     package let grain: Double
-    /// What black becomes, in sRGB from 0 to 1.
+    /// The colour that black has in the footage, as sRGB values from 0 to 1.
     package let black: SIMD3<Double>
-    /// The grain's seed. It depends on the frame alone, so that every run draws the same.
+    /// The random seed for the grain. It depends only on the frame's time, so that every run draws the same grain.
     package let seed: UInt32
 
     init(_ look: FootageLook, for placement: Placement, videoSize: PixelSize) {

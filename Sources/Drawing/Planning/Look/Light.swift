@@ -3,18 +3,19 @@ import Geometry
 import Scenery
 import Support
 
-/// What the cars are lit by. Colours are red, green and blue in linear light, where 1 makes white paint white.
+/// The light that falls on the cars. Colours are linear red, green and blue. A value of 1 makes white paint appear
+/// fully white.
 package struct Light: Equatable, Sendable {
     /// The unit direction to the sun, in the world.
     package var sun: Vector3
-    /// What the sun adds to a surface that faces it.
+    /// The sunlight that falls on a surface facing the sun.
     package var direct: Vector3
-    /// What the sky gives to a surface that faces up.
+    /// The light from the sky that falls on a surface facing up.
     package var ambient: Vector3
-    /// How strongly shadows follow the sun. It is 1 in sunshine, and 0 at night, under cloud or when the date is
-    /// unknown.
+    /// How strongly the sun's direction shapes the shadows. It is 1 in sunshine, and falls towards 0 at night, under
+    /// cloud or when the date is unknown.
     package var daylight: Double
-    /// How long a camera keeps its shutter open in such light.
+    /// The estimated time for which a camera's shutter stays open in this light.
     package var exposure: TimeSpan
 
     /// The mean luminance of automatically exposed footage.
@@ -35,7 +36,7 @@ package struct Light: Equatable, Sendable {
             tint = Vector3(warmth, green, 1 / warmth) / (0.2126 * warmth + 0.7152 * green + 0.0722 / warmth)
             level = pow(luminance / Self.usualLuminance, 0.7).clamped(to: 0.08...1.2)
         }
-        // Dark footage means that the sun is not on the road, wherever it is in the sky.
+        // If the footage is dark, the road is not in sunshine, however high the sun is.
         daylight = (sun?.z ?? 0).smoothStep(from: 0, to: 0.12) * level.smoothStep(from: 0.2, to: 0.55)
         self.sun = Self.standInSun.mixed(with: sun ?? Self.standInSun, daylight).normalized
         daylight *= 0.15 + 0.85 * sunniness

@@ -2,15 +2,17 @@ import Geometry
 import Support
 import World
 
-/// How much light reaches a car, estimated from the darkness of the road under it. Each fraction is from 0 to 1.
+/// The fractions of the sunlight and of the sky's light that reach a car, from 0 to 1. They are estimated from the
+/// darkness of the road under the car.
 package struct RoadShade: Equatable, Sendable {
     package var sun = 1.0
     package var sky = 1.0
 }
 
 extension RoadShade {
-    /// Compares the road under the car with the lit road ahead of it and behind it. If all of that road is in shade,
-    /// the light has already been dimmed to match the footage's mean colour.
+    /// Compares the brightness of the road under the car with the brighter parts of the road ahead and behind. Shade
+    /// that covers all of that road is not detected here, because `Light` is already dimmed to match the footage's mean
+    /// colour.
     init(under car: PlacedCar, in thumbnail: RGBAImage, camera: Camera) {
         self.init()
         let (small, worldFromBody) = (camera.resized(to: thumbnail.size), car.attitude.worldFromBody)
@@ -28,7 +30,8 @@ extension RoadShade {
         let brighter = around[(around.count * 6 / 10)...(around.count * 9 / 10)]
         let lit = brighter.reduce(0.004 * Double(brighter.count), +) / Double(brighter.count)
         let share = under.reduce(0) { $0 + min(($1 + 0.004) / lit, 1) } / Double(under.count)
-        // Far off, the road under a car is less than a pixel of the thumbnail.
+        // Trust the estimate less for a distant car, because the road under it covers less than a pixel of the
+        // thumbnail.
         let sureness =
             (1 - car.distance.smoothStep(from: 50, to: 100)) * Double(under.count).smoothStep(from: 3, to: 12)
         sun = 1 - sureness * (1 - share.smoothStep(from: 0.3, to: 0.8))

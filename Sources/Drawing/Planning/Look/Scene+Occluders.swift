@@ -5,9 +5,9 @@ import Support
 import Tracks
 import World
 
-// Gathers what may stand in front of the cars: the footage's own depth, crests of the road, and mapped buildings.
+// Gathers the obstacles that may hide the cars: objects found in the footage, crests of the road, and mapped buildings.
 extension Scene {
-    /// The height in metres that is assumed for a building with none in the map. Most buildings are taller.
+    /// The height in metres that is assumed for a building whose height is not in the map. Most buildings are taller.
     private static let usualBuildingHeight = 6.0
     /// The uncertainty in a car's position relative to a wall, in metres, from the errors of the map and the two
     /// receivers.
@@ -19,7 +19,7 @@ extension Scene {
         return settings.occlusion.style ?? (hasSource ? .faint : .off)
     }
 
-    /// Nil when `occlusion.style` is off.
+    /// Returns the obstacles that may hide the cars and their trails, or nil if `occlusion.style` is off.
     func occluders(for placement: Placement, trails: [[Waypoint]], observations: FrameObservations) -> Occluders? {
         guard occlusionStyle != .off else { return nil }
         var drawn = DrawnDepth()
@@ -54,8 +54,8 @@ extension Scene {
         }
     }
 
-    /// Finds the point of the road towards a car that appears highest from the camera. Returns it as a wall if it hides
-    /// the car's base.
+    /// Finds the point on the road between the camera and a car that appears highest from the camera. If that crest
+    /// hides the bottom of the car, it is returned as a wall.
     private func crest(before car: PlacedCar, in placement: Placement) -> [Occluders.Wall] {
         guard road is SolvedRoad || road is PathRoad, car.distance > 15 else { return [] }
         let points = (3...14).compactMap { ground(at: car.ground.xy * (Double($0) / 16), in: placement) }

@@ -9,7 +9,7 @@ extension Scene {
     /// A place on the ground that a driver passed.
     private struct Footprint {
         var point: Vector3
-        /// Half the trail's width, to the right.
+        /// The vector from the trail's centre line to its right edge.
         var side: Vector3
         var opacity: Double
 
@@ -21,7 +21,7 @@ extension Scene {
 
     private static let trailWidth = 0.5
 
-    /// The last seconds of each driver's path, as ribbons that fade with age.
+    /// Returns the last few seconds of each driver's path, as ribbons that fade with age.
     func trails(for placement: Placement, along passed: [[Waypoint]], in layout: Layout) -> [Ribbon] {
         zip(drivers.indices, markColors).flatMap { index, color -> [Ribbon] in
             guard let car = placement.drivers[index].car else { return [] }
@@ -66,7 +66,8 @@ extension Scene {
             footprints.prefix(1)
             + zip(footprints, footprints.dropFirst()).flatMap { refined(from: $0, to: $1, depth: 7) }
         let nearPicture = layout.picture.inset(by: -2 * layout.picture.width)
-        // In a 360° picture, two points that lie far apart are on either side of its seam.
+        // In a 360° picture, neighbouring points that are more than half the width apart are on opposite sides of the
+        // seam, and must not be joined.
         let longestStep = camera.lens.model == .equirectangular ? layout.picture.width / 2 : .infinity
         let ribs: [Rib?] = steps.map { step in
             guard let left = camera.flatPoint(of: step.point - step.side),
@@ -90,7 +91,7 @@ extension Scene {
                 parts.append([])
             }
         }
-        // Far away, many steps fall on one pixel.
+        // Drop ribs that are very close together, because many distant steps fall on the same pixel.
         return parts.filter { !$0.isEmpty }.map { part in
             var kept = [part[0]]
             for (index, rib) in part.enumerated().dropFirst() {

@@ -6,7 +6,7 @@ import World
 /// Where a driver was at one instant of its trail.
 struct Waypoint {
     let instant: Instant
-    /// Its pose, and the ground under it. Nil when it had no fix.
+    /// The driver's pose and the ground under it, or nil if the driver had no fix at that instant.
     let place: (pose: VehicleState, ground: Ground)?
 }
 
@@ -25,7 +25,8 @@ extension Scene {
     }
 
     /// Returns the waypoints of a driver's trail, newest first. The lines between them follow the driven path to within
-    /// about a pixel. Their times lie on a fixed grid, so that they do not slide along the road from frame to frame.
+    /// about a pixel. Their times are multiples of a fixed step, so that the waypoints do not slide along the road from
+    /// frame to frame.
     private func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
         func waypoint(at instant: Instant) -> Waypoint {
             let place = driver.whereabouts(at: instant).pose.flatMap { pose in

@@ -2,9 +2,11 @@ import Geometry
 import Support
 import World
 
-/// A soft patch of darkness on the ground under a car. Points are forward and right, in the model's axes.
+/// A soft patch of darkness on the ground under a car. Points are in the model's axes, with x forward and y to the
+/// right.
 package struct Shadow: Equatable, Sendable {
-    /// A line across the soft edge, from where the shadow is full to where it ends.
+    /// A line across the shadow's soft edge. The shadow has its full strength at `inner`, and fades to nothing at
+    /// `outer`.
     package struct Spoke: Equatable, Sendable {
         package let inner: Vector2
         package let outer: Vector2
@@ -23,11 +25,11 @@ package struct Shadow: Equatable, Sendable {
     package let centre: Vector2
     /// The spokes, in order round the centre.
     package let spokes: [Spoke]
-    /// The opacity within the inner points.
+    /// The shadow's opacity in the area that the spokes' inner points enclose.
     package let strength: Double
 
-    /// Returns a car's shadows. The lightest is cast by the sun, or by the sky when there is no sunshine. A darker one
-    /// lies where the body is close to the road, and the darkest lie where the tyres touch it.
+    /// Returns a car's shadows. The lightest shadow is cast by the sun, or by the sky when there is no sunshine. A
+    /// darker shadow lies under the body, and the darkest shadows lie where the tyres touch the road.
     static func cast(by car: PlacedCar, light: Light, shade: RoadShade, strength: Double, showsTyres: Bool) -> [Shadow]
     {
         guard strength > 0 else { return [] }
@@ -52,7 +54,8 @@ package struct Shadow: Equatable, Sendable {
         return ([cast, Shadow(hull: under, strength: min(strength * 1.5, 1))] + tyres).compactMap { $0 }
     }
 
-    /// A patch about the lowest point of each corner of the model, where that comes down to the road.
+    /// Returns the tyres' contact patches. Each quarter of the model gets a patch around its lowest point, if that
+    /// point is close to the road.
     private static func contacts(of shape: CarShape) -> [[Corner]] {
         let low = shape.outline.filter { shape.bounds.high.z - $0.z < 0.08 * shape.height }
         let corners = Dictionary(grouping: low) {
@@ -87,7 +90,7 @@ package struct Shadow: Equatable, Sendable {
         (self.centre, self.strength) = (centre, strength)
     }
 
-    /// Andrew's monotone chain.
+    /// Computes the convex hull with Andrew's monotone chain algorithm.
     private static func convexHull(of corners: [Corner]) -> [Corner] {
         func chain(_ ordered: [Corner]) -> [Corner] {
             var kept: [Corner] = []

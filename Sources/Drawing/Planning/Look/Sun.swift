@@ -11,7 +11,8 @@ package enum Sun {
         let tilt = Angle.degrees(23.439 - 0.000_000_4 * days)
         let amongStars = Rotation(tilt, about: .unitX) * Vector3(longitude.cosine, longitude.sine, 0)
 
-        // Turn the sky until x lies in the place's meridian. Then y is east, and z is the pole.
+        // Rotate about the Earth's axis until the x axis lies in the plane of the place's meridian. The y axis then
+        // points east, and the z axis points at the north celestial pole.
         let siderealTime = Angle.degrees(280.460_618_37 + 360.985_647_366_29 * days + place.longitude)
         let sun = Rotation(-siderealTime, about: .unitZ) * amongStars
         let latitude = Angle.degrees(place.latitude)

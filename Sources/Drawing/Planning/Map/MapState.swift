@@ -1,8 +1,8 @@
 import Geometry
 import Support
 
-/// Everyone's position on the map at one time. A `unit` is a scale factor for sizes, and is 1 in a picture with 1080
-/// rows.
+/// The positions of the rider and the drivers on the map at one time. The methods' `unit` parameter is a scale factor
+/// for sizes, and is 1 in a picture with 1080 rows.
 package struct MapState: Equatable, Sendable {
     package struct Rider: Equatable, Sendable {
         package let coordinate: Coordinate
@@ -20,21 +20,22 @@ package struct MapState: Equatable, Sendable {
         package let label: String
         package let color: Color
         package let coordinate: Coordinate
-        /// Metres from the rider. Nil while the rider has no fix.
+        /// The driver's distance from the rider in metres, or nil while the rider has no fix.
         package let distance: Double?
         /// The speed, in metres a second.
         package let speed: Double
 
-        /// Sizes here are in `Layout.unit`s. The pin's point is on the driver's place, and its head above.
+        /// The radius of the pin's head, and the height of the head's centre above the pin's tip, in multiples of
+        /// `Layout.unit`. The tip marks the driver's position.
         static let headRadius = 12.0
         static let headHeight = 23.0
     }
 
-    /// Sizes here are in `Layout.unit`s.
+    /// The radius of the rider's bullseye, in multiples of `Layout.unit`.
     static let bullseyeRadius = 12.0
 
     package let rider: Rider?
-    /// One for each shown driver that has a fix, in the order in which they are drawn.
+    /// One pin for each shown driver that has a fix, in drawing order.
     package let pins: [Pin]
 
     /// The topmost pin under a pixel.

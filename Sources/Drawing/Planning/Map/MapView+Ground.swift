@@ -3,12 +3,12 @@ import Geometry
 import Support
 import World
 
-/// The layers under the tracks: an extract's features, and tiles.
+/// The map layers that are drawn under the tracks: the features of an OpenStreetMap extract, and the tiles.
 extension MapView {
     private struct Style {
         let color: Color
-        /// The feature's width on the ground in metres, and its minimum drawn width in layout units. An area uses
-        /// neither.
+        /// A line's width on the ground in metres, and its minimum drawn width in layout units. Areas ignore both
+        /// widths.
         var width = 0.0
         var leastWidth = 0.0
         /// The coarsest scale at which the feature is drawn, in metres per layout unit. It would clutter a coarser map.
@@ -16,7 +16,7 @@ extension MapView {
     }
 
     private static let tileSide = 256.0
-    /// The deepest zoom that most servers have.
+    /// The highest zoom level that most tile servers provide.
     private static let deepestZoom = 19
 
     func shapes(of streets: StreetMap, unit: Double) -> [FlatShape] {
@@ -42,7 +42,7 @@ extension MapView {
         func span(_ low: Double, _ high: Double) -> ClosedRange<Int> {
             Int((low * Double(count)).rounded(.down))...Int((high * Double(count)).rounded(.down))
         }
-        // Edges lie on whole pixels, or the ground would show through the seams.
+        // Round the tiles' corners to whole pixels, so that the background cannot be seen between neighbouring tiles.
         func corner(_ x: Int, _ y: Int) -> Vector2 {
             let exact = frame.centre + (Vector2(Double(x), Double(y)) / Double(count) - middle) * worldWidth
             return Vector2(exact.x.rounded(), exact.y.rounded())

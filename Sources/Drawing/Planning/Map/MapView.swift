@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// A part of the world laid on a rectangle of the picture, north up.
+/// The region of the world that a map displays in a rectangle of the picture. North is up.
 package struct MapView: Equatable, Sendable {
     /// The allowed widths of the world in pixels. They range from the whole world in one tile to about 2 cm a pixel.
     private static let worldWidths = 256.0...0x1p31
@@ -9,7 +9,7 @@ package struct MapView: Equatable, Sendable {
     package var frame: Rect
     /// The point of the Mercator plane in the middle of the frame.
     private(set) var middle: Vector2
-    /// Pixels for each unit of that plane.
+    /// The width of the whole world in pixels, which is also the length of one unit of the Mercator plane.
     private(set) var worldWidth: Double
 
     package init(centre: Coordinate, metresPerPixel: Double, frame: Rect) {
@@ -28,7 +28,7 @@ package struct MapView: Equatable, Sendable {
 
     package func pixel(of place: Coordinate) -> Vector2 { pixel(of: Mercator.point(of: place)) }
 
-    /// Nil only for a pixel that is not finite.
+    /// Returns the geographic coordinate at a pixel, or nil if the pixel's position is not finite.
     package func coordinate(at pixel: Vector2) -> Coordinate? { Mercator.coordinate(at: point(at: pixel)) }
 
     /// Returns the view after the map is dragged by `pixels`.
@@ -36,7 +36,7 @@ package struct MapView: Equatable, Sendable {
         MapView(middle: middle - pixels / worldWidth, worldWidth: worldWidth, frame: frame)
     }
 
-    /// A factor over 1 zooms in. The place under `pixel` stays there.
+    /// Returns the view after zooming. A factor over 1 zooms in. The place under `pixel` does not move.
     package func zoomed(by factor: Double, about pixel: Vector2) -> MapView {
         let width = (worldWidth * factor).clamped(to: Self.worldWidths)
         return MapView(middle: point(at: pixel) - (pixel - frame.centre) / width, worldWidth: width, frame: frame)
@@ -50,8 +50,8 @@ package struct MapView: Equatable, Sendable {
 
     func pixel(of point: Vector2) -> Vector2 { frame.centre + Mercator.step(from: middle, to: point) * worldWidth }
 
-    /// Converts a line to pixels, and drops points that make no difference at this scale. The line stays continuous
-    /// across the date line.
+    /// Converts a polyline to pixels, and drops points that are too close together to matter at this scale. The
+    /// polyline stays continuous where it crosses longitude 180°.
     func pixels(of line: [Vector2]) -> [Vector2] {
         guard var previous = line.first else { return [] }
         var kept = [pixel(of: previous)]

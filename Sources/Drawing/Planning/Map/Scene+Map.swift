@@ -8,7 +8,7 @@ extension Scene {
     /// together.
     private static let narrowestMap = 120.0
 
-    /// Nil without `map.osm`, or far from any street.
+    /// Returns the street address at a place. It is nil if `map.osm` is not set, or if no street is nearby.
     package func address(at place: Coordinate) -> String? { map.streets?.address(at: place) }
 
     package func mapState(at videoTime: TimeSpan) -> MapState { mapState(for: placement(at: videoTime)) }
@@ -31,8 +31,8 @@ extension Scene {
         return MapState(rider: rider, pins: pins)
     }
 
-    /// Returns the map's view. With `map.span` it follows the rider. Otherwise it is fixed, and shows all that is
-    /// driven during the video.
+    /// Returns the region that the map displays. If `map.span` is set, the map follows the rider. Otherwise the map is
+    /// fixed, and covers everywhere that the cars go during the video.
     package func mapView(for state: MapState, in frame: Rect) -> MapView {
         if let span = settings.map.span, let centre = state.places.first {
             return MapView(centre: centre, metresPerPixel: span / frame.width, frame: frame)
@@ -41,13 +41,14 @@ extension Scene {
         guard let driven = drivenExtent ?? MapExtent(around: present) else {
             return MapView(middle: Vector2(0.5, 0.5), worldWidth: frame.width, frame: frame)
         }
-        // Pins stand above their places, so the middle is set a little low.
+        // Shift the map down a little, because each pin extends above the position that it marks.
         let lift = 0.03 * frame.height
         func widthShowing(_ reach: Vector2, within share: Double) -> Double {
             min(frame.width / 2 / abs(reach.x), frame.height / 2 / abs(reach.y)) * share
         }
         let closest = frame.width * Mercator.metresPerUnit(at: driven.centre) / Self.narrowestMap
-        // Someone may leave the sampled extent between two samples. The map then zooms out to keep them in view.
+        // The extent was computed from samples, and a car may leave it between two samples. The map then zooms out to
+        // keep that car in view.
         let strays = present.map { widthShowing(Mercator.step(from: driven.centre, to: $0), within: 0.78) }
         let width = strays.reduce(min(closest, widthShowing(driven.size / 2, within: 0.68)), min)
         return MapView(middle: driven.centre, worldWidth: width, frame: frame).panned(by: Vector2(0, lift))

@@ -29,7 +29,7 @@ extension Scene {
                 FlatShape.image(FlatImage(key: "\(settings.map.tiles ?? "") \(tile)", pixels: $0), rect)
             }
         }
-        // Streets show only where a tile is missing.
+        // The streets are drawn under the tiles, so they are needed only if a tile is missing.
         let isCovered = !tiles.isEmpty && tiles.count == places.count
         let streets = isCovered ? nil : map.streets.map { view.shapes(of: $0, unit: unit) }
         return [.box(view.frame, fill: Self.mapGround)] + (streets ?? []) + tiles
@@ -38,7 +38,7 @@ extension Scene {
     private func track(_ outline: MapData.Track, color: Color, in view: MapView, unit: Double) -> [FlatShape] {
         let lines = outline.flatMap { view.visibleParts(of: $0, margin: 3 * unit) }
         guard !lines.isEmpty else { return [] }
-        // Tiles are mostly light, and a light track needs an edge on them.
+        // Most tiles are pale, so a pale track needs a dark outline to be visible on them.
         let edge = map.tiles == nil ? [] : [FlatShape.lines(lines, Stroke(Self.ink.withAlpha(0.6), width: 5.5 * unit))]
         return edge + [.lines(lines, Stroke(color, width: 3 * unit))]
     }
@@ -72,7 +72,7 @@ extension Scene {
         let (radius, height) = (MapState.Pin.headRadius * unit, MapState.Pin.headHeight * unit)
         guard view.frame.inset(by: -radius - height).contains(tip) else { return [] }
         let head = Vector2(0, -height)
-        // The arc ends about where the tangents from the tip meet it.
+        // The pin's head is an arc. It ends roughly where straight lines from the pin's tip would be tangent to it.
         let arc = (0...20).map { step in
             let direction = Angle.degrees(12.2 * Double(step - 10)).direction
             return head + Vector2(direction.x, -direction.y) * radius
@@ -88,7 +88,7 @@ extension Scene {
         return [.stamp(.group(parts), at: tip)]
     }
 
-    /// The credit along the foot, and the scale bar over it.
+    /// Returns the attribution text along the bottom of the map, and the scale bar above that text.
     private func legend(in view: MapView, unit: Double) -> [FlatShape] {
         let (frame, margin) = (view.frame, 12 * unit)
         var (shapes, foot): ([FlatShape], Double) = ([], frame.bottom)

@@ -37,7 +37,7 @@ extension Scene {
 }
 
 extension Driver {
-    /// The way that the driver takes, moved by its `shift`.
+    /// The driver's path, moved by the `shift` setting.
     fileprivate var outline: [[Coordinate]] {
         settings.shift == .zero
             ? trajectory.outline : trajectory.outline.map { $0.map { $0.moved(by: settings.shift) } }

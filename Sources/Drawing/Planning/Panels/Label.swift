@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// A driver's name and distance, by its pointer.
+/// A label with a driver's name and distance, which is drawn next to that driver's pointer.
 package struct Label: Sendable {
     /// The vertical spacing of stacked labels. This and the other sizes here are multiples of `Layout.unit`.
     static let pitch = height + 8
@@ -17,12 +17,12 @@ package struct Label: Sendable {
     private let title: String
     /// The label's position if no other label is in the way.
     private let home: Vector2
-    /// The width that other labels avoid. Unlike the frame's width, it does not change when the distance gains a digit.
+    /// The width that other labels keep clear. Unlike the frame's width, it does not change when the distance gains a
+    /// digit.
     private let reservedWidth: Double
 
-    /// Stacks labels that would overlap, each above the earlier ones. A label starts to rise before the other reaches
-    /// it. Its position is therefore a continuous function of the pointers' positions, and does not depend on earlier
-    /// frames.
+    /// Creates the labels, and moves each one up if it would overlap an earlier label. A label starts to rise before
+    /// the two labels touch, so it moves smoothly as the pointers move. Its position does not depend on earlier frames.
     static func arrange(_ pointers: [Pointer], in layout: Layout) -> [Label] {
         let shown = pointers.indices.sorted { (pointers[$0].metres, $0) < (pointers[$1].metres, $1) }.prefix(mostShown)
         var labels = shown.sorted().map { Label(pointers[$0], in: layout) }
@@ -35,7 +35,7 @@ package struct Label: Sendable {
             let lifts = obstacles.map { push(own.bottom + gap - $0.y, between: own, $0, unit: layout.unit) }
             labels[index].frame.y -= lifts.max() ?? 0
         }
-        // A stack that has grown past the top is pressed down again.
+        // If a stack of labels extends above the safe area, move the labels back down.
         for index in labels.indices.reversed() {
             let own = labels[index].reserved
             let drops = labels[(index + 1)...].map(\.reserved).map {
@@ -46,7 +46,8 @@ package struct Label: Sendable {
         return labels
     }
 
-    /// Returns `distance` while one rectangle is above the other, and less as they move apart sideways.
+    /// Returns how far to move a label vertically. The result is the full `distance` while the two rectangles overlap
+    /// horizontally, and it falls smoothly to zero as they move apart sideways.
     private static func push(_ distance: Double, between a: Rect, _ b: Rect, unit: Double) -> Double {
         guard distance > 0 else { return 0 }
         let apart = max(a.x - b.right, b.x - a.right)

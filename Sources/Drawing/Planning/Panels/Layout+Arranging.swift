@@ -3,12 +3,13 @@ import Settings
 import Support
 
 extension Scene {
-    /// Where the panels stand in a picture of the video's own size.
+    /// Returns the panels' positions in a picture that has the same size as the video.
     package func layout(at videoTime: TimeSpan) -> Layout { layout(for: placement(at: videoTime)).layout }
 
     func layout(for placement: Placement) -> (status: StatusPanel?, layout: Layout) {
         let hud = settings.hud
-        // In a scene with gauges and no drivers, a status panel that only waits for a driver would be in the way.
+        // If the scene has gauges but no drivers, the status panel would only read "Waiting for the driver". So it is
+        // hidden unless the scene sets `hud.status`.
         let isIdle = settings.drivers.isEmpty && !hud.gauges.isEmpty && !settings.given.contains("hud.status")
         let status = hud.isShown && hud.status && !isIdle ? statusPanel(for: placement) : nil
         let isAtTop = hud.places[.status]?.y ?? 0 < 0.02
@@ -34,11 +35,11 @@ extension Scene {
 }
 
 extension Layout {
-    /// The pixels between two panels, and between a panel and the picture's edge.
+    /// The gap between two panels, and between a panel and the picture's edge, in pixels.
     private var margin: Double { 16 * unit }
     private var room: Rect { picture.inset(by: margin) }
 
-    /// The value of a `hud.place` key that puts a panel at this frame, or as near as the picture allows.
+    /// Returns the `hud.place` value that puts a panel at `frame`, or as close to `frame` as the picture allows.
     package func place(of frame: Rect) -> Vector2 {
         func share(_ offset: Double, of slack: Double) -> Double { slack > 1 ? (offset / slack).clamped(to: 0...1) : 0 }
         return Vector2(
@@ -46,7 +47,8 @@ extension Layout {
             share(frame.y - room.y, of: room.height - frame.height))
     }
 
-    /// A panel whose size is whole pixels stands on whole pixels, so that its edges are sharp.
+    /// Returns a panel's frame. If its size is a whole number of pixels, its position is rounded too, so that its edges
+    /// are sharp.
     private func frame(of size: Vector2, x: Double, y: Double) -> Rect {
         let isWhole = size.x == size.x.rounded() && size.y == size.y.rounded()
         return Rect(x: isWhole ? x.rounded() : x, y: isWhole ? y.rounded() : y, width: size.x, height: size.y)
@@ -57,7 +59,8 @@ extension Layout {
         return frame(of: size, x: x, y: y)
     }
 
-    /// Returns the free frame that is nearest to `home`. Moving along an edge is preferred to moving into the picture.
+    /// Returns the frame nearest to `home` that overlaps no other panel. Moving the frame sideways is preferred to
+    /// moving it up or down.
     func freeFrame(of size: Vector2, near home: Vector2) -> Rect {
         let wanted = frame(of: size, at: home)
         let taken = HUDSettings.Panel.allCases.compactMap { frames[$0] }

@@ -3,18 +3,19 @@ import Settings
 import Support
 import World
 
-/// The sizes and colours that the flat drawing shares. Lengths are given in units, which grow with the picture.
+/// The sizes and colours that all 2D elements share. Lengths are multiples of `unit`, which grows with the picture.
 package struct Layout: Sendable {
     static let panel = Color(hex: 0x0B0E13, alpha: 0.6)
     static let ink = Color(hex: 0x0B0E13)
     static let dimText = Color(hex: 0xFFFFFF, alpha: 0.75)
 
     package let picture: Rect
-    /// The pixels in one unit of flat drawing: 1 at 1920x1080, either way up.
+    /// The length of one layout unit, in pixels. It is 1 in a picture of 1920x1080 or 1080x1920.
     package let unit: Double
-    /// Where arrows and labels may go: clear of the edges, and of the panels along the top.
+    /// The area in which arrows and labels may be placed. It excludes the picture's margins and the panels along the
+    /// top.
     package internal(set) var safeArea: Rect
-    /// Where each panel that is shown stands.
+    /// The rectangle of each visible panel.
     package internal(set) var frames: [HUDSettings.Panel: Rect] = [:]
 
     package init(size: PixelSize, topInset: Double = 0) {
@@ -30,8 +31,8 @@ package struct Layout: Sendable {
 
     var probeSize: Vector2 { Vector2(346, 92) * unit }
 
-    /// Each layer stays a separate shape, so that the renderer repaints only those that change. The first layer is
-    /// opaque, and turns translucent when a car goes behind it.
+    /// Returns the map panel's shapes. Each layer remains a separate shape, so that the renderer repaints only the
+    /// layers that change. The bottom layer is normally opaque, but turns translucent when a car passes behind the map.
     func mapPanel(_ layers: [[FlatShape]], in frame: Rect, over placement: Placement) -> [FlatShape] {
         let cars = placement.drivers.filter(\.settings.isShown).compactMap { $0.car?.worldFromModel.origin }
         let nearest = cars.compactMap(placement.camera.flatPoint).map { ($0 - frame.nearest(to: $0)).length }.min()
@@ -58,6 +59,6 @@ package struct Layout: Sendable {
 }
 
 extension Camera {
-    /// Where a point of the world lands among flat shapes, which count from the picture's corner.
+    /// Projects a world point into `FlatShape` coordinates, whose origin is the picture's top left corner.
     func flatPoint(of worldPoint: Vector3) -> Vector2? { pixel(of: worldPoint).map { $0 + Vector2(0.5, 0.5) } }
 }

@@ -2,23 +2,24 @@ import Geometry
 import Support
 import World
 
-/// What shows where a car is: the arrow over it, or a marker at the picture's edge when it is out of view.
-/// It lies in the picture's plane, so it is square to the camera from any side.
+/// A symbol that points at a car. It is an arrow above the car, or a marker at the picture's edge when the car is out
+/// of view. It is drawn in 2D, so it always faces the camera.
 package struct Pointer: Equatable, Sendable {
     package enum Kind: Sendable { case arrow, marker }
 
     package let kind: Kind
     package let tip: Vector2
-    /// The unit direction that it points in.
+    /// The unit vector from the pointer's tail to its tip.
     package let direction: Vector2
-    /// The pixels from tip to tail.
+    /// The distance from the tip to the tail, in pixels.
     package let length: Double
     package let color: Color
-    /// The words of its label.
+    /// The text of the pointer's label: the driver's name, and the formatted distance.
     let title: String
     let distance: String
     let metres: Double
-    /// An arrow that is switched off still places its label.
+    /// An arrow that is switched off has a length of zero. It is not drawn, but it still sets the position of its
+    /// label.
     var isDrawn: Bool { length > 0 }
 
     package var tail: Vector2 { tip - direction * length }
@@ -43,7 +44,8 @@ package struct Pointer: Equatable, Sendable {
 }
 
 extension Scene {
-    /// One for each shown car: markers first, and otherwise in the scene's order.
+    /// Returns one pointer for each shown car. The edge markers come first, and then the arrows, each in the order of
+    /// the scene's drivers.
     func pointers(for placement: Placement, in layout: Layout) -> [Pointer] {
         let all: [Pointer] = zip(placement.drivers, markColors).compactMap { driver, color in
             guard driver.settings.isShown, let car = driver.car else { return nil }
@@ -83,14 +85,14 @@ extension Scene {
 
     private func marker(towards car: PlacedCar, camera: Camera, in layout: Layout) -> Place {
         let seen = camera.cameraFromWorld * (car.ground + .unitZ * (car.shape.height * car.scale / 2))
-        // As on a map, down means behind. So the marker of a passing car moves along the side and then along the
-        // bottom.
+        // A marker points down for a car that is behind the camera, as on a map. So the marker of a car that is being
+        // passed moves down the side of the picture and then along the bottom.
         let way = Vector2(seen.x, seen.y + max(-seen.z, 0))
         let direction = way.length > 0 ? way.normalized : Vector2(0, 1)
         let safe = layout.safeArea
         let (across, down) = (max(abs(direction.x), 1e-9), max(abs(direction.y), 1e-9))
         var reach = min(safe.width / 2 / across, safe.height / 2 / down)
-        // Move the marker around any panel that would cover it.
+        // If a panel would cover the marker, move the marker towards the centre until it is clear of that panel.
         for frame in layout.frames.values where frame.overlaps(safe) {
             let panel = frame.inset(by: -16 * layout.unit).moved(by: -safe.centre)
             let sides = [panel.x, panel.right].map { (direction.x < 0 ? -$0 : $0) / across }.sorted()

@@ -7,8 +7,8 @@ extension Scene {
         Color(hex: $0)
     }
 
-    /// The colour of each driver's arrow, trail and pin, in the scene's order: its paint if the scene sets one, else a
-    /// bright colour that is unlike the others' paints.
+    /// The colour of each driver's arrow, trail and pin, in the order of the scene's drivers. A driver with a paint
+    /// colour uses that colour. Every other driver gets a bright colour that is unlike any of the paint colours.
     package var markColors: [Color] {
         let paints = drivers.map(\.settings.color)
         let taken = paints.compactMap { $0?.channels }

@@ -1,7 +1,7 @@
 import Geometry
 import Support
 
-/// The half-transparent band across the picture.
+/// The translucent band across the picture that displays the tracking status, the distance and the address.
 struct StatusPanel {
     struct Field {
         let name: String
@@ -9,16 +9,17 @@ struct StatusPanel {
         var widest = ""
     }
 
-    /// Sizes here are in `Layout.unit`s.
+    /// The row height and the text size are multiples of `Layout.unit`.
     private static let rowHeight = 44.0
     private static let textSize = 26.0
 
     let frame: Rect
-    /// Each is a shape of its own, so that the renderer paints only those that change.
+    /// The panel's parts. Each part is a separate shape, so that the renderer repaints only the parts that change.
     let shapes: [FlatShape]
 
-    /// The status stands at the left and `figures` at the right. The address goes between them in a wide picture, and
-    /// else below. `level` runs from 0 at the picture's top to 1 at its foot.
+    /// Places the status on the left and `figures` on the right. The address goes between them in a wide picture, or on
+    /// a second row in a narrow picture. `level` is the panel's vertical position, from 0 at the top of the picture to
+    /// 1 at the bottom.
     init(status: Status, figures: [Field], address: Field?, layout: Layout, level: Double) {
         let (unit, safe) = (layout.unit, layout.safeArea)
         let rows = address != nil && safe.width < 1700 * unit ? 2 : 1
@@ -59,7 +60,7 @@ struct StatusPanel {
 }
 
 extension Scene {
-    /// The panel's figures are those of the nearest car.
+    /// Builds the status panel. Its distance, gap and address describe the nearest car.
     func statusPanel(for placement: Placement) -> StatusPanel {
         let tracked = placement.drivers.filter { $0.settings.isShown && $0.car != nil }
         let nearest = tracked.min { $0.car?.distance ?? 0 < $1.car?.distance ?? 0 }

@@ -2,7 +2,7 @@ import Settings
 import Support
 
 extension HUDSettings.Units {
-    /// `42 m`, `12.3 km`, `138 ft` or `1.25 mi`.
+    /// Formats a distance, such as `42 m`, `12.3 km`, `138 ft` or `1.25 mi`.
     package func distance(_ metres: Double) -> String {
         switch self {
         case .metric: return metres < 9999.5 ? "\(metres.fixed(0)) m" : "\((metres / 1000).fixed(1)) km"
@@ -14,11 +14,11 @@ extension HUDSettings.Units {
 
     package var speedUnit: String { self == .metric ? "km/h" : "mph" }
 
-    /// The speed in `speedUnit`.
+    /// Converts a speed to `speedUnit`.
     package func speedFigure(_ metresPerSecond: Double) -> Double {
         self == .metric ? metresPerSecond * 3.6 : metresPerSecond / 0.44704
     }
 
-    /// `50 km/h` or `31 mph`.
+    /// Formats a speed, such as `50 km/h` or `31 mph`.
     package func speed(_ metresPerSecond: Double) -> String { "\(speedFigure(metresPerSecond).fixed(0)) \(speedUnit)" }
 }

@@ -5,7 +5,7 @@ import Tracks
 import World
 
 extension PlacedCar {
-    /// The camera starts to see through a car this many metres from its box.
+    /// A car starts to fade when the camera comes within this many metres of its bounding box.
     private static let fadeDistance = 1.0
 
     /// The transform is built from the loaded model and never from an earlier frame, so one bad heading does not affect
@@ -33,7 +33,8 @@ extension PlacedCar {
         if bounds(seenBy: camera)?.overlaps(Rect(camera.size)) == true { visibility = .visible }
     }
 
-    /// The rectangle around those corners of its box that are before a camera.
+    /// Returns the car's bounding rectangle in a camera's picture. Corners of the car's box that are behind the camera
+    /// are ignored.
     func bounds(seenBy camera: Camera) -> Rect? {
         Rect(around: shape.bounds.corners.compactMap { camera.flatPoint(of: worldFromModel * $0) })
     }
@@ -51,10 +52,10 @@ extension CarShape {
 }
 
 extension ScaleSettings {
-    /// How far a car's tyres have rolled, in its model's metres.
+    /// Returns the distance that a car's tyres have rolled, in metres at the model's own scale.
     package func rolled(by car: PlacedCar) -> Double {
-        // Larger wheels turn more slowly. A scale that varies is ignored, because it would spin the wheels of a parked
-        // car.
+        // An enlarged car's wheels turn more slowly, so the distance is divided by the scale. This is done only for a
+        // constant scale, because a changing scale would spin the wheels of a parked car.
         car.pose.odometer / (rule == .distance && min == max ? car.scale : 1)
     }
 

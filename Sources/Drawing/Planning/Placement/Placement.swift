@@ -4,16 +4,17 @@ import Support
 import Tracks
 import World
 
-/// Where the camera and every car are at one time: the numbers that `trace` prints and a `FramePlan` is drawn from.
+/// The positions of the camera and of every car at one time. `trace` prints these values, and a `FramePlan` is built
+/// from them.
 package struct Placement: Equatable, Sendable {
     package let videoTime: TimeSpan
     package let instant: Instant
     package let camera: Camera
     package let rider: Whereabouts
-    /// One for each of the scene's drivers, in its order, shown or not.
+    /// One entry for each of the scene's drivers, in the scene's order. Hidden drivers are included.
     package let drivers: [PlacedDriver]
 
-    /// The overall status, which is tracking if any shown driver is being tracked.
+    /// The overall status. It is `.tracking` if any shown driver is being tracked.
     package var status: Status {
         if rider == .waiting { return .waitingForRider }
         let shown = drivers.filter(\.settings.isShown)
@@ -32,9 +33,10 @@ package enum Status: String, Sendable {
 package struct PlacedDriver: Equatable, Sendable {
     package let settings: DriverSettings
     package let whereabouts: Whereabouts
-    /// Nil while the driver has no fix, or the camera no position.
+    /// The driver's car. It is nil while the driver has no fix or the camera has no position.
     package internal(set) var car: PlacedCar?
-    /// On a circuit, the time since the driver passed the rider's spot; negative when it is behind.
+    /// On a circuit, the time since the driver passed the rider's current position. It is negative if the driver is
+    /// behind the rider.
     package var gap: TimeSpan?
 
     package var name: String { settings.name }
@@ -46,14 +48,14 @@ package struct PlacedCar: Equatable, Sendable {
 
     package let pose: VehicleState
     package let shape: CarShape
-    /// The point on the ground under the pivot, in the world.
+    /// The point on the ground under the car's centre, in world coordinates.
     package let ground: Vector3
-    /// The way that the nose points, and its pitch and lean on the road.
+    /// The car's heading, and its pitch and roll on the road.
     package let attitude: Attitude
     package let scale: Double
-    /// From the model's body axes (forward, right, down).
+    /// The transform from the model's body axes (forward, right, down) to world coordinates.
     package internal(set) var worldFromModel: Transform
-    /// Where `ground` lands in the picture. Nil when it is behind the camera.
+    /// The pixel at which `ground` appears, or nil if that point is behind the camera.
     package internal(set) var pixel: Vector2?
     package internal(set) var visibility: Visibility
     /// An opacity factor that falls from 1 to 0 as the camera enters the car. It excludes the driver's own opacity.

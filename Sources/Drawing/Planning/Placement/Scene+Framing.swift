@@ -27,8 +27,9 @@ extension Scene {
     /// The time in seconds that a crop stays in place after a car leaves the view, or before a car enters it.
     private static let patience = 2.0
 
-    /// Returns a crop for each of `frames`, by moving `centred` to follow the first visible car smoothly. `times` lists
-    /// the times of all the video's frames. A frame's crop does not depend on which other frames are requested.
+    /// Returns a crop for each of `frames`. The crop starts as `centred`, and is moved smoothly to follow the first
+    /// visible car. `times` lists the times of all the video's frames. A frame's crop does not depend on which other
+    /// frames are requested.
     package func following(_ centred: Framing, frames: Range<Int>, times: [TimeSpan]) -> [Framing] {
         let length = (times.last ?? .zero).seconds
         func count(_ seconds: Double) -> Int { (seconds * Double(times.count - 1) / length).integer(in: 0...2000) }
@@ -41,7 +42,8 @@ extension Scene {
             return cars.first { $0.visibility == .visible && $0.fade > 0 }?.bounds(seenBy: placement.camera)
         }
 
-        /// Along one axis, the footage's pixels that are cut off before the crop, in each frame.
+        /// Returns the crop's offset from the start of the footage in each frame, in pixels along one axis. `side` is
+        /// the crop's length on that axis, and `whole` is the footage's length.
         func cuts(side: Int, whole: Int, span: (Rect) -> (low: Double, high: Double)) -> [Double] {
             let (side, slack) = (Double(side), Double(whole - side))
             // The range of crop positions that keep the car in view with a margin. A car that is too large for that is
@@ -59,7 +61,8 @@ extension Scene {
             for reach in reaches {
                 let held = zip(path, allowed).map { cut, range in range.map { cut.clamped(to: $0) } ?? cut }
                 path = held.indices.map { index in
-                    // Keep the window symmetric, or the crop would jerk at the ends of the video.
+                    // Keep the averaging window symmetric, because otherwise the crop would jerk at the start and end
+                    // of the video.
                     let reach = min(reach, index, held.count - 1 - index)
                     let near = held[index - reach...index + reach]
                     return near.reduce(0, +) / Double(near.count)

@@ -4,15 +4,18 @@ import Tracks
 import World
 
 // A rolling shutter exposes each scan line at a different time, but the renderer uses one camera for the whole frame.
-// So each object is first moved to where that single camera sees it on the pixels that the rolling shutter would give.
+// To compensate, each object is moved so that this single camera draws it where the rolling shutter would have recorded
+// it.
 extension Scene {
-    /// The scan line depends on the pixel, and the pixel on the scan line. Each round shrinks the error about tenfold.
+    /// The number of iterations that are used to find a point's scan line. Iteration is needed because the scan line
+    /// and the point's pixel depend on each other. Each round shrinks the error about tenfold.
     private static let scanRounds = 2
-    /// The least difference in scan, as a share of the picture, over which a car's shear is measured.
+    /// A car is sheared only if its scan lines extend at least this far from its ground point, as a fraction of the
+    /// picture.
     private static let leastScanStep = 0.02
 
-    /// The ground under a driver as a frame shows it, with the scan line that it lies on. `pose` gives the driver at the
-    /// instant of a scan line. Nil when there is no fix.
+    /// Returns the ground under a driver, corrected for the rolling shutter, and the scan line on which it appears.
+    /// `pose` returns the driver's pose at a given instant. The result is nil if the driver has no fix.
     func filmedGround(in camera: Camera, at instant: Instant, pose: (Instant) -> VehicleState?) -> (
         ground: Ground, scan: Double
     )? {
@@ -30,8 +33,8 @@ extension Scene {
         return (ground, scan)
     }
 
-    /// Shears a car about its point on the ground, so that every scan line shows it where it was at that line's time.
-    /// `scan` is the scan line of that ground point.
+    /// Shears a car about its point on the ground, so that each scan line shows the car where it was when that line was
+    /// exposed. `scan` is the scan line of the ground point.
     func shear(
         _ car: inout PlacedCar, scan: Double, in camera: Camera, at instant: Instant, pose: (Instant) -> VehicleState?
     ) {
@@ -39,7 +42,8 @@ extension Scene {
         func scanOf(_ point: Vector3) -> Double? {
             camera.pixel(of: point).map { shutter.scan(of: $0, in: camera.size) }
         }
-        // The shear is exact at the foot, and at the corner of the car's box that is farthest from it along the scan.
+        // The shear is exact at two places: the car's ground point, and the corner of its bounding box whose scan line
+        // is farthest from the ground point's.
         let corners = car.shape.bounds.corners.compactMap { scanOf(car.worldFromModel * $0).map { $0 - scan } }
         guard let step = corners.max(by: { abs($0) < abs($1) }), abs(step) > Self.leastScanStep,
             let other = ground(onScan: scan + step, in: camera, at: instant, pose: pose)
@@ -58,7 +62,8 @@ extension Scene {
         car.worldFromModel = .translate(car.ground) * shear * .translate(-car.ground) * car.worldFromModel
     }
 
-    /// The ground under a driver when one scan line was read, in the axes of the frame's own camera.
+    /// Returns the ground under a driver at the time when the scan line `scan` was exposed. The result is rotated so
+    /// that `camera` sees it in the same direction as that scan line did.
     private func ground(onScan scan: Double, in camera: Camera, at instant: Instant, pose: (Instant) -> VehicleState?)
         -> Ground?
     {

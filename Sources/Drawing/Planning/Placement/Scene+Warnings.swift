@@ -3,14 +3,15 @@ import Settings
 import Support
 import Tracks
 
-// Why a scene may not show what its maker expects.
+// Warnings that explain why a scene may not look as the user expects.
 extension Scene {
     /// The distance in metres beyond which no camera can see a car.
     private static let absurdDistance = 50_000.0
     /// The shortest length at which a car is recognisable, in pixels.
     private static let leastLength = 2.0
 
-    /// Warnings about logs that are probably not what they seem.
+    /// Returns a warning for each driver that is implausibly far away, or that lacks the altitudes that
+    /// `placement.ground` needs.
     package func warnings(during range: ClosedRange<Instant>) -> [Note] {
         drivers.compactMap { driver in
             guard let (rider, pose) = driver.firstMeeting(with: self.rider, during: range) else { return nil }
@@ -33,10 +34,10 @@ extension Scene {
         }
     }
 
-    /// Why no car can be seen at any of these times of the video. Nil when one can.
+    /// Explains why no car is visible at any of the given video times. Returns nil if a car is visible.
     package func whyNothingAppears(at times: [TimeSpan]) -> String? {
         let shown = drivers.indices.filter { drivers[$0].settings.isShown && drivers[$0].settings.opacity > 0 }
-        // Gauges alone make an overlay too.
+        // A scene with gauges and no drivers is a valid overlay, so it needs no warning.
         if drivers.isEmpty, !settings.hud.gauges.isEmpty { return nil }
         if shown.isEmpty {
             return drivers.isEmpty
@@ -72,7 +73,7 @@ extension Scene {
 }
 
 extension Driver {
-    /// The rider's pose and this driver's, at the first time that both have a fix.
+    /// Returns the poses of the rider and of this driver, at the first time when both have a fix.
     package func firstMeeting(with rider: any Trajectory, during range: ClosedRange<Instant>) -> (
         VehicleState, VehicleState
     )? {
@@ -86,7 +87,8 @@ extension Driver {
 }
 
 extension PlacedCar {
-    /// Orders cars by how near they came to being seen.
+    /// A sort key that ranks cars by visibility and then by distance. The car that is closest to being seen sorts
+    /// first.
     fileprivate var closeness: (Int, Double) {
         (visibility == .visible ? 0 : visibility == .offscreen ? 1 : 2, distance)
     }

@@ -11,11 +11,13 @@ package enum FlatShape: Hashable, Sendable {
     /// cross.
     case lines([[Vector2]], Stroke)
     case text(FlatText)
-    /// Stretched to fill the rectangle.
+    /// An image that is stretched to fill the rectangle.
     case image(FlatImage, Rect)
-    /// Drawn in order, cut to a rectangle with rounded corners, and then faded as a whole.
+    /// Shapes that are drawn in order. The result is clipped to a rounded rectangle, and then `opacity` is applied to
+    /// it as a whole.
     case group([FlatShape], clip: Rect? = nil, radius: Double = 0, opacity: Double = 1)
-    /// A small shape, given around the origin and moved to a place. The renderer keeps its pixels for later frames.
+    /// A small shape that is defined around the origin and drawn at the position `at`. The renderer caches its pixels
+    /// for later frames.
     indirect case stamp(FlatShape, at: Vector2)
 
     /// A rectangle that contains everything the shape draws. Nil if it draws nothing.
@@ -46,7 +48,7 @@ package struct Stroke: Hashable, Sendable {
     package init(_ color: Color, width: Double) { (self.color, self.width) = (color, width) }
 }
 
-/// A picture with straight alpha. Two are equal when their keys are, so a key must change with the pixels.
+/// A picture with straight alpha. Images are compared only by `key`, so different pixels must have different keys.
 package struct FlatImage: Hashable, Sendable {
     package let key: String
     package let pixels: RGBAImage

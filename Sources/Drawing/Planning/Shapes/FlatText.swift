@@ -14,14 +14,14 @@ package struct FlatText: Hashable, Sendable {
     /// The text's position. It is halfway up the capital letters, and at the left, middle or right according to
     /// `alignment`.
     package var anchor: Vector2
-    /// The em, in pixels.
+    /// The font size, in pixels.
     package var size: Double
     package var color: Color
     package var alignment: Alignment
     package var isBold: Bool
-    /// An outline behind the letters, to set them off from a busy ground.
+    /// An outline behind the letters, which keeps them readable on a busy background.
     package var halo: Stroke?
-    /// Clockwise about `anchor`.
+    /// The text's clockwise rotation about `anchor`.
     package var angle: Angle
 
     package init(

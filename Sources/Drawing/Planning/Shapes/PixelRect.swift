@@ -10,7 +10,8 @@ package struct PixelRect: Hashable, Sendable {
         (columns, rows) = (left..<right, top..<bottom)
     }
 
-    /// The part of the picture that holds `rect`, with its corners on even pixels.
+    /// Creates the smallest rectangle with even coordinates that encloses `rect`, cropped to a picture of the given
+    /// size.
     package init?(covering rect: Rect, in size: PixelSize) {
         func even(_ value: Double, _ rule: FloatingPointRoundingRule, _ limit: Int) -> Int {
             ((value / 2).rounded(rule) * 2).integer(in: 0...limit)
@@ -20,7 +21,7 @@ package struct PixelRect: Hashable, Sendable {
             right: even(rect.right, .up, size.width), bottom: even(rect.bottom, .up, size.height))
     }
 
-    /// The pixels that `rect` touches.
+    /// Creates the smallest rectangle of whole pixels that encloses `rect`.
     package init?(covering rect: Rect) {
         let edges = [rect.x.rounded(.down), rect.y.rounded(.down), rect.right.rounded(.up), rect.bottom.rounded(.up)]
             .map { $0.integer(in: -100_000...100_000) }
@@ -60,7 +61,7 @@ package struct PixelRect: Hashable, Sendable {
             bottom: max(bottom, other.bottom)) ?? self
     }
 
-    /// What is left when all the others are cut out.
+    /// Returns the rectangles that remain when all of `others` are cut out of this rectangle.
     package func subtracting(_ others: [PixelRect]) -> [PixelRect] {
         others.reduce([self]) { pieces, other in
             intersection(other) == nil ? pieces : pieces.flatMap { $0.subtracting(other) }
@@ -78,7 +79,7 @@ package struct PixelRect: Hashable, Sendable {
         ].compactMap { $0 }
     }
 
-    /// Where another rectangle's first pixel lies among this one's bytes.
+    /// Returns the byte offset of the top left pixel of `inner`, in an RGBA image that covers this rectangle.
     package func byteOffset(of inner: PixelRect) -> Int { ((inner.top - top) * columns.count + inner.left - left) * 4 }
 }
 

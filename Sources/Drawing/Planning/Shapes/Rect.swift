@@ -16,10 +16,10 @@ package struct Rect: Hashable, Sendable {
         self.init(x: centre.x - width / 2, y: centre.y - height / 2, width: width, height: height)
     }
 
-    /// The whole of a picture.
+    /// Creates a rectangle that covers a whole picture.
     package init(_ size: PixelSize) { self.init(x: 0, y: 0, width: Double(size.width), height: Double(size.height)) }
 
-    /// Nil for no points.
+    /// Creates the bounding rectangle of `points`. Returns nil if there are no points.
     package init?(around points: [Vector2]) {
         guard var low = points.first else { return nil }
         var high = low
@@ -37,7 +37,7 @@ package struct Rect: Hashable, Sendable {
 
     package func moved(by step: Vector2) -> Rect { Rect(x: x + step.x, y: y + step.y, width: width, height: height) }
 
-    /// Smaller by `margin` on every side, or larger when it is negative.
+    /// Returns the rectangle shrunk by `margin` on every side. A negative margin enlarges it.
     package func inset(by margin: Double) -> Rect {
         Rect(centre: centre, width: max(width - 2 * margin, 0), height: max(height - 2 * margin, 0))
     }

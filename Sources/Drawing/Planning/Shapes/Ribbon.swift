@@ -1,7 +1,8 @@
 import Geometry
 import Support
 
-/// A seamless band that joins a row of ribs. It uses the same coordinates as `FlatShape`.
+/// A seamless band that passes through a series of cross-sections, called ribs. It uses the same coordinates as
+/// `FlatShape`.
 package struct Ribbon: Equatable, Sendable {
     /// A line across the band. Its opacity applies up to the next rib.
     package struct Rib: Equatable, Sendable {

@@ -92,8 +92,8 @@ extension Export {
             rolled: project.settings.scale.rolled(by: car))
     }
 
-    /// Fills in the frames that have no fix. Each gets the previous keyframe, or the first keyframe if there is no
-    /// previous one, with a scale of zero.
+    /// Fills in the frames that have no fix. Each such frame repeats the previous keyframe, with a scale of zero.
+    /// Frames before the first fix copy the first keyframe instead.
     private static func filled(_ keys: [Key?]) -> [Key] {
         var held = keys.lazy.compactMap { $0 }.first ?? Key()
         return keys.map { key in

@@ -30,8 +30,8 @@ extension GLTFFile {
         guard let model else { return (addNode(driver.name), []) }
         let (mesh, bounds) = (model.mesh, model.shape.bounds)
         let foot = Vector3(bounds.centre.xy, bounds.high.z)
-        // Keep a texture's alpha only if it cuts holes. Any other alpha is often a paint mask, and Blender would darken
-        // the colour by it.
+        // Keep a texture's alpha channel only if it cuts holes in the surface. In other textures the alpha often marks
+        // where the paint goes, and Blender would use it to darken the colour.
         let cutting = Set(mesh.parts.filter(\.style.hasHoles).compactMap(\.style.texture))
         let textures = try mesh.textures.indices.map { index throws(Failure) in
             addTexture(png: try mesh.textures[index].png(keepsAlpha: cutting.contains(index)))

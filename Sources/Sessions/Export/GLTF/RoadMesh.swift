@@ -71,7 +71,8 @@ struct RoadMesh {
 
     private static func place(of node: Node) -> Vector2 { Vector2(Double(node.x), Double(node.y)) * spacing }
 
-    /// The mesh's triangles, which face up. Each grid square with a known height at all four corners gives two.
+    /// The mesh's triangles, which face up. A grid square produces two triangles if the heights of all four of its
+    /// corners are known.
     var triangles: GLTFFile.Triangles {
         var (result, numbers) = (GLTFFile.Triangles(), [Node: UInt32]())
         for node in soundings.keys.sorted(by: { ($0.y, $0.x) < ($1.y, $1.x) }) {
