@@ -4,7 +4,8 @@ import Geometry
 extension Double {
     var squared: Double { self * self }
 
-    /// The Geman-McClure weight, from 1 down to 0, of an error of this many standard deviations. Its scale is 3.
+    /// The Geman-McClure weight of an error, where `self` is the error in standard deviations. The weight is 1 for no
+    /// error, and falls towards 0 for a large error. The function's scale parameter is 3.
     var robustWeight: Double { 1 / (1 + squared / 9).squared }
 }
 

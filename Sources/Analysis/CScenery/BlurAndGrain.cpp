@@ -3,7 +3,7 @@
 
 namespace {
 
-/// The mean of the smaller half of a normal variable's absolute values, in standard deviations.
+/// For normally distributed noise, the mean of the absolute values that are below their median, in standard deviations.
 constexpr double meanOfSmallerHalf = 0.325;
 
 }  // namespace
@@ -35,11 +35,12 @@ BlurAndGrain measure_blur_and_grain(Grey picture) {
     if (widths.size() >= options.fewestEdges) {
         const auto sharp = widths.begin() + ptrdiff_t(widths.size() * options.edgeWidthPercentile / 100);
         std::nth_element(widths.begin(), sharp, widths.end());
-        // A Gaussian blur makes an edge √(2π) standard deviations wide, and the squares of two blurs add up.
+        // A Gaussian blur makes an edge √(2π) standard deviations wide. Blurs combine by adding their squares, so the
+        // squared width that a drawn edge already has is subtracted.
         const double excess = double(*sharp) * *sharp - options.drawnEdgeWidth * options.drawnEdgeWidth;
         found.blur = std::sqrt(std::max(excess, 0.0) / (2 * M_PI));
     }
-    // Only the smaller half of the coefficients is used, because the larger half holds the scene's texture.
+    // Only the smaller half of the coefficients is used, because the larger half comes mainly from the scene's texture.
     double sum = 0;
     for (int size = 0, left = count / 2; left > 0; size++) {
         sum += double(size) * std::min(left, histogram[size_t(size)]);

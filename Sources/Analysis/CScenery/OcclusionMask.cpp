@@ -3,7 +3,7 @@
 
 namespace {
 
-/// The nodes' values, interpolated at a cell.
+/// Returns the ray and the inverse depth at a cell, interpolated from the four surrounding nodes.
 Node nodeAt(const DepthEvidence &evidence, int x, int y) {
     const Node *above =
         evidence.nodes + y / options.nodeSpacing * nodeColumns(evidence.lattice) + x / options.nodeSpacing;

@@ -1,11 +1,11 @@
-// Plane-sweep stereo: warps the neighbouring frames onto this one under many hypotheses of depth, and finds the one
-// under which each cell's texture matches best.
+// Plane-sweep stereo. The neighbouring frames are warped onto the current frame at many trial depths, called
+// hypotheses. For each cell, the sweep finds the depth at which the texture matches best.
 #include "Raster.hpp"
 
 namespace {
 
-/// The picture minus its local mean, divided by its local standard deviation. This makes the match independent of
-/// exposure, and lets faint texture count.
+/// Returns the picture minus its local mean, divided by its local standard deviation. This makes the match independent
+/// of exposure, and lets faint texture contribute to the match.
 Raster textureOf(const Raster &picture) {
     Raster mean(picture.width, picture.height), squares = picture.times(picture);
     std::copy_n(picture.at(0, 0), picture.size(), mean.at(0, 0));
@@ -24,7 +24,8 @@ struct Source {
     Lattice part;
     Raster texture;
     const Neighbour &neighbour;
-    /// The warps of the current row of cells, at each column of nodes, in cells of `part`.
+    /// Where the current row of cells appears in the neighbouring frame, for each column of nodes and each hypothesis.
+    /// The coordinates are in cells of `part`.
     std::vector<float> row;
 
     static Lattice partOf(const Neighbour &neighbour, const DepthEvidence &evidence) {
@@ -83,7 +84,8 @@ Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const R
     for (ptrdiff_t i = 0; i < evidence.neighbour_count; i++) sources.emplace_back(evidence.neighbours[i], evidence);
     const Raster texture = textureOf(picture);
     Raster costs(picture.width, picture.height, hypotheses);
-    // Four arrays in a row: the cost sums and the counts for the earlier neighbours, then the same for the later ones.
+    // `tallies` contains four arrays, one after another: the cost sums and the counts for the earlier neighbours, and
+    // then the cost sums and the counts for the later neighbours.
     std::vector<float> tallies(size_t(4 * hypotheses));
     for (int y = 0; y < picture.height; y++) {
         for (Source &source : sources) source.moveToRow(y, hypotheses);
@@ -94,7 +96,8 @@ Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const R
                 source.compare(x, *texture.at(x, y), hypotheses, sums, sums + hypotheses);
             }
             // Background next to a nearer object is hidden in either the earlier or the later frames, but not in both.
-            // So the cost averages the mean over all neighbours with the lower of the earlier and later means.
+            // So the cost is the average of two values. The first is the mean cost over all neighbours. The second is
+            // the mean cost over only the earlier or only the later neighbours, whichever is lower.
             const float *earlierSums = tallies.data(), *earlierCounts = earlierSums + hypotheses;
             const float *laterSums = earlierCounts + hypotheses, *laterCounts = laterSums + hypotheses;
             constexpr float weight = options.fallbackWeight;

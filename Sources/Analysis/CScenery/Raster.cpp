@@ -2,7 +2,8 @@
 
 namespace {
 
-/// A running mean along `count` lines of `length` values each, which repeats the first and the last line.
+/// Computes a running mean across `count` lines, each of which has `length` values. Beyond the ends, the first and the
+/// last line are repeated.
 void averageLines(const float *__restrict source, float *__restrict result, int count, ptrdiff_t length, int radius) {
     const float share = 1 / float(2 * radius + 1);
     const auto line = [&](int index) { return source + std::clamp(index, 0, count - 1) * length; };

@@ -1,4 +1,4 @@
-// A picture of floats, and the filters that the search for hidden pixels is made of.
+// An image of floats, and the filters that are used to find which pixels of a drawn car are hidden.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 
 #include "CScenery.h"
 
-/// 0 up to `low`, 1 from `high`, and an S-curve between.
+/// Returns 0 for a value below `low` and 1 for a value above `high`, with a smooth S-curve between them.
 inline float smoothStep(float value, float low, float high) {
     const float share = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
     return share * share * (3 - 2 * share);
@@ -41,7 +41,8 @@ struct Raster {
     size_t size() const { return size_t(width) * size_t(height) * size_t(channels); }
     float *at(int x, int y) const { return values.get() + (ptrdiff_t(y) * width + x) * channels; }
 
-    /// The first channel, interpolated bilinearly. The place must lie short of the last row and column.
+    /// Returns the first channel at (x, y), interpolated bilinearly. `x` must be less than `width - 1`, and `y` less
+    /// than `height - 1`.
     float interpolated(float x, float y) const {
         const int column = int(x), row = int(y);
         const float *above = at(column, row), *below = at(column, row + 1), right = x - float(column);
@@ -53,23 +54,26 @@ struct Raster {
     /// Replaces each value by the mean over a square that reaches `radius` pixels from it.
     void average(int radius);
 
-    /// Each value times the guide's one value for that pixel.
+    /// Returns a copy in which every channel of each pixel is multiplied by the same pixel of `guide`, which has one
+    /// channel.
     Raster times(const Raster &guide) const;
 };
 
-/// He, Sun and Tang's guided filter: around each pixel, it fits the values as a linear function of the guide's. That
-/// smooths them, but not across the guide's edges. Edges fainter than about `contrast` grey levels are ignored.
+/// He, Sun and Tang's guided filter. Around each pixel, it fits `values` as a linear function of the image `guide`.
+/// This smooths the values without blurring them across the guide's edges. Edges fainter than about `contrast` grey
+/// levels are ignored.
 struct GuidedFilter {
     Raster slopes, offsets;
 
     GuidedFilter(Raster values, const Raster &guide, int radius, float contrast);
 };
 
-/// Scores each cell from 0 to 1 by how clearly its parallax puts it in front of `drawn`, which holds inverse depths.
+/// Returns a score from 0 to 1 for each cell: how clearly parallax places the footage in that cell in front of what is
+/// drawn there. `drawn` contains the inverse depths of what is drawn.
 Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const Raster &drawn);
 
 /// A cell's fractional position between the nodes on either side of it, from 0 to 1. `cell` is a column or a row.
 inline float shareToNextNode(int cell) { return float(cell % options.nodeSpacing) / options.nodeSpacing; }
 
-/// The number of nodes across a lattice.
+/// Returns the number of nodes in one row of a lattice.
 inline int nodeColumns(Lattice lattice) { return (lattice.columns - 1) / options.nodeSpacing + 2; }

@@ -1,19 +1,20 @@
 import CScenery
 import Support
 
-/// How the footage looks at one time, in the ways that a drawn car must match.
+/// The properties of the footage at one time that a drawn car must match: its light, blur and grain.
 package struct FootageLook: Equatable, Sendable {
     /// The mean colour, in linear light.
     package var light: SIMD3<Double>
     /// The darkest colour, in sRGB from 0 to 1. Lens flare and the camera's tone curve lift it above zero.
     package var black = SIMD3<Double>.zero
-    /// From 0 under cloud to 1 where the sky is blue or the road shows hard shadows.
+    /// How sunny the footage is. It is 0 under cloud, and 1 if the sky is blue or there are hard shadows on the road.
     package var sunniness = 1.0
-    /// The standard deviations of the blur, in the video's pixels, and of the grain, in levels of 255.
+    /// `blur` is the standard deviation of the blur, in video pixels. `grain` is the standard deviation of the noise,
+    /// in grey levels on a scale of 0 to 255.
     package var blur = 0.0
     package var grain = 0.0
 
-    /// A crisp, clean and sunny picture.
+    /// Creates the look of a sunny picture with no blur and no grain.
     package init(light: SIMD3<Double>) { self.light = light }
 
     /// `thumbnail` is a small copy of the frame, and `luma` is at the video's own size.

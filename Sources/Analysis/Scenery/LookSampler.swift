@@ -2,7 +2,7 @@ import CScenery
 import Foundation
 import Support
 
-/// What is measured of the footage's colour and look.
+/// One measurement of the footage: its mean colour, and the light, blur and grain that a drawn car must match.
 package struct LookSample: Equatable, Sendable {
     package var meanColor: Color
     package var look: FootageLook
@@ -10,21 +10,22 @@ package struct LookSample: Equatable, Sendable {
     package init(meanColor: Color, look: FootageLook) { (self.meanColor, self.look) = (meanColor, look) }
 }
 
-/// Samples the footage's look on a fixed grid of video time, and averages it over a second. A frame's result depends
-/// only on the second before it, so frames can come in any order, and an export that starts in the middle looks the
-/// same.
+/// Samples the footage's look at fixed intervals of video time, and averages the samples over one second. A frame's
+/// result depends only on the preceding second of video. Frames can therefore be requested in any order, and an export
+/// that starts in the middle of the video looks the same as a full export.
 package struct LookSampler: Sendable {
     private static let rate = sceneryOptions.lookSampleRate
     private static let interval = Int64(1_000_000 / rate)
     /// This is added to every weight, so that the sum of the weights is never zero.
     private static let leastWeight = 1e-9
 
-    /// Recent samples by their index on the grid. They are kept only so that none is measured twice.
+    /// Recent samples, keyed by their index in the sequence of sample times. They are kept only to avoid measuring a
+    /// sample twice.
     private var samples: [Int: LookSample] = [:]
 
     package init() {}
 
-    /// The latest mean colour and the averaged look, for the frame that shows from `time` until `end`.
+    /// Returns the latest mean colour and the averaged look, for the frame that is on screen from `time` until `end`.
     ///
     /// `measure` measures the frame that is on screen at a given time. It is called with ascending times, including the
     /// sample times within this frame, so that a decoder never has to seek back. A caller that cannot seek, such as a
@@ -54,7 +55,8 @@ package struct LookSampler: Sendable {
         return average
     }
 
-    /// The grid's indices in the second up to `time`. Those below zero stand for the first sample.
+    /// Returns the indices of the samples in the second up to `time`. Near the video's start some indices are negative,
+    /// and the caller uses the first sample for them.
     private static func indices(before time: TimeSpan) -> ClosedRange<Int> {
         let latest = Int(max(time.microseconds, 0) / interval)
         return latest - rate + 1...latest

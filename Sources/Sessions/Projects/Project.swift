@@ -9,14 +9,15 @@ import Tracks
 import Video
 import World
 
-/// A scene with its files loaded. It holds everything that planning, drawing and exporting need.
+/// A scene with its files loaded. It contains everything that is needed for planning, drawing and exporting.
 package struct Project: Sendable {
     package let scene: Scene
     /// The camera's attitude as estimated from the logs, without the picture.
     package let prior: AttitudePrior
     /// Messages for the user about what was assumed, chosen or dropped during loading.
     package let notes: [Note]
-    /// The path of every file that was read. The caller that reads the scene file must add that file's path.
+    /// The path of every file that was read, except the scene file. The caller that reads the scene file must add its
+    /// path.
     package var inputFiles: [String]
     /// The result of solving the camera from the picture, or nil if the camera was not solved.
     package let solve: CameraSolve?

@@ -35,8 +35,8 @@ package final class ProjectLoader: Sendable {
     }
 
     /// Loads a project without analysing the footage, so the camera's attitude comes from the logs. The logs are
-    /// smoothed only near the video's time range. `slack` widens that range at both ends for the rider's log, for a
-    /// caller that will try other clock offsets.
+    /// smoothed only near the video's time range. A caller that will try other clock offsets can pass `slack`, which
+    /// extends the smoothed part of the rider's log at both ends.
     package func loadFromLogs(
         _ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor = Monitor()
     ) throws -> Project {

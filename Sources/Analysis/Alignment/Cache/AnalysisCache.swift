@@ -2,8 +2,8 @@ import Foundation
 import Platform
 import Support
 
-/// The disk cache of one video's analysis. Its files are named after a hash of the video's contents, so they also serve
-/// a copy of the video. If a file cannot be read or written, its contents are simply computed again.
+/// The disk cache of one video's analysis. The cache files are named after a hash of the video's contents, so a copy of
+/// the video uses the same files. If a cache file cannot be read or written, its contents are computed again.
 package struct AnalysisCache: Sendable {
     /// Increase this whenever a cached file's layout changes, or the tracker or the solver would give different
     /// results.
@@ -15,7 +15,8 @@ package struct AnalysisCache: Sendable {
     private let folder: String
     private let key: String
 
-    /// `variant` names whatever else the tracked corners depend on, such as a mask.
+    /// `variant` identifies any other input that the tracked corners depend on, such as a mask. It becomes part of the
+    /// cache key.
     package init(videoFiles: [String], variant: String = "", folder: String) throws(Failure) {
         var hash = StableHash("\(Self.version) \(variant)")
         // Hashing a fixed number of samples, shared among the files, keeps this quick for any length of video.

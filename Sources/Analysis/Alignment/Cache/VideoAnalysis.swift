@@ -34,13 +34,14 @@ package struct VideoAnalysis: Sendable {
     /// Whether the camera's motion for this request is already in the cache.
     package func hasMotion(for request: CameraMotion.Request) -> Bool { Files.exists(cache.path(name(of: request))) }
 
-    /// The cache file's name for a request. It hashes the request's description, which lists every field, so that no
-    /// field can be forgotten.
+    /// Returns the name of the cache file for a request. The name is a hash of the request's description. That
+    /// description lists every field automatically, so a new field cannot be left out of the hash.
     private func name(of request: CameraMotion.Request) -> String {
         "motion-" + StableHash(Array("\(size) \(request)".utf8) + times.map(\.microseconds).rawBytes).hex
     }
 
-    /// The camera's motion, from the cache or newly solved. `tracks` is called only if the motion is not in the cache.
+    /// Returns the camera's motion. If the motion is not in the cache, this method calls `tracks` and solves the
+    /// motion.
     package func motion(for request: CameraMotion.Request, monitor: Monitor, tracks: () throws -> FeatureTracks) throws
         -> CameraMotion
     {
@@ -73,8 +74,8 @@ package struct VideoAnalysis: Sendable {
     /// cached.
     package func tracks(monitor: Monitor) throws -> FeatureTracks {
         let board = Locked(Board(waiting: Array(parts.indices), done: Array(repeating: nil, count: parts.count)))
-        // Each worker's decoder has threads of its own, so there is about one worker for every two cores. Two cores
-        // still get two workers, because one would leave them partly idle.
+        // Use about one worker for every two cores, because each worker's decoder has threads of its own. A machine
+        // with two cores still gets two workers, because a single worker would leave the cores partly idle.
         let count = min(parts.count, (ProcessInfo.processInfo.activeProcessorCount + 2) / 2, 8)
         let workers = (0..<count).map { _ in
             Worker("picture") {
@@ -102,7 +103,7 @@ package struct VideoAnalysis: Sendable {
         }
     }
 
-    /// How long to wait before looking again for a part that another process is working on.
+    /// How long to wait before checking again whether another process has finished a result, in microseconds.
     private static let pollMicroseconds: UInt32 = 50_000
 
     /// The state that the worker threads share.
@@ -138,7 +139,8 @@ package struct VideoAnalysis: Sendable {
                 let (tracker, next) = (Tracker(size: size, fullFrameStride: fullFrameStride), frames(part.lowerBound))
                 for frame in part {
                     try tracker.add(next(), at: times[frame], isLast: frame == times.count - 1)
-                    // Renewing the lock shows other processes that this one is alive. Every frame would be wasteful.
+                    // Renew the lock so that other processes know that this process is still working. Renewing it on
+                    // every frame would waste time.
                     if frame % 16 == 0 { lock.renew() }
                     try advance(by: 1)
                 }

@@ -2,8 +2,9 @@ import Foundation
 import Platform
 import Support
 
-/// A lock file that tells other threads and processes that a result is being computed. It is held for as long as this
-/// object lives. It only prevents duplicate work, so if the file cannot be created or locked, every caller proceeds.
+/// A lock file that tells other threads and processes that a result is being computed. The lock is held for as long as
+/// this object lives. Its only purpose is to avoid duplicate work, so if the file cannot be created or locked, every
+/// caller proceeds.
 final class WorkLock: Sendable {
     /// A lock that has not been renewed for this many seconds is ignored, because its holder is probably suspended.
     private static let patience = 20

@@ -4,8 +4,8 @@ import Support
 
 /// A parsed calibration file. A key with dots, such as `calib_dimension.w`, names a value in a nested table.
 protocol CalibrationDocument {
-    /// The numbers under a key, which may hold one number, a list or a matrix (read row by row). Empty if the key is
-    /// absent.
+    /// Returns the numbers stored under a key, or an empty array if the key is absent. The key's value may be one
+    /// number, a list, or a matrix, which is read row by row.
     func numbers(_ key: String) -> [Double]
     func text(_ key: String) -> String?
 }
@@ -37,8 +37,9 @@ struct JSONDocument: CalibrationDocument {
 
 /// YAML or XML, read by OpenCV.
 struct Storage: CalibrationDocument {
-    /// A file with this many characters that could open a nested level is refused. OpenCV's parsers recurse without a
-    /// limit, so such a file could overflow the stack. No real calibration has so many.
+    /// A file is refused if it has this many characters that could open a nested level, such as `[` or `{`. OpenCV's
+    /// parsers recurse without a limit, so deep nesting could overflow the stack. Real calibration files are far below
+    /// the limit.
     private static let markLimit = 2000
     /// The most numbers that are read from one key. OpenCV's longest list of distortion coefficients has 14.
     private static let mostNumbers = 16

@@ -7,13 +7,15 @@ import Support
 package struct LensProfile: Sendable {
     /// The largest file that is read, in bytes. A real calibration is far smaller.
     private static let largestFile = 4 << 20
-    /// A file with no picture size fits the video if its principal point is within this fraction of the video's width
-    /// and height from the centre. A point farther out suggests a calibration at another resolution.
+    /// A calibration file with no picture size is accepted only if its principal point is near the video's centre. This
+    /// is the largest distance allowed, as a fraction of the video's width or height. A larger distance suggests that
+    /// the lens was calibrated at another resolution.
     private static let centreTolerance = 0.15
-    /// Two aspect ratios count as equal within this fraction, which allows for sizes that were rounded or padded.
+    /// Two aspect ratios are treated as equal if they differ by less than this fraction. The tolerance allows for sizes
+    /// that were rounded or padded.
     private static let aspectTolerance = 0.015
-    /// The believable sizes and focal lengths, in pixels. A value outside this range means a damaged file or another
-    /// unit.
+    /// The plausible range of picture sizes and focal lengths, in pixels. A value outside this range means that the
+    /// file is damaged or uses another unit.
     private static let pixelRange: ClosedRange<Double> = 1...1e6
     /// The largest magnitude of a distortion coefficient. It is the same limit as for `camera.distortion`.
     private static let largestCoefficient = 1000.0
@@ -22,8 +24,8 @@ package struct LensProfile: Sendable {
     private let lens: Lens
     /// The size of the picture that `lens` was calibrated for, in pixels. Nil if the file does not give it.
     private let size: Vector2?
-    /// The aspect ratio of the calibration footage as it was stored. It differs from that of `size` if the pixels were
-    /// not square.
+    /// The aspect ratio of the calibration footage's stored frames. It differs from the aspect ratio of `size` if the
+    /// footage had non-square pixels.
     private var storedAspect: Double?
 
     package init(path: String) throws(Failure) {

@@ -4,14 +4,14 @@ import Geometry
 import Support
 import World
 
-/// Fits the camera's mounting and focal length so that cars are drawn on their marks. The rider's attitude is held
-/// fixed. A receiver's error moves a near car by many pixels, so its marks get little weight unless they show that the
-/// receivers are accurate.
+/// Fits the camera's mounting and focal length so that cars are drawn on their marks. The fit does not change the
+/// rider's attitude. A GPS error shifts a nearby car by many pixels, so marks on nearby cars get little weight, unless
+/// the marks indicate that the GPS receivers are accurate.
 package struct MountingFit: Sendable {
-    /// A mark, and where the logs put its car.
+    /// A mark, together with the logged position of the marked car.
     package struct MarkedCar: Sendable {
         package let mark: Mark
-        /// Pixels between the mark and the car as the scene draws it. Nil when the car is behind the camera.
+        /// The distance in pixels between the mark and the drawn car. It is nil if the car is behind the camera.
         package let error: Double?
         let seconds: Double
         /// `ground` is the point on the road under the car, in the world's axes. `riderFromWorld` rotates from those
@@ -44,32 +44,37 @@ package struct MountingFit: Sendable {
     /// At most this many marks are used. The cost grows as the cube of their number, and more marks do not improve the
     /// fit.
     private static let mostMarks = 60
-    /// A click's error is the picture's longer side divided by this, because a large video is shown scaled down.
+    /// The error of a mouse click, in video pixels, is the picture's longer side divided by this number. The error
+    /// grows with the video's size because a large video is displayed scaled down.
     private static let clickStepsAcross = 800.0
     /// The smallest error of a click, in pixels. A click cannot be more precise than one pixel.
     private static let leastClickNoise = 1.0
     /// An outlier is dropped only if there are at least this many marks, so that the others can outvote it.
     private static let leastMarksToReject = 5
-    /// A mark is an outlier if its error is over this multiple of the others' median error, which noise cannot explain.
+    /// A mark is an outlier if its error is more than this many times the median error of the other marks. Noise cannot
+    /// explain so large an error.
     private static let outlierFactor = 10.0
     /// The limits on the change in the focal length's logarithm. They keep the solver's trial values finite.
     private static let focalChangeLimits: ClosedRange<Double> = -5.0...5.0
     /// The largest number of folds in the cross-validation. Each fold costs one more fit.
     private static let mostFolds = 10
-    /// No assumed focal length is wrong by this factor, so a fit that asks for it means that the marks are wrong.
+    /// A fitted focal length is rejected if it differs from the assumed one by this factor or more. An assumed focal
+    /// length is never that far off, so the marks must be wrong.
     private static let largestFocalFactor = 8.0
-    /// A change can count as significant only with this many more measurements than unknowns. With fewer, its standard
-    /// deviation is unreliable. Each mark gives two measurements.
+    /// A fitted change is tested for significance only if the measurements outnumber the unknowns by at least this
+    /// much. Otherwise the change's standard deviation is unreliable. Each mark provides two measurements, x and y.
     private static let leastRedundancy = 4
     /// A change of more than this many standard deviations is too large to be noise.
     private static let significantDeviations = 4.0
     /// The focal length is worth fitting if its logarithm's standard deviation is below this, which is about 3%.
     private static let focalPrecision = 0.03
-    /// An angle is worth fitting if its standard deviation is below this, which is better than a guess by eye.
+    /// An angle is worth fitting if its standard deviation is below this limit. Such a fit is more precise than setting
+    /// the angle by eye.
     private static let anglePrecision = Angle.degrees(1)
     /// The first estimate of yaw and pitch is repeated this many times, because a change in each affects the other.
     private static let aimingRounds = 4
-    /// The error in pixels for a car outside the lens's field. It is far larger than any error within the picture.
+    /// The error, in pixels, that is assigned to a car outside the lens's field of view. The value is far larger than
+    /// any error within the picture.
     private static let unseenError = 1e5
     /// A car is moved by this many metres to measure how its pixel changes. The projection is linear over such a step.
     private static let derivativeStep = 0.01
@@ -78,7 +83,8 @@ package struct MountingFit: Sendable {
 
     /// The unknowns that are fitted. The others keep their values from the prior.
     package private(set) var fitted: [Unknown] = [.yaw, .pitch]
-    /// The changes from the prior, one for each of `fitted`: angles in radians, and the focal length's logarithm.
+    /// For each unknown in `fitted`, the change from its prior value. Angles change in radians, and the focal length's
+    /// entry is the change in its logarithm.
     private var changes = [0.0, 0]
     private var deviations: [Double] = []
     private var cars: [MarkedCar]
@@ -86,8 +92,8 @@ package struct MountingFit: Sendable {
     /// The standard deviation of a user's click, in pixels.
     private var clickNoise: Double
 
-    /// `all` must not be empty. Yaw and pitch are always fitted. Each `optional` unknown is fitted if the marks
-    /// determine it, or regardless of that if `insists` is true.
+    /// Fits the marks in `all`, which must not be empty. Yaw and pitch are always fitted. An unknown in `optional` is
+    /// fitted only if the marks determine it, or if `insists` is true.
     package init(_ all: [MarkedCar], prior: Prior, size: PixelSize, optional: [Unknown], insists: Bool = false) {
         let count = min(all.count, Self.mostMarks)
         (cars, self.prior) = ((0..<count).map { all[$0 * all.count / count] }, prior)

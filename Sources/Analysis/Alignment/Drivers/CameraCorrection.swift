@@ -3,15 +3,18 @@ import Support
 import Tracks
 import World
 
-/// The solve moves the camera away from the rider's logged position, and that move measures the error of the rider's
-/// receiver. Two receivers that run side by side have similar errors, so part of the move is applied to a driver too.
+/// Corrects a driver's position by using the error of the rider's GPS receiver. That error is measured as the offset
+/// from the rider's logged position to the solved camera. Two receivers that run side by side have similar errors, so
+/// part of the same offset is applied to the driver.
 package struct CameraCorrection: DriverEvidence {
-    /// The variance of the error that two receivers share, in square metres along each axis. It comes from the
-    /// atmosphere, the satellites' orbits and nearby buildings. It also covers the solve's own drift, which accounts
-    /// for the camera's whole move when the rider's log is accurate.
+    /// The variance of the error that two receivers share, in square metres along each axis. The shared error comes
+    /// from the atmosphere, the satellites' orbits and nearby buildings. The value also allows for drift in the camera
+    /// solve. When the rider's log is accurate, that drift is the only reason why the solved camera differs from the
+    /// log.
     private static let sharedVariance = 1.0
-    /// The correction fades in between these speeds, in metres a second. A parked car is often logged only once, so its
-    /// error does not vary with the rider's.
+    /// The correction is zero below the speed `least`, and rises to full strength at the speed `full`. Both are in
+    /// metres a second. A parked car's position is often logged only once, so its error does not follow the rider's
+    /// error.
     private static let movingSpeeds = (least: 0.3, full: 2.0)
 
     /// How a driver's log is related to the rider's.
@@ -45,8 +48,8 @@ package struct CameraCorrection: DriverEvidence {
         }
     }
 
-    /// The offset in metres from the camera's logged position to its solved one. Times outside the solve use its
-    /// nearest end.
+    /// Returns the offset in metres from the camera's logged position to its solved position. A time outside the solved
+    /// range is clamped to that range.
     private func move(at time: Instant) -> Vector2 {
         let time = time.clamped(to: track.range)
         guard let logged = rider.whereabouts(at: time).pose, let solved = track.camera(at: time).position else {

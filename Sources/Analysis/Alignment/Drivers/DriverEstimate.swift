@@ -14,23 +14,27 @@ package protocol DriverEvidence {
 /// Estimates a driver's position error as a "move": the offset, east and north, from the logged position to the true
 /// one.
 ///
-/// The move is estimated at knots that are evenly spaced in time. It is the sum of a directly known part and the
-/// receiver's wander, which is a Gauss-Markov process. One measurement therefore also moves the car at earlier and
-/// later times, with an effect that fades over about a minute.
+/// The move is estimated at evenly spaced times, called knots. The move is the sum of two parts: a correction that is
+/// known directly, and the GPS receiver's slow drift, called wander. The wander is modelled as a Gauss-Markov process.
+/// One measurement therefore also moves the car at earlier and later times, with an effect that fades over about a
+/// minute.
 package struct DriverEstimate {
     package enum Measurement {
-        /// A directly known part of the move at one knot, and the angle to add to the heading there.
+        /// A correction that is known exactly at one knot. `move` is added to the position, and `turn` is added to the
+        /// heading.
         case known(knot: Int, move: Vector2, turn: Angle = .zero)
         /// The dot product of `factors` and the move at `time` should equal `target`, with a standard deviation of 1.
         case linear(time: Instant, factors: Vector2, target: Double)
     }
 
-    /// Seconds between knots, unless the video is so long that there would be more than `mostKnots`.
+    /// `shortestStep` is the usual time between knots, in seconds. A very long video gets a longer step, so that it has
+    /// at most `mostKnots` knots.
     private static let shortestStep = 0.25
     private static let mostKnots = 40_000.0
-    /// The estimate is iterated, because marks and a curved rider's line depend nonlinearly on the move.
+    /// The number of iterations of the estimate. It must be iterated because the measurements from marks, and from the
+    /// rider's line in a bend, depend nonlinearly on the move.
     private static let iterations = 4
-    /// The standard deviation, in metres along each axis, by which two phones disagree.
+    /// The standard deviation of the difference between two phones' GPS errors, in metres along each axis.
     private static let disagreement = 2.0.squareRoot() * PhoneWander
 
     private let start: Instant
@@ -47,8 +51,8 @@ package struct DriverEstimate {
     private var turns: [Angle]
     private var covariances: [Matrix2]
 
-    /// `frame` must have its origin near the camera. The evidence is applied in order, so each item sees the known
-    /// moves that earlier items added.
+    /// `frame` must have its origin near the camera. The items of `evidence` are applied in order, so each item can use
+    /// the known moves that earlier items added.
     package init(
         during range: ClosedRange<Instant>, in frame: LocalFrame, evidence: [any DriverEvidence],
         logged: @escaping (Instant) -> VehicleState?
@@ -101,13 +105,13 @@ package struct DriverEstimate {
     /// Seconds between knots.
     var knotInterval: Double { step.seconds }
 
-    /// The whole move at a time, in metres.
+    /// Returns the total position correction at a time, in metres: the known part plus the estimated wander.
     func move(at time: Instant) -> Vector2 {
         let (knot, share) = place(of: time)
         return (knownMoves[knot] + wanders[knot]).mixed(with: knownMoves[knot + 1] + wanders[knot + 1], share)
     }
 
-    /// The knot before a time, and the fraction of the interval to the next knot that has passed.
+    /// Returns the last knot at or before `time`, and how far `time` is towards the next knot, from 0 to 1.
     private func place(of time: Instant) -> (knot: Int, share: Double) {
         let place = ((time - start).seconds / step.seconds).clamped(to: 0...Double(states.count - 1))
         let knot = min(Int(place), states.count - 2)
@@ -123,7 +127,8 @@ package struct DriverEstimate {
         for axis in [Vector2(1, 0), Vector2(0, 1)] {
             system.add(at: 0, this: axis / Self.disagreement, next: .zero, target: 0)
             for knot in 0..<states.count - 1 {
-                // A replayed lap jumps back to the start of its log, so its error is independent of the error before.
+                // When a replayed lap restarts, the driver jumps back in its log. The GPS errors on the two sides of
+                // the jump are independent.
                 let restarts = states[knot + 1]?.pose.odometer ?? .infinity < states[knot]?.pose.odometer ?? -.infinity
                 let (memory, deviation) = restarts ? (0, Self.disagreement) : (kept, renewal)
                 system.add(at: knot, this: axis * (-memory / deviation), next: axis / deviation, target: 0)

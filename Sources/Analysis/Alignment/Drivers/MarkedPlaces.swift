@@ -3,8 +3,8 @@ import Support
 import Tracks
 import World
 
-/// Evidence from marks, which give the real car's pixel in some frames. Each mark measures the error both east and
-/// north.
+/// Measures a driver's position error from marks. A mark is the pixel at which the real car appears in one frame. Each
+/// mark measures both the east and the north part of the error.
 package struct MarkedPlaces: DriverEvidence {
     /// The standard deviation of a person's click, as a share of the picture's width.
     private static let clickNoise = 1.0 / 1500

@@ -5,12 +5,14 @@ import World
 
 /// Evidence that a driver on the same road follows roughly the rider's path. It measures the error across the road.
 package struct RiderLine: DriverEvidence {
-    /// The standard deviation of a driver's distance from the rider's line, in metres, for one second of evidence. It
-    /// is large because two drivers' lines can stay metres apart for several seconds.
+    /// The standard deviation of a driver's distance from the rider's line, in metres, when one measurement is made
+    /// each second. The value is large because two drivers' lines can stay metres apart for several seconds.
     private static let lineDeviation = 6.0
     /// The evidence has full weight above this speed, in metres a second.
     private static let fullSpeed = 3.0
-    /// The weight fades to zero over these distances, in metres, to the side of the rider's line and past its end.
+    /// The evidence's weight fades to zero as the driver gets farther from the rider's line. `asideFade` is the range
+    /// of distances to the side of the line over which it fades. `beyondFade` is the distance past the line's end at
+    /// which it reaches zero. Both are in metres.
     private static let asideFade = (from: 15.0, to: 30.0)
     private static let beyondFade = 30.0
 
@@ -39,7 +41,8 @@ package struct RiderLine: DriverEvidence {
                     time: time, factors: passing.right * factor,
                     target: (move.dot(passing.right) - passing.aside) * factor)
             }
-            // A car may face either way along the line, since it or the rider may be reversing.
+            // Turn the car to the nearer of the line's two directions, because the driver or the rider may be
+            // reversing.
             let turn = pose.heading.map { ((Angle.bearing(of: passing.forward) - $0) * 2).signed * 0.5 } ?? .zero
             return .known(knot: knot, move: passing.right * (-passing.aside * weight), turn: turn * weight)
         }
@@ -47,10 +50,12 @@ package struct RiderLine: DriverEvidence {
 }
 
 extension Way {
-    /// The spacing of the points on the camera's path, in metres, and the fewest points that count as a path.
+    /// `pointSpacing` is the distance between points on the camera's path, in metres. A path with fewer than
+    /// `fewestPoints` points is not used.
     private static let pointSpacing = 1.0
     private static let fewestPoints = 9
-    /// A jump of more than this many metres is a move to another place, and is not filled in with points.
+    /// If the camera jumps by more than this many metres, it is assumed to be at a different site, and no points are
+    /// added along the jump.
     private static let longestJump = 10_000.0
     /// The camera's position is sampled `sampleRate` times a second, up to `mostSamples` times in total.
     private static let sampleRate = 10.0

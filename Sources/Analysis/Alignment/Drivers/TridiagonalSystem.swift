@@ -1,6 +1,6 @@
 import Geometry
 
-/// A 2×2 matrix, by its rows.
+/// A 2×2 matrix. `x` is its first row, and `y` is its second row.
 package struct Matrix2: Sendable {
     package let x: Vector2
     package let y: Vector2
@@ -20,9 +20,11 @@ package struct Matrix2: Sendable {
     static func * (a: Matrix2, b: Matrix2) -> Matrix2 { Matrix2(x: b.transposed * a.x, y: b.transposed * a.y) }
 }
 
-/// Linear least squares for a row of 2D unknowns, where each equation ties one unknown to the next.
+/// A linear least-squares problem for a sequence of 2D unknowns, in which each equation involves only two consecutive
+/// unknowns.
 struct TridiagonalSystem {
-    /// The normal equations: the blocks on the diagonal, those to their right, and the right-hand side.
+    /// The normal equations, stored as the 2×2 blocks on the diagonal, the blocks just above the diagonal, and the
+    /// right-hand side.
     private var diagonal: [Matrix2]
     private var upper: [Matrix2]
     private var right: [Vector2]

@@ -17,7 +17,7 @@ package struct AttitudeGuide: Sendable {
     package let heading: Heading
     /// Whether the pitch and roll are measured, rather than taken as level.
     package let hasTilt: Bool
-    /// What the attitude comes from.
+    /// The source of the attitude, such as motion sensors or the direction of travel.
     package let method: Camera.Method
 
     package init(

@@ -6,8 +6,8 @@ import World
 extension CameraSolve {
     /// A warning names at most this many gaps.
     private static let gapsNamed = 6
-    /// A result gets a note only if it differs from the scene's setting by more than these limits. The limits for the
-    /// height and the focal length are relative.
+    /// A solved value is reported in a note only if it differs from the scene's setting by more than these limits. The
+    /// limits for the height and the focal length are fractions of the value.
     private static let notableAngle = Angle.degrees(1)
     private static let notableHeight = 0.1
     private static let notableFocal = 0.08
@@ -52,7 +52,8 @@ extension CameraSolve {
         }
     }
 
-    /// A focal length that is too long makes the picture's turns too small, by the same factor.
+    /// Warns if the scene's focal length disagrees with the logs. If the focal length is too long by some factor, the
+    /// rotations measured in the picture are smaller than the logged rotations by the same factor.
     private var wrongLensWarning: Note? {
         let factor = report.wantedFocalFactor
         guard abs(factor - 1) > Self.notableFocal else { return nil }

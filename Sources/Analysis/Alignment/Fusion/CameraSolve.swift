@@ -6,15 +6,16 @@ import Support
 import Tracks
 import World
 
-/// The camera's pose in every frame, and the road under it. They come from checking the odometry against the logs and
-/// fitting it to them.
+/// The camera's pose in every frame, and the road under the camera. Both are found by checking the odometry against the
+/// logs, and then fitting the odometry to the logs.
 package struct CameraSolve: Sendable {
     /// A camera higher than this many metres is assumed to fly, and so to have no constant height above a road.
     private static let highestMount = 5.0
-    /// The standard deviation of the logarithm of the camera's height in three cases: the scene states the height, a
-    /// drone logs it over ground that may not be level, or it is unknown.
+    /// The standard deviation of the logarithm of the camera's height. `stated` applies if the scene sets the height.
+    /// `logged` applies if a drone logs its height, over ground that may not be level. `unknown` applies otherwise.
     private static let heightDeviations = (stated: 0.02, logged: 0.03, unknown: 0.4)
-    /// A solve that reaches this many metres from its start has failed, because no drive is so long.
+    /// The solve is treated as failed if it puts the camera this many metres from its start, because no real drive is
+    /// that long.
     private static let farthest = 1e8
 
     package let track: SolvedCameraTrack
@@ -94,8 +95,9 @@ package struct CameraSolve: Sendable {
 }
 
 extension CameraMotion {
-    /// Whether the gyroscope matches the picture. It does not if its axes or clock are wrong. The sum of the squared
-    /// differences must be less than half that of the picture's turns, with an allowance for the gyroscope's bias.
+    /// Whether the gyroscope's rotations match the rotations measured in the picture. They do not match if the
+    /// gyroscope's axes or clock are wrong. To match, the sum of the squared differences must be less than half the sum
+    /// of the picture's squared rotations. The test includes an allowance for the gyroscope's bias.
     fileprivate var agreesWithGyroscope: Bool {
         // A phone's uncalibrated gyroscope can have a bias of about 1° a second.
         let bias = Angle.degrees(1).radians
@@ -108,11 +110,13 @@ extension CameraMotion {
         return misses < turns / 2
     }
 
-    /// The lens and the shutter of every frame. `rate` is the logs' seconds in one second of video.
+    /// Returns the lens and the rolling shutter of every frame. `rate` is the number of seconds of log time in one
+    /// second of video.
     fileprivate func optics(lens: Lens, verdicts: [Verdict], rate: Double) -> SolvedCameraTrack.Optics {
         let scale = request.pixelScale(trackedAt: trackedSize)
         let scanTurns: [[Vector3]] = zip(steps, verdicts).map { step, verdict in
-            // Most footage has no turns within a frame, and an empty array takes no memory.
+            // In most footage, the rotations during a frame's readout are all zero. Such a frame gets an empty array,
+            // to save memory.
             let parts = withUnsafeBytes(of: step.scan_turns) { Array($0.bindMemory(to: Float.self)) }
             guard verdict == .solved, parts.contains(where: { $0 != 0 }) else { return [] }
             return stride(from: 0, to: parts.count, by: 3).map {

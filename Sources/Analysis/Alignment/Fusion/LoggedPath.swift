@@ -4,20 +4,21 @@ import Support
 import Tracks
 import World
 
-/// The logged state at each frame. Positions are in metres from the first, and times in seconds from the first frame.
+/// The rider's logged state at each frame. Positions are in metres from the first logged position, and times are in
+/// seconds since the first frame.
 ///
-/// Extra, unfilmed frames are added in the video's pauses and past both of its ends. The path through them comes from
-/// the logs, so that the road continues wherever a car might be seen.
+/// Extra, unfilmed frames are added in the video's pauses, before its start and after its end. Their positions come
+/// from the logs. They let the road continue wherever a car might be seen.
 struct LoggedPath {
-    /// The seconds between unfilmed frames, and the seconds that they cover past each end of the video. In `runOn`
-    /// seconds a racing car travels 600 m, which is how far the road is searched.
+    /// `unfilmedStep` is the time between unfilmed frames, in seconds. `runOn` is how many seconds of them are added at
+    /// each end of the video. In that time a racing car travels 600 m, which is as far as the road is searched.
     private static let unfilmedStep = 0.25
     private static let runOn = 15.0
     /// A fix's reported error is capped at this multiple of the median reported error.
     private static let worstErrorFactor = 20.0
 
     private(set) var instants: [Instant] = []
-    /// The index in `instants` and `frames` of each of the video's frames.
+    /// For each frame of the video, its index in `instants` and `frames`. Those arrays also contain unfilmed frames.
     private(set) var filmed: [Int] = []
     let localFrame: LocalFrame
     private(set) var frames: [LoggedFrame] = []
@@ -69,7 +70,8 @@ struct LoggedPath {
 
         guard motion.request.travel != .never else { return }
         let usual = inputs.fixes.compactMap(\.accuracy).filter { $0 > 0 }.median
-        // Fixes in a pause are dropped. The frames there are far apart, so a fix in a bend would seem to be metres off.
+        // Drop the fixes that were logged during a pause in the video. The unfilmed frames in a pause are far apart, so
+        // the path between them cuts corners, and a fix in a bend would seem to be metres off.
         let seen = inputs.fixes.filter { fix in
             let next = pauses.partitionPoint { $0.missed.upperBound > fix.time }
             return next == pauses.count || !pauses[next].missed.contains(fix.time)
@@ -83,8 +85,9 @@ struct LoggedPath {
         }
     }
 
-    /// Spreads one value for each video frame over the longer `frames` array. Each value describes the step from the
-    /// previous frame, so unfilmed frames and the first frame after a pause get `unknown`.
+    /// Expands an array with one value for each video frame into an array with one value for each element of `frames`.
+    /// Each value describes the step from the previous frame, so unfilmed frames and the first frame after a pause get
+    /// `unknown`.
     func spread<Value>(_ values: [Value], unknown: Value) -> [Value] {
         var result = [Value](repeating: unknown, count: frames.count)
         for frame in values.indices.dropFirst() where filmed[frame] == filmed[frame - 1] + 1 {
@@ -93,9 +96,9 @@ struct LoggedPath {
         return result
     }
 
-    /// The times of the unfilmed frames in a pause. They are dense near its ends, where the road is in view, and their
-    /// spacing grows by a tenth with each step towards the middle. An hour's pause then costs as much as a few seconds
-    /// of video.
+    /// Returns the times of the unfilmed frames in a pause. The frames are close together near both ends of the pause,
+    /// where the road is in view. Their spacing grows by a tenth with each step towards the middle, so an hour's pause
+    /// needs only as many frames as a few seconds of video.
     private static func filling(from start: Instant, to end: Instant) -> [Instant] {
         let middle: Double = ((end - start).seconds - unfilmedStep) / 2
         let seconds = sequence(first: unfilmedStep) { (last: Double) -> Double in last + max(unfilmedStep, last / 10) }

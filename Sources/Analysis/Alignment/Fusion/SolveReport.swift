@@ -22,8 +22,8 @@ package struct SolveReport: Sendable {
 
     /// Unsolved frames within this many seconds of each other are reported as one gap.
     private static let gapSpacing = 1.0
-    /// The focal length and the height count as measured when their relative standard deviations are below these
-    /// limits.
+    /// The focal length and the camera's height are reported as measured only if their relative standard deviations are
+    /// below these limits.
     private static let worstFocalDeviation = 0.12
     private static let worstHeightDeviation = 0.1
     /// The lower limit on the focal length's relative standard deviation, because no lens model is exact.
@@ -31,10 +31,10 @@ package struct SolveReport: Sendable {
 
     /// The share of the frames whose motion comes from the picture.
     package let solvedShare: Double
-    /// The median reprojection error in those frames, in the video's pixels.
+    /// The median reprojection error of the frames that were solved from the picture, in video pixels.
     package let reprojectionError: Double
     package let gaps: [Gap]
-    /// Whether the fit to the logs reached a minimum within its iterations.
+    /// Whether the fit to the logs converged before reaching its limit on iterations.
     package let converged: Bool
     /// The relative standard deviation of the focal length, or nil if the focal length was not measured.
     package let focalDeviation: Double?
@@ -42,16 +42,17 @@ package struct SolveReport: Sendable {
     package let readout: (seconds: Double, deviation: Double)?
     /// The camera's height above the road and its standard deviation, in metres, or nil if not measured.
     package let height: (metres: Double, deviation: Double)?
-    /// The median distance of the road's points from its surface, in metres. Nil with no road or no points on it.
+    /// The median distance of the road's 3D points from the fitted surface, in metres. It is nil if no road was solved,
+    /// or if no point was found on the road.
     package let roadError: Double?
     /// The estimated standard deviation of the rider's slow GPS error, in metres along each axis.
     package let wander: Double
     /// The range of the focal length through the video, as multiples of the first frame's.
     package let zooms: ClosedRange<Double>
-    /// Whether a stabiliser was found to slide the picture about.
+    /// Whether the solve found that a stabiliser shifts the picture from frame to frame.
     package let isShifted: Bool
-    /// The factor by which a stated focal length would have to change to fit the logs. It is 1 if the solve may change
-    /// the lens.
+    /// If the lens is fixed, this is the factor by which its focal length would have to change to fit the logs. It is 1
+    /// if the solve was free to estimate the lens.
     let wantedFocalFactor: Double
 
     /// `verdicts` has one element for each of the video's frames. `filmed` is `LoggedPath.filmed`.
@@ -59,7 +60,8 @@ package struct SolveReport: Sendable {
         _ motion: CameraMotion, _ fusion: FusionReport, verdicts: [Verdict], filmed: [Int], isLensOpen: Bool,
         isOnRoad: Bool, roadError: Double?
     ) {
-        // The first frame, and the first after a pause, have no step to solve.
+        // Skip the first frame of the video and the first frame after each pause, because no motion from a previous
+        // frame can be measured for them.
         let frames = verdicts.indices.dropFirst().filter { filmed[$0] == filmed[$0 - 1] + 1 }
         let errors = frames.filter { verdicts[$0] == .solved }.map { motion.steps[$0].error }
         solvedShare = Double(errors.count) / Double(max(frames.count, 1))

@@ -4,8 +4,8 @@ import Support
 import Tracks
 import World
 
-/// What is known about the camera before the picture is analysed. It holds only what the solvers read, so it can serve
-/// as the cache key for their results.
+/// What is known about the camera before the picture is analysed. This type contains only values that the solvers read,
+/// so it can serve as the cache key for their results.
 package struct SolverInputs: Sendable {
     /// Below this speed, in metres a second, the logged course is mostly GPS noise.
     static let leastSpeed = 1.0

@@ -5,7 +5,7 @@ extension CameraMotion {
     /// The bytes that are cached: a step for each frame, then the calibration, then the points.
     var bytes: [UInt8] { steps.rawBytes + [calibration].rawBytes + points.rawBytes }
 
-    /// Reads the cached bytes. Returns nil unless they hold a valid motion with one step for each of `times`.
+    /// Reads the cached bytes. Returns nil unless they encode a valid motion with one step for each of `times`.
     init?(bytes: [UInt8], request: Request, times: [TimeSpan], trackedSize: PixelSize) {
         let calibrationStart = times.count * MemoryLayout<CameraStep>.stride
         let pointsStart = calibrationStart + MemoryLayout<Calibration>.stride

@@ -5,9 +5,11 @@ import Support
 
 // Converts between a scene's `Lens`, in video pixels, and the odometry's `Intrinsics`, in tracked pixels.
 extension CameraMotion.Request {
-    /// How far each part of the intrinsics may be from its first guess, as a standard deviation.
+    /// The standard deviations of the first guess at the intrinsics. They limit how far the odometry can change each
+    /// value.
     private enum Prior {
-        /// Relative deviations of the focal length, when it is only assumed and when the file states it.
+        /// The focal length's standard deviation, as a fraction of its value. `assumedFocal` applies to a default focal
+        /// length, and `statedFocal` to a focal length from the video's metadata.
         static let assumedFocal = 0.4
         static let statedFocal = 0.1
         /// The deviation of `Intrinsics.radial`, which runs from 0 to 1.
@@ -53,18 +55,21 @@ extension CameraMotion.Request {
         guard sought != .nothing else { return (values, deviations) }
         deviations.focal = sought.isAssumed ? Prior.assumedFocal : Prior.statedFocal
         if sought != .focalLength, radial != nil { deviations.radial = Prior.radial }
-        // An off-centre principal point must have been stated, so it is held fixed.
+        // The principal point is estimated only if it starts at the picture's centre. Any other position came from the
+        // scene or the video's metadata, so it is not changed.
         let middle = Vector2(Double(size.width - 1), Double(size.height - 1)) / 2
         let spread = Prior.centre * Double(max(tracked.width, tracked.height))
         if lens.centre == middle { (deviations.centre_x, deviations.centre_y) = (spread, spread) }
         return (values, deviations)
     }
 
-    /// Converts estimated intrinsics to the closest lens that a scene can state, in pixels of `size`.
+    /// Converts the intrinsics that the odometry estimated to the closest `Lens` that a scene file can describe. The
+    /// result's pixel values refer to `size`.
     func lens(for found: Intrinsics, trackedAt tracked: PixelSize) -> Lens {
         let (stated, k) = (prior(trackedAt: tracked).values, found.radial)
-        // The coefficients come from the series of tan(θ√k) / √k: in tan θ for the Brown model, and in θ for the
-        // fisheye model. The Brown model is more accurate for a lens that is close to a pinhole.
+        // The odometry's lens model puts a ray at angle θ at the radius tan(θ√k) / √k. The coefficients below come from
+        // expanding that radius as a power series: in tan θ for the Brown model, and in θ for the fisheye model. The
+        // Brown model is more accurate for a lens that is close to a pinhole.
         let model: Lens.Model =
             if radial == nil || k == stated.radial {
                 lens.model
@@ -86,7 +91,8 @@ extension CameraMotion.Request {
 
 /// A lens as a grid of rays, which the odometry can look up without knowing the lens's model.
 struct RayTable {
-    /// Pixels between the grid's points. Interpolating between them errs by about a fiftieth of a pixel.
+    /// The distance between the grid's points, in pixels. At this spacing, the interpolation error is about 0.02
+    /// pixels.
     private static let spacing = 8
 
     private var columns = 0

@@ -6,9 +6,10 @@ import Support
 import Tracks
 
 extension CameraMotion {
-    /// All that the odometry depends on besides the tracked corners.
+    /// All of the odometry's inputs, apart from the tracked corners.
     package struct Request: Equatable, Sendable {
-        /// The first frame's lens, in pixels of `size`. For parameters that are estimated, it is the first guess.
+        /// The lens of the first frame, with pixel values that refer to `size`. The odometry uses this lens as its
+        /// first guess for any parameter that it estimates.
         package var lens: Lens
         package var size: PixelSize
         /// The size of the picture in the middle of the frame, without any black bars. Only that part is tracked.
@@ -16,9 +17,11 @@ extension CameraMotion {
         package var sought: SoughtLens
         package var travel: Travel
         package var readout = Readout.sought(expected: 0)
-        /// Each frame's stated focal length as a multiple of the first frame's. It is empty if none is stated.
+        /// For each frame, the focal length in the video's metadata divided by the first frame's focal length. The list
+        /// is empty if the metadata records no zoom.
         package var zooms = PerFrame<Double>()
-        /// The gyroscope's rotation vector of previousFromCurrent for each frame. It is empty without a gyroscope.
+        /// For each frame, the rotation since the previous frame as the gyroscope measured it. Each value is the
+        /// rotation vector of `previousFromCurrent`. The list is empty if there is no gyroscope.
         package var gyroscopeTurns = PerFrame<Vector3>()
 
         package init(lens: Lens, size: PixelSize, sought: SoughtLens = .nothing, travel: Travel) {
@@ -28,12 +31,12 @@ extension CameraMotion {
 
     /// Which parameters of the lens are estimated from the picture.
     package enum SoughtLens: Sendable {
-        /// The user has stated the lens.
+        /// Nothing is estimated, because the lens is already known.
         case nothing
-        /// The file states the lens, and that lens is used unless the picture clearly disagrees. Files often leave out
-        /// the stabiliser's crop.
+        /// The lens in the video's metadata is used, and is corrected only if the picture clearly disagrees with it.
+        /// Metadata often ignores the cropping that a stabiliser does.
         case corrections
-        /// The user has stated only the kind of lens.
+        /// Only the focal length is estimated. The user has set the lens model.
         case focalLength
         case everything
 
@@ -50,8 +53,8 @@ extension CameraMotion {
         case sought(expected: Double)
     }
 
-    /// How much of the time the camera moves, according to its log. The picture alone cannot distinguish a cockpit with
-    /// the road moving past from a still street with traffic moving past.
+    /// How much of the time the camera moves, according to its log. The odometry needs this hint, because two scenes
+    /// look alike in the picture: a road moving past a cockpit, and traffic moving past a stationary camera.
     package enum Travel: Sendable { case never, sometimes, mostly }
 
     /// A value for each frame. Its description is a hash, so that a request's description stays short.

@@ -4,8 +4,8 @@ import Geometry
 import Platform
 import Support
 
-/// The odometry's result: how the camera turned and travelled through a video, its lens, and the points that it passed.
-/// It does not depend on GPS positions, so it is solved once and cached.
+/// The odometry's result: how the camera turned and travelled through a video, the camera's lens, and the 3D points
+/// that were seen. The result does not depend on GPS positions, so it is solved once and cached.
 package struct CameraMotion: Sendable {
     /// The intrinsics that were estimated from the picture, and their standard deviations.
     struct Calibration: BitwiseCopyable, Sendable {
@@ -17,7 +17,8 @@ package struct CameraMotion: Sendable {
     package let times: [TimeSpan]
     /// The size of the tracked picture. Pixel values in `steps` refer to this size.
     let trackedSize: PixelSize
-    /// The step that leads to each frame. The first is never solved.
+    /// For each frame, the camera's motion since the previous frame. The first frame has no previous frame, so its step
+    /// is always unsolved.
     var steps: [CameraStep]
     var points: [ScenePoint] = []
     var calibration = Calibration()
@@ -34,7 +35,7 @@ package struct CameraMotion: Sendable {
 }
 
 extension CameraMotion {
-    /// A motion in which no step is solved.
+    /// Creates a motion in which every step is marked as unsolved.
     init(unsolved request: Request, times: [TimeSpan], trackedSize: PixelSize) {
         let (values, deviations) = request.prior(trackedAt: trackedSize)
         var step = CameraStep()
@@ -75,7 +76,7 @@ extension CameraMotion {
             }
         }
         guard isDone else {
-            // The work only stops early when the monitor says so.
+            // The solver stops early only if the monitor was cancelled, so this call is expected to throw.
             try monitor.checkCancelled()
             return
         }
@@ -89,7 +90,7 @@ extension CameraMotion {
 extension CameraStep {
     var isSolved: Bool { verdict == .solved }
 
-    /// Whether there is enough parallax for `travel` to be more than noise.
+    /// Whether this step was solved with enough parallax to measure the camera's translation, `travel`.
     var showsTravel: Bool { isSolved && parallax > LeastParallax }
 }
 

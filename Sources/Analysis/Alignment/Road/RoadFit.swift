@@ -4,19 +4,20 @@ import Geometry
 import Support
 import World
 
-/// The road under a solved camera, and how well its points fit it.
+/// The road surface under a solved camera, and how well that surface fits the 3D points seen on the road.
 struct RoadFit {
-    /// Metres between the road's sections.
+    /// The distance between the road's cross-sections, in metres.
     private static let spacing = 2.0
-    /// No road is fitted unless the picture shows more than this many metres of travel.
+    /// A road is fitted only if the camera's travel, as measured from the picture, is more than this many metres.
     private static let shortestRoad = 8.0
 
     let road: SolvedRoad
-    /// The median distance of the road's points from its surface, in metres. Nil when no point lies on it.
+    /// The median distance of the road's 3D points from the fitted surface, in metres. It is nil if no point was found
+    /// on the road.
     let error: Double?
 
-    /// `height` is the camera's height in metres. `focalFactor` is the fusion's correction to the odometry's focal
-    /// length. Returns nil when the picture shows too little travel.
+    /// `height` is the camera's height in metres. `focalFactor` is the factor by which the fit to the logs corrected
+    /// the odometry's focal length. Returns nil if too little travel was measured from the picture.
     init?(
         under track: SolvedCameraTrack, _ solved: [SolvedFrame], _ logs: LoggedPath, _ points: [ScenePoint],
         height: Double, focalFactor: Double

@@ -7,18 +7,19 @@ import World
 package struct ClockMatch: Sendable {
     /// Why a match should not be relied on.
     package enum Doubt: Equatable, Sendable {
-        /// The picture shows no motion that can be followed, or the log covers too little of the search.
+        /// No motion could be tracked in the picture, or the log covers too little of the searched time range.
         case nothingToCompare
         /// The rider neither moves nor logs a heading.
         case noDirectionLogged
         case tooLittleTurning
         case poorLikeness
-        /// Another offset fits about as well.
+        /// A second offset, given here in seconds, fits about as well as the best offset.
         case rival(Double)
         case atEdgeOfSearch
     }
 
-    /// The averaging window spans this many of the log's intervals, so that it always includes a reading.
+    /// The averaging window is this many times as long as the interval between the log's readings, so that every window
+    /// includes a reading.
     private static let intervalsPerWindow = 1.5
     /// The shortest window for a course, in seconds. A course is a difference of noisy positions, so it needs more
     /// averaging than a measured heading does.
@@ -29,31 +30,34 @@ package struct ClockMatch: Sendable {
     private static let longestWindow = 4.0
     /// The log's curve has this many samples in each window, so that interpolating it adds little error.
     private static let logSamplesPerWindow = 20.0
-    /// The log's curve has at most about this many samples, which limits the memory that a wide search takes.
+    /// The log's curve has at most about this many samples, which limits the memory that a wide search uses.
     private static let mostLogSamples = 500_000.0
     /// Pitch and roll are compared only if the log's interval is below this many seconds. A slower log misses bumps.
     private static let longestTiltInterval = 0.3
-    /// The smallest error that `verdict` states, in seconds. A smaller one would be printed as zero.
+    /// The smallest uncertainty that `verdict` reports, in seconds. A smaller value would be printed as zero.
     private static let leastStatedError = 0.01
-    /// The coarse search tries this many offsets in each window. A peak is about one window wide, so none is missed.
+    /// The coarse search tries this many offsets for each length of the averaging window. A peak in the match is about
+    /// one window wide, so the search misses no peak.
     private static let offsetsPerWindow = 4.0
     /// This many of the highest peaks are refined, which is enough to find the best one and its closest rival.
     private static let mostPeaks = 4
-    /// The lowest correlation that counts as a match. Below it, one motion explains under half the other's variance.
+    /// The lowest correlation that is accepted as a match. At a lower correlation, the picture's motion explains less
+    /// than half of the variance of the log's motion.
     private static let leastCorrelation = 0.7
-    /// The lowest log-likelihood ratio that counts as a match. Among many offsets, chance alone can give a lower one.
+    /// The lowest log-likelihood ratio that is accepted as a match. Many offsets are tried, so a lower ratio can occur
+    /// by chance.
     private static let leastEvidence = 10.0
     /// The best peak's log-likelihood ratio must exceed a rival's by this much, which is odds of about 150 to 1.
     private static let leastLead = 5.0
-    /// The lead must also be this fraction of the best peak's log-likelihood ratio. On a long video all the ratios are
-    /// large, and a fixed lead would be too easy to reach.
+    /// The best peak's lead over a rival must also be at least this fraction of the best peak's log-likelihood ratio.
+    /// On a long video all the ratios are large, so `leastLead` alone would be too easy to reach.
     private static let leastLeadShare = 0.2
 
     /// The best offset, in seconds. If there was nothing to compare, it is the scene's current offset.
     package private(set) var offset: Double
     /// The offset's standard deviation, in seconds.
     package private(set) var uncertainty = Double.infinity
-    /// The correlation between the picture's motion and the log's, at that offset.
+    /// The correlation between the picture's motion and the log's motion, at the best offset.
     package private(set) var likeness = 0.0
     package private(set) var doubt: Doubt? = .nothingToCompare
     /// The offsets that were tried.
@@ -102,7 +106,8 @@ package struct ClockMatch: Sendable {
         }
     }
 
-    /// The result for a rider whose logs have neither a heading nor a course. The video need not be analysed for this.
+    /// Creates the failed result for a rider whose logs have neither a heading nor a course. This needs no analysis of
+    /// the video.
     package init(withNoDirection guide: AttitudeGuide, inputs: SolverInputs, range: Double) throws(Monitor.Cancelled) {
         let size = PixelSize(width: 1, height: 1)
         let request = CameraMotion.Request(lens: Lens(focal: Vector2(1, 1), centre: .zero), size: size, travel: .never)
@@ -123,7 +128,7 @@ package struct ClockMatch: Sendable {
         }
     }
 
-    /// How sure the match is, as a sentence.
+    /// A sentence that tells the user how certain the match is.
     package var verdict: String {
         let search = "from \(searched.lowerBound.trimmed(places: 1)) s to \(searched.upperBound.trimmed(places: 1)) s"
         return switch doubt {

@@ -5,13 +5,13 @@ import Support
 protocol MotionMatch {
     /// An offset whose standard deviation is over this many seconds is too uncertain to use.
     var worstUncertainty: Double { get }
-    /// Whether the picture shows no motion that can be matched.
+    /// Whether no motion that could be matched was measured in the picture.
     var isEmpty: Bool { get }
     /// Whether the picture's motion is so uniform that every offset would fit equally well.
     var isFeatureless: Bool { get }
 
-    /// The log-likelihood ratio of the two motions matching at this offset, against their being unrelated. Nil if they
-    /// do not overlap in time.
+    /// Returns the log-likelihood ratio of two hypotheses: that the two motions match at this offset, and that they are
+    /// unrelated. Returns nil if the motions do not overlap in time.
     func evidence(at offset: Double) -> Double?
     /// Refines an offset from the coarse search to the best one nearby.
     func peak(near rough: Double) -> MatchPeak
@@ -21,13 +21,13 @@ protocol MotionMatch {
 struct MatchPeak {
     /// The number of steps in the search for a minimum. They narrow the interval to 1/10,000 of its first width.
     private static let searchSteps = 18
-    /// Each step compares the misfit at this fraction of the interval and at `upperProbe`, and keeps 60% of the
-    /// interval.
+    /// Each step of the search compares the misfit at two points in the interval, and keeps the better 60% of the
+    /// interval. This is the position of the first point, as a fraction of the interval.
     private static let lowerProbe = 0.4
-    /// The second fraction of the interval at which the misfit is compared. It mirrors `lowerProbe`.
+    /// The position of the second point at which the misfit is compared, as a fraction of the interval.
     private static let upperProbe = 0.6
-    /// The second derivative is measured over this fraction of the search's reach. That is wide enough to average out
-    /// noise, and still within the peak.
+    /// The step for measuring the misfit's second derivative, as a fraction of the search's `reach`. The step is wide
+    /// enough to average out noise, and narrow enough to stay within the peak.
     private static let curvatureStep = 0.25
 
     let offset: Double

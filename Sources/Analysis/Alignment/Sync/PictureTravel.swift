@@ -2,19 +2,21 @@ import CSolver
 import Geometry
 import Support
 
-/// The camera's path over the ground, measured from the picture alone. Its north and its unit of length are arbitrary.
+/// The camera's path over the ground, measured from the picture alone. The path's orientation and scale are arbitrary.
 struct PictureTravel: Sendable {
-    /// A step that adds more than this to the variance of the scale's logarithm breaks the path, because lengths before
-    /// and after it can no longer be compared.
+    /// The path is split at any step that adds more than this to the variance of the scale's logarithm. Distances on
+    /// the two sides of such a step cannot be compared.
     private static let mostScaleVariance = 1.0
-    /// The course is measured from this many seconds before a time to as many after it, to average over several frames.
+    /// The course at a time is measured over this many seconds on each side of that time, to average over several
+    /// frames.
     private static let courseReach = 0.2
     /// The shortest time between two frames, in seconds. It prevents a division by zero.
     private static let shortestFrameInterval = 1e-6
 
-    /// The spans of time in which the path is unbroken, so that its north and its unit of length stay the same.
+    /// The spans of time in which the path is unbroken. Within each span, the path has a consistent orientation and
+    /// scale.
     private(set) var runs: [ClosedRange<Double>] = []
-    /// Each frame's seconds since the first, on the log's clock.
+    /// The time of each frame, in seconds of log time since the first frame.
     let times: [Double]
     private var places: [Vector2] = []
 
@@ -42,7 +44,7 @@ struct PictureTravel: Sendable {
             (time - times[next - 1]) / max(times[next] - times[next - 1], Self.shortestFrameInterval))
     }
 
-    /// The direction of travel around a time. Nil if the picture shows no travel there.
+    /// Returns the direction of travel around a time, or nil if no travel was measured in the picture at that time.
     func course(at time: Double) -> Angle? {
         let run = runs.dropFirst(runs.partitionPoint { $0.upperBound >= time }).first
         let around: ClosedRange<Double> = (time - Self.courseReach)...(time + Self.courseReach)

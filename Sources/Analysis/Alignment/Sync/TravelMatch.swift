@@ -7,33 +7,35 @@ import Tracks
 /// offset, each step from one fix to the next equals the picture's step over the same time, after a rotation and a
 /// change of scale.
 struct TravelMatch: MotionMatch {
-    /// The video is split into blocks of about this many seconds, and each gets its own rotation and scale. The
-    /// picture's north and unit of length drift little over this time.
+    /// The video is split into blocks of about this many seconds, and a separate rotation and scale are fitted to each
+    /// block. The orientation and scale of the picture's path drift little within one block.
     private static let blockLength = 20.0
-    /// At most this many blocks are compared, spread evenly over the video, which limits the cost for a long one.
+    /// At most this many blocks are compared, which limits the time needed for a long video. The blocks are spread
+    /// evenly over the video.
     private static let mostBlocks = 40.0
     /// A block lasts about this many averaging windows or more, so that a slow log still has enough fixes in it.
     private static let windowsPerBlock = 10.0
     /// A block must be longer than this many seconds. A shorter one has too little motion to match.
     private static let shortestBlock = 3.0
-    /// A block needs this many fixes. With fewer, the fitted rotation and scale would explain almost any steps.
+    /// A block is used only if it has at least this many fixes. With fewer fixes, a rotation and a scale could be found
+    /// to fit almost any motion.
     private static let leastFixesPerBlock = 4
     /// The fixes are thinned to more than this many seconds apart. A fast receiver's errors are nearly the same from
     /// one fix to the next, so the extra fixes add no information.
     private static let shortestFixInterval = 0.45
     /// The length in seconds of the steps that are compared to detect uniform motion. Most logs have one fix a second.
     private static let uniformityStep = 1.0
-    /// Motion is uniform if each step predicts the next to within this fraction of its length. That is little more than
-    /// `pathError`, so smaller changes may be noise.
+    /// Motion is treated as uniform if each step predicts the next step to within this fraction of the step's length.
+    /// The tolerance is slightly above `pathError`, because smaller changes may be noise.
     private static let uniformityTolerance = 0.015
     /// The error of the picture's path, as a fraction of a step's length. It sets a floor on the misfit, however
     /// accurate the receiver is.
     private static let pathError = 0.01
-    /// How far each round of refinement searches, as a fraction of the window. The second is narrower, so that it
-    /// leaves out fewer fixes at the blocks' ends.
+    /// How far each of the two rounds of refinement searches, as a fraction of the averaging window. Fixes within that
+    /// distance of a block's ends cannot be used, so the narrower second round uses more fixes.
     private static let refinementReaches: [Double] = [0.5, 0.25]
 
-    /// The seconds over which motion is averaged.
+    /// The length of the averaging window, in seconds.
     private let window: Double
     /// The largest uncertainty of the offset that is accepted, in seconds. A phone that logs one drifting fix a second
     /// cannot do better than this on a short clip.

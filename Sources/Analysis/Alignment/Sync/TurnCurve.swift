@@ -10,8 +10,8 @@ struct TurnCurve: Sendable {
     private var times: [Double] = []
     /// The total rotation up to each time, in radians.
     private var sums: [Vector3] = []
-    /// The number of unknown steps up to each time. The rotation between two times is known only if their counts are
-    /// equal.
+    /// For each sample, how many of the steps up to it have an unknown rotation. The rotation between two samples is
+    /// known only if this number is the same for both.
     private var breaks: [Int] = []
 
     private mutating func append(_ time: Double, turn: Vector3?) {
@@ -20,7 +20,8 @@ struct TurnCurve: Sendable {
         breaks.append((breaks.last ?? 0) + (turn == nil ? 1 : 0))
     }
 
-    /// The camera's rotation as measured in the picture, in the rider's axes. `seconds` holds each frame's time.
+    /// Builds the curve of the camera's rotation as measured in the picture, in the rider's axes. `seconds` lists each
+    /// frame's time.
     init(_ motion: CameraMotion, mounting: Attitude, seconds: [Double]) {
         let riderFromCamera = mounting.parentFromBody * Attitude.bodyFromCamera
         for (time, step) in zip(seconds, motion.steps) {
@@ -28,8 +29,8 @@ struct TurnCurve: Sendable {
         }
     }
 
-    /// The rotation of the direction of travel, as measured in the picture. It differs from the camera's own rotation
-    /// in a bend, or if the camera is hand-held.
+    /// Builds the curve of the direction of travel, as measured in the picture. In a bend, or with a hand-held camera,
+    /// the direction of travel does not turn in the same way as the camera.
     init(_ travel: PictureTravel) {
         var previous: Angle?
         for time in travel.times {

@@ -2,15 +2,18 @@ import Foundation
 import Geometry
 import Support
 
-/// Matches the picture's rate of turn with that of a log which measures where the rider faces.
+/// Matches the rate of turn measured in the picture with the rate of turn in a log that records the rider's heading.
 struct TurnMatch: MotionMatch {
-    /// The picture's rate is sampled this many times in each window. The averaged rate changes little between them.
+    /// The picture's rate of turn is sampled this many times in each averaging window. The averaged rate changes little
+    /// from one sample to the next.
     private static let samplesPerWindow = 4.0
-    /// A long video is thinned to about this many samples, which limits the cost of each offset.
+    /// A long video is thinned to about this many samples, which limits the time needed to test each offset.
     private static let mostSamples = 4000.0
-    /// When only yaw is compared, its rate must vary by this multiple of the noise floor to count as real turning.
+    /// When only yaw is compared, the yaw rate's standard deviation must be at least this many times the noise floor.
+    /// Otherwise there is too little turning to match.
     private static let leastSpreadOfYaw = 4.0
-    /// The same multiple when pitch and roll are compared too. It is lower, because three axes give more to match.
+    /// Replaces `leastSpreadOfYaw` when pitch and roll are compared too. The limit is lower, because three axes provide
+    /// more information than one.
     private static let leastSpreadWithTilt = 2.0
     /// A peak is refined within this fraction of the window on each side, which is two steps of the coarse search.
     private static let refinementReach = 0.5
@@ -18,14 +21,16 @@ struct TurnMatch: MotionMatch {
     private static let deviationPerMedianError = 1.5
 
     private let window: Double
-    /// The limit in seconds. It is lower than for a match by positions, because a measured heading is more precise.
+    /// The largest uncertainty of the offset that is accepted, in seconds. It is lower than the limit in `TravelMatch`,
+    /// because a measured heading is more precise than GPS positions.
     let worstUncertainty = 0.15
     private let log: TurnCurve
-    /// Whether pitch and roll are compared as well as yaw. They show bumps, which can be matched even on a nearly
-    /// straight road.
+    /// Whether pitch and roll are compared as well as yaw. Bumps change the pitch and roll, so a match is then possible
+    /// even on a nearly straight road.
     private let usesTilt: Bool
     private var samples: [(time: Double, rate: Vector3)] = []
-    /// The number of samples that count as one independent reading. It is over 1 when the samples' windows overlap.
+    /// How many samples together carry the information of one independent reading. The number is over 1 when the
+    /// samples' averaging windows overlap.
     private let perReading: Double
 
     /// Rates are averaged over `window` seconds. `duration` is the video's length in seconds of log time.
@@ -92,10 +97,11 @@ struct TurnMatch: MotionMatch {
 /// The correlation of two series of rates. It ignores their means and scales, because a wrong focal length scales the
 /// rotation measured in the picture.
 private struct Correlation {
-    /// The noise in a rate of turn, as an angle for each second. Neither the picture nor a log is more precise than
-    /// this.
+    /// The noise in a rate of turn, expressed as the angle turned in one second. Neither the picture nor a log measures
+    /// the rate more precisely.
     static let noiseFloor = Angle.degrees(0.1)
-    /// The believable ratios of the two series' variances. They allow a focal length that is wrong by a factor of 3.5.
+    /// The plausible range for the ratio of the two series' variances. The range allows for a focal length that is
+    /// wrong by a factor of 3.5.
     private static let varianceRatios: ClosedRange<Double> = (1.0 / 12.0)...12.0
 
     private(set) var count = 0.0
@@ -118,16 +124,16 @@ private struct Correlation {
     /// The first series' standard deviation.
     var spread: Double { varianceA.squareRoot() }
     var value: Double { count > 0 ? covariance / (varianceA * varianceB).squareRoot() : 0 }
-    /// The share of one series' variance that the other does not account for.
+    /// The fraction of one series' variance that the other series does not explain: 1 minus the squared correlation.
     var unexplained: Double { 1 - max(value, 0).squared }
 
-    /// How far a pair lies from the line that fits them all.
+    /// Returns the residual of one pair of rates from the regression line through all the pairs.
     func error(_ a: Vector3, _ b: Vector3) -> Double {
         count > 0 ? (a - sumA / count - (b - sumB / count) * (covariance / varianceB)).length : 0
     }
 
-    /// The log-likelihood ratio of the series matching, against their being unrelated. It is zero if their scales
-    /// differ by more than a wrong focal length could explain.
+    /// Returns the log-likelihood ratio of two hypotheses: that the series match, and that they are unrelated. Returns
+    /// zero if the series differ in scale by more than a wrong focal length could explain.
     func evidence(perReading: Double) -> Double {
         let readings = count / perReading - 2
         guard readings > 0, Self.varianceRatios.contains(varianceA / varianceB) else { return 0 }

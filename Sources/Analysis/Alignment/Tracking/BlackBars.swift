@@ -3,13 +3,16 @@ import Support
 /// Black bars that an editor has put around a picture to fill a frame of another shape. Bars come in equal pairs on
 /// opposite sides, which distinguishes them from a night sky.
 package struct BlackBars: Equatable, Sendable {
-    /// The brightest level that counts as black. Video black is 16, and the margin allows for compression.
+    /// A pixel is treated as black up to this brightness level. Black in video is level 16, and the extra levels allow
+    /// for compression noise.
     private static let brightestBlack: UInt8 = 24
-    /// The narrowest bar, and the largest difference between opposite bars, as shares of the frame's width or height.
+    /// `narrowest` is the smallest thickness of a bar, and `tolerance` is the largest difference in thickness between
+    /// opposite bars. Both are fractions of the frame's width or height.
     private static let narrowest = 0.015
     private static let tolerance = 0.01
 
-    /// The left bar's share of the frame's width, and the top bar's share of its height.
+    /// `side` is the left bar's width as a fraction of the frame's width. `top` is the top bar's height as a fraction
+    /// of the frame's height.
     package let side: Double
     package let top: Double
 
@@ -34,14 +37,14 @@ package struct BlackBars: Equatable, Sendable {
             || rows.lowerBound > 0 && rows.upperBound < frame.size.height - 1
     }
 
-    /// The size of the picture in the middle of a frame of this size.
+    /// Returns the size of the area between the bars, for a frame of the given size.
     package func picture(in size: PixelSize) -> PixelSize {
         PixelSize(
             width: size.width - 2 * Int((side * Double(size.width)).rounded()),
             height: size.height - 2 * Int((top * Double(size.height)).rounded()))
     }
 
-    /// A mask of the whole frame, with the bars made white.
+    /// Returns a copy of `mask` with the bars painted white. `mask` must cover the whole frame.
     package func painted(over mask: RGBAImage) -> RGBAImage {
         let (size, picture) = (mask.size, picture(in: mask.size))
         let (left, top) = ((size.width - picture.width) / 2, (size.height - picture.height) / 2)

@@ -5,16 +5,16 @@ import Support
 // A long video is tracked in overlapping parts. A frame in an overlap keeps the corners of both parts, so every frame
 // shares corners with the frames before and after it, and the join causes no break.
 extension FeatureTracks {
-    /// The range of frames in each part. `keyframe` maps a frame to the nearest one at or before it where decoding can
-    /// start.
+    /// Splits a video into overlapping parts, and returns each part's range of frames. `keyframe` maps a frame to the
+    /// nearest frame at or before it from which decoding can start.
     static func parts(of times: [TimeSpan], fullFrameStride stride: Int, length: Int, keyframe: (Int) -> Int)
         -> [ClosedRange<Int>]
     {
-        // The overlap is counted in full frames. It spans a few keyframes, and lets the later part's tracker learn the
-        // corners' velocities.
+        // `overlap` is a number of full frames, which are the frames in which all corners are tracked. The overlap
+        // spans a few keyframes, and lets the later part's tracker learn the corners' velocities.
         let overlap = min(15, length / 4)
         let frames = length * stride
-        // A remainder of under a quarter of a part joins the last part.
+        // If less than a quarter of a part would be left over at the end, those frames are added to the last part.
         var starts = [0]
         for frame in Swift.stride(from: frames, to: times.count - frames / 4, by: frames) {
             let start = (keyframe(frame) + stride - 1) / stride * stride
@@ -24,13 +24,14 @@ extension FeatureTracks {
         return zip(starts, ends).map { $0...$1 }
     }
 
-    /// Appends a part that starts at frame `first`. That frame must already be present, or directly follow the last
-    /// one.
+    /// Appends the tracks of a part that starts at frame `first`. The part must overlap the existing frames, or start
+    /// directly after them.
     mutating func append(_ part: FeatureTracks, from first: Int) {
         let (earlier, earlierStarts) = (Array(points[starts[first]...]), starts[first...].map { $0 - starts[first] })
         points.removeLast(earlier.count)
         starts.removeLast(earlierStarts.count - 1)
-        // The number of the earlier part's points that precede this part's points in the last full frame.
+        // In the overlap, each frame lists the earlier part's points first, so the new part's `previous` indices must
+        // be shifted. `offset` is that shift: the number of the earlier part's points in the latest full frame.
         var offset: UInt16 = 0
         for frame in 0..<part.frameCount {
             let shared = frame + 1 < earlierStarts.count ? earlier[earlierStarts[frame]..<earlierStarts[frame + 1]] : []
@@ -50,7 +51,7 @@ extension FeatureTracks {
     /// The bytes that are cached for one part: `starts`, followed by `points`.
     var bytes: [UInt8] { starts.rawBytes + points.rawBytes }
 
-    /// Reads the cached bytes. Returns nil unless they hold valid tracks.
+    /// Reads the cached bytes. Returns nil unless they encode valid tracks.
     init?(bytes: [UInt8], size: PixelSize, fullFrameStride: Int = 1, frameCount: Int) {
         let split = (frameCount + 1) * MemoryLayout<Int>.stride
         guard bytes.count >= split, let starts = [Int](rawBytes: bytes[..<split]),

@@ -4,11 +4,13 @@ import Support
 
 /// The positions of tracked corners in a video's downscaled frames. They depend only on the footage and its mask.
 package struct FeatureTracks: Sendable {
-    /// The tracked picture has about this many pixels. More would cost time, and add little.
+    /// Frames are downscaled to about this many pixels for tracking. A larger picture would be slower to track, and
+    /// hardly more accurate.
     private static let pixelCount = 640.0 * 360
-    /// A picture with a shorter side than this, in pixels, has too few corners.
+    /// A picture is not tracked if its shorter side is below this many pixels, because it would have too few corners.
     private static let shortestSide = 48.0
-    /// Footage with a higher frame rate is tracked in full at only about this many frames a second.
+    /// All corners are tracked in about this many frames a second. If the frame rate is higher, only a few corners are
+    /// tracked in the frames between.
     private static let fullRate = 30.0
 
     /// The size of the reduced frames.
@@ -16,7 +18,7 @@ package struct FeatureTracks: Sendable {
     /// All corners are tracked in the last frame, and in every frame whose number is a multiple of this stride. These
     /// are the "full" frames. In the other frames only a few corners are tracked.
     let fullFrameStride: Int
-    /// Frame `i` owns the points from `starts[i]` up to `starts[i + 1]`.
+    /// The points of frame `i` are `points[starts[i]..<starts[i + 1]]`.
     var starts = [0]
     var points: [TrackedPoint] = []
 
@@ -33,7 +35,8 @@ package struct FeatureTracks: Sendable {
         return points[starts[frame]..<starts[frame + 1]].map { (Double($0.x) / steps, Double($0.y) / steps) }
     }
 
-    /// The size at which footage is tracked. Nil when it is too small to track.
+    /// Returns the downscaled size at which footage of this size is tracked, or nil if the footage is too small to
+    /// track.
     package static func reducedSize(of size: PixelSize) -> PixelSize? {
         let (width, height) = (Double(size.width), Double(size.height))
         let scale = min(
@@ -42,13 +45,13 @@ package struct FeatureTracks: Sendable {
         return PixelSize(width: Int((width * scale).rounded()), height: Int((height * scale).rounded()))
     }
 
-    /// The `fullFrameStride` for frames that are shown at these times.
+    /// Returns the `fullFrameStride` to use for a video whose frames have these timestamps.
     static func fullFrameStride(for times: [TimeSpan]) -> Int {
         let interval = zip(times, times.dropFirst()).map { ($1 - $0).seconds }.median ?? 1
         return (1 / (fullRate * interval)).integer(in: 1...100)
     }
 
-    /// Calls `body` with the tracks in the form that C takes. `times` holds each frame's time in seconds.
+    /// Calls `body` with the tracks as the C struct `TrackedVideo`. `times` lists each frame's time in seconds.
     func withVideo<Result>(times: [Double], _ body: (TrackedVideo) -> Result) -> Result {
         precondition(times.count == frameCount)
         return starts.withUnsafeBufferPointer { starts in

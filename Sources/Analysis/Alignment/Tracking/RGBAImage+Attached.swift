@@ -4,7 +4,8 @@ import Support
 extension RGBAImage {
     /// If two frames differ by fewer grey levels than this on average, the camera is taken to have been stationary.
     private static let leastChange = 3
-    /// With fewer frames than this, edges in the scenery can look persistent by chance.
+    /// At least this many frames are needed. With fewer frames, an edge in the scenery could stay in one place by
+    /// chance, and be mistaken for something attached to the camera.
     private static let fewestFrames = 6
 
     /// Makes a mask that is white where something is attached to the camera, from equally sized frames sampled across a

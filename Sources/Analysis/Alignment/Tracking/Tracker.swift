@@ -3,7 +3,7 @@ import Support
 
 /// Tracks corners through a sequence of frames, which must be added in order.
 package final class Tracker {
-    /// One reduced frame.
+    /// One downscaled video frame, as the tracker's input.
     package struct Frame {
         package let picture: GreyImage
         /// A mask of the same size as the picture. It is bright where corners must not be tracked.
@@ -24,8 +24,8 @@ package final class Tracker {
 
     deinit { corner_tracker_destroy(handle) }
 
-    /// Stops OpenCV's own threads, which spin while they wait and so take time from the decoder. It is a setting of the
-    /// whole process, so the `curbside` program calls it and the library does not.
+    /// Stops OpenCV's thread pool, whose idle threads busy-wait and take CPU time from the decoder. This affects the
+    /// whole process, so only the `curbside` program calls this function, and the library does not.
     package static func stopThreadPoolOfProcess() { vision_stop_thread_pool() }
 
     package func add(_ frame: Frame, at time: TimeSpan, isLast: Bool = false) throws(Failure) {

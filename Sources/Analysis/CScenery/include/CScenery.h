@@ -1,4 +1,5 @@
-// The pixel loops that measure the footage: what stands in front of a drawn thing, and the picture's blur and grain.
+// The pixel loops that measure the footage. They find obstacles in front of a drawn object, and measure the picture's
+// blur and grain.
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +12,8 @@
 extern "C" {
 #endif
 
-/// One byte a pixel, top row first, no padding. `bytes` is null for no picture.
+/// A greyscale image with one byte for each pixel. The top row comes first, and rows have no padding. `bytes` is null
+/// if there is no picture.
 typedef struct {
     int width, height;
     const uint8_t *bytes;
@@ -26,13 +28,13 @@ typedef struct {
 /// A point at which the lens is evaluated. There is a node at the centre of every `nodeSpacing`th cell, and values are
 /// interpolated between nodes. Nodes are stored by rows, from the first cell to beyond the last.
 typedef struct {
-    /// The unit direction through the node, east, north and up.
+    /// The unit vector of the ray through the node, as its east, north and up components.
     float east, north, up;
     /// The inverse of the distance in metres to what is drawn at this node.
     float inverse_depth;
 } Node;
 
-/// A frame shortly before or after the one that is drawn on.
+/// A frame shortly before or after the frame that is being drawn on.
 typedef struct {
     Grey picture;
     /// Where each node appears in this frame. For each node, the x coordinates under all hypotheses come first, and
@@ -55,25 +57,25 @@ typedef struct {
     Grey picture;
     const Neighbour *neighbours;
     ptrdiff_t neighbour_count;
-    /// The inverse depth of each hypothesis of the plane sweep. It is zero for a hypothesis that must never hide
-    /// anything.
+    /// The inverse depth of each hypothesis of the plane sweep. A hypothesis that must never hide a drawn car is given
+    /// an inverse depth of zero.
     const float *hypotheses;
     ptrdiff_t hypothesis_count;
-    /// A depth map of any size, and the inverse depth that each of its 256 values stands for.
+    /// A depth map of any size, and a table that converts each of the map's 256 grey levels to an inverse depth.
     Grey depth;
     const float *inverse_depth_of_value;
     const UprightWall *walls;
     ptrdiff_t wall_count;
 } DepthEvidence;
 
-/// Writes a mask for a rectangle of the full picture, from 0 for visible to 255 for hidden. The mask's edges follow
-/// those in `full`, which gives the picture's size even when it has no pixels. When nothing is hidden, the function
-/// writes nothing and returns false.
+/// Writes a mask for a rectangle of the full-size picture, from 0 for visible to 255 for hidden. The mask's edges are
+/// aligned with the edges in the picture `full`. If `full` has no pixels, only its size is used. When nothing is
+/// hidden, the function writes nothing and returns false.
 bool find_hidden(DepthEvidence evidence, Grey full, int left, int top, int width, int height, uint8_t *mask);
 
 typedef struct {
-    /// `blur` is the standard deviation of the sharpest edges' blur, in pixels. `grain` is that of the noise, in grey
-    /// levels.
+    /// `blur` is the standard deviation of the sharpest edges' blur, in pixels. `grain` is the standard deviation of
+    /// the noise, in grey levels.
     double blur, grain;
 } BlurAndGrain;
 

@@ -2,7 +2,7 @@ import CScenery
 import Geometry
 import Support
 
-/// One frame of a depth map from another tool, with the inverse depth that each of its values stands for.
+/// One frame of a depth map from another tool, with a table that converts its grey levels to inverse depths.
 package struct DepthMap: Equatable, Sendable {
     let image: GreyImage
     /// The inverse depth, in 1/m, for each of the 256 values.
@@ -17,7 +17,8 @@ package struct DepthMap: Equatable, Sendable {
             let row = (point.place.y * Double(image.size.height) - 0.5).integer(in: 0...image.size.height - 1)
             return (Double(image.bytes[row * image.size.width + column]), point.metres)
         }
-        /// Fits a line by Siegel's repeated medians, which works as long as fewer than half of the points are occluded.
+        /// Fits a line by Siegel's repeated medians. The fit tolerates wrong points, such as occluded ones, as long as
+        /// they are fewer than half of all points.
         func line(_ measure: (Double) -> Double) -> (slope: Double, offset: Double)? {
             let slopes = samples.compactMap { from in
                 samples.filter { abs($0.value - from.value) > sceneryOptions.leastDepthMapStep }.map {

@@ -2,10 +2,11 @@ import CScenery
 import Geometry
 import World
 
-/// The approximate depth of what is drawn. Each car counts as its box, and shadows and trails as the ground under them.
+/// The approximate depth of what is drawn. Each car is approximated by its bounding box. Shadows and trails have the
+/// depth of the ground under them.
 package struct DrawnDepth: Equatable, Sendable {
     private struct Solid: Equatable, Sendable {
-        /// Takes a direction in the world to the model's axes and units.
+        /// Converts a direction from the world's axes to the model's axes and units.
         let modelFromWorld: Matrix3
         /// The camera's position and the car's box, in the model's axes.
         let eye: Vector3
@@ -34,7 +35,7 @@ package struct DrawnDepth: Equatable, Sendable {
 
     package mutating func add(_ ground: Ground) { grounds.append(ground) }
 
-    /// The velocity of the car that lies most nearly along a unit ray.
+    /// Returns the velocity of the car whose direction from the camera is closest to `ray`, which is a unit vector.
     func velocity(along ray: Vector3) -> Vector3 {
         solids.max { $0.direction.dot(ray) < $1.direction.dot(ray) }?.velocity ?? .zero
     }
@@ -45,7 +46,7 @@ package struct DrawnDepth: Equatable, Sendable {
         let options = sceneryOptions
         var nearest = Double.infinity
         for solid in solids {
-            // This is the slab method, on the box grown by a margin.
+            // Intersect the ray with the box by the slab method, after enlarging the box by a margin.
             let (direction, margin) = (ray * solid.modelFromWorld, tolerance * (solid.bounds.centre - solid.eye).length)
             var (entry, exit) = (0.0, Double.infinity)
             func clip(_ eye: Double, _ direction: Double, _ low: Double, _ high: Double) {
@@ -57,7 +58,8 @@ package struct DrawnDepth: Equatable, Sendable {
             clip(solid.eye.z, direction.z, solid.bounds.low.z, solid.bounds.high.z)
             if entry <= exit { nearest = min(nearest, entry + margin / direction.length) }
         }
-        // The ground is known only at a few points. The tangent plane of the one that is closest to the ray is used.
+        // The ground is known only at a few points. Use the tangent plane at the known point that is closest to the
+        // ray.
         guard let ground = grounds.max(by: { $0.point.normalized.dot(ray) < $1.point.normalized.dot(ray) }) else {
             return max(min(nearest, options.farthestDrawnDepth), options.nearestDrawnDepth)
         }

@@ -3,7 +3,7 @@ import Geometry
 import Support
 import World
 
-/// Everything in one frame that may stand in front of what is drawn. To save time, masks are made only for the
+/// The evidence for obstacles that may hide what is drawn in one frame. To save time, masks are made only for the
 /// rectangles in which something is drawn.
 package struct Occluders: Equatable, Sendable {
     /// A vertical wall, in metres from the camera. It hides only things at least `clearance` metres behind it.
@@ -20,7 +20,8 @@ package struct Occluders: Equatable, Sendable {
 
     private let camera: Camera
     private let drawn: DrawnDepth
-    /// The frame's luma, reduced and at the camera's own size. A mask's edges are fitted to the edges in it.
+    /// The frame's luma, both downscaled and at the camera's full size. A mask's edges are aligned with the edges in
+    /// these pictures.
     package var pictures: LumaPair?
     package var parallax: Parallax?
     package var depth: DepthMap?
@@ -99,7 +100,8 @@ package struct Occluders: Equatable, Sendable {
         return isHidden ? GreyImage(size: PixelSize(width: columns.count, height: rows.count), bytes: bytes) : nil
     }
 
-    /// Cells lie on a grid that is fixed in the picture, so that they do not crawl as the rectangle moves.
+    /// Returns the grid of cells that covers a rectangle. The cells are aligned to the picture rather than to the
+    /// rectangle, so that they stay in place as the rectangle moves.
     private func lattice(columns: Range<Int>, rows: Range<Int>, in size: PixelSize, cellBudget: Int) -> Lattice {
         let scale = Vector2(
             Double(size.width) / Double(camera.size.width), Double(size.height) / Double(camera.size.height))

@@ -2,8 +2,8 @@ import CScenery
 import Geometry
 import Support
 
-/// The frames shortly before and after one frame, and how the camera moved between them. Near things shift more from
-/// frame to frame than far ones, and a plane sweep finds their depth from that.
+/// The frames shortly before and after one frame, and how the camera moved between them. Near objects shift more from
+/// frame to frame than far objects do, and a plane sweep uses that shift to find their depth.
 package struct Parallax: Equatable, Sendable {
     package struct Neighbour: Equatable, Sendable {
         /// The neighbour's downscaled luma, and its lens in pixels of that picture. Each frame has its own lens,
@@ -22,7 +22,7 @@ package struct Parallax: Equatable, Sendable {
         }
     }
 
-    /// What a pixel may show: a point at one inverse depth, which moves at a velocity.
+    /// A guess at what is visible in a pixel: a point with a given inverse depth and velocity.
     struct Hypothesis {
         /// The inverse of the distance from the camera, in 1/m.
         let inverseDepth: Double
@@ -30,21 +30,21 @@ package struct Parallax: Equatable, Sendable {
         var velocity = Vector3.zero
     }
 
-    /// A pixel coordinate far outside any picture, which stands for a point that the lens cannot see.
+    /// A pixel coordinate far outside any picture. It is used to mark a point that is outside the lens's field of view.
     private static let outside = 1e5
 
-    /// This frame's lens, in pixels of the reduced frames, which all have one size.
+    /// This frame's lens, in pixels of the downscaled frames. All the downscaled frames have the same size.
     let lens: Lens
     let neighbours: [Neighbour]
 
     package init(lens: Lens, neighbours: [Neighbour]) { (self.lens, self.neighbours) = (lens, neighbours) }
 
-    /// Whether the camera has moved too little to show any parallax.
+    /// Whether there are no neighbouring frames to compare, as when the camera has hardly moved.
     package var isEmpty: Bool { neighbours.isEmpty }
 
-    /// Prepares a plane sweep at these pixels: the inverse depth of each hypothesis, and the warps into each neighbour.
-    /// `drawn` describes what is drawn at each pixel. The hypotheses for a real car are given an inverse depth of zero,
-    /// so that it hides nothing.
+    /// Prepares a plane sweep at these pixels. Returns the inverse depth of each hypothesis, and the warps into each
+    /// neighbouring frame. `drawn` describes what is drawn at each pixel. Hypotheses that represent a real car are
+    /// returned with an inverse depth of zero, so that the real car never hides the drawn car.
     func sweep(at pixels: [Vector2], drawn: [Hypothesis], cellSize: Double, mostDepths: Int)
         -> (inverseDepths: [Float], warps: [[Float]])
     {
@@ -57,7 +57,8 @@ package struct Parallax: Equatable, Sendable {
         )
     }
 
-    /// The inverse depths at which to look for still things. A longer baseline needs more of them.
+    /// Returns the inverse depths at which to look for stationary objects. The farther the camera moved between the
+    /// frames, the more depths are tried.
     private func inverseDepths(along rays: [Vector3], cellSize: Double, mostDepths: Int) -> [Double] {
         let options = sceneryOptions
         let baseline = neighbours.flatMap { neighbour in rays.map { $0.cross(neighbour.position).length } }.max() ?? 0
@@ -73,9 +74,10 @@ package struct Parallax: Equatable, Sendable {
         }
     }
 
-    /// A real car that crosses the view or approaches has the same image motion as a nearer stationary object, so it
-    /// would hide the car drawn over it. To prevent that, each pixel is also tested as part of the car that is `drawn`
-    /// there, at a range of speeds. The list is empty when the car's own motion is too small to see.
+    /// Returns hypotheses that each pixel is part of the real car, moving at one of several speeds near the velocity in
+    /// `drawn`. A real car that crosses the view or approaches has the same image motion as a nearer stationary object.
+    /// Without these hypotheses, the real car would hide the car that is drawn over it. The list is empty when the
+    /// car's own motion is too small to see.
     private func realCarHypotheses(along rays: [Vector3], drawn: [Hypothesis], cellSize: Double) -> [[Hypothesis]] {
         let options = sceneryOptions
         let radiansASecond = zip(rays, drawn).map { $0.cross($1.velocity).length * $1.inverseDepth }.max() ?? 0
@@ -92,7 +94,8 @@ package struct Parallax: Equatable, Sendable {
         }
     }
 
-    /// Where a neighbour shows each ray's point under each hypothesis, in the order that `CScenery.Neighbour` takes.
+    /// Returns the pixel at which each ray's point appears in a neighbouring frame, under each hypothesis. The values
+    /// are in the order that `CScenery.Neighbour.warps` expects.
     private func warps(of rays: [Vector3], into neighbour: Neighbour, under hypotheses: [[Hypothesis]]) -> [Float] {
         var warps = [Float](repeating: Float(-Self.outside), count: 2 * rays.count * hypotheses.count)
         for (node, ray) in rays.enumerated() {

@@ -3,7 +3,7 @@ import Support
 import Tracks
 import World
 
-// Selects a lap, and explains which laps exist when the requested lap does not.
+// Selects a lap. If the requested lap does not exist, explains to the user which laps do exist.
 extension Laps {
     package func lap(_ choice: DriverSettings.Lap) -> Lap? {
         guard case .number(let number) = choice else { return best }
@@ -91,7 +91,8 @@ extension Project {
         let ends: [Instant] = [lap.start + slack, lap.end - slack]
         return ends.allSatisfy { instant in
             let time: TimeSpan = clock.videoTime(at: instant)
-            // For an instant during a pause, `videoTime` returns a frame that was filmed later. Detect that case.
+            // If the instant falls in a pause of the video, `videoTime` returns a frame that was filmed later.
+            // `lateness` is then large, and the instant is treated as not filmed.
             let lateness: TimeSpan = clock.instant(at: time) - instant
             return time >= .zero && time <= video.duration && lateness < slack
         }

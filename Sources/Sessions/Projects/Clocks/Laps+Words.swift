@@ -15,8 +15,8 @@ extension Laps.Lap {
 }
 
 extension Laps {
-    /// Describes which laps an untimed stretch lies between, and why it is not a lap. The text is meant to follow a
-    /// distance, as in `640 m after lap 3, ...`.
+    /// Describes where an untimed stretch of driving is among the laps, and why the stretch is not a lap. The text is
+    /// meant to follow a distance, as in `640 m after lap 3, ...`.
     package func spoken(_ omission: Omission) -> String {
         let noun = finish == nil ? "lap" : "run"
         let before = whole[..<whole.partitionPoint { $0.start > omission.span.lowerBound }].last

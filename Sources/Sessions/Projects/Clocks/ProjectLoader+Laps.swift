@@ -15,7 +15,7 @@ extension ProjectLoader {
         return cache.result(of: step, slot: "\(log.role) \(other == nil)").value
     }
 
-    /// The lap that a driver's `lap` key picks, and all the laps of its log.
+    /// Returns the lap that a driver's `lap` key selects, together with all the laps in the driver's log.
     package func lap(
         _ choice: DriverSettings.Lap, of log: PlacedLog, for driver: String, in settings: SceneSettings,
         beside other: Laps? = nil
@@ -75,7 +75,8 @@ extension ProjectLoader {
         }
     }
 
-    /// Returns the time gaps between the rider's laps near the video and `lap`, which must lie within `part`.
+    /// Returns the time gaps between `lap` and each of the rider's laps during or near the video. `part` is the
+    /// smoothed log that contains the whole of `lap`.
     func gaps(of rider: Rider, laps: Laps, to lap: Laps.Lap, in part: SmoothedLog, shift: Vector2, slot: String)
         -> LapGaps?
     {

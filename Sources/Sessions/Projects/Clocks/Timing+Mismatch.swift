@@ -10,7 +10,7 @@ import World
 extension Timing {
     struct Mismatch {
         let text: String
-        /// Whether the mismatch leaves no car that can be drawn.
+        /// Whether the mismatch is so large that no car can be drawn.
         let isFatal: Bool
     }
 
@@ -115,8 +115,9 @@ extension Timing {
         return advice + (offsetKey.map { ["for a ghost from another day, set \($0) = \"start\""] } ?? [])
     }
 
-    /// Suggests the settings that would correct the clock error `reading`, with the most likely first. `wall` is the
-    /// time on the camera's clock at the first frame, or nil if that clock cannot be in local time.
+    /// Suggests the settings that would correct the suspected clock error, `reading`. The most likely remedy comes
+    /// first. `wall` is the time on the camera's clock at the first frame, or nil if that clock cannot be in local
+    /// time.
     private func remedy(
         _ reading: Reading, for log: PlacedLog, of driver: DriverSettings?, isLogOff: Bool, wall: Instant?
     ) -> String {
@@ -164,7 +165,8 @@ extension Timing {
         for reading in readings(mayBeEnd: mayBeEnd) {
             let (start, end) = (range.lowerBound + reading.shift, range.upperBound + reading.shift)
             let shared = (min(end, log.upperBound) - max(start, log.lowerBound)).seconds
-            // The more common errors come first, so a later one is chosen only if its overlap is clearly larger.
+            // The list starts with the most common clock errors. An error later in the list is chosen only if it gives
+            // a clearly larger overlap.
             if shared >= 0, shared > 1.2 * (best?.shared ?? -1) { best = (reading, shared) }
         }
         return best?.reading

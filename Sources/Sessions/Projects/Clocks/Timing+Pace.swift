@@ -6,15 +6,16 @@ import World
 
 // Finds the video's pauses and changes of speed, from the footage's own metadata.
 extension Timing {
-    /// Two clips count as one continuous recording if their creation times show a gap of at most this many seconds. The
-    /// tolerance is needed because cameras write creation times in whole seconds, and with a delay.
+    /// Two clips are treated as one continuous recording if the gap between them, according to their creation times, is
+    /// at most this many seconds. The tolerance is needed because cameras write creation times in whole seconds, and
+    /// with a delay.
     static let creationSlack = 2.5
     /// The capture rates, in frames a second, that are used both for ordinary video and for slow motion. A higher rate
     /// is used only for slow motion.
     private static let doubtfulCaptureRates = 31.0..<100
 
-    /// Sets the clock's pauses and rates. `speeds` gives the speed that each clip's data track states, if it states
-    /// one.
+    /// Sets the clock's pauses and rates. `speeds` has the recording speed from each clip's data track, or nil for a
+    /// clip that records no speed.
     mutating func findPace(video: VideoSource, embedded: Telemetry?, speeds: [CameraRecord.Speed?], rider: PlacedLog?) {
         let (isRateGiven, givenRate) = (settings.given.contains("video.rate"), clock.rate)
         let rates = zip(video.clips, speeds).map { clip, speed -> Double in
@@ -73,8 +74,9 @@ extension Timing {
         }
         // Round the playback frame rate to a whole number, to remove the rounding error in the frames' timestamps.
         let rate = max((1 / interval).rounded(), 1) / filmed
-        // In poor light, ordinary video may drop to half of its frame rate or less, which looks like slow motion. Audio
-        // distinguishes the two, because slow motion has none.
+        // In poor light, ordinary video may drop to half of its frame rate or less, and could then be mistaken for slow
+        // motion. Slow motion has no audio, so a clip with audio needs a higher capture rate to be treated as slow
+        // motion.
         let isSlow =
             rate < 0.6 && filmed >= (video.hasAudio ? doubtfulCaptureRates.upperBound : doubtfulCaptureRates.lowerBound)
         return isSlow || rate > 1.4 ? min(rate, 100_000) : nil
@@ -84,7 +86,8 @@ extension Timing {
     /// the previous clip, or that was filmed after a pause.
     private static func pieces(of video: VideoSource, rates: [Double]) -> [ClockPiece] {
         var pieces: [ClockPiece] = []
-        // The latest clip that had a distinct creation time. `start` is when that clip starts on the pieces' clock.
+        // The most recent clip that had a creation time of its own. `start` is the instant at which that clip starts,
+        // on the clock that is being built.
         var known: (created: Instant, length: TimeSpan, start: Instant)?
         for ((span, tags), rate) in zip(video.clips, rates) {
             let expected = pieces.last?.instant(at: span.lowerBound) ?? .epoch
@@ -110,9 +113,9 @@ extension Timing {
         return pieces
     }
 
-    /// Returns the `measured` pieces, extended to the clips that have no measured clock, such as those filmed before
-    /// the GPS receiver had a fix. Each such clip is placed by its creation time, relative to the last measured clip
-    /// before it, or to the first measured clip if none comes before it.
+    /// Returns the `measured` pieces, extended to the clips that have no measured clock, such as clips filmed before
+    /// the GPS receiver had a fix. Each such clip is placed by its creation time, relative to the nearest earlier
+    /// measured clip. If no measured clip is earlier, the first measured clip is used.
     private static func placingUntiedClips(
         of video: VideoSource, in measured: [ClockPiece], tiedTimes: [TimeSpan], by tags: [ClockPiece]
     ) -> [ClockPiece] {

@@ -46,8 +46,8 @@ extension Timing {
             source = start(
                 created: created, of: video, embedded: embedded, isZoneTheCameras: isZoneTheCameras,
                 witnesses: witnesses)
-            // A drone's subtitles state no time zone, but they give the fraction of a second that the creation time
-            // lacks.
+            // A drone's subtitles have no time zone, but their times include fractions of a second. Use them to refine
+            // the creation time, which is in whole seconds.
             if let shown = rider?.log.wallStart.map({ $0 + startCorrection }), rider?.log.clock == .video {
                 let lead = (shown - clock.start).seconds.remainder(dividingBy: Self.zoneStep)
                 if abs(lead) <= Self.creationSlack { clock.start = clock.start + .seconds(lead) }
@@ -71,8 +71,8 @@ extension Timing {
         notes.append(.note("the video starts at \(clock.start), by \(source)"))
     }
 
-    /// Returns the video's start according to a clock that the camera recorded along with the picture, and the log that
-    /// contains that clock.
+    /// Returns the video's start time according to a clock that the camera recorded along with the picture. The result
+    /// also includes the log that contains that clock.
     private func recordedStart(embedded: Telemetry?, rider: PlacedLog?)
         -> (start: Instant, basis: Basis, source: String, log: Log?)?
     {
@@ -112,8 +112,8 @@ extension Timing {
         return meaning == .end ? source : source + ", taken as its start in UTC"
     }
 
-    /// Decides whether a clock of unknown time zone is in `rider.timezone` rather than in UTC. It chooses the
-    /// interpretation under which the logs in `witnesses` cover more of the video, and returns `byDefault` on a tie.
+    /// Decides whether a clock of unknown time zone is in `rider.timezone` rather than in UTC. The choice is whichever
+    /// makes the logs in `witnesses` cover more of the video. If the coverage is equal, the result is `byDefault`.
     private func isLocal(_ local: Instant, ratherThan utc: Instant, byDefault: Bool, witnesses: [PlacedLog]) -> Bool {
         func covered(from start: Instant) -> Double {
             let filmed = range.moved(by: start - clock.start)
@@ -129,8 +129,8 @@ extension Timing {
         return abs(gain) < 0.001 ? byDefault : gain > 0
     }
 
-    /// Returns the instant at which a drone began to film, if its log lists exactly one recording of the video's
-    /// length.
+    /// Returns the instant at which a drone began to film. The drone's log must list exactly one recording that is as
+    /// long as the video. Otherwise the result is nil.
     private func recordingStart(in log: Log) -> Instant? {
         let length = firstLength
         let alike = log.recordings.filter { abs(($0.upperBound - $0.lowerBound - length).seconds) < 2 }

@@ -5,15 +5,15 @@ import World
 
 // Applies `video.sync`, in which the user gives pairs of a video time and the matching log time.
 extension Timing {
-    /// Returns the log that a `video.sync` pair refers to when its log time is a number of seconds. This is the first
-    /// log that has its own clock.
+    /// Returns the first log that has its own clock. When a `video.sync` pair gives its log time as a number of
+    /// seconds, those seconds refer to this log.
     static func reference(rider: PlacedLog?, drivers: [PlacedLog], settings: SceneSettings) -> PlacedLog? {
         let own = zip(drivers, settings.drivers).filter { $1.offset != .start && $1.lap == nil }.map(\.0)
         return ([rider].compactMap { $0 } + own).first { $0.log.clock != .video && !$0.track.isTimeless }
     }
 
-    /// Applies the `video.sync` pairs. A single pair shifts the clock. Several pairs replace the clock with one that
-    /// interpolates between them, and extrapolates at the first and last rates.
+    /// Applies the `video.sync` pairs. A single pair shifts the clock. With several pairs, the clock is interpolated
+    /// between the pairs, and is extrapolated beyond them at the first and last rates.
     mutating func applySync(reference: PlacedLog?) throws(Failure) {
         let pairs = settings.video.sync.map {
             (video: TimeSpan.seconds($0.videoTime), log: instant(of: $0, in: reference))

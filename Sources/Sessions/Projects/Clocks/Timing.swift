@@ -18,7 +18,8 @@ struct Timing {
 
     /// The offset of every time zone from UTC is a multiple of this many seconds.
     static let zoneStep = 900.0
-    /// The largest error in a camera's clock, in seconds, at which its time zone is still recognised.
+    /// A camera's time zone is recognised only if its clock is within this many seconds of the correct time in that
+    /// zone.
     static let zoneSlack = 300.0
 
     var clock: VideoClock

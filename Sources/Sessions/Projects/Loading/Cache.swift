@@ -1,7 +1,7 @@
 import Support
 
-/// One cacheable step of loading. `make` can read only the step's fields, and those fields are also the cache key. So
-/// every input of a step is automatically part of its key.
+/// One cacheable step of loading. A step's fields are its cache key. `make` can read only those fields, so every input
+/// of a step is automatically part of the key.
 protocol LoadingStep: Equatable, Sendable {
     associatedtype Value: Sendable
     associatedtype Problem: Error
@@ -16,8 +16,8 @@ extension LoadingStep {
     func isCurrent(_ value: Value) -> Bool { true }
 }
 
-/// The result of a step. Results are compared by identity, so a later step can use one as a field without making its
-/// cache key expensive to compare.
+/// The result of a loading step. Results are compared by identity, which is cheap. A later step can therefore have a
+/// large result as a field, and its cache key is still quick to compare.
 final class Cached<Value: Sendable>: Equatable, Sendable {
     let value: Value
 

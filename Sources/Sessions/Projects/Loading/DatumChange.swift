@@ -5,7 +5,8 @@ import Support
 
 /// Converts altitudes from one log's vertical datum to another log's.
 struct DatumChange: Hashable, Sendable {
-    /// How many times the geoid's height is added: 1 from sea level to the ellipsoid, -1 the other way, or else 0.
+    /// The factor on the geoid's height in the conversion. It is 1 when converting from sea level to the ellipsoid, -1
+    /// when converting from the ellipsoid to sea level, and 0 when both logs use the same datum.
     private let geoidShare: Double
     /// A constant correction in metres, for the differences between the receivers' geoid models and the built-in model.
     private let constant: Double

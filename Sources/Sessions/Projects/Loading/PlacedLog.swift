@@ -15,7 +15,8 @@ package struct PlacedLog: Equatable, Sendable {
     let filtered: Cached<Track>
     /// The offset that converts the log's own times to the scene's clock.
     package var offset = TimeSpan.zero
-    /// The paths of the log's remaining files, when it was joined from one file for each of the video's clips.
+    /// If the log was joined from several files, one for each of the video's clips, these are the paths of the files
+    /// after the first.
     var laterPaths: [String] = []
 
     package var log: Log { read.value }
@@ -53,7 +54,7 @@ package struct PlacedMotion: Sendable {
     package let path: String
     /// The samples during and near the video's time range. There is at least one.
     package let samples: [MotionSample]
-    /// How many samples the whole log holds.
+    /// The number of samples in the whole log.
     package let count: Int
     /// The time range from the whole log's first sample to its last.
     package let range: ClosedRange<Instant>

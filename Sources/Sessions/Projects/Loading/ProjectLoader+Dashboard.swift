@@ -60,7 +60,8 @@ private struct MotionMeasuring: LoadingStep {
     func make() -> (scales: Dashboard.Scales, speed: Channel?) {
         let fixes = log.value.track.fixes
         let speeds = fixes.map { Float($0.speed ?? .nan) }
-        // Some loggers write zero when they do not measure speed, so a channel with only a few whole values is ignored.
+        // Some loggers write zero when they do not measure speed. So the logged speed is ignored if its values are only
+        // a few different integers.
         let speed = Channel(name: "speed", unit: "m/s", times: fixes.map(\.time), values: speeds)
         return (Dashboard.Scales(of: log.value, during: log.value.coverage), speed?.isDiscrete == false ? speed : nil)
     }

@@ -17,8 +17,9 @@ extension ProjectLoader {
         return fitted.lens
     }
 
-    /// Returns the camera's metadata from the video's data track, or else from the subtitle files that go with the
-    /// video. The subtitles are used even when the rider's positions come from a different log.
+    /// Returns the camera's metadata from the video's data track. If that track has no such metadata, it is read from
+    /// the subtitle files that go with the video. The subtitles are used even when the rider's positions come from a
+    /// different log.
     func cameraRecord(_ settings: SceneSettings, video: VideoSource, embedded: Telemetry?) -> CameraRecord? {
         if let record = embedded?.camera { return record }
         if video.files.count > 1,
@@ -32,8 +33,8 @@ extension ProjectLoader {
         }.first
     }
 
-    /// Returns the lens of the first frame. The scene's settings come first, and the video's metadata fills in the
-    /// rest. `sought` says which properties neither of them gives, and so must be estimated from the picture.
+    /// Returns the lens of the first frame. The scene's settings have priority, and the video's metadata supplies any
+    /// missing values. `sought` lists the lens properties that must still be estimated from the picture.
     func lens(_ settings: SceneSettings, video: VideoSource, record: CameraRecord?, notes: inout [Note]) throws
         -> (lens: Lens, sought: CameraMotion.SoughtLens)
     {
@@ -97,7 +98,7 @@ extension CameraRecord {
 }
 
 extension Zoom {
-    /// The zoom that a file states, relative to its first frame.
+    /// Creates the zoom from the camera's metadata. Zoom factors are relative to the first frame.
     init(_ record: CameraRecord?, on clock: VideoClock) {
         let first = record?.firstZoom ?? 1
         let samples = (record?.zoom ?? []).map { (time: clock.instant(at: $0.time), factor: $0.factor / first) }

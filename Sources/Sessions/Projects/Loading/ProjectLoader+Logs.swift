@@ -78,8 +78,9 @@ extension ProjectLoader {
                 options: LogOptions(settings.rider.source, role: .rider)))
     }
 
-    /// Returns the recording speed that each of the video's files states. `embedded` has only the first file's tags, so
-    /// the other files are read separately. Every speed is nil if a GPS clock measures the speed instead.
+    /// Returns the recording speed in the metadata of each of the video's files. `embedded` has only the first file's
+    /// tags, so the other files are read separately. If the video has a GPS clock, the speed is measured from that
+    /// clock, and every element of the result is nil.
     func statedSpeeds(of video: VideoSource, embedded: Telemetry?) throws -> [CameraRecord.Speed?] {
         guard let camera = embedded?.camera, embedded?.receiverClock.isEmpty == true else {
             return video.versions.map { _ in nil }
@@ -130,9 +131,9 @@ extension ProjectLoader {
         return paced
     }
 
-    /// Converts a driver's altitudes to the rider's vertical datum. This is done only when `placement.ground` is
-    /// "logged", which compares the two altitudes, and both logs state their datum. `rider` is nil if the rider has no
-    /// log. The rider's altitude then comes from the video, and is above sea level.
+    /// Converts a driver's altitudes to the rider's vertical datum. The conversion is made only if both logs state
+    /// their datum and `placement.ground` is "logged", because only that setting compares the two altitudes. `rider` is
+    /// nil if the rider has no log. The rider's altitude then comes from the video, and is relative to sea level.
     func levelled(_ log: PlacedLog, with rider: PlacedLog?, in settings: SceneSettings) throws -> PlacedLog {
         guard settings.placement.ground == .logged,
             let change = DatumChange(from: log.log, to: rider?.log)

@@ -7,8 +7,8 @@ import Video
 import World
 
 extension ProjectLoader {
-    /// Returns the motion log that the scene names, or else the camera's own sensor data. The result includes the
-    /// samples near `span`, which is on the scene's clock.
+    /// Returns the motion log that the scene names. If the scene names none, returns the camera's own sensor data. The
+    /// result includes the samples near `span`, which is on the scene's clock.
     func motion(
         _ settings: SceneSettings, video: VideoSource, log: PlacedLog?, embedded: Cached<Telemetry?>, clock: VideoClock,
         during span: ClosedRange<Instant>
@@ -23,8 +23,8 @@ extension ProjectLoader {
         let cached = try cache.result(
             of: MotionReading(file: FileVersion(path), options: LogOptions(settings.rider.source, role: .rider)))
         let read = cached.value
-        // If a phone's GPS log and motion log both lack a date, their times count from the same moment. Give them the
-        // same offset, so that they stay in step.
+        // If a phone's GPS log and motion log both lack a date, their times are measured from the same moment. Both
+        // logs get the same offset, so that they stay in step.
         let shared = log.flatMap { $0.log.isDated ? nil : $0.offset }
         let offset = read.isDated ? .zero : shared ?? clock.start - read.samples[0].time
         let wanted = read.samples.indices(neededDuring: span.moved(by: .zero - offset), by: \.time)

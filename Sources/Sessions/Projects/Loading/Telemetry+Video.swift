@@ -23,7 +23,7 @@ extension Telemetry {
         self = unreadable
     }
 
-    /// The first of the logs beside a video's clips.
+    /// Returns the path of the first log file that `companions(of:)` finds beside the video's clips.
     package static func companion(of video: VideoSource) -> String? { companions(of: video).first?.path }
 
     /// Finds the log files that a drone or a dashcam has written beside a video's clips, under the clips' names. Each

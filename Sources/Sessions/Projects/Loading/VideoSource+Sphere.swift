@@ -5,7 +5,8 @@ import Support
 import Video
 
 extension VideoSource {
-    /// Maps the extension of each dual-fisheye 360° format to the maker's program that stitches its two pictures.
+    /// Maps the file extension of each dual-fisheye 360° format to the name of the camera maker's program for stitching
+    /// it.
     private static let dualFisheyeEditors = ["insv": "Insta360 Studio", "osv": "DJI Studio"]
     /// A frame with a larger aspect ratio than this is taken to be a GoPro's strip of three cube faces. Such a strip is
     /// about three times as wide as it is high, which is wider than any converted 360° picture.

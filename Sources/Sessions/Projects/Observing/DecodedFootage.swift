@@ -14,26 +14,29 @@ package final class DecodedFootage {
     private let video: VideoSource
     private let reader: VideoReader
     private var sampler = LookSampler()
-    /// The frame that is being observed, and the `FrameSupply.reach` and reduced size that its observers need.
+    /// The number of the frame that is being observed, with the `FrameSupply.reach` and the downscaled size that the
+    /// observers need.
     private var current: (index: Int, reach: Int, reducedSize: PixelSize?) = (0, 0, nil)
-    /// The decoded frames from the current frame onwards, and the reduced pictures on both sides of the current frame.
+    /// `frames` keeps the decoded frames from the current frame onwards. `reduced` keeps downscaled pictures from both
+    /// sides of the current frame. Both are keyed by frame number.
     private var frames: [Int: VideoFrame] = [:]
     private var reduced: [Int: GreyImage] = [:]
     private var companions: [(source: VideoSource, reader: VideoReader)] = []
 
     package init(_ video: VideoSource) { (self.video, reader) = (video, video.reader()) }
 
-    /// A warning for each damaged stretch that has been read.
+    /// A warning for each damaged part of the video that the decoder has met so far.
     package var notes: [Note] { reader.notes + companions.flatMap(\.reader.notes) }
 
-    /// Returns a decoded frame. Request its observations first, so that it is decoded only once.
+    /// Returns a decoded frame. Request the frame's observations before calling this method, so that the frame is
+    /// decoded only once.
     package func frame(at index: Int) throws -> VideoFrame { try frames[index] ?? reader.frame(at: index) }
 
-    /// A frame's mean colour, as the probe shows it.
+    /// Returns a frame's mean colour, which is the value that the colour probe displays.
     package func meanColor(ofFrame index: Int) throws -> Color? { try look(ofFrame: index, frame(at:))?.meanColor }
 
-    /// A frame's observations for each of several scenes with this footage, from one pass of the decoder. `size` is that
-    /// of the picture that is drawn.
+    /// Returns a frame's observations for each of several observers, from one pass of the decoder. The observers belong
+    /// to scenes that share this footage. `size` is the size of the output picture.
     package func observations(ofFrame index: Int, by observers: [FrameObserver], size: PixelSize) throws
         -> [FrameObservations]
     {
@@ -59,8 +62,8 @@ package final class DecodedFootage {
         }
     }
 
-    /// Going back would mean decoding from a keyframe again. So the frames that are passed on the way to the wanted one
-    /// are kept, if they are within reach.
+    /// Returns the frame numbered `wanted`. Frames that are decoded on the way to it are kept if they are within reach
+    /// of the current frame, because fetching them later would mean decoding from a keyframe again.
     private func decoded(_ wanted: Int) throws -> VideoFrame {
         if let kept = frames[wanted] { return kept }
         let (index, reach, reducedSize) = current

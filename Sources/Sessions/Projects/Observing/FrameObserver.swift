@@ -5,8 +5,8 @@ import Support
 import Video
 import World
 
-/// The stage that makes a frame's `FrameObservations`, for an export, the window and a live picture alike. It decides
-/// what a scene needs to know of the footage, and takes the pictures for that from a `FrameSupply`.
+/// Makes the `FrameObservations` of each frame. Exports, the window and live sessions all use this type. It decides
+/// which measurements of the footage a scene needs, and gets the pictures for those measurements from a `FrameSupply`.
 package struct FrameObserver: Sendable {
     private let settings: SceneSettings
     private let mask: RGBAImage?
@@ -14,7 +14,8 @@ package struct FrameObserver: Sendable {
     private var occlusion: OcclusionSources?
 
     struct OcclusionSources {
-        /// The size at which frames are compared. Nil when the footage is too small or too short for that.
+        /// The downscaled size at which frames are compared. It is nil if the footage is too small or too short to
+        /// compare.
         let reducedSize: PixelSize?
         /// The camera track that was solved from the picture. Nil if the footage's parallax is not used.
         let track: SolvedCameraTrack?
@@ -22,8 +23,8 @@ package struct FrameObserver: Sendable {
         let matte: VideoSource?
     }
 
-    /// Creates an observer for footage that cannot be read ahead or back, such as a live camera's. Only `mask` can then
-    /// hide a car.
+    /// Creates an observer for footage that has no earlier or later frames to read, such as a live camera's picture.
+    /// With this observer, only `mask` can hide a car.
     package init(settings: SceneSettings, mask: RGBAImage?) { (self.settings, self.mask) = (settings, mask) }
 
     package init(_ project: Project) {
@@ -34,17 +35,20 @@ package struct FrameObserver: Sendable {
             depth: project.sources.depth, matte: project.sources.matte)
     }
 
-    /// Whether the footage's look is used, for the cars' light or for the colour probe.
+    /// Whether the footage's look must be measured. It is needed for automatic lighting of the cars, and for the colour
+    /// probe.
     var needsLook: Bool { settings.light.isAutomatic || (settings.hud.isShown && settings.hud.color) }
-    /// The size at which neighbouring frames are compared. Nil when none are.
+    /// The downscaled size at which neighbouring frames are compared to measure parallax. It is nil if parallax is not
+    /// measured.
     package var parallaxSize: PixelSize? { occlusion?.track == nil ? nil : occlusion?.reducedSize }
     /// The videos of `occlusion.depth` and `occlusion.matte` that are read beside the footage.
     package var companions: [VideoSource] { [occlusion?.depth, occlusion?.matte].compactMap { $0 } }
 
-    /// The observations of the supply's frame, for a picture of this size. What the supply lacks is left out.
+    /// Returns the observations of `supply`'s current frame, for an output picture of the given size. An observation is
+    /// omitted if `supply` cannot provide the pictures that it needs.
     package func observations(from supply: some FrameSupply, size: PixelSize) throws -> FrameObservations {
         var observations = FrameObservations(mask: mask)
-        // The pictures are asked for from the earliest to the latest, so that a decoder need not go back.
+        // Request the pictures in order of time, so that a decoder does not have to seek backwards.
         if needsLook, let sample = try supply.look() {
             (observations.meanColor, observations.look) = (sample.meanColor, sample.look)
         }
@@ -68,10 +72,10 @@ package struct FrameObserver: Sendable {
 package protocol FrameSupply {
     /// The frame's number in its video.
     var index: Int { get }
-    /// The number of frames on each side of it from which its neighbours may be chosen.
+    /// Neighbouring frames may be chosen from up to this many frames on each side of the current frame.
     var reach: Int { get }
 
-    /// The footage's look over the second up to the frame.
+    /// Returns the footage's look, averaged over the second that ends at the current frame.
     func look() throws -> LookSample?
     func thumbnail() throws -> RGBAImage?
     /// The frame's luma, at the size of the picture that is drawn.

@@ -2,15 +2,16 @@ import Scenery
 import Support
 import Video
 
-/// A frame with the measurements that were made when it arrived, for a caller that processes frames as they come.
+/// A frame, with the measurements that were made when it arrived. This type is for callers that process each frame on
+/// arrival.
 package struct MeasuredFrame: Sendable {
     package let frame: VideoFrame
     let look: LookSample?
     let thumbnail: RGBAImage?
     let reducedLuma: GreyImage?
 
-    /// `shown` is the span of video time for which the frame is on screen. The frame substitutes for any frames that
-    /// `sampler` has missed. `reducedSize` is `FrameObserver.parallaxSize`.
+    /// `shown` is the span of video time for which the frame is on screen. If `sampler` needs samples from frames that
+    /// were skipped, this frame is measured in their place. `reducedSize` is `FrameObserver.parallaxSize`.
     package init(
         _ frame: VideoFrame, shown: ClosedRange<TimeSpan>, sampler: inout LookSampler, reducedSize: PixelSize? = nil
     ) {
@@ -24,7 +25,8 @@ package struct MeasuredFrame: Sendable {
         reducedLuma = reducedSize.map { frame.grey(size: $0) }
     }
 
-    /// Measures only the mean colour, for a frame that is shown for a moment while another is sought.
+    /// Measures only the mean colour. Use this for a frame that is displayed briefly while the player seeks to another
+    /// frame.
     package init(placeholder frame: VideoFrame) {
         let color = frame.meanColor
         look = LookSample(meanColor: color, look: FootageLook(light: color.linear))
@@ -32,10 +34,10 @@ package struct MeasuredFrame: Sendable {
     }
 }
 
-/// Supplies only the pictures that the caller already holds, so that observing never waits for a decoder. The window
-/// uses it while it plays, and so does a live picture.
+/// A `FrameSupply` that provides only the pictures that the caller already has, so that it never waits for a decoder.
+/// It is used for playback in the window, and for live sessions.
 package struct FramesAtHand: FrameSupply {
-    /// The window keeps few frames, and a short reach keeps the plane sweep quick.
+    /// The reach is only a few frames, because the window keeps few frames in memory and the plane sweep must be quick.
     package var reach: Int { 4 }
     package var index: Int { current.frame.index }
 
@@ -43,8 +45,8 @@ package struct FramesAtHand: FrameSupply {
     private let others: [Int: MeasuredFrame]
     private let picture: RGBAImage?
 
-    /// `others` are further frames by their numbers, of which only the earlier ones are used. `picture` is the current
-    /// frame at the size that is drawn, if the caller has that.
+    /// `others` maps frame numbers to other frames that the caller has. Only frames earlier than `current` are used.
+    /// `picture` is the current frame scaled to the output size, or nil if the caller has no such copy.
     package init(_ current: MeasuredFrame, others: [Int: MeasuredFrame] = [:], picture: RGBAImage? = nil) {
         (self.current, self.others, self.picture) = (current, others, picture)
     }

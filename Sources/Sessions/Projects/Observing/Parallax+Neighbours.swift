@@ -4,8 +4,9 @@ import Support
 import World
 
 extension Parallax {
-    /// The preferred distances from the camera to the two neighbouring frames on each side, in metres. The short
-    /// baseline stops a repeating pattern from matching in the wrong place, and the long one measures depth precisely.
+    /// Two neighbouring frames are chosen on each side of a frame. These are the preferred distances that the camera
+    /// has moved to reach them, in metres. The short baseline stops a repeating pattern from matching in the wrong
+    /// place, and the long baseline measures depth precisely.
     private static let baselines = [0.35, 0.9]
     /// The shortest useful baseline, in metres. Below it, the error in the camera's rotation outweighs the parallax.
     private static let leastBaseline = 0.1
@@ -13,7 +14,8 @@ extension Parallax {
     /// focal length is uncertain, and its error would look like parallax.
     private static let largestZoomChange = 0.01
 
-    /// Chooses the neighbours of the supply's frame, and fetches their reduced pictures in rising order.
+    /// Chooses the neighbours of `supply`'s current frame, and fetches their downscaled pictures in order of frame
+    /// number.
     init(along track: SolvedCameraTrack, from supply: some FrameSupply, size: PixelSize) throws {
         typealias Candidate = (frame: Int, move: SolvedCameraTrack.Move)
         let index = supply.index

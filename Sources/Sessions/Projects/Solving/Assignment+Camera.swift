@@ -6,8 +6,8 @@ import World
 
 // Converts the results of the camera solve into assignments for a scene file.
 extension Project {
-    /// Returns assignments for the camera keys that were measured from the picture. `stated` is used to choose the same
-    /// lens keys that the scene already uses.
+    /// Returns assignments for the camera keys that were measured from the picture. `stated` is the scene's current
+    /// camera settings. The focal length is written with the same keys that `stated` uses.
     func findings(for stated: CameraSettings) -> [Assignment] {
         guard let solve else { return [] }
         var found = solve.track.foundMounting.map { Assignment.mounting($0, withRoll: true) } ?? []

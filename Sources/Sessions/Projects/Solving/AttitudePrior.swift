@@ -46,7 +46,7 @@ package struct AttitudePrior: Equatable, Sendable {
 }
 
 extension ProjectLoader {
-    /// Returns the prior that `camera.attitude` asks for.
+    /// Returns the camera's attitude as estimated from the logs, by the method that `camera.attitude` selects.
     func prior(for sources: SceneSources) throws(Failure) -> AttitudePrior {
         switch sources.settings.camera.attitude {
         case .auto, .picture: return bestPrior(for: sources)
@@ -104,8 +104,8 @@ extension ProjectLoader {
         return AttitudePrior(origin: .travel(log, along: .heading))
     }
 
-    /// Returns a prior that faces along the direction of travel. Returns nil if the rider moves no farther than the
-    /// fixes of a stationary receiver drift.
+    /// Returns a prior in which the camera faces along the direction of travel. Returns nil if the rider's movement is
+    /// so small that it could be GPS drift.
     func coursePrior(for sources: SceneSources) -> AttitudePrior? {
         guard let log = sources.rider.smoothed, !sources.settings.rider.isFixed, log.own.travels else { return nil }
         return AttitudePrior(origin: .travel(log, along: .course), followsCourse: true)
@@ -151,7 +151,7 @@ private struct SensorFusion: LoadingStep {
     /// The offset that converts the times of `guide` to the scene's clock.
     let offset: TimeSpan
     let filter: FilterSettings
-    /// The initial heading to use when neither a compass nor the rider's log shows where north is.
+    /// The initial heading to use when north cannot be found from a compass or from the rider's log.
     let otherwise: Angle
 
     func make() -> SensorAttitude? {

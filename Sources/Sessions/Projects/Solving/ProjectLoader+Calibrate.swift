@@ -7,7 +7,7 @@ import Settings
 import Support
 import World
 
-/// The camera's settings, as the picture and any marks show them.
+/// The camera settings that were estimated from the picture and from any marks.
 package struct Calibration: Sendable {
     /// The mean distances between the marks and their cars, in pixels.
     package struct Errors: Sendable {
@@ -56,8 +56,8 @@ extension ProjectLoader {
         }
 
         let before = try Trial(project([]), marks: marks)
-        // If the solve found the mounting from the direction of travel, that is far more accurate than a fit to another
-        // receiver's positions.
+        // Prefer the mounting that the solve found from the direction of travel, if there is one. It is far more
+        // accurate than a fit to the marks, which depends on another car's GPS positions.
         let isAimed = before.project.solve?.track.foundMounting != nil
         let free = isAimed ? try project([], without: focalKeys) : nil
         let found = free?.findings(for: stated) ?? []
@@ -66,7 +66,8 @@ extension ProjectLoader {
             mounting: latest.project.settings.camera.mounting, lens: latest.project.scene.lens,
             yawSpread: .degrees(isAimed ? 0.3 : before.project.prior.kind == .fixed ? 180 : 4),
             tiltSpread: .degrees(isAimed ? 0.3 : 4))
-        // A lens profile is measured far more accurately than the marks can be placed.
+        // Do not fit a lens that is already known. A lens profile, for example, is far more accurate than marks placed
+        // by hand.
         let lens = before.project.scene.lens
         let isLensKnown =
             stated.profile != nil || lens.stretch != nil || lens.model == .equirectangular
@@ -118,7 +119,7 @@ private struct Trial {
     }
 
     private var width: Double { Double(project.scene.size.width) }
-    /// The error at each mark, in pixels. A car behind the camera counts as one picture width away.
+    /// The error at each mark, in pixels. A car behind the camera is given an error equal to the picture's width.
     private var errors: [Double] { cars.map { $0.error ?? width } }
     var error: Double { errors.reduce(0, +) / Double(cars.count) }
 

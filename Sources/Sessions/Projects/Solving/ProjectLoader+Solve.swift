@@ -60,7 +60,8 @@ extension ProjectLoader {
             motion: motion, prior: prior, rider: sources.rider, clock: sources.clock, keys: .init(sources.settings))
         switch cache.result(of: fitting).value {
         case .failure(let reason):
-            // Do not warn about featureless or motionless footage, because its user does not expect it to be solved.
+            // Do not warn about featureless or motionless footage, because the user would not expect such footage to be
+            // solved.
             let isSurprise = isWanted && ![.tooFewCorners, .noParallax].contains(reason)
             return fallBack("because " + reason.rawValue + reason.advice, warns: isSurprise)
         case .success(let solve):
@@ -87,13 +88,13 @@ extension SceneSources {
         return goesBack ? "the clips overlap, or are out of order" : nil
     }
 
-    /// A reason not to solve the camera if the rider travels too far during the video's pauses, and otherwise nil. The
-    /// solve uses one flat coordinate system for all clips, so the clips must come from the same region.
+    /// The reason for refusing to solve the camera, if the rider travels too far during the video's pauses. It is nil
+    /// otherwise. The solve uses one flat coordinate system for all clips, so the clips must come from the same region.
     fileprivate var journey: String? {
         var metres = 0.0
         for (_, missed) in clock.pauses {
-            // Measure the distance from the last fix before the pause to the first fix after it, through a sample of
-            // the fixes between them.
+            // Measure the path from the last fix before the pause to the first fix after the pause. To save time, only
+            // a few of the fixes between are used.
             let first = max(rider.fixes.partitionPoint { $0.time >= missed.lowerBound } - 1, 0)
             let last = min(rider.fixes.partitionPoint { $0.time >= missed.upperBound }, rider.fixes.count - 1)
             guard first < last else { continue }
@@ -149,7 +150,8 @@ extension AttitudeGuide {
             let hasCompass =
                 rider.motion?.samples.contains { $0.magneticField != nil } == true
                 || rider.smoothed?.own.track.hasHeading == true
-            // Without a reference for north, a gyroscope's heading drifts more than the heading tracked in the picture.
+            // If nothing indicates where north is, the gyroscope's heading is not used, because it drifts more than the
+            // heading tracked in the picture.
             heading = prior.followsCourse ? (hasGyroscope ? .measured : .course) : (hasCompass ? .measured : .fixed)
         }
         self.init(
@@ -158,6 +160,7 @@ extension AttitudeGuide {
 }
 
 extension PlacedMotion {
-    /// Whether the log has gyroscope readings that match the picture's rotation. They do not match stabilised footage.
+    /// Whether the log has gyroscope readings that match the picture's rotation. For stabilised footage the readings
+    /// never match.
     var followsTurns: Bool { !isStabilised && samples.contains { $0.rotationRate != nil } }
 }

@@ -7,7 +7,8 @@ import Tracks
 import World
 
 extension SceneSources {
-    /// If a driver's time offset differs from the rider's by less than this, the two count as logged at the same time.
+    /// A driver and the rider are treated as logged at the same time if their logs' time offsets differ by less than
+    /// this.
     private static let sameTime = TimeSpan.seconds(2)
 
     /// Returns the drivers with their positions corrected. Each correction combines the camera solve, the driver's

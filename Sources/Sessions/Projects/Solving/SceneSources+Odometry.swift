@@ -25,8 +25,8 @@ extension SceneSources {
         return PictureWork.Request(footage: TrackedFootage(video: video, mask: mask, matte: matte), motion: request)
     }
 
-    /// The rolling shutter that the scene states, or else that the file states. It is used when the camera is not
-    /// solved.
+    /// The rolling shutter to use when the camera is not solved. Its readout time comes from `camera.readout`, or from
+    /// the video's metadata if that key is not set.
     var statedShutter: RollingShutter? {
         guard let readout = settings.camera.readout ?? filesReadout, readout != 0 else { return nil }
         let isSideways = settings.camera.readout == nil && video.size.height > video.size.width
@@ -38,8 +38,8 @@ extension SceneSources {
     /// of the rolling shutter.
     private var filesReadout: Double? { cameraRecord?.isStabilised == true ? nil : cameraRecord?.readoutTime }
 
-    /// The rotation startFromPicture for each frame, from the camera's own records of its rotation and its
-    /// stabilisation.
+    /// The rotation `startFromPicture` for each frame, which converts the picture's axes to the camera's axes at the
+    /// start of the recording. It comes from the camera's own records of its rotation and its stabilisation.
     private var recordedAttitudes: [Rotation]? {
         guard let record = cameraRecord, !record.sensorFromStart.isEmpty,
             !record.pictureFromSensor.isEmpty || record.isStabilised != true

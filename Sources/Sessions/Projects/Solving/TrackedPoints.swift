@@ -38,7 +38,8 @@ extension Project {
 }
 
 extension ProjectLoader {
-    /// Reads the points from the cache, or else tracks them, which takes long. Nil unless the project `hasTrackedPoints`.
+    /// Returns the tracked points from the cache. If they are not cached, this method tracks them, which is slow.
+    /// Returns nil if the project's `hasTrackedPoints` is false.
     package func trackedPoints(of project: Project, monitor: Monitor) throws -> TrackedPoints? {
         guard let footage = project.trackedFootage else { return nil }
         return TrackedPoints(footage: footage, tracks: try picture.tracks(in: footage, monitor: monitor))

@@ -9,12 +9,14 @@ struct TrackedFootage: Equatable, Sendable {
     let mask: Cached<FootageMask>
     let matte: VideoSource?
 
-    /// The size at which the picture is tracked. Nil when the footage is too small or too short to follow.
+    /// The downscaled size at which the picture is tracked. It is nil if the footage is too small or too short to
+    /// track.
     var trackedSize: PixelSize? {
         PictureWork.reducedSize(of: video) == nil ? nil : FeatureTracks.reducedSize(of: mask.value.picture)
     }
 
-    /// The size to which the whole frame is reduced, so that a picture of the tracked size can be cut from its middle.
+    /// Returns the size to which the whole frame, including any black bars, must be downscaled so that the picture
+    /// between the bars has the size `tracked`.
     func reducedFrame(around tracked: PixelSize) -> PixelSize {
         let picture = mask.value.picture
         return PixelSize(
@@ -52,7 +54,8 @@ extension VideoAnalysis {
 }
 
 extension GreyImage {
-    /// Samples the red channel at an image's nearest pixels. The value is reduced where the image is transparent.
+    /// Resizes an image's red channel by nearest-neighbour sampling. Each value is capped at the pixel's alpha, so
+    /// transparent pixels become black.
     fileprivate init(sampling image: RGBAImage, at size: PixelSize) {
         let bytes = (0..<size.width * size.height).map { index -> UInt8 in
             let column = (2 * (index % size.width) + 1) * image.size.width / (2 * size.width)
