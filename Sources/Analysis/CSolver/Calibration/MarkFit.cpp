@@ -1,4 +1,4 @@
-// The marks' errors are correlated, since the cars' places come from receivers that wander.
+// The marks' errors are correlated, because the cars' positions come from GPS receivers whose errors change slowly.
 #include "MarkFit.h"
 
 #include <Eigen/Cholesky>
@@ -43,8 +43,9 @@ void fit_marks(MarkProblem problem, double *unknowns, double *deviations) {
     const std::vector<double> guess(unknowns, unknowns + problem.unknown_count);
     const Eigen::Index pixelCount = 2 * problem.mark_count;
     std::fill_n(deviations, guess.size(), INFINITY);
-    // Try receivers that disagree as two phones do, by a quarter or a sixteenth of that, or not at all.
-    // Each better quality is assumed to be e times rarer.
+    // The receivers' quality is unknown, so try four levels of disagreement between them: that of two phones, a quarter
+    // of it, a sixteenth of it, and zero. The prior makes each level e (about 2.7) times less likely than the previous
+    // level.
     const double phones = M_SQRT2 * PhoneWander;
     double least = INFINITY, rarity = 0;
     for (const double disagreement : {phones, phones / 4, phones / 16, 0.0}) {

@@ -1,4 +1,4 @@
-// The odometry's steps, joined end to end, and cut into links that are short enough to be taken as rigid.
+// A chain is the odometry's steps joined end to end. It is cut into links, which are short enough to treat as rigid.
 #pragma once
 
 #include "../Shared/Polyline.hpp"
@@ -7,7 +7,7 @@
 
 /// The part of the video from one frame to a later one.
 struct Link {
-    /// The source of the link's travel. `none` means that the picture shows a stationary camera.
+    /// The source of the link's travel. `none` means that the camera is stationary according to the picture.
     enum class Travel { picture, none, logs };
 
     size_t first, last;
@@ -17,8 +17,8 @@ struct Link {
     Travel travel;
     /// The logged speed, in metres a second.
     double speed;
-    /// The variances of the link's steps, as defined in `CameraStep`. The direction's is a mean, and the others are
-    /// sums.
+    /// The variances of the link's steps, as defined in `CameraStep`. `directionVariance` is the mean over the steps,
+    /// and the other two are sums.
     double turnVariance = 0, directionVariance = 0, scaleVariance = 0;
 
     bool isSolved() const { return verdict == VerdictSolved; }
@@ -37,8 +37,8 @@ struct Link {
 struct Mounting {
     /// The rotation from the logged attitude to the camera's usual attitude, in the camera's axes.
     Rotation rotation = Rotation::Identity();
-    /// Whether the camera keeps a fixed angle to its direction of travel. A car's mount does, and a panning hand does
-    /// not.
+    /// Whether the camera keeps a fixed angle to its direction of travel. This is true of a camera mounted on a car,
+    /// and false of a handheld camera that pans.
     bool isRigid = false;
     /// The vehicle's lean as a share of the lean that would balance it in a bend: about 1 for a motorbike, and 0 for a
     /// car.
@@ -63,8 +63,9 @@ struct Chain {
     double time(size_t frame) const { return input.frames[frame].time; }
     Vector3 logged(size_t frame) const { return vector(input.frames[frame].position); }
     Vector3 loggedTravel(const Link &link) const { return logged(link.last) - logged(link.first); }
-    /// The logged travel between two frames, for use where the picture shows none. The vertical part is kept only for a
-    /// drone or with a logged attitude. Otherwise noise in the GPS altitude would make the road bob up and down.
+    /// The logged travel between two frames, for use where travel could not be measured in the picture. The vertical
+    /// part is kept only for a drone, or for a vehicle that logs its attitude. For other logs it is zero, because noise
+    /// in the GPS altitude would make the road bob up and down.
     Vector3 gapTravel(size_t from, size_t to) const {
         const Vector3 travel = logged(to) - logged(from);
         return {travel.x(), travel.y(), trustsAltitude() ? travel.z() : 0};
@@ -74,21 +75,22 @@ struct Chain {
     bool hasGyroscope(size_t frame) const {
         return input.gyroscope_turns && input.frames[frame - 1].is_filmed && input.frames[frame].is_filmed;
     }
-    /// previousFromCurrent for a frame, by the gyroscope, or else by the logs and the mounting.
+    /// The rotation previousFromCurrent for a frame, without using the picture. It comes from the gyroscope if one
+    /// covers the frame. Otherwise it comes from the logged attitude and the mounting.
     Rotation loggedTurn(size_t frame) const {
         return hasGyroscope(frame) ? rotation(vector(input.gyroscope_turns[frame]))
                                    : expected(frame - 1).conjugate() * expected(frame);
     }
     /// The rotation vector, in the world, of the lean that would balance a two-wheeler in a frame.
     const Vector3 &balancingLean(size_t frame) const { return leans[frame]; }
-    /// worldFromCamera, by the logs and the mounting.
+    /// The rotation worldFromCamera that the logs and the mounting predict for a frame.
     Rotation expected(size_t frame) const {
         return rotation(mounting.leanShare * leans[frame]) * rotation(vector(input.frames[frame].attitude)) *
                mounting.rotation;
     }
     /// The up direction in the camera's axes, according to the logs and the mounting.
     Vector3 expectedUp(size_t frame) const { return expected(frame).conjugate() * Vector3::UnitZ(); }
-    /// The rotation vector from one frame to a later one, and the travel between them in the first one's axes.
+    /// `turn` returns the rotation vector between two frames. `travel` returns the translation, in the axes of `from`.
     Vector3 turn(size_t from, size_t to) const { return rotationVector(attitudes[from].conjugate() * attitudes[to]); }
     Vector3 travel(size_t from, size_t to) const {
         return attitudes[from].conjugate() * (path.points[to] - path.points[from]);
@@ -110,7 +112,7 @@ private:
     std::vector<Vector3> leans;
 };
 
-/// The angle from the level direction of `from` to that of `to`, anticlockwise about `up`.
+/// The angle from `from` to `to`, anticlockwise about `up`, after projecting both onto the plane perpendicular to `up`.
 inline double angleAbout(const Vector3 &up, const Vector3 &from, const Vector3 &to) {
     return std::atan2(from.cross(to).dot(up), from.dot(to) - from.dot(up) * to.dot(up));
 }

@@ -9,7 +9,7 @@ void reject(Verdicts &verdicts, size_t first, size_t end, Verdict reason) {
     std::replace(verdicts.begin() + ptrdiff_t(first), verdicts.begin() + ptrdiff_t(end), VerdictSolved, reason);
 }
 
-/// Calls `visit(first, end)` for each longest run of links that pass a test.
+/// Calls `visit(first, end)` for each maximal run of consecutive links that pass the test.
 template <typename Test, typename Visit>
 void forEachRun(size_t count, Test passes, Visit visit) {
     for (size_t first = 0, end; first < count; first = end + 1) {
@@ -57,11 +57,11 @@ void checkKinks(const Chain &chain, Verdicts &verdicts) {
     }
 }
 
-/// How far the picture and the logs turn to the left over one link.
+/// The turn to the left over one link, in radians. `seen` is from the picture, and `told` is from the logs.
 struct TurnPair {
     bool isKnown;
     double seen, told;
-    /// The radians by which the logs' direction may be off here.
+    /// The possible error of the logged direction in this link, in radians.
     double loggedError;
 };
 
@@ -111,7 +111,7 @@ void checkSensors(const Chain &chain, Verdicts &verdicts) {
         const Vector3 up = chain.expectedUp(link.first);
         Rotation told = Rotation::Identity();
         for (size_t frame = link.first + 1; frame <= link.last; frame++) told *= chain.loggedTurn(frame);
-        // A gyroscope may lie in other axes than the camera's, so only the size of its turn counts.
+        // A gyroscope's axes may differ from the camera's, so compare only the sizes of the two turns.
         const Vector3 seen = chain.turn(link.first, link.last), logged = rotationVector(told);
         pairs.push_back(chain.input.gyroscope_turns ? TurnPair{link.isSolved(), seen.norm(), logged.norm(), 0}
                                                     : TurnPair{link.isSolved(), seen.dot(up), logged.dot(up), 0});
@@ -129,8 +129,8 @@ void checkSidesteps(const Chain &chain, Verdicts &verdicts) {
         driven += link.duration;
         if (link.directionVariance < square(options.trustedDirection)) trusted += link.duration;
     }
-    // Without a reliable stretch, the estimated mounting would be a guess that rotates the whole video, so all links
-    // are rejected.
+    // Reject all links if the direction of travel is precise for too short a time. The estimated mounting would then be
+    // unreliable, and an error in it would rotate the whole video's path.
     if (!chain.input.flies && trusted < std::min(options.trustedTime, driven / 2)) {
         reject(verdicts, 0, verdicts.size(), VerdictDegenerate);
     }
@@ -190,8 +190,8 @@ void checkDirections(const Chain &chain, Verdicts &verdicts) {
     }
 }
 
-/// Tests solved stretches between two gaps that are too short for the other checks. Such a stretch may be a chance fit,
-/// or may have been filmed elsewhere.
+/// Tests each solved stretch that lies between two gaps and is too short for the other checks. Such a stretch may have
+/// been solved by chance, or may have been filmed elsewhere.
 void checkIslands(const Chain &chain, Verdicts &verdicts) {
     const FusionOptions &options = chain.options;
     const Verdicts before = verdicts;

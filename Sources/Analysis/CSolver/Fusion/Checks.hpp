@@ -2,6 +2,6 @@
 
 #include "Chain.hpp"
 
-/// Tests the picture's links against the logs, the sensors and what a vehicle can do, and rejects those that fail.
-/// Returns whether any did.
+/// Rejects each link whose motion in the picture contradicts the logs or the sensors, or is impossible for a vehicle.
+/// Returns whether any link was rejected.
 bool rejectFailingLinks(Chain &chain);

@@ -1,4 +1,4 @@
-// The fusion from start to end: the mounting, the checks, the fit, and the focal length that the logs call for.
+// Runs the fusion: estimates the mounting, checks the links, fits the trajectory and corrects the focal length.
 #include "Checks.hpp"
 #include "Heights.hpp"
 #include "Mounting.hpp"
@@ -18,8 +18,8 @@ std::unique_ptr<TrajectoryFit> fitWhole(Trajectory &trajectory, FocalPrior focal
     return fit;
 }
 
-/// Fits the trajectory, and returns the prior on the focal length to use from then on. A lens that the user has stated
-/// is held tightly, unless the logs give strong evidence that it is badly wrong.
+/// Fits the trajectory, and returns the prior on the focal length for the later fits. The prior keeps the focal length
+/// close to the user's stated value, unless the logs give strong evidence that this value is badly wrong.
 FocalPrior testKnownLens(Trajectory &trajectory) {
     const FusionOptions &options = trajectory.chain->options;
     const FocalPrior loose{0, options.looseFocal}, tight{0, options.tightFocal};
@@ -56,7 +56,9 @@ Rotation refinedMounting(const Trajectory &trajectory) {
         for (int axis = 0; axis < 3; axis++) parts[axis].push_back({rest[axis], link.length()});
     }
     const Vector3 rest(weightedMedian(parts[0]), weightedMedian(parts[1]), weightedMedian(parts[2]));
-    // A course is level, so the pitch relative to it includes the hills. The camera's own sensors include them already.
+    // Refine only the parts of the mounting that the logs determine. Without a tilt sensor, refine only the yaw,
+    // because the logged attitude is level and hills would be mistaken for pitch. If the camera's own sensors measured
+    // the attitude, refine nothing, because their readings already include the hills.
     const Vector3 forward = chain.mounting.rotation.conjugate() * Vector3::UnitZ();
     const TiltSource tilt = chain.input.tilt;
     return chain.mounting.rotation * rotation(tilt == TiltSourceVehicle ? rest
@@ -96,7 +98,8 @@ FusionReport solve_fusion(FusionInput input, SolvedFrame *solved) {
     const FusionOptions options;
     const FusionInput original = input;
     FusionReport report{};
-    // Copies of the input, once the focal length has been corrected, and the logarithm of that correction.
+    // `steps` and `points` are copies of the input with a corrected focal length. `correction` is the logarithm of the
+    // factor that has been applied to the focal length so far.
     std::vector<CameraStep> steps;
     std::vector<ScenePoint> points;
     double correction = 0;

@@ -4,7 +4,8 @@
 
 namespace {
 
-/// The mean of the band of values that holds the most weight, and the share of all weight that it holds.
+/// Finds the band of width `surfaceThickness` that contains the most weight. Returns the weighted mean of the values in
+/// that band, and the band's share of the total weight.
 Weighted densestBand(std::vector<Weighted> values, const FusionOptions &options) {
     std::sort(values.begin(), values.end(), [](Weighted a, Weighted b) { return a.value < b.value; });
     Weighted best{0, 0};
@@ -22,7 +23,7 @@ Weighted densestBand(std::vector<Weighted> values, const FusionOptions &options)
     return {best.value, total > 0 ? best.weight / total : 0};
 }
 
-/// How far a point lies below the camera of some frame, and to its side, in the chain's unit.
+/// How far a point is below the camera's position in `frame`, and how far to the side, in the chain's unit of length.
 struct Drop {
     size_t frame;
     double height, aside;
@@ -49,7 +50,8 @@ void measureHeights(Trajectory &trajectory) {
     const Chain &chain = *trajectory.chain;
     const FusionOptions &options = chain.options;
     const std::vector<Link> &links = chain.links;
-    // The chain's unit is new after each gap, so a point is measured only against the run of links that saw it.
+    // The chain's unit of length changes at each gap. Number the runs of links between gaps, so that a point is used
+    // only within the run in which it was seen.
     std::vector<int> runs(links.size());
     std::vector<Vector3> ups;
     for (size_t index = 0; index < links.size(); index++) {

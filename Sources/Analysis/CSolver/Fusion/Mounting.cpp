@@ -36,8 +36,8 @@ Vector3 usualDirection(const Chain &chain, const Links &moving) {
     return direction;
 }
 
-/// The axis in the camera about which the picture turns when the log turns left. Its length is the correlation between
-/// the picture's turns and the log's, or zero when the log hardly turns.
+/// Returns the axis, in the camera's axes, about which the camera turns when the logged course turns left. The vector's
+/// length is the correlation between the picture's turns and the log's. It is zero if the log hardly turns.
 Vector3 turningAxis(const Chain &chain, const Vector3 &forward) {
     const size_t window = chain.options.turnWindow;
     Vector3 products = Vector3::Zero();
@@ -101,7 +101,7 @@ Vector3 findUp(const Chain &chain, const Vector3 &forward, const Vector3 &stated
     return odds < 0 ? Vector3(-up) : up;
 }
 
-/// Turns the mounting until the travel in the picture is as level as the log's.
+/// Tilts the mounting so that the direction of travel in the picture has the same slope as the logged travel.
 void findTilt(Chain &chain, const Links &moving) {
     const Vector3 usual = usualDirection(chain, moving), forward = usual.normalized();
     if (usual.norm() < chain.options.leastDirectionAgreement) return;
@@ -125,7 +125,8 @@ void findTilt(Chain &chain, const Links &moving) {
     chain.mounting.rotation = rotation(from.cross(statedUp).normalized() * angleBetween(from, statedUp)) * overturn;
 }
 
-/// Turns the mounting until the travel in the picture runs along the logged course, if it keeps to one direction.
+/// Turns the mounting about the vertical so that the travel in the picture follows the logged course, and marks the
+/// mounting as rigid. Does nothing if the angle between that travel and the course varies too much.
 void findYaw(Chain &chain, const Links &moving) {
     std::vector<Weighted> yaws;
     Vector2 mean = Vector2::Zero();
@@ -141,7 +142,8 @@ void findYaw(Chain &chain, const Links &moving) {
     const double centre = std::atan2(mean.y(), mean.x());
     for (Weighted &each : yaws) each.value = std::remainder(each.value - centre, 2 * M_PI);
     const double yaw = weightedMedian(yaws);
-    // The spread is weighted by distance alone, because a panning hand also pauses at the end of each swing.
+    // Weight the spread by distance only. A weight that favours links with little turning would make a handheld camera
+    // look rigid, because it pauses at the end of each pan.
     for (size_t i = 0; i < yaws.size(); i++) yaws[i] = {std::abs(yaws[i].value - yaw), moving[i]->length()};
     if (weightedMedian(yaws) > chain.options.mountedSpread) return;
     chain.mounting.isRigid = true;

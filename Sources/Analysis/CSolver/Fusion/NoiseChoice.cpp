@@ -2,7 +2,8 @@
 
 namespace {
 
-/// The first link of the window in which the picture shows the most travel, and how many of its links do.
+/// Finds the window of `length` links that contains the most links with travel measured in the picture. Returns the
+/// index of the window's first link, and the number of such links in it.
 std::pair<size_t, size_t> bestWindow(const std::vector<Link> &links, size_t length) {
     std::pair<size_t, size_t> best{0, 0};
     for (size_t end = 1, count = 0; end <= links.size(); end++) {
@@ -21,7 +22,7 @@ Noise chooseNoise(const Trajectory &fitted, TrajectoryFit::FocalPrior focal) {
     size_t first = 0, end = 0;
     std::tie(first, end) = bestWindow(chain.links, options.noiseWindow);
     if (end == 0) return {};
-    // Only where the picture shows travel does it say anything about the receiver.
+    // Trim the window to start and end with travel measured in the picture. Other links cannot reveal the GPS error.
     end = std::min(first + options.noiseWindow, chain.links.size());
     while (!chain.links[first].showsTravel()) first++;
     while (!chain.links[end - 1].showsTravel()) end--;

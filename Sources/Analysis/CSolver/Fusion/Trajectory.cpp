@@ -23,8 +23,8 @@ Vector2 northOf(const Chain &chain, const Link &link, const Rotation &levelFromC
     const FusionOptions &options = chain.options;
     const HeadingSource source = chain.input.heading;
     double angle = 0, weight = 0;
-    // A handheld camera with a compass uses the compass, because GPS drift makes the direction of a short walk
-    // unreliable.
+    // Find north from the direction of travel, unless the camera is handheld and has a compass. The compass is better
+    // in that case, because GPS drift makes the direction of a short walk unreliable.
     if (link.showsTravel() && link.speed > 0 && (chain.mounting.isRigid || source == HeadingSourceCourse)) {
         angle = angleAbout(Vector3::UnitZ(),
                            levelFromChain * (chain.path.points[link.last] - chain.path.points[link.first]),

@@ -1,4 +1,5 @@
-// The chain, bent and scaled onto the logs. Its unknowns lie at the knots between the links.
+// A trajectory is the odometry's chain after it has been bent and scaled to fit the logs. The unknowns of that fit are
+// stored in knots, which are the frames where one link ends and the next begins.
 #pragma once
 
 #include "Chain.hpp"
@@ -8,9 +9,9 @@ struct Knot {
     size_t frame;
     /// The first guess at worldFromCamera.
     Rotation guess;
-    /// The rotation vector, in the world, that leads from the first guess to the attitude.
+    /// The fitted correction to `guess`, as a rotation vector in the world's axes.
     Vector3 turn = Vector3::Zero();
-    /// In metres: the camera's position, and the receiver's slow error.
+    /// The camera's position and the GPS receiver's slowly changing error, both in metres.
     Vector3 position = Vector3::Zero(), wander = Vector3::Zero();
     /// The logarithm of the number of metres in one chain unit, and the first guess at that logarithm.
     double scale = 0, guessedScale = 0;
@@ -22,8 +23,8 @@ struct Knot {
 struct Noise {
     /// The standard deviations of the receiver's slow and fast errors, in metres. See Receiver.h.
     double wander = PhoneWander, jitter = PhoneJitter;
-    /// Whether the wander also jumps now and then, as it does when a satellite or a reflection comes or goes. Such a
-    /// jump must not turn the whole path.
+    /// Whether the wander may jump suddenly, as it does when the receiver gains or loses a satellite or a reflected
+    /// signal. Allowing for such jumps keeps them from rotating the whole path.
     bool jumps = false;
     /// The factor on the picture's standard deviations.
     double picture = 1;
@@ -35,9 +36,10 @@ struct Noise {
     double renewal(double seconds) const { return wander * std::sqrt(1 - std::exp(-2 * seconds / WanderTime)); }
 };
 
-/// The camera's height over the ground in one link, as the picture shows it.
+/// The camera's height above the ground in one link, as measured in the picture.
 struct HeightReading {
-    /// The logarithm of a ratio: the measured height in chain units, divided by the logged height in metres.
+    /// `value` is the logarithm of (measured height in chain units / logged height in metres). `deviation` is its
+    /// standard deviation, which is infinite if the link has no measurement.
     double value = 0, deviation = INFINITY;
     /// The part of the ground's unit normal that lies along the lens's axis.
     double alongAxis = 0;
@@ -50,9 +52,11 @@ struct Trajectory {
     /// The height reading of each link.
     std::vector<HeightReading> heights;
     Noise noise;
-    /// The logarithms of the true height over the logged one, and of the true focal length over the odometry's.
+    /// `heightFactor` is log(true height / logged height). `focalFactor` is log(true focal length / odometry's focal
+    /// length).
     double heightFactor = 0, focalFactor = 0;
-    /// What the mounting, or a sensor's own error, adds to the expected pitch, roll and heading.
+    /// Constant corrections to the expected pitch, roll and heading, in radians. They absorb errors in the mounting and
+    /// a sensor's bias.
     double pitchOffset = 0, rollOffset = 0, headingOffset = 0;
     /// The delay of the logged heading, in seconds. A compass usually lags.
     double lag = 0;
@@ -78,6 +82,7 @@ struct Trajectory {
     Vector3 position(size_t link, size_t frame) const;
     Rotation attitude(size_t link, size_t frame) const;
 
-    /// For each frame, the radians by which a two-wheeler leans to the right. They are zero for any other vehicle.
+    /// Returns the angle by which a two-wheeler leans to the right in each frame, in radians. The angles are zero for
+    /// any other vehicle.
     std::vector<double> leans() const;
 };

@@ -15,7 +15,8 @@ struct LinkFix {
 LinkFix meanFix(const Trajectory &trajectory, size_t index) {
     const Chain &chain = *trajectory.chain;
     const Link &link = chain.links[index];
-    // Each fix belongs to the link that ends at or after it. Times are only good to a millisecond.
+    // A fix at the boundary of two links belongs to the earlier link. `slack` allows for times that are accurate only
+    // to a millisecond.
     const double slack = 1e-3, start = chain.time(link.first) + (index == 0 ? -slack : slack);
     const LoggedFix *end = chain.input.fixes + chain.input.fix_count;
     const LoggedFix *fix =
@@ -62,8 +63,8 @@ TrajectoryFit::TrajectoryFit(Trajectory &trajectory, FocalPrior focal, size_t fi
                       input.focal_deviation > 0 ? Loss::huber : Loss::squared);
     problem.addLinear({{trajectory.heightFactor}}, 0, input.height_deviation, Loss::cauchy);
     problem.addLinear({{trajectory.lag}}, 0, options.compassLag);
-    // The mounting offsets are free only for a rigid mount, where travel reveals them. The roll follows from the axis
-    // that the picture turns about.
+    // The mounting offsets may vary only for a rigid mount, because only then can they be measured. The direction of
+    // travel determines the heading and pitch offsets, and the axis of the picture's turns determines the roll offset.
     const double held = options.fixedHeading;
     const bool isRigid = chain.mounting.isRigid;
     problem.addLinear({{trajectory.headingOffset}}, 0, isRigid ? options.mountingYaw : held);
@@ -105,8 +106,8 @@ void TrajectoryFit::addPictureTravel(size_t index) {
     const Vector3 along = seen.norm() > 0 ? seen.normalized() : Vector3(Vector3::UnitZ()),
                   across = along.unitOrthogonal();
     const Matrix3 axes = (Matrix3() << along, across, along.cross(across)).finished();
-    // `directionVariance` is summed over two sideways axes, and a link averages a few keyframes, so each axis gets a
-    // quarter.
+    // Divide `directionVariance` by 4: by 2 because it is the sum over two sideways axes, and by 2 again because a link
+    // averages a few keyframes.
     const double sideways = std::sqrt(square(options.sidewaysError) + link.directionVariance / 4);
     const Vector3 deviations =
         (Vector3(std::max(options.lengthwiseError, sideways), sideways, sideways) * seen.norm()).array() +
@@ -123,7 +124,7 @@ void TrajectoryFit::addPictureTravel(size_t index) {
         Loss::cauchy);
 }
 
-/// Constrains a link whose travel the picture does not show. The camera either stands still or follows the log.
+/// Constrains a link with no travel measured in the picture. The camera either stays still or follows the log.
 void TrajectoryFit::addOtherTravel(size_t index) {
     const Link &link = chain.links[index];
     Knot &from = trajectory.knots[index], &to = trajectory.knots[index + 1];
@@ -147,8 +148,8 @@ void TrajectoryFit::addHeight(size_t index) {
     Knot &knot = trajectory.knots[index];
     problem.add({knot.scale, trajectory.heightFactor, trajectory.focalFactor}, std::vector{reading.deviation},
                 Loss::cauchy, [this, &knot, reading](double *error) {
-                    // Stretching the scene along the optical axis moves the ground away, the more so the more the
-                    // camera looks down.
+                    // Stretching the scene along the optical axis increases the distance to the ground. The effect is
+                    // larger when the camera looks farther down.
                     const double stretch = trajectory.stretched(Vector3::UnitZ()).z();
                     const double normalLength = std::sqrt(1 + square(reading.alongAxis) * (1 / square(stretch) - 1));
                     *error = reading.value + knot.scale - std::log(normalLength) - trajectory.heightFactor;
@@ -168,7 +169,7 @@ void TrajectoryFit::addSlope(size_t index) {
                       rise, Loss::cauchy);
 }
 
-/// The camera's pitch and roll must be near the logs', or near level.
+/// Constrains the camera's pitch and roll to be near the logged values, or near level if they were not logged.
 void TrajectoryFit::addTilt(size_t index) {
     Knot &knot = trajectory.knots[index];
     const double lean = chain.mounting.leanShare * chain.balancingLean(knot.frame).norm();
@@ -230,7 +231,7 @@ void TrajectoryFit::addHeading(size_t index) {
                 });
 }
 
-/// Each fix is the camera's position, plus the receiver's wander and its jitter.
+/// Adds the GPS fixes. Each fix is modelled as the camera's position plus the receiver's wander and jitter.
 void TrajectoryFit::addFixes(size_t first, size_t end) {
     Knot *previous = nullptr;
     for (size_t index = first; index < end; index++) {
@@ -250,8 +251,8 @@ void TrajectoryFit::addFixes(size_t first, size_t end) {
                     {{from.position, 1 - share, axis}, {to.position, share, axis}, {from.wander, 1, axis}},
                     target[axis], factor * trajectory.noise.jitter * fix.errorFactor, Loss::huber);
             }
-            // The vertical wander also holds the offset between GPS altitude and the solve's heights. A gap that is
-            // kept level changes that offset by however much the road climbs in it.
+            // The vertical wander also includes the offset between GPS altitude and the solve's heights. Where the
+            // solve keeps a gap level, that offset changes by the height that the real road gains in the gap.
             const double memory = axis == 2 ? 1 : std::exp(-elapsed / WanderTime);
             const double climb = axis < 2     ? 0
                                  : !previous  ? options.datumError

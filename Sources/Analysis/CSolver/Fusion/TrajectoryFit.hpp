@@ -7,12 +7,12 @@
 /// attitude, all at once. Each kind of measurement is one `add` method.
 class TrajectoryFit {
 public:
-    /// What is known of `Trajectory::focalFactor` beforehand.
+    /// The prior on `Trajectory::focalFactor`.
     struct FocalPrior {
         double mean, deviation;
     };
 
-    /// Takes the links from `first` up to `end`. Solving the problem changes the trajectory.
+    /// Builds the problem for the links from `first` up to `end`. Solving the problem modifies `trajectory`.
     TrajectoryFit(Trajectory &trajectory, FocalPrior focal, size_t first, size_t end);
 
     LeastSquares problem;
@@ -27,7 +27,7 @@ private:
     void addHeading(size_t knot);
     void addFixes(size_t first, size_t end);
 
-    /// The links on either side of a knot. At an end of the chain, both are the same.
+    /// The links before and after a knot. At either end of the chain, both functions return the same link.
     const Link &linkBefore(size_t knot) const { return chain.links[knot > 0 ? knot - 1 : 0]; }
     const Link &linkAfter(size_t knot) const { return chain.links[std::min(knot, chain.links.size() - 1)]; }
     bool isInGap(size_t knot) const { return !linkBefore(knot).isSolved() && !linkAfter(knot).isSolved(); }

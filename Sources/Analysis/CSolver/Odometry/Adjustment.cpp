@@ -67,7 +67,8 @@ void refitLandmarks(Bundle &bundle) {
         const Vector3 direction = landmark.direction + linear.across * step.head<2>();
         landmark.direction = direction.normalized();
         landmark.inverseDepth = (landmark.inverseDepth + step[2]) / direction.norm();
-        // A negative inverse depth is impossible, and usually comes from a car that drives away. It counts as error.
+        // A negative inverse depth is impossible for a stationary point, so it is added to the landmark's error. It
+        // usually comes from a car that is driving away.
         double squares =
             square(std::min(landmark.inverseDepth, 0.0) * bundle.noises[landmark.firstKey]) / linear.covariance(2, 2);
         for (int key = landmark.firstKey; key <= landmark.lastKey; key++) {
@@ -110,7 +111,7 @@ double lossOf(const Bundle &bundle, double robustScale) {
     return loss;
 }
 
-/// The radians by which a keyframe's turn from the one before exceeds the gyroscope's.
+/// The fitted turn from the previous keyframe minus the gyroscope's turn, as a rotation vector in radians.
 Vector3 gyroscopeError(const Bundle &bundle, int key) {
     const Rotation turn = bundle.keyPose(key - 1).worldFromCamera.conjugate() * bundle.keyPose(key).worldFromCamera;
     return rotationVector(bundle.gyroscopeTurn(key).conjugate() * turn);
@@ -150,7 +151,7 @@ void addGyroscope(const Bundle &bundle, ReducedSystem &system) {
     }
 }
 
-/// Holds the keyframes' fixed lens parameters constant, and adds priors on the free ones.
+/// Adds priors on the zoom and shift of each keyframe. A parameter that `freedom` does not allow to vary is fixed.
 void addLensPriors(const Bundle &bundle, ReducedSystem &system, LensFreedom freedom) {
     const OdometryOptions &options = bundle.options;
     const auto weightFor = [&](double deviation) { return square(options.correlationFactor / deviation); };
@@ -323,7 +324,8 @@ void adjust(Bundle &bundle, int iterations, double firstRobustScale, LensFreedom
         const double loss = lossOf(bundle, robustScale) + gyroscopeLoss(bundle);
         applyStep(bundle, solveSymmetric(system.hessian, -system.gradient), system.blockSize);
         const double gain = 1 - (lossOf(bundle, robustScale) + gyroscopeLoss(bundle)) / loss;
-        // The priors are not in the loss, so a small rise is allowed.
+        // The loss leaves out the priors, so a good step can raise it slightly. Undo the step only if the rise is
+        // larger.
         if (!(gain > -options.convergence)) {
             std::tie(bundle.poses, bundle.lenses, bundle.landmarks) = before;
             bundle.updateBearings();
@@ -339,8 +341,8 @@ void adjust(Bundle &bundle, int iterations, double firstRobustScale, LensFreedom
 
 LensFreedom findLensFreedom(Bundle &bundle) {
     const OdometryOptions &options = bundle.options;
-    // All keyframes count alike here, and the robust loss is lenient. Otherwise the keyframes in a zoom, which fit
-    // badly, would count for little.
+    // Give all keyframes the same weight, and use a wide robust loss. Otherwise the keyframes during a zoom would be
+    // nearly ignored, because they fit badly.
     const std::vector<double> noises = bundle.noises;
     std::fill(bundle.noises.begin(), bundle.noises.end(), median(noises));
     double total = tiny;

@@ -3,13 +3,14 @@
 
 namespace {
 
-/// One corner, from its first frame to its last.
+/// The history of one tracked corner, from its first frame to its last.
 struct Life {
     TrackedPoint first;
     /// The corner's position at the start of the current time span. It is valid only if `hasSpanStart` is true.
     TrackedPoint atSpanStart;
     bool hasSpanStart;
-    /// The corner's greatest distance from `first`, and how far most of the picture moved in its lifetime, in pixels.
+    /// `reach` is the corner's greatest distance from `first`. `sceneFlow` is how far most of the picture moved while
+    /// the corner was tracked. Both are in pixels.
     float reach, sceneFlow;
 };
 

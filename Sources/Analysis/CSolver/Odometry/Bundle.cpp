@@ -5,7 +5,8 @@ namespace {
 std::vector<Track> readTracks(const Footage &footage, int first, int last) {
     const TrackedVideo &video = footage.input.video;
     std::vector<Track> tracks;
-    // For each point of the present frame and of the last full one, the number of its track, or -1.
+    // The index of each point's track, or -1 if the point has no track. `numbers` is for the current frame, and
+    // `before` is for the last full frame.
     std::vector<int> numbers, before;
     for (int frame = first; frame <= last; frame++) {
         numbers.clear();
@@ -51,7 +52,8 @@ Bundle::Bundle(const Footage &footage, const Span &span)
         const auto begin = keyframes.begin(), end = keyframes.end();
         const int firstKey = int(std::lower_bound(begin, end, track.front().frame) - begin);
         const int lastKey = int(std::upper_bound(begin, end, track.back().frame) - begin) - 1;
-        // Long tracks are cut at staggered keyframes, so that some landmarks always carry the scale across each cut.
+        // A long track is cut into several landmarks. Different tracks are cut at different keyframes, so that some
+        // landmarks span every keyframe and keep the scale consistent across it.
         int length = lastKey - firstKey <= life ? life : 2 + longTracks++ % (life - 1);
         for (int key = firstKey, until; key < lastKey; key = until, length = life) {
             until = lastKey - key <= length + 1 ? lastKey : key + length;

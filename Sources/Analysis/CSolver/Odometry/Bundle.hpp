@@ -1,4 +1,4 @@
-// A span of video as camera poses and the landmarks that they see.
+// A bundle models a span of video as camera poses and the landmarks that are seen from them.
 #pragma once
 
 #include "CameraModel.hpp"
@@ -16,15 +16,16 @@ using Track = std::vector<Corner>;
 /// infinity, and points whose depth is unknown because the camera is stationary.
 struct Landmark {
     const Track *track;
-    /// The keyframes that see it, as indices into `Bundle::keyframes`.
+    /// The first and last keyframes in which the landmark is seen, as indices into `Bundle::keyframes`.
     int firstKey, lastKey;
-    /// The index in `Bundle::sightings` of its sighting in `firstKey`. The others follow.
+    /// The index in `Bundle::sightings` of the landmark's first sighting. Its later sightings are stored right after
+    /// it.
     size_t firstSighting;
     Vector3 origin = Vector3::Zero(), direction = Vector3::UnitZ();
     double inverseDepth = 1;
-    /// The root mean square of its reprojection errors, in pixels.
+    /// The root mean square of the landmark's reprojection errors, in pixels.
     double error = 0;
-    /// Its weight under the robust loss, from 0 for an outlier to 1.
+    /// The landmark's weight under the robust loss, from 0 for an outlier to 1 for a perfect fit.
     double weight = 1;
 
     /// The direction from `position` to the landmark, in the world's axes. It is not normalised.
@@ -37,7 +38,7 @@ struct Sighting {
     Bearing bearing;
 };
 
-/// What every bundle of one video has in common.
+/// The data that all bundles of one video share.
 struct Footage {
     const OdometryInput &input;
     const OdometryOptions &options;
@@ -55,7 +56,7 @@ struct Footage {
 struct Bundle {
     const Footage &footage;
     const OdometryOptions &options;
-    /// The video's number for this bundle's frame 0.
+    /// The number of the video frame at which this bundle starts.
     int firstFrame;
     /// The keyframes' frame numbers within the bundle, in ascending order.
     std::vector<int> keyframes;
@@ -69,7 +70,7 @@ struct Bundle {
     std::vector<double> noises;
     /// The inverse depth of a typical landmark.
     double usualInverseDepth = 1;
-    /// Whether the frames' lenses hold any wobble.
+    /// Whether any wobble (vibration during a frame's readout) has been measured and stored in `lenses`.
     bool wobbles = false;
     /// The standard deviation of the gyroscope's turn between keyframes, in radians. It is infinite without a
     /// gyroscope.
@@ -91,8 +92,8 @@ struct Bundle {
     }
     Bearing bearing(const Corner &corner) const { return footage.camera.bearing(corner, lenses[corner.frame]); }
 
-    /// The gyroscope's previousFromCurrent between a keyframe and the previous one. Without a gyroscope, it is the
-    /// identity.
+    /// The rotation previousFromCurrent that the gyroscope measured from the previous keyframe to keyframe `key`.
+    /// Without a gyroscope, the result is the identity.
     Rotation gyroscopeTurn(int key) const;
 
     /// The estimate of `FrameLens::change` from before this bundle was adjusted.

@@ -6,7 +6,7 @@ CameraModel::CameraModel(const OdometryInput &input)
       nearestToGrid{input.intrinsics.focal, input.intrinsics.radial} {
     intrinsics[LogFocal] = std::log(input.intrinsics.focal);
     if (!input.lens.rays) return;
-    // Bisection finds the radial lens that agrees with the grid half way to the picture's corner.
+    // Use bisection to find the radial lens that matches the grid halfway between the picture's centre and its corner.
     const Vector2 centre = intrinsics.segment<2>(CentreX);
     const double angle = angleBetween(gridRay(centre / 2), Vector3::UnitZ());
     double low = 0, high = 1;

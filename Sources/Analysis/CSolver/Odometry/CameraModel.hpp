@@ -1,15 +1,15 @@
-// From a tracked pixel to a ray: the lens, the zoom, a stabiliser's shift, the rolling shutter and its wobble.
+// Converts a tracked pixel to a ray, allowing for the lens, zoom, a stabiliser's shift, rolling shutter and wobble.
 #pragma once
 
 #include "Odometry.h"
 #include "RadialLens.hpp"
 
-/// The parts of `Intrinsics`, in the order in which they are unknowns. The focal length enters by its logarithm.
+/// The index of each `Intrinsics` parameter in a vector of unknowns. The focal length is stored as its logarithm.
 enum IntrinsicsIndex { LogFocal, Radial, CentreX, CentreY, Readout, IntrinsicsCount };
 using IntrinsicsVector = Eigen::Matrix<double, IntrinsicsCount, 1>;
 using IntrinsicsMatrix = Eigen::Matrix<double, IntrinsicsCount, IntrinsicsCount>;
 
-/// What changes about the camera from frame to frame.
+/// The camera parameters that can change from frame to frame.
 struct FrameLens {
     /// The logarithm of the zoom, and then the principal point's shift across and down, in pixels.
     Vector3 change = Vector3::Zero();
@@ -22,13 +22,13 @@ struct Corner {
     /// The frame's number, counted from the bundle's first frame.
     int frame;
     Vector2 pixel;
-    /// When the shutter passed it, from -0.5 at the first scan line to 0.5 at the last.
+    /// When the rolling shutter read this corner, from -0.5 at the first scan line to 0.5 at the last.
     double scan = 0;
     /// The corner's velocity, in pixels a second.
     Vector2 velocity = Vector2::Zero();
 
-    /// The wobble knot before the corner's scan line, and the line's fractional position between that knot and the
-    /// next.
+    /// Returns the two values needed to interpolate `FrameLens::wobble` at this corner: the index of the preceding
+    /// knot, and the fraction of the way from that knot to the next.
     std::pair<int, double> wobbleKnot() const {
         const double place = (scan + 0.5) * (ScanKnots - 1);
         const int knot = std::clamp(int(place), 0, ScanKnots - 2);
@@ -38,12 +38,12 @@ struct Corner {
 
 /// A corner as a camera with a global shutter would have seen it.
 struct Bearing {
-    /// The lens in that frame.
+    /// The lens of the frame that contains the corner.
     RadialLens lens;
     /// The corner's pixel, counted from the principal point, and its unit direction in the camera's axes.
     Vector2 pixel;
     Vector3 ray;
-    /// The pixels by which the corner was displaced for each second of readout.
+    /// How far the rolling shutter displaced the corner, in pixels per second of readout time.
     Vector2 byReadout;
 };
 
@@ -73,8 +73,8 @@ public:
 
     double focal() const { return std::exp(intrinsics[LogFocal]); }
 
-    /// The corner at a tracked pixel of one of the video's frames. A lens that was given as a grid is replaced by the
-    /// nearest radial lens, and the corner is moved to where that lens would have shown it.
+    /// Makes a corner from a tracked pixel in a video frame. If the lens is a grid of rays, the solver uses the most
+    /// similar radial lens instead, so the corner is moved to where that radial lens would project its ray.
     Corner corner(const Vector2 &pixel, int videoFrame) const;
 
     Bearing bearing(const Corner &corner, const FrameLens &lens) const;

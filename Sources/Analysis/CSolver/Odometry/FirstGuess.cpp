@@ -11,8 +11,8 @@ struct Interval {
     RelativePose motion;
 };
 
-/// Predicts an interval's motion from that of the interval before it (`isForward`) or after it. `share` is the ratio of
-/// the predicted interval's duration to the known one's.
+/// Predicts an interval's motion from the known `motion` of a neighbouring interval. The known interval is the earlier
+/// of the two if `isForward` is true. `share` is the predicted interval's duration divided by the known interval's.
 RelativePose continued(const RelativePose &motion, double share, bool isForward) {
     const Rotation turn = rotation(share * rotationVector(motion.beforeFromAfter));
     // The camera is expected to travel on in the same direction through the world.
@@ -52,7 +52,7 @@ void findMotions(const Bundle &bundle, std::vector<Interval> &intervals) {
     const auto expectedFrom = [&](int neighbour, int key) {
         const double share = std::min(options.longestExtrapolation, bundle.interval(key) / bundle.interval(neighbour));
         RelativePose expected = continued(intervals[neighbour].motion, share, neighbour < key);
-        // Only the change in the gyroscope's turn is used, because its bias cancels in the difference.
+        // Use only the difference between the gyroscope's turns in the two intervals, so that its bias cancels.
         const Vector3 change =
             rotationVector(bundle.gyroscopeTurn(key)) - share * rotationVector(bundle.gyroscopeTurn(neighbour));
         expected.beforeFromAfter *= rotation(change);
@@ -64,7 +64,7 @@ void findMotions(const Bundle &bundle, std::vector<Interval> &intervals) {
     if (bundle.keyCount() > 2) find(1, expectedFrom(2, 1));
 }
 
-/// Least squares for a landmark's inverse depth, from its first ray and those that follow.
+/// The running sums of a least-squares fit of a landmark's inverse depth, from its first ray and its later rays.
 struct Triangulation {
     double products = 0, squares = 0;
 
@@ -90,7 +90,8 @@ void makeFirstGuess(Bundle &bundle) {
     }
     findMotions(bundle, intervals);
 
-    // Two views do not give the length of the travel, so it comes from the distances of landmarks already triangulated.
+    // Two views determine the direction of travel but not the distance. The distance is computed from the landmarks
+    // that have already been triangulated.
     std::vector<Triangulation> triangulations(bundle.landmarks.size());
     std::vector<double> inverseDepths;
     bundle.keyPose(0) = {};
@@ -128,7 +129,7 @@ void makeFirstGuess(Bundle &bundle) {
         pose = {(last.worldFromCamera * interval.motion.beforeFromAfter).normalized(),
                 last.position + last.worldFromCamera * interval.motion.direction * length};
 
-        // Where there is little parallax, a landmark stays near the usual inverse depth.
+        // This prior keeps a landmark with little parallax near the typical inverse depth.
         const double priorWeight = square(options.twoViewScale / focal / usual);
         inverseDepths.clear();
         for (size_t i = 0; i < interval.pairs.size(); i++) {

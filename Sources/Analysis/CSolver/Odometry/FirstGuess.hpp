@@ -2,5 +2,5 @@
 
 #include "Bundle.hpp"
 
-/// Gives a bundle's keyframes and landmarks their first values, from one pair of keyframes at a time.
+/// Computes initial values for a bundle's keyframe poses and landmarks, from one pair of keyframes at a time.
 void makeFirstGuess(Bundle &bundle);

@@ -5,7 +5,7 @@ namespace {
 /// A corner of the last keyframe that is still being followed.
 struct Survivor {
     TrackedPoint atKeyframe, now;
-    /// Its index among the present frame's points.
+    /// The corner's index among the current frame's points.
     size_t index;
 };
 

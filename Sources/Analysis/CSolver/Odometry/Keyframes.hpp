@@ -1,4 +1,4 @@
-// Which corners and which frames go into the bundles.
+// Chooses the corners and the frames that the bundles use.
 #pragma once
 
 #include "Odometry.h"

@@ -60,8 +60,8 @@ SolvedSpan solveSpan(const Footage &footage, const Span &span) {
 
 bool showsTravel(const CameraStep &step) { return step.verdict == VerdictSolved && step.parallax > LeastParallax; }
 
-/// Writes a span's steps and points, starting at the middle of its overlap with the previous span. Both spans are
-/// reliable there.
+/// Copies a span's steps and points to the output. Copying starts in the middle of the overlap with the previous span,
+/// because both spans are reliable there.
 void join(const Span &span, const SolvedSpan &solved, bool overlaps, const Footage &footage, CameraStep *steps,
           std::vector<ScenePoint> &points) {
     const OdometryOptions &options = footage.options;
@@ -135,14 +135,15 @@ LensFreedom solveSpans(Footage &footage, const std::vector<Span> &spans, WorkPoo
     for (size_t frame = 0; frame < done; frame++) {
         footage.lensChanges[frame] = {std::log(steps[frame].zoom), steps[frame].shift_x, steps[frame].shift_y};
     }
-    // A stabiliser is on for the whole of a video, or for none of it.
+    // A stabiliser is either on or off for a whole video, so assume it is on if at least half the spans found a shift.
     varying.shift = 2 * shiftedSpans >= std::max<size_t>(spans.size(), 1);
     return varying;
 }
 
 /// Fills in the derivative of each step with respect to the focal length. To first order, a longer lens gives a smaller
-/// turn and stretches travel along the optical axis. That approximation is too rough for an uncertain focal length
-/// (`isOpen`), so the spans are then solved again to get a finite difference.
+/// turn and stretches travel along the optical axis. That approximation is too rough when the focal length is
+/// uncertain, which `isOpen` indicates. The spans are then solved again with another focal length, to get a finite
+/// difference.
 void measureFocalDependence(const Footage &footage, const std::vector<Span> &spans, bool isOpen, WorkPool pool,
                             CameraStep *steps) {
     const double probe = footage.options.focalProbe;

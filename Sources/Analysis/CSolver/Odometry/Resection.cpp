@@ -57,7 +57,8 @@ void resectFrames(Bundle &bundle, LensFreedom freedom) {
         const Vector3 fromExcess = bundle.lenses[first].change - bundle.believedLens(first),
                       toExcess = bundle.lenses[last].change - bundle.believedLens(last);
 
-        // Even a stationary camera is allowed a movement that is too small to see through the noise.
+        // `least` is a movement too small to see through the tracking noise. A frame may move that far even if its two
+        // keyframes are in the same place.
         const Vector3 travel = to.position - from.position;
         const double least = bundle.cameraTravels() ? options.leastNoise / focal / bundle.usualInverseDepth : tiny;
         const Matrix3 lengthwise = travel.normalized() * travel.normalized().transpose();

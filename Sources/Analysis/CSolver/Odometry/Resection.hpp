@@ -1,9 +1,9 @@
-// The frames between keyframes.
+// Solves the poses of the frames between keyframes.
 #pragma once
 
 #include "Adjustment.hpp"
 
-/// Fits the pose of every frame between an adjusted bundle's keyframes to its landmarks.
+/// Fits the pose of every frame that is not a keyframe to the landmarks. The bundle must already be adjusted.
 void resectFrames(Bundle &bundle, LensFreedom freedom);
 
 /// A landmark's corner in any frame.
@@ -12,5 +12,5 @@ struct Observation {
     Corner *corner;
 };
 
-/// For each frame, the corners in it that belong to inliers.
+/// Returns, for each frame, the observations of the landmarks that are inliers.
 std::vector<std::vector<Observation>> observationsByFrame(const Bundle &bundle);

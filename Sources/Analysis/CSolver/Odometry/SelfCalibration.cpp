@@ -1,4 +1,4 @@
-// Gauss-Newton on the intrinsics. Several bundles share them, and each adds its normal equations to one system.
+// Estimates the intrinsics by Gauss-Newton. All bundles share the intrinsics, so their normal equations are summed.
 #include "SelfCalibration.hpp"
 
 #include <memory>
@@ -14,8 +14,8 @@ struct Contribution {
     std::unique_ptr<Bundle> bundle;
     IntrinsicsMatrix information = IntrinsicsMatrix::Zero();
     IntrinsicsVector gradient = IntrinsicsVector::Zero();
-    /// Column i is how the keyframes' poses change when intrinsic i changes by one. The last column is their own
-    /// Gauss-Newton step with the intrinsics held fixed.
+    /// Column i is the derivative of the keyframes' poses with respect to intrinsic i. The last column is the
+    /// Gauss-Newton step of the poses when the intrinsics are fixed.
     Eigen::MatrixXd response;
 
     LensFreedom freedom() const { return {false, bundle->footage.isShifted}; }
@@ -41,7 +41,7 @@ struct Contribution {
     }
 };
 
-/// Combines the contributions with the prior. `present` holds the intrinsics at which they were linearised.
+/// Combines the contributions with the prior. The contributions were linearised at the intrinsics `present`.
 Estimate combine(const std::vector<Contribution> &contributions, const IntrinsicsVector &present, const Estimate &prior,
                  const Contribution *leftOut = nullptr) {
     const IntrinsicsVector weights = (prior.deviations.array() + tiny).square().inverse();
@@ -57,7 +57,7 @@ Estimate combine(const std::vector<Contribution> &contributions, const Intrinsic
     return {present - covariance * gradient, covariance.diagonal().cwiseSqrt()};
 }
 
-/// Combines the contributions, and widens the deviations by how much they disagree, as measured by the jackknife.
+/// Combines the contributions. The jackknife measures how much they disagree, and the deviations are raised to match.
 Estimate combineByJackknife(const std::vector<Contribution> &contributions, const IntrinsicsVector &present,
                             const Estimate &prior, const OdometryOptions &options) {
     Estimate estimate = combine(contributions, present, prior);
@@ -82,7 +82,7 @@ std::vector<Span> spansThatTurnMost(const std::vector<Keyframe> &keyframes, cons
         for (size_t key = 1; key < span.size(); key++) sum += span[key].pan;
         return sum;
     };
-    // A span that is shorter than a landmark's life hardly constrains the intrinsics.
+    // Leave out spans with fewer than `landmarkLife` keyframes, because they hardly constrain the intrinsics.
     const auto isShort = [&](const Span &span) { return int(span.size()) < options.landmarkLife; };
     spans.erase(std::remove_if(spans.begin(), spans.end(), isShort), spans.end());
     std::stable_sort(spans.begin(), spans.end(), [&](const Span &a, const Span &b) { return pan(a) > pan(b); });
@@ -106,8 +106,9 @@ IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyfra
     double stepSize = 0, travelled = INFINITY;
     Estimate prior = stated;
     for (int round = 0; round < options.calibrationRounds; round++) {
-        // The bundles start afresh after a large change of lens, because the old lens may have led to a wrong motion.
-        // With wobble they do so after a small change too, because the fitted wobble absorbs part of the lens's error.
+        // Rebuild the bundles after a large change of lens, because the old lens may have led to a wrong motion. If the
+        // frames wobble, rebuild them after a small change too, because the fitted wobble absorbs part of the lens's
+        // error.
         const bool wobbles = round > 0 && contributions[0].bundle->wobbles;
         const bool startsAfresh = round == 0 || (travelled > 1 && stepSize < 1) ||
                                   (wobbles && travelled > 2 * options.calibrationConvergence);
@@ -138,15 +139,17 @@ IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyfra
         travelled += std::min(stepSize, 1.0);
     }
 
-    // A lens that bends lines inward is far rarer than a vibration that looks like one. A readout time that is longer
-    // than any sensor's comes from something else, such as a stabiliser's warping.
+    // Two results are treated as implausible. The first is pincushion distortion, which is far more often caused by
+    // vibration than by the lens. The second is a readout time longer than any sensor's, which must have another cause,
+    // such as a stabiliser's warping.
     const double frameInterval = (footage.input.video.times[keyframes.back().frame] - footage.input.video.times[0]) /
                                  std::max(keyframes.back().frame, 1);
     const auto isImplausible = [&](int part, double value) {
         if (part == Radial) return value > 1 && stated.values[Radial] == 1;
         return part == Readout && std::abs(value) > std::max(options.longestReadout, frameInterval);
     };
-    // Each intrinsic that the picture does not clearly show goes back to its stated value, the least clear one first.
+    // Reset each intrinsic whose estimate does not differ significantly from its stated value. Reset the least
+    // significant one first, and estimate the others again after each reset.
     Estimate estimate = combineByJackknife(contributions, present, prior, options);
     while (true) {
         int weakest = -1;
@@ -223,7 +226,7 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
         const double fromExcess = from.zoom - changes[from.last][0], toExcess = next->zoom - changes[next->first][0];
         zooms.push_back(changes[frame][0] + fromExcess + share * (toExcess - fromExcess));
     }
-    // The intrinsics are those of the video's start.
+    // Make the zooms relative to the first frame, because the intrinsics describe the lens at the start of the video.
     const double start = footage.input.zooms ? std::log(footage.input.zooms[0]) : 0;
     for (size_t frame = 0; frame < changes.size(); frame++) changes[frame][0] = zooms[frame] - zooms[0] + start;
     if (footage.input.deviations.focal > 0) footage.camera.intrinsics[LogFocal] += zooms[0] - start;

@@ -12,6 +12,6 @@ struct Estimate {
 IntrinsicsVector calibrate(Footage &footage, const std::vector<Keyframe> &keyframes, const Estimate &stated,
                            WorkPool pool);
 
-/// Calibrates the focal length wherever the zoom is constant, and rescales `footage.lensChanges` to match. This is
-/// needed because zooming looks much like driving forward, so the frames during a zoom give its size only roughly.
+/// Calibrates the focal length wherever the zoom is constant, and rescales `footage.lensChanges` to match. Zooming
+/// looks much like driving forward, so the amount of zoom can be measured only roughly while it is changing.
 void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, WorkPool pool);

@@ -6,7 +6,7 @@
 
 namespace {
 
-/// The covariance of the keyframes' poses, and the variances of the motion between keyframes that follow from it.
+/// The covariance of the keyframes' poses. The methods derive the variances of the motion between keyframes from it.
 class PoseCovariance {
 public:
     explicit PoseCovariance(const Bundle &bundle) : bundle(bundle) {
@@ -43,8 +43,8 @@ public:
         return std::min(sum, square(M_PI));
     }
 
-    /// The variance of the logarithm of a ratio: the distance travelled into this keyframe over that into the previous
-    /// one.
+    /// The variance of log(a / b), where a is the distance travelled in the interval that ends at `key`, and b is the
+    /// distance travelled in the interval before that.
     double scaleVariance(int key) const {
         const Vector3 now = travel(key) / (travel(key).squaredNorm() + square(tiny));
         const Vector3 before = travel(key - 1) / (travel(key - 1).squaredNorm() + square(tiny));
@@ -68,7 +68,7 @@ private:
     Eigen::MatrixXd covariance;
 };
 
-/// Computes the verdict and the variances for the interval that ends at a keyframe. All its frames share them.
+/// Computes the verdict and the variances that apply to every frame in the interval that ends at keyframe `key`.
 CameraStep judge(const Bundle &bundle, const PoseCovariance &covariance, int key) {
     const OdometryOptions &options = bundle.options;
     const Vector3 &from = bundle.keyPose(key - 1).position, &to = bundle.keyPose(key).position;

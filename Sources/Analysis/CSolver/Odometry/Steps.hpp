@@ -3,7 +3,7 @@
 
 #include "Bundle.hpp"
 
-/// One step for each of the bundle's frames. The first holds only that frame's lens.
+/// Returns one step for each of the bundle's frames. The first step has no motion; only its lens fields are set.
 std::vector<CameraStep> stepsOf(const Bundle &bundle);
 
 /// Triangulates the corners that are stationary and have a reliable depth. The points are sorted by frame. `steps` must

@@ -50,14 +50,16 @@ RelativePose refined(RelativePose pose, const std::vector<RayPair> &pairs, doubl
     return pose;
 }
 
-/// The direction of travel that best fits a given turn. Ideally it lies in every pair's epipolar plane.
+/// Returns the direction of travel that best fits a given turn. Without noise, that direction would lie in the epipolar
+/// plane of every pair.
 Vector3 directionFor(const Rotation &beforeFromAfter, const std::vector<RayPair> &pairs) {
     Matrix3 scatter = Matrix3::Zero();
     for (const RayPair &pair : pairs) {
         const Vector3 after = beforeFromAfter * pair.after, normal = pair.before.cross(after);
         scatter += pair.weight * normal * normal.transpose() / (normal.norm() + tiny);
     }
-    // A power of the inverse is dominated by the eigenvector with the smallest eigenvalue, which is the direction.
+    // The direction is the eigenvector of `scatter` with the smallest eigenvalue. That eigenvector dominates the
+    // columns of a power of the inverse matrix.
     const Matrix3 inverse = (scatter + Matrix3::Identity() * tiny).inverse(), power = inverse * inverse * inverse;
     Eigen::Index column = 0;
     power.diagonal().maxCoeff(&column);
@@ -68,7 +70,7 @@ Vector3 directionFor(const Rotation &beforeFromAfter, const std::vector<RayPair>
     return along < 0 ? Vector3(-direction) : direction;
 }
 
-/// The turn and the direction by RANSAC. The direction's sign is not known.
+/// Estimates the turn and the direction of travel by RANSAC. The direction may have the wrong sign.
 std::optional<RelativePose> sampledPose(const std::vector<RayPair> &pairs, double focal,
                                         const OdometryOptions &options) {
     const double leastForward = std::cos(options.widestRansacRay);
@@ -99,7 +101,7 @@ Rotation findRotation(const std::vector<RayPair> &pairs, const Rotation &expecte
         const Matrix3 beforeFromAfter = turn.matrix();
         std::vector<double> errors;
         for (const RayPair &pair : pairs) errors.push_back((beforeFromAfter * pair.after - pair.before).norm());
-        // The scale is half the usual one, so that near corners, which show parallax, lose their weight.
+        // Halve the robust loss's scale, so that nearby corners get little weight. Their parallax would bias the turn.
         const double scale = robustScale(pairs, errors, focal, options) / 2;
         Matrix3 hessian = Matrix3::Identity() * tiny;
         Vector3 gradient = Vector3::Zero();

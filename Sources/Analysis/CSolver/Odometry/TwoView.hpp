@@ -1,4 +1,4 @@
-// The motion between two frames, from pairs of rays alone.
+// Finds the camera's motion between two frames, using only the rays of corners that are seen in both.
 #pragma once
 
 #include "OdometryOptions.hpp"
@@ -21,7 +21,7 @@ struct EpipolarOffset {
     /// The motion across the epipolar line and along it, in radians. `along` is positive away from the epipole, which
     /// is the only direction in which a stationary point can move.
     double across, along;
-    /// The unit vectors of those two directions.
+    /// `normal` is the unit vector across the epipolar line, and `away` is the unit vector along it.
     Vector3 normal, away;
     /// The sine of the angle from the epipole.
     double sine;

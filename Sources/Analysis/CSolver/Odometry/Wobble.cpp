@@ -87,7 +87,8 @@ bool measureWobble(Bundle &bundle) {
     for (size_t frame = 0; frame < frameCount; frame++) {
         bundle.lenses[frame].wobble += Eigen::Matrix<double, 3, ScanKnots>::Map(wobbles[frame].data()).cast<float>();
     }
-    // A shaking corner's own velocity is mostly vibration, so it is predicted from the camera's smooth motion instead.
+    // When the camera shakes, a corner's tracked velocity is mostly vibration. Replace it with the velocity that the
+    // camera's smoothed motion predicts.
     bundle.wobbles = true;
     const std::vector<std::vector<Observation>> observations = observationsByFrame(bundle);
     for (size_t frame = 0; frame < frameCount; frame++) {

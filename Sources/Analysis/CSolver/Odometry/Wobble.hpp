@@ -1,5 +1,5 @@
-// Vibration within a frame. A rolling shutter reads each scan line at another time, so a shaking camera bends the
-// picture.
+// Corrects wobble, which is vibration within one frame. A rolling shutter reads each scan line at a different time, so
+// a shaking camera bends the picture.
 #pragma once
 
 #include "Adjustment.hpp"

@@ -1,4 +1,5 @@
-// The road is the camera's path, lowered by the camera's height, and bent to the points that lie on it.
+// The road's surface starts as the camera's path, lowered by the camera's height. It is then fitted to the triangulated
+// points that lie on the road.
 #include "Road.h"
 
 #include <Eigen/Cholesky>
@@ -41,7 +42,8 @@ struct RoadKnot {
     double lift = 0, left = 0, right = 0;
 };
 
-/// A point's position in metres along the centreline, to the right of it and above it, and its height's deviation.
+/// A point's position relative to the centreline, in metres: along it, to its right and above it. `deviation` is the
+/// standard deviation of the point's height.
 struct RoadPoint {
     double along, aside, over, deviation;
 };
@@ -119,7 +121,7 @@ void addPriors(LeastSquares &problem, std::vector<RoadKnot> &knots, const std::v
     }
 }
 
-/// The knot before a place along the road, and the place's fractional position between that knot and the next.
+/// Returns the index of the last knot before the distance `along`, and the fraction of the way to the next knot.
 std::pair<size_t, double> between(double along, size_t count) {
     const size_t knot = std::min(size_t(std::max(along / options.knotSpacing, 0.0)), count - 2);
     return {knot, along / options.knotSpacing - double(knot)};
@@ -187,8 +189,8 @@ RoadReport solve_road(RoadInput input) {
         addPoints(problem, knots, used, robustScale);
         problem.solve(1);
     };
-    // The first fit uses only the priors. It gives a road that keeps its slope past the video's ends, against which the
-    // points' robust weights are then computed.
+    // The first fit uses only the priors, and gives a road that keeps its slope past the video's ends. The points'
+    // first robust weights come from their distances to that road.
     fit({}, 1);
     for (const double robustScale : options.robustScales) fit(points, robustScale);
 

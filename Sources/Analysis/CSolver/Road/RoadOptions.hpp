@@ -8,15 +8,15 @@
 struct RoadOptions {
     /// The distance between the knots at which the road's shape is estimated.
     double knotSpacing = 6;
-    /// How far the road runs straight on past either end of the path, and how far it reaches to either side.
+    /// The road is extended straight for `runOn` past each end of the path. It reaches `halfWidth` to each side.
     double runOn = 48, halfWidth = 7;
-    /// Distances on either side of a place on the path. `smoothingReach` averages out the camera's bouncing and gives
-    /// the path's direction. `endReach` gives the direction at the path's ends, and `passingReach` gives it while a
-    /// point is projected onto the path.
+    /// Half-lengths of the windows over which the path is measured. `smoothingReach` is for averaging out the camera's
+    /// bouncing, and for the path's direction. `endReach` is for the direction at the path's ends. `passingReach` is
+    /// for the direction that is used to project a point onto the path.
     double smoothingReach = 2, endReach = 8, passingReach = 4;
 
-    /// A point may be on the road if its height above or below the path's foot is within `pointWindow` of the camera's
-    /// height, plus `pointWindowSlope` times its distance to the side.
+    /// A point is used only if its height is close to that of the ground below the camera's path. The largest
+    /// difference is `pointWindow` × the camera's height + `pointWindowSlope` × the point's distance to the side.
     double pointWindow = 0.3, pointWindowSlope = 0.2;
     /// The standard deviation of a point's height is `roughness`, plus `roughnessSlope` times its distance to the side.
     double roughness = 0.02, roughnessSlope = 0.01;
@@ -30,12 +30,14 @@ struct RoadOptions {
     /// Points with less weight than this are left out.
     double leastWeight = 0.02;
 
-    /// The standard deviation of the road's height from the foot of the camera's path. Where the path was filmed, it is
-    /// `filmedLift` times the camera's height. Elsewhere it is `unfilmedLift` metres.
+    /// The standard deviation of the road's height from its first guess, which is the camera's path lowered by the
+    /// camera's height. Where the path was filmed, the deviation is `filmedLift` times the camera's height. Elsewhere
+    /// it is `unfilmedLift` metres.
     double filmedLift = 0.015, unfilmedLift = 10;
     /// The deviation of the second difference of the road's height from knot to knot.
     double unevenness = 0.03;
-    /// The deviation of the road's banking from the camera's roll, and of the change in that from knot to knot.
+    /// `banking` is the standard deviation of the difference between the road's banking and the camera's roll.
+    /// `bankingChange` is the standard deviation of the change in that difference from knot to knot.
     double banking = 0.04, bankingChange = 0.006;
     /// The mean and standard deviation of the road's outward slope. Roads are crowned so that rain runs off.
     double crown = -0.005, crownDeviation = 0.015;

@@ -34,7 +34,7 @@ inline Vector3 rotationVector(const Rotation &rotation) {
     return rotation.vec() * std::copysign(2 * std::atan2(sine, std::abs(rotation.w())) / sine, rotation.w());
 }
 
-/// The matrix that takes the cross product with `v` from the left.
+/// Returns the matrix M for which M × u equals `v.cross(u)`.
 inline Matrix3 crossMatrix(const Vector3 &v) {
     return (Matrix3() << 0, -v.z(), v.y(), v.z(), 0, -v.x(), -v.y(), v.x(), 0).finished();
 }

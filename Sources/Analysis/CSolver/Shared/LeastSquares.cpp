@@ -15,7 +15,7 @@ constexpr double huberScale = 2.5, cauchyScale = 2;
 /// The step for central differences. All unknowns are metres, radians or logarithms.
 constexpr double differenceStep = 1e-6;
 
-/// Ceres prints a warning about any number that is not finite, and a library must stay silent.
+/// Replaces a value that is not finite. Ceres would print a warning about it, and this library must print nothing.
 double finiteOr(double value, double otherwise) { return std::isfinite(value) ? value : otherwise; }
 
 class NumericalCost final : public ceres::CostFunction {
@@ -32,7 +32,7 @@ public:
     }
 
     bool Evaluate(const double *const *values, double *residuals, double **jacobians) const override {
-        // Ceres works on a copy of the unknowns, and `errors` reads the originals.
+        // Ceres works on a copy of the unknowns, but `errors` reads the caller's variables, so copy the values back.
         for (size_t i = 0; i < blocks.size(); i++) std::copy_n(values[i], blocks[i].size, blocks[i].values);
         errors(residuals);
         for (size_t row = 0; row < deviations.size(); row++)

@@ -23,7 +23,7 @@ public:
         Block(Vector3 &vector) : values(vector.data()), size(3) {}
     };
 
-    /// `factor` times one unknown of a block.
+    /// One term of a linear equation: `factor` times the unknown at `index` in `block`.
     struct Term {
         Block block;
         double factor = 1;
@@ -49,11 +49,12 @@ public:
     /// Improves the unknowns until the relative change in the loss is below `tolerance`. Returns whether it converged.
     bool solve(int iterations, double tolerance = 1e-4);
 
-    /// After `solve`: the negative logarithm of the marginal likelihood, by Laplace's approximation. Of two problems
-    /// that differ only in their standard deviations, the one with the smaller value describes the errors better.
+    /// Returns the negative logarithm of the marginal likelihood, by Laplace's approximation. Call `solve` first. If
+    /// two problems differ only in their standard deviations, the problem with the smaller result models the errors
+    /// better.
     double negativeLogEvidence();
 
-    /// After `solve`: the standard deviation of an unknown that is a block by itself.
+    /// Returns the standard deviation of an unknown. The unknown must be a block of size 1. Call `solve` first.
     double deviationOf(const double &unknown);
 
 private:

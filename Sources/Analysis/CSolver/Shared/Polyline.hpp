@@ -17,7 +17,7 @@ struct Polyline {
         return size_t(std::lower_bound(lengths.begin(), lengths.end() - 1, length) - lengths.begin());
     }
 
-    /// The point at an arc length. Lengths beyond either end give that end.
+    /// Returns the point at an arc length. A length outside the path is clamped to the nearer end.
     Vector3 at(double length) const {
         const size_t next = frameAt(length), before = next == 0 ? 0 : next - 1;
         const double step = lengths[next] - lengths[before];
@@ -25,8 +25,8 @@ struct Polyline {
         return points[before] + share * (points[next] - points[before]);
     }
 
-    /// The unit direction of the chord from `reach` behind to `reach` ahead. Where the vehicle reverses between the
-    /// two, the longer half of the chord decides which way it points.
+    /// Returns the path's unit direction at `length`, measured from `reach` behind that point to `reach` ahead of it.
+    /// If the vehicle reverses within that range, only the half that covers more distance is used.
     Vector3 tangent(double length, double reach) const {
         const double middle = std::clamp(length, 0.0, lengths.back());
         const Vector3 behind = at(middle) - at(middle - reach), ahead = at(middle + reach) - at(middle);

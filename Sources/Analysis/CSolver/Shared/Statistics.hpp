@@ -8,7 +8,7 @@
 
 constexpr double square(double value) { return value * value; }
 
-/// The Geman-McClure weight. It falls from 1 to 0 as an error outgrows `scale`, so outliers count for next to nothing.
+/// The Geman-McClure weight. It falls from 1 towards 0 as the error grows past `scale`, so outliers have little effect.
 constexpr double robustWeight(double error, double scale) { return 1 / square(1 + square(error / scale)); }
 
 /// The value below which the fraction `share` of the values lie. Returns zero if there are no values.

@@ -9,31 +9,32 @@ extern "C" {
 
 /// The logged state of the camera in one frame.
 typedef struct {
-    /// Seconds on the logs' clock, rising.
+    /// The frame's time on the logs' clock, in seconds. The times must increase from frame to frame.
     double time;
-    /// False for a frame that only carries the path through a pause in the video, or past its ends.
+    /// False for an extra frame that has no picture. Such frames continue the path through a pause in the video, or
+    /// past the video's ends.
     bool is_filmed;
     /// Whether the rider's log covers this frame. If not, `position` is the nearest known position.
     bool has_position;
-    /// On the log's smoothed track, in metres. The height is zero without altitudes.
+    /// The position on the log's smoothed track, in metres. Its height is zero if the log has no altitudes.
     Triple position;
-    /// The rotation vector of worldFromCamera, with the stated mounting.
+    /// The camera's attitude, assuming the mounting that the user stated. It is the rotation vector of worldFromCamera.
     Triple attitude;
     /// The camera's height above the ground, in metres. It varies only for a drone that logs its height.
     double height;
 } LoggedFrame;
 
-/// One of the receiver's own readings.
+/// One position reading from the GPS receiver, without smoothing.
 typedef struct {
     double time;
     Triple position;
     bool has_altitude;
-    /// How many times larger than usual the receiver says that its error is. It is 1 or more.
+    /// The error that the receiver reports for this fix, divided by its usual error. The value is at least 1.
     double error_factor;
 } LoggedFix;
 
 typedef enum __attribute__((enum_extensibility(closed))) {
-    /// The logs tell where the rider faces.
+    /// The logs record the direction in which the rider faces.
     HeadingSourceMeasured,
     /// The logs give only the direction in which the rider moves.
     HeadingSourceCourse,
@@ -55,16 +56,18 @@ typedef struct {
     /// Both arrays have one element for each frame. There must be at least two frames.
     const CameraStep *steps;
     const LoggedFrame *frames;
-    /// The gyroscope's turns as in `OdometryInput`, or null. Turns into or out of an unfilmed frame are ignored.
+    /// The gyroscope's turns, as in `OdometryInput`, or null without a gyroscope. A turn is ignored unless both of its
+    /// frames were filmed.
     const Triple *gyroscope_turns;
-    /// In order of time. There are none for a camera that stays in one place.
+    /// The GPS fixes, in order of time. A camera that stays in one place has no fixes.
     const LoggedFix *fixes;
     const ScenePoint *points;
     HeadingSource heading;
     TiltSource tilt;
     /// Whether the camera flies, and so has no constant height above a road.
     bool flies;
-    /// Whether the road defines the horizontal instead of gravity. This is needed when cars are drawn on flat ground.
+    /// Whether the solve treats the road as horizontal, even on a hill. This is needed when cars are drawn on flat
+    /// ground.
     bool levels_to_road;
     /// The standard deviation of the logarithm of `LoggedFrame::height`.
     double height_deviation;
@@ -77,17 +80,17 @@ typedef struct {
     Triple position;
     /// The rotation vector of worldFromCamera.
     Triple attitude;
-    /// Metres for each unit of the odometry's lengths. It is zero where the picture shows no travel.
+    /// The length in metres of one unit of the odometry. It is zero where no travel was measured in the picture.
     double scale;
-    /// Radians by which a two-wheeler leans to the right. It is zero for any other vehicle.
+    /// The angle by which a two-wheeler leans to the right, in radians. It is zero for any other vehicle.
     double lean;
-    /// `VerdictSolved` if the turn into this frame comes from the picture. Otherwise, the reason why the logs were
-    /// used.
+    /// This is `VerdictSolved` if the turn into this frame was measured in the picture. Any other value is the reason
+    /// why the turn was taken from the logs.
     Verdict verdict;
 } SolvedFrame;
 
 typedef struct {
-    /// Whether the last fit reached a minimum within its iterations.
+    /// Whether the last fit converged before it reached its iteration limit.
     bool converged;
     /// Whether the camera keeps a fixed angle to its direction of travel. If so, `mounting` is the rotation vector from
     /// the logged attitude to the camera's usual attitude, in the camera's axes.
@@ -96,14 +99,15 @@ typedef struct {
     /// The camera's height above the road in metres, and the standard deviation of its logarithm. The deviation is
     /// infinite if the road was not seen.
     double height, height_deviation;
-    /// The ratio of the focal length that fits the logs to the odometry's focal length, and the standard deviation of
-    /// its logarithm. If the user has stated the lens, this factor corrects only the turns.
+    /// `focal_factor` is the focal length that fits the logs, divided by the odometry's focal length. `focal_deviation`
+    /// is the standard deviation of the factor's logarithm. If the user has stated the lens, the factor is applied only
+    /// to the turns.
     double focal_factor, focal_deviation;
     /// The standard deviation of the receiver's slow error along each axis, in metres.
     double wander;
 } FusionReport;
 
-/// Writes a solved frame for each frame.
+/// Fits the camera's path to the odometry and the logs. Writes one element of `solved` for each input frame.
 FusionReport solve_fusion(FusionInput input, SolvedFrame *solved);
 
 #ifdef __cplusplus

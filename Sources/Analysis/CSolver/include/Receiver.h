@@ -4,5 +4,5 @@
 
 /// The wander's correlation time, in seconds. Its autocorrelation falls to 1/e in this time.
 static const double WanderTime = 60;
-/// A phone's standard deviations along each axis, in metres.
+/// The standard deviations of a phone receiver's wander and jitter along each axis, in metres.
 static const double PhoneWander = 2, PhoneJitter = 0.5;

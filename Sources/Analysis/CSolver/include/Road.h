@@ -1,4 +1,4 @@
-// The road's surface, from the camera's path and the points that lie on the road.
+// Estimates the road's surface from the camera's path and from the triangulated points that lie on the road.
 #pragma once
 
 #include "Fusion.h"
@@ -16,17 +16,17 @@ typedef struct {
     double height;
     /// The factor by which the fusion stretched the odometry along the lens's axis.
     double focal_factor;
-    /// Metres between the sections that are written.
+    /// The distance between consecutive sections of the result, in metres.
     double spacing;
 } RoadInput;
 
 /// The road's cross-section at one place along the camera's path.
 typedef struct {
-    /// The road under the path.
+    /// The point on the road directly below the camera's path.
     Triple centre;
-    /// Metres of rise for each metre outward, on either side.
+    /// The road's slope on the left and right of the path, in metres of rise per metre away from the path.
     double left_rise, right_rise;
-    /// When the camera was there.
+    /// The time at which the camera passed this section, in seconds on the logs' clock.
     double time;
 } RoadSection;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/// A vector, as it crosses between Swift and C++.
+/// A 3D vector in a form that can be passed between Swift and C++.
 typedef struct {
     double x, y, z;
 } Triple;

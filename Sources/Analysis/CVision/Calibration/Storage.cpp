@@ -33,6 +33,6 @@ void storage_read_string(const char *text, const char *key, char *string, int ca
         const cv::FileStorage storage(text, cv::FileStorage::READ | cv::FileStorage::MEMORY);
         if (storage[key].isString()) std::snprintf(string, size_t(capacity), "%s", storage[key].string().c_str());
     } catch (const std::exception &) {
-        // `storage_read_numbers` reports a text that cannot be parsed.
+        // Leave the string empty. Parse errors are reported by `storage_read_numbers`.
     }
 }

@@ -4,7 +4,8 @@
 
 bool find_essential_motion(const double *first, const double *second, int count, double tolerance, double rotations[18],
                            double translation[3]) {
-    // The fewest pairs that the eight-point method needs, RANSAC's confidence, and its limit on trials.
+    // The eight-point method needs `fewestPairs` pairs of points. `mostTrials` and `confidence` tell RANSAC when to
+    // stop.
     constexpr int fewestPairs = 8, mostTrials = 200;
     constexpr double confidence = 0.999;
     if (count < fewestPairs) return false;

@@ -1,6 +1,6 @@
-// A bonnet or a cockpit keeps its edges in one place while the world goes by. So do the lines on a straight road, and
-// the plain asphalt between them changes no more than a bonnet does. What tells them apart is their direction: the
-// road's lines run towards the middle of the picture, and a bonnet's edge runs across it.
+// Finds a bonnet or a cockpit by its edges, which stay in place while the scene moves. The lines on a straight road
+// also stay in place, and the plain asphalt between them changes as little as a bonnet does. The direction of the edges
+// distinguishes the two: road lines point towards the middle of the picture, and a bonnet's edge does not.
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
@@ -8,12 +8,14 @@
 
 namespace {
 
-/// Pixels are those of a picture of about 480×270, and levels are those of 8-bit grey.
+/// Pixel values refer to a picture of about 480×270. A level is one step of 8-bit grey.
 struct AttachedRegionOptions {
-    /// The deviation of the blur that takes noise out of each frame, and of the one that softens the mask.
+    /// The standard deviations of two Gaussian blurs, in pixels. `frameBlur` removes noise from each frame, and
+    /// `maskBlur` softens the final mask.
     double frameBlur = 0.8, maskBlur = 0.7;
-    /// The change at this quantile of the pixels represents the moving world. If it is below `leastChange` levels, the
-    /// camera is taken as stationary.
+    /// A pixel's change is the standard deviation of its grey level over time. The moving world's change is taken to be
+    /// the `worldQuantile` quantile over all pixels. If that is below `leastChange`, the camera is treated as
+    /// stationary.
     double worldQuantile = 0.85, leastChange = 6;
     /// An edge is persistent if its mean gradient vector is longer than `lastingGradient` levels a pixel, and longer
     /// than `lastingShare` of the mean gradient magnitude.
@@ -24,16 +26,20 @@ struct AttachedRegionOptions {
     /// A glossy bonnet's reflections may change by up to this share of the world's change. Such a region must be fully
     /// enclosed by edges.
     double glossyChange = 0.6;
-    /// A dull bonnet changes by less than `dullChange` of the world's change. Only `edgedShare` of its outline must be
-    /// an edge.
+    /// A region may be a matt bonnet if its pixels change by less than `dullChange` times the moving world's change.
+    /// Such a region need not be fully enclosed: only `edgedShare` of its outline must be an edge.
     double dullChange = 0.25, edgedShare = 0.75;
-    /// Shares of the picture's area: a speck, the smallest region that is kept, and the largest enclosed one.
+    /// These are shares of the picture's area. Parts smaller than `speck` are ignored. A final region must be larger
+    /// than `smallestRegion`. A glossy region, which is enclosed by edges, must be smaller than `largestEnclosed`.
     double speck = 0.001, smallestRegion = 0.014, largestEnclosed = 1.0 / 3;
-    /// Pixels: how near to an edge an outline may lie, the gaps that are closed, and the margin that is added.
+    /// These are in pixels. An outline is treated as lying on an edge if it is within `edgeReach` of the edge.
+    /// `closing` is the radius used to close gaps in a region, and `margin` is added around the region.
     int edgeReach = 2, closing = 6, margin = 2;
-    /// A region must reach below this share of the picture's height, or it could not hide a car.
+    /// A region must extend below this share of the picture's height, measured from the top. A region that ends higher
+    /// up could not hide a car.
     double leastDepth = 0.6;
-    /// The road ahead is here, in shares of the width and the height. No region may reach into it.
+    /// The rectangle where the road ahead appears, in shares of the picture's width and height. No region may overlap
+    /// it.
     cv::Rect2d roadAhead{0.4, 0.35, 0.2, 0.31};
     /// An edge runs across the view if the sine of its angle to the line towards the picture's centre exceeds
     /// `crossingSine`. At least `crossingShare` of a region's outline must run across the view.
@@ -52,7 +58,7 @@ cv::Mat grown(const cv::Mat &mask, int radius) {
 
 double shareOf(const cv::Mat &mask) { return cv::countNonZero(mask) / double(mask.total()); }
 
-/// The share of a part's outline that lies on a mask. The picture's own border is no outline.
+/// Returns the share of a part's outline that lies inside `mask`. The outline excludes the picture's own border.
 double outlineShare(const cv::Mat &part, const cv::Mat &mask) {
     const cv::Mat outline = grown(part, 1) & ~part;
     return cv::countNonZero(outline & mask) / std::max(double(cv::countNonZero(outline)), 1.0);
@@ -72,7 +78,7 @@ cv::Mat partsOf(const cv::Mat &mask, Test passes) {
 
 /// Statistics of each pixel over all the frames.
 struct PixelHistory {
-    /// The standard deviation of its level.
+    /// The standard deviation of each pixel's grey level over time.
     cv::Mat change;
     /// Masks of the persistent edges, and of the persistent edges that run across the view.
     cv::Mat edges, crossingEdges;

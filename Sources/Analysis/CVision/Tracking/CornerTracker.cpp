@@ -1,4 +1,5 @@
-// Follows corners from frame to frame: optical flow finds each one roughly, and its patch then places it exactly.
+// Tracks corners from frame to frame. Optical flow finds each corner roughly, and aligning its patch refines the
+// position.
 #include <algorithm>
 #include <memory>
 #include <opencv2/imgproc.hpp>
@@ -65,9 +66,9 @@ private:
                                     true, cv::BORDER_REFLECT_101, cv::BORDER_CONSTANT, false);
     }
 
-    /// The pixels by which the picture has shifted since the last full frame, by phase correlation at a quarter size.
+    /// Measures the picture's shift in pixels since the last full frame, by phase correlation on a quarter-size copy.
     cv::Point2f jumpOfWholePicture() const {
-        // A pyramid holds each level's picture and then its gradient.
+        // OpenCV's pyramid has two entries for each level: the picture and then its gradient.
         const size_t level = std::min<size_t>(2, pyramid.size() / 2 - 1);
         cv::Mat before, now, window;
         lastFullPyramid[2 * level].convertTo(before, CV_32F, 1, -128);
@@ -138,7 +139,8 @@ private:
 
         cv::cornerMinEigenVal(detail, strength, options.cornerWindow);
         if (!mask.empty()) strength.setTo(0, mask);
-        // New corners keep a quarter of a grid cell from existing ones, so that they spread over the picture.
+        // New corners must be at least a quarter of a cell away from other corners, so that they spread over the
+        // picture.
         const auto clearAround = [&](cv::Point pixel) { cv::circle(strength, pixel, cell / 4, 0, cv::FILLED); };
         for (const Corner &corner : corners) clearAround(corner.warp.centre);
         // The margin leaves room for a patch, and for the pixels that its gradients and interpolation read.
@@ -158,7 +160,7 @@ private:
         }
     }
 
-    /// A new corner most likely moves as its nearest neighbour does.
+    /// Returns the velocity of the nearest known corner, which is the best guess for a new corner at `pixel`.
     static cv::Point2f velocityNear(cv::Point2f pixel, const std::vector<Corner> &known) {
         const auto isNearer = [&](const Corner &a, const Corner &b) {
             const cv::Point2f toA = a.warp.centre - pixel, toB = b.warp.centre - pixel;

@@ -4,7 +4,7 @@
 
 namespace {
 
-/// Subtracts the mean. Returns the factor that would give a sum of squares of 1.
+/// Subtracts the mean from the values. Returns the factor that would scale them to a sum of squares of 1.
 float removeMean(float *values, int count) {
     float sum = 0, squares = 0;
     for (int i = 0; i < count; i++) sum += values[i];
@@ -23,7 +23,7 @@ cv::Vec6f steepestDescent(float across, float down, float x, float y) {
 }  // namespace
 
 Patch::Patch(const cv::Mat &picture, cv::Point2f centre, const TrackerOptions &options) {
-    // The cut has an extra pixel on every side, which the gradient needs.
+    // Copy one extra pixel on every side of the patch, because the gradient needs it.
     constexpr int wide = side + 2;
     float cut[wide * wide];
     cv::getRectSubPix(picture, {wide, wide}, centre, cv::Mat(wide, wide, CV_32F, cut), CV_32F);

@@ -5,13 +5,14 @@
 
 #include "TrackerOptions.hpp"
 
-/// The pixels around a corner, which are sought again in later frames with an affine warp.
+/// The square of pixels around a corner. It is matched against later frames with an affine warp.
 ///
-/// Optical flow assumes that a window only shifts. The road ahead also grows and shears, so the flow's errors add up
-/// from frame to frame, and all in one direction. Aligning the same patch with each frame removes that drift.
+/// Optical flow assumes that a window only shifts, but the image of the road ahead also grows and shears. The flow's
+/// errors therefore have a consistent direction, and add up from frame to frame. Aligning the same patch with each
+/// frame removes that drift.
 class Patch {
 public:
-    /// Pixels from the centre to the edge.
+    /// The distance from the patch's centre to its edge, in pixels.
     static constexpr int radius = 6;
 
     /// Where the patch lies in a frame: its pixel at `offset` from its centre is at `centre + linear × offset`.
@@ -24,7 +25,7 @@ public:
     Patch(const cv::Mat &picture, cv::Point2f centre, const TrackerOptions &options);
 
     /// Improves `warp` by the inverse compositional algorithm of Baker and Matthews. Returns the normalised correlation
-    /// there, or nothing if the patch leaves the picture.
+    /// between the patch and the picture, or `nullopt` if the patch leaves the picture.
     std::optional<float> align(const cv::Mat &picture, Warp &warp, const TrackerOptions &options) const;
 
 private:
