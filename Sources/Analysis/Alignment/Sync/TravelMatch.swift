@@ -13,7 +13,7 @@ struct TravelMatch: MotionMatch {
     /// At most this many blocks are compared, which limits the time needed for a long video. The blocks are spread
     /// evenly over the video.
     private static let mostBlocks = 40.0
-    /// A block lasts about this many averaging windows or more, so that a slow log still has enough fixes in it.
+    /// The approximate minimum length of a block, in averaging windows. It gives a slow log enough fixes in each block.
     private static let windowsPerBlock = 10.0
     /// A block must be longer than this many seconds. A shorter one has too little motion to match.
     private static let shortestBlock = 3.0

@@ -146,8 +146,8 @@ struct OdometryOptions {
 
     // MARK: Zooms and sliding crops
 
-    /// Each keyframe of a bundle gets its own zoom if that is predicted to remove the share `zoomGain` of the bundle's
-    /// loss. `shiftGain` is the same threshold for a shift of the principal point.
+    /// Each keyframe of a bundle gets its own zoom if that is predicted to cut the bundle's loss by at least the fraction
+    /// `zoomGain`. `shiftGain` is the same threshold for a shift of the principal point.
     double zoomGain = 0.1, shiftGain = 0.15;
     /// A separate shift for each keyframe is kept only if the bundle's mean noise falls below this share of its earlier
     /// value. A zoom need not pass this test, because it is too brief to lower the mean much.

@@ -23,8 +23,8 @@ struct AttachedRegionOptions {
     /// A persistent edge must also exceed `presentGradient` in `presentShare` of the frames. Otherwise one bright line
     /// in a single frame could pass as an edge.
     double presentGradient = 1, presentShare = 0.5;
-    /// A glossy bonnet's reflections may change by up to this share of the world's change. Such a region must be fully
-    /// enclosed by edges.
+    /// A glossy bonnet's reflections may change by at most this fraction of how much the scenery changes. Such a
+    /// region must be fully enclosed by edges.
     double glossyChange = 0.6;
     /// A region may be a matt bonnet if its pixels change by less than `dullChange` times the moving world's change.
     /// Such a region need not be fully enclosed: only `edgedShare` of its outline must be an edge.

@@ -70,7 +70,8 @@ extension Route {
         func share(_ corridor: Corridor, from start: Double, to end: Double) -> Double {
             let (shorter, longer) = (min(corridor.length, abs(end - start)), max(corridor.length, abs(end - start)))
             let alike = corridor.matches(from: start, to: end).count { abs($0.progress - $0.driven) < longer / 4 }
-            // Any two roads that cross the line look alike near the line. So a very short path gets a low score.
+            // Any two roads that cross the line look alike near it. The divisor therefore has a minimum, so that a very
+            // short path cannot score well.
             return Double(alike) * Corridor.spacing / max(shorter, Laps.shortestLap)
         }
         var roads: [(corridors: [Corridor], members: [Int])] = []
