@@ -27,8 +27,8 @@ struct EpipolarOffset {
     double sine;
 
     /// `after` must already be rotated into the first camera's axes.
-    EpipolarOffset(const Vector3 &before, const Vector3 &after, const Vector3 &direction) {
-        normal = direction.cross(before);
+    EpipolarOffset(const Vector3 &before, const Vector3 &after, const Vector3 &direction)
+        : normal(direction.cross(before)) {
         sine = std::max(normal.norm(), tiny);
         normal /= sine;
         away = normal.cross(before);
