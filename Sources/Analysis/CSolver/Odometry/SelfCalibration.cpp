@@ -215,7 +215,7 @@ void calibrateZoom(Footage &footage, const std::vector<Keyframe> &keyframes, Wor
     auto next = levels.begin();
     for (int frame = 0; frame < int(changes.size()); frame++) {
         if (next != levels.end() && frame >= next->first) ++next;
-        const Level &from = next == levels.begin() ? levels.front() : next[-1];
+        const Level &from = levels[std::max<ptrdiff_t>(next - levels.begin() - 1, 0)];
         footage.isAtZoomLevel.push_back(frame >= from.first && frame <= from.last);
         // Before the first level and after the last, the zoom is reset to that level's. Later bundles measure it again.
         if (frame <= from.last || next == levels.end()) {
