@@ -1,64 +1,114 @@
-// Lights a car in the world's axes (east, north, up), in linear light. Values that vary slowly over a panel are
-// computed here, because on a software renderer the same work costs twenty times as much in the fragment shader.
+// Places a car, and works out the light that varies slowly over a panel. On a software renderer, the same work would
+// cost many times as much in the fragment shader. Directions are in the world's axes: east, north and up.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 color;   // sRGB and opacity
-layout(location = 4) in vec4 finish;  // gloss, metal, glow, bodywork
+layout(location = 2) in vec4 color;    // sRGB and opacity
+layout(location = 3) in vec4 surface;  // roughness, metal, clear coat and transmission
+layout(location = 4) in vec4 marks;    // the openness of the front and of the back, the glow, and the role
+#ifdef MAPPED
+layout(location = 5) in vec4 firstUVs;
+layout(location = 6) in vec4 secondUVs;
+out vec4 colorAndNormalUV, roughnessAndOcclusionUV;
+#endif
 
-uniform mat4 worldFromModel;
-// x is the road's height in the world, and y is 1 divided by the car's height.
-uniform vec2 road;
-// The paint colour in linear light. Alpha is 1 when the bodywork is to be repainted.
+// `modelFromPart` turns a wheel.
+uniform mat4 worldFromModel, modelFromPart;
+// The road's z in the model, the model's height, and the side of a cell of the shadow map. All are in metres.
+uniform vec3 road;
+// How far a ray of sunlight moves along the model's x and y for each metre that it falls.
+uniform vec2 slope;
+// Blurred copies of the shadow map and of the surroundings.
+uniform sampler2D blurredShadowMap, blurredSurroundings;
+uniform vec3 harmonics[9];
+// The paint's colour in linear light. Alpha is 1 when the bodywork is to be repainted.
 uniform vec4 paint;
 // The bodywork's own colour, in linear light.
 uniform vec3 bodywork;
-uniform vec3 sun, direct, ambient;
+// The radiance that a surface of each `Mesh.Role` emits. Alpha is a further share of its own colour.
+uniform vec4 lamps[6];
 // 1 when the backs of triangles can be seen.
 uniform float showsBacks;
 
-out vec3 matt;
-out vec4 mirror;  // the reflected ray, and the fraction of the light that is reflected
-#ifdef TRANSLUCENT
-out float opacity;
-#endif
-#ifdef TEXTURED
-out vec3 place;  // texture coordinates, and whether to repaint
+out vec3 place, facing;
+out vec4 base;      // the colour in linear light, and the opacity
+out vec4 finish;    // as `surface`
+out vec4 ambient;   // the light from the surroundings, and the share of a reflection that the car itself does not block
+out vec4 blurred;   // a rough surface's reflection, and the share of its light that the road nearby loses to the car
+out vec4 emitted;   // the radiance of a lamp, and the share of its own colour that the surface emits
+out vec3 underSun;  // where in the shadow map the point's shadow falls, and the point's share of the car's height
+#ifdef COLOR_MAP
+out float repaints;
 #endif
 invariant gl_Position;
 
+const int bodyworkRole = 1;
+// Dust dulls a car from this share of its height down to the road, where it covers this share of the surface.
+const float dustLine = 0.42, thickestDust = 0.4;
+const vec3 dustColor = vec3(0.075, 0.066, 0.055);
+
 vec3 decode(vec3 srgb) { return srgb * (srgb * (srgb * 0.3053 + 0.6822) + 0.0125); }
 
+vec3 ambientFacing(vec3 n) {
+    return max(harmonics[0] + harmonics[1] * n.x + harmonics[2] * n.y + harmonics[3] * n.z + harmonics[4] * n.x * n.y +
+                   harmonics[5] * n.y * n.z + harmonics[6] * n.x * n.z + harmonics[7] * (n.x * n.x - n.y * n.y) +
+                   harmonics[8] * (3.0 * n.z * n.z - 1.0),
+               0.0);
+}
+
+// Returns the share of its light that the road loses to the car, at a place in the model's x and y.
+float roadLoss(vec2 spot) {
+    vec4 cell = textureLod(blurredShadowMap, spot * mapFromModel.xy + mapFromModel.zw, 0.0);
+    return 1.0 - (dot(lightWithCar(cell), luminance) + 1e-6) / (dot(lightWithoutCar(cell), luminance) + 1e-6);
+}
+
 void main() {
-    vec3 world = (worldFromModel * vec4(position, 1.0)).xyz;
-    gl_Position = project(world);
+    vec3 inModel = (modelFromPart * vec4(position, 1.0)).xyz, outward = mat3(modelFromPart) * normal;
+    place = (worldFromModel * vec4(inModel, 1.0)).xyz;
+    gl_Position = project(place);
 
-    vec3 view = normalize(world);
-    vec3 facing = normalize(mat3(worldFromModel) * normal + 1e-9);
-    if (showsBacks * dot(facing, view) > 0.25) facing = -facing;
-    float gloss = finish.x, metal = finish.y, glow = finish.z, repaint = finish.w * paint.a;
+    vec3 view = normalize(place);
+    facing = normalize(mat3(worldFromModel) * outward + 1e-9);
+    float open = marks.x;
+    if (showsBacks * dot(facing, view) > 0.25) {
+        facing = -facing;
+        outward = -outward;
+        open = marks.y;
+    }
 
-    vec3 albedo = decode(color.rgb);
-#ifdef TEXTURED
-    place = vec3(uv, repaint);
+    int role = int(marks.w * 255.0 + 0.5);
+    float repaint = role == bodyworkRole ? paint.a : 0.0, height = road.x - inModel.z;
+    base = vec4(decode(color.rgb), color.a);
+    finish = surface;
+    emitted = lamps[role] + vec4(0.0, 0.0, 0.0, marks.z);
+#ifdef MAPPED
+    colorAndNormalUV = firstUVs;
+    roughnessAndOcclusionUV = secondUVs;
+#endif
+#ifdef COLOR_MAP
+    repaints = repaint;
 #else
     // Darker bodywork, such as a seam, stays darker.
-    float shade = (dot(albedo, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
-    albedo = mix(albedo, paint.rgb * clamp(1.05 * shade, 0.4, 1.0), repaint);
-#endif
-#ifdef TRANSLUCENT
-    opacity = color.a;
+    float shade = (dot(base.rgb, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
+    base.rgb = mix(base.rgb, paint.rgb * min(1.05 * shade, 1.0), repaint);
+    float dust = role == bodyworkRole ? thickestDust * (1.0 - smoothstep(0.0, dustLine, height / road.y)) : 0.0;
+    base.rgb = mix(base.rgb, dustColor, dust);
+    finish.z *= 1.0 - dust;
 #endif
 
-    // The car and the road block part of the sky's light from the lower parts of the body.
-    float openness = mix(0.5, 1.0, smoothstep(0.0, 0.55, (world.z - road.x) * road.y));
-    vec3 light = ambient * (0.66 + 0.34 * facing.z) * openness + direct * max(dot(facing, sun), 0.0);
-    // Under a clear coat, paint darkens as the surface turns away from the camera.
-    float grazing = 1.0 - abs(dot(facing, view));
-    matt = albedo * max(light * (1.0 - 0.45 * metal) * (1.0 - 0.4 * gloss * grazing), vec3(0.9 * glow));
+    // A panel gets much of its light from the road, which the car itself shades. An upright panel gets a third of that
+    // from around each of these distances, which are multiples of its height over the road.
+    vec2 reach = outward.xy * height;
+    float loss = (roadLoss(inModel.xy + 0.17 * reach) + roadLoss(inModel.xy + 0.58 * reach) +
+                  roadLoss(inModel.xy + 1.5 * reach)) / 3.0;
+    vec3 fromRoad = ambientFacing(vec3(0.0, 0.0, -1.0)) * (0.5 - 0.5 * facing.z), whole = ambientFacing(facing);
+    // What blocks the light also throws some of it back, and more so if it is pale.
+    vec3 reached = open / (1.0 - 0.5 * (1.0 - open) * base.rgb);
+    ambient = vec4((whole - min(fromRoad, whole) * loss) * reached, smoothstep(0.1, 0.95, open));
+    blurred = vec4(radianceAround(blurredSurroundings, reflect(view, facing)), loss);
 
-    // Schlick's Fresnel term, reduced at the rim, where real surroundings are darker than open sky.
-    float fresnel = 0.05 + 0.3 * pow(grazing, 4.0);
-    mirror = vec4(reflect(view, facing), gloss * openness * mix(fresnel, 0.5 * albedo.g, metal));
+    // The point is lifted off its surface, which would otherwise shade itself.
+    vec3 lifted = inModel + outward * (1.5 * road.z);
+    float rise = road.x - lifted.z;
+    underSun = vec3((lifted.xy + slope * rise) * mapFromModel.xy + mapFromModel.zw, rise / road.y);
 }

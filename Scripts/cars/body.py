@@ -6,6 +6,7 @@ from arches import with_arch
 from curve import Curve, Spline
 from faces import Corner, Face, open_edges
 from shell import End, Shell
+from solids import AHEAD, UP, sweep
 from styles import Style
 from vector import Vector
 
@@ -85,3 +86,11 @@ def underside(skin: list[Face], style: Style) -> list[Face]:
             start, end = (front if point.z > 0 else rear for point in (a, b))
             triangles += [(b, a, start), *([(b, start, end)] if start != end else [])]
     return [Face(tuple(Corner(point, Vector(0, -1, 0)) for point in points), "underbody") for points in triangles]
+
+
+def running_gear(style: Style) -> list[Face]:
+    """What hangs below the floor, and is seen against the road from behind: the rear axle and the silencer."""
+    reach, axle = style.width / 2 - style.tyre_width, style.axles[1]
+    beam = [(x, style.floor + lift, axle, 0.045, 0.05) for x, lift in ((-reach, -0.03), (0, 0.03), (reach, -0.03))]
+    silencer = [(-0.2 * style.width, style.floor + 0.04, axle - back, 0.07, 0.13) for back in (0.3, 0.62)]
+    return sweep(beam, "underbody", 4, 2, first_axis=AHEAD) + sweep(silencer, "underbody", 6, first_axis=UP)

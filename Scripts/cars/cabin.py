@@ -1,9 +1,9 @@
-"""The left half of the cabin: roof, pillars, glass and the door mirror."""
+"""The left half of the cabin: roof, pillars, glass, lining and the door mirror."""
 
 import math
 
 from curve import Curve, Spline
-from faces import Face
+from faces import Face, inside_out
 from outline import PAST_CENTRE, hull, rectangle, rounded, stroke
 from shell import End, Shell
 from solids import UP, sweep
@@ -21,6 +21,10 @@ BOW = (1, 1, 0.94, 0.85, 0.75, 0.66, 0.55, 0.42, 0.26, 0.1)  # how far a screen 
 
 CUT_ROWS = (0, 1, 2, 3, 4, 4.7, 5.4, 6, 6.6, 7.3, 8, 9)
 COLUMNS = 22
+LINING_ROWS = (0, 2, 4, 5.4, 6.6, 9)
+LINING_COLUMNS = 11
+LINING_DEPTH = 0.012  # metres
+PANES = ("glass", "tinted_glass")
 SIDE_GLASS_TOP_ROW = 4.35
 SCREEN_TOP_ROW = 5.05
 
@@ -52,17 +56,50 @@ def cabin(style: Style) -> list[Face]:
             seam = rectangle(z - 0.006, z + 0.006, 0, shell.top(z) - 0.13)
             faces = painted(faces, from_side(seam), "paint_seam")
     elif not style.racing:
+        high = shell.point(3, SCREEN_TOP_ROW - 0.7).y
+        lamp = from_end(rectangle(PAST_CENTRE, 0.15, high - 0.022, high), -0.5)
+        faces = painted(faces, lamp, "brakelamp", over="tinted_glass")
         front = style.windscreen[1] - 0.24
         sunroof = rounded(rectangle(PAST_CENTRE, 0.38, front - 0.5, front), 0.04)
-        faces = painted(faces, from_above(sunroof, shell.top(front) - 0.1), "glass")
-    return faces + mirror(style)
+        faces = painted(faces, from_above(sunroof, shell.top(front) - 0.1), "black_glass")
+    return faces + lining(style, shell) + mirror(style) + wiper(shell)
 
 
-def glazed(faces: list[Face], walls: list[Plane], frame: str, frame_width: float) -> list[Face]:
-    return painted(painted(faces, walls, frame), inset(walls, frame_width), "glass", over=frame)
+def lining(style: Style, shell: Shell) -> list[Face]:
+    """The inside of the roof and the pillars. It is a coarser skin with the same windows, which faces inward."""
+    faces = shell.skin(shell.columns(LINING_COLUMNS, 3, lambda _: 0.5), LINING_ROWS, lambda _: "paint")
+    faces = with_side_glass(with_screens(faces, style, shell, framed=False), style, shell, framed=False)
+    inward = inside_out([face for face in faces if face.material not in PANES], "interior_lining")
+    return [
+        Face(tuple(c._replace(point=c.point.plus(c.normal.times(LINING_DEPTH))) for c in face.corners), face.material)
+        for face in inward
+    ]
 
 
-def with_screens(faces: list[Face], style: Style, shell: Shell) -> list[Face]:
+def with_cabin_floor(faces: list[Face], style: Style) -> list[Face]:
+    """Darkens the part of the lower body's deck that lies inside the cabin."""
+    shell = cabin_shell(style)
+    edge = [shell.point(column, 1.1) for column in (0, 0.25, 0.5, 0.75, 1, 2, 2.3, 2.55, 2.8, 3)]
+    outline = hull([(point.x - 0.01 if point.x > 0.01 else PAST_CENTRE, point.z) for point in edge])
+    return painted(faces, from_above(outline, min(point.y for point in edge) - 0.1), "interior")
+
+
+def wiper(shell: Shell) -> list[Face]:
+    """It rests along the foot of the windscreen."""
+    corners = [shell.corner(column, row) for column, row in ((0.04, 1.5), (0.22, 1.55), (0.4, 1.5))]
+    return sweep([(*c.point.plus(c.normal.times(0.014)), 0.009, 0.009) for c in corners], "trim", 3, first_axis=UP)
+
+
+def glazed(
+    faces: list[Face], walls: list[Plane], frame: str, frame_width: float, pane: str, framed: bool
+) -> list[Face]:
+    """Cuts a pane. If it is not `framed`, the frame's place keeps its paint, which takes fewer triangles."""
+    if framed:
+        faces = painted(faces, walls, frame)
+    return painted(faces, inset(walls, frame_width), pane, over=frame if framed else "paint")
+
+
+def with_screens(faces: list[Face], style: Style, shell: Shell, framed: bool = True) -> list[Face]:
     def screen(pillar: float, middle: float, foot_row: float, top_row: float) -> list[Plane]:
         side = [shell.point(pillar, foot_row + (top_row - foot_row) * share) for share in (0, 0.5, 1)]
         foot, top = shell.point(middle, foot_row), shell.point(middle, top_row)
@@ -70,16 +107,21 @@ def with_screens(faces: list[Face], style: Style, shell: Shell) -> list[Face]:
         outline = rounded(hull(spots + [(point.x, point.y) for point in side]), 0.06)
         return from_end(outline, 0.01 if middle == 0 else -0.5)
 
-    faces = glazed(faces, screen(0.6, 0, 0.3, SCREEN_TOP_ROW), "seal", 0.022)
+    faces = glazed(faces, screen(0.6, 0, 0.3, SCREEN_TOP_ROW), "seal", 0.04, "glass", framed)
     if not style.boxy:
-        return glazed(faces, screen(2.5, 3, 1.7, SCREEN_TOP_ROW - 0.15), "seal", 0.018)
+        return glazed(faces, screen(2.5, 3, 1.7, SCREEN_TOP_ROW - 0.15), "seal", 0.045, "tinted_glass", framed)
     foot, top = shell.point(3, 1.7).y, shell.point(3, 4.2).y
-    pane = rounded([(0.05, foot), (0.72, foot), (0.66, top), (0.05, top)], 0.06)
-    faces = painted(faces, from_end(pane, -2), "glass")
-    return painted(faces, from_end(rectangle(PAST_CENTRE, 0.008, 0, top + 0.1), -2), "paint_seam")
+    pane = rounded([(PAST_CENTRE, foot), (0.75, foot), (0.68, top + 0.02), (PAST_CENTRE, top + 0.02)], 0.07)
+    faces = glazed(faces, from_end(pane, -2), "seal", 0.04, "tinted_glass", framed)
+    if not framed:
+        return faces
+    faces = painted(faces, from_end(rectangle(PAST_CENTRE, 0.16, top + 0.05, top + 0.08), -2), "brakelamp")
+    for start, end in (((0.79, 1), (0.71, top + 0.11)), ((PAST_CENTRE, top + 0.11), (0.71, top + 0.11))):
+        faces = painted(faces, from_end(stroke(start, end, 0.014), -2.2), "paint_seam")
+    return faces
 
 
-def with_side_glass(faces: list[Face], style: Style, shell: Shell) -> list[Face]:
+def with_side_glass(faces: list[Face], style: Style, shell: Shell, framed: bool = True) -> list[Face]:
     pillar, end = style.side_glass
     edge = [shell.point(0.8, row) for row in (1.25, 2.5, 3.5)]
     arc = ((0.88, 0.25), (1.08, 0.03), (1.3, 0), (1.55, 0), (1.75, 0.05), (1.95, 0.3))  # column, and rows lower
@@ -91,14 +133,16 @@ def with_side_glass(faces: list[Face], style: Style, shell: Shell) -> list[Face]
     else:
         rear = [(end + 0.14, foot), (end, foot + 0.09), (end + 0.14, shell.point(2, 3.2).y)]
     spots = [(point.z, point.y) for point in edge if point.z > end + 0.25] + rear
-    frame = "seal" if style.boxy or style.racing else "chrome"
-    faces = glazed(faces, from_side(rounded(hull(spots), 0.05), 0.1), frame, 0.014)
+    faces = glazed(faces, from_side(rounded(hull(spots), 0.05), 0.1), "seal", 0.024, "glass", framed)
     if style.boxy:
+        for front, back in ((0.05, -0.96), (-1.12, -2.14)):
+            pane = rounded(rectangle(back, front, foot + 0.01, edge[4].y), 0.06)
+            faces = glazed(faces, from_side(pane), "seal", 0.024, "tinted_glass", framed)
         return painted(faces, from_side(stroke((1.12, 1), (1.04, 2), 0.04)), "trim", over="glass")
     posts = [(pillar, 0.11), *([(style.doors[-1] + 0.16, 0.035)] if len(style.doors) > 2 else [])]
     for z, width in posts:
         post = stroke((z + 0.03, foot - 0.1), (z - 0.09, foot + 0.5), width)
-        faces = painted(faces, from_side(post, 0.55), "trim", over="glass")
+        faces = painted(faces, from_side(post, 0.55), "seal", over="glass")
     return faces
 
 
@@ -119,4 +163,4 @@ def mirror(style: Style) -> list[Face]:
     def faces_back(face: Face) -> bool:
         return all(corner.normal.dot(Vector(-0.2, 0, -1)) > 0.4 for corner in face.corners)
 
-    return [Face(face.corners, "glass") if faces_back(face) else face for face in housing] + arm
+    return [Face(face.corners, "mirror") if faces_back(face) else face for face in housing] + arm

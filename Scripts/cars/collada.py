@@ -13,6 +13,8 @@ class Material(NamedTuple):
     specular: float = 0.1
     shininess: float = 10
     emission: Colour = (0, 0, 0)
+    opacity: float = 1
+    suffix: str = ""  # added to the name that the loader reads
 
 
 class Node(NamedTuple):
@@ -29,12 +31,17 @@ def effect(name: str, material: Material) -> str:
     def colour(tag: str, channels: Iterable[float]) -> str:
         return f"<{tag}><color>{numbers(channels, 3)} 1</color></{tag}>"
 
+    see_through = (
+        '<transparent opaque="A_ONE"><color>1 1 1 1</color></transparent>'
+        f"<transparency><float>{material.opacity:g}</float></transparency>"
+    )
     return (
         f'<effect id="{name}-effect"><profile_COMMON><technique sid="common"><phong>'
         + colour("emission", (channel / 255 for channel in material.emission))
         + colour("diffuse", (channel / 255 for channel in material.diffuse))
         + colour("specular", [material.specular] * 3)
         + f"<shininess><float>{material.shininess:g}</float></shininess>"
+        + (see_through if material.opacity < 1 else "")
         + "</phong></technique></profile_COMMON></effect>"
     )
 
@@ -95,7 +102,11 @@ def document(meshes: Mapping[str, Sequence[Face]], nodes: Sequence[Node], materi
         "<library_effects>",
         *(effect(name, materials[name]) for name in used),
         "</library_effects>\n<library_materials>",
-        *(f'<material id="{name}" name="{name}"><instance_effect url="#{name}-effect"/></material>' for name in used),
+        *(
+            f'<material id="{name}" name="{name}{materials[name].suffix}">'
+            f'<instance_effect url="#{name}-effect"/></material>'
+            for name in used
+        ),
         "</library_materials>\n<library_geometries>",
         *(line for name, faces in meshes.items() for line in geometry(name, faces)),
         '</library_geometries>\n<library_visual_scenes><visual_scene id="car" name="car">',

@@ -47,10 +47,15 @@ def with_headlamp(faces: list[Face], style: Style, shell: Shell) -> list[Face]:
         faces = painted(faces, from_corner(placed, style.width / 2, style.length / 2), material, over)
 
     housing = [(-0.35, -0.045), (-0.29, -0.125), (0.04, -0.115), (0.19, -0.03), (0.2, 0.025), (-0.05, 0)]
-    cut(rounded(housing, 0.03), "lamp_glass", "paint")
-    cut([(-0.28, -0.112), (0.035, -0.103), (0.06, -0.086), (-0.29, -0.096)], "headlamp", "lamp_glass")
-    for across in (-0.15, -0.03):
-        cut([(across + x * tall, y) for x, y in circle(0, -0.05, 0.03, 8)], "chrome", "lamp_glass")
+    cut(rounded(housing, 0.03), "seal", "paint")
+    cut(
+        [(-0.32, -0.052), (-0.275, -0.112), (0.035, -0.103), (0.165, -0.028), (0.17, 0.006), (-0.05, -0.014)],
+        "lamp_alloy",
+        "seal",
+    )
+    cut([(0.09, -0.1), (0.2, -0.1), (0.2, 0.03), (0.11, 0.03)], "amber_lens", "lamp_alloy")
+    for across in (-0.17, -0.03):
+        cut([(across + x * tall, y) for x, y in circle(0, -0.064, 0.04, 8)], "headlamp", "lamp_alloy")
     return faces
 
 
@@ -76,12 +81,15 @@ def with_back(faces: list[Face], style: Style) -> list[Face]:
         faces = painted(faces, from_end(metres, tail + (0.2 if style.boxy else 0.42)), material, over)
 
     if style.boxy:
-        mark(rounded(rectangle(0.8, 1.1, 0.04, 0.5), 0.02), "taillamp")
-        mark(rectangle(0.7, 1.1, 0.3, 0.37), "reflector", over="taillamp")
-        mark(rectangle(PAST_CENTRE, 0.008, -0.03, 0.6), "paint_seam")
-        mark(rectangle(0.77, 0.783, -0.03, 0.6), "paint_seam")
-        mark(rectangle(0.05, 0.24, 0.12, 0.16), "trim")
-        mark(rectangle(PAST_CENTRE, 1.1, 0.56, 1.2), "trim")
+        mark(rounded(rectangle(0.83, 1.1, 0.14, 0.53), 0.02), "tail_glass")
+        mark(rectangle(0.85, 1.1, 0.16, 0.31), "taillamp", over="tail_glass")
+        mark(rectangle(0.85, 1.1, 0.325, 0.385), "clear_lens", over="tail_glass")
+        mark(rectangle(0.85, 1.1, 0.4, 0.51), "taillamp", over="tail_glass")
+        mark(rectangle(0.805, 0.82, -0.03, 0.6), "paint_seam")
+        mark(rounded(rectangle(PAST_CENTRE, 0.36, 0.2, 0.255), 0.015), "trim")
+        mark([(x / half, y) for x, y in circle(0, 0.09, 0.05)], "chrome")
+        mark(rectangle(0.5, 0.72, 0.1, 0.125), "chrome")
+        mark(rectangle(PAST_CENTRE, 1.1, 0.6, 1.2), "trim")
         return faces
 
     # The dark surround shows the lamps on a red car too.
@@ -89,14 +97,16 @@ def with_back(faces: list[Face], style: Style) -> list[Face]:
     walls = from_corner(rounded([(across, deck - y) for across, y in lamp], 0.03), half, tail)
     faces = painted(painted(faces, walls, "tail_glass"), inset(walls, 0.018), "taillamp", over="tail_glass")
     clear = [(across, deck - y) for across, y in rectangle(-0.5, -0.08, 0.135, 0.157)]
-    faces = painted(faces, from_corner(clear, half, tail), "tail_glass", over="taillamp")
+    faces = painted(faces, from_corner(clear, half, tail), "clear_lens", over="taillamp")
     bumper = deck - style.floor - (0.36 if style.racing else 0.24)
     mark([(PAST_CENTRE, bumper), (0.66, bumper), (0.84, bumper + 0.16), (0.84, 1.2), (PAST_CENTRE, 1.2)], "trim")
     if style.racing:
         mark(rectangle(PAST_CENTRE, 0.42, 0.1, 0.19), "trim")
         return faces
     mark(rectangle(0.6, 0.8, bumper - 0.07, bumper - 0.045), "tail_glass")
-    mark(rectangle(PAST_CENTRE, 0.4, 0.115, 0.135), "chrome")
+    mark(rectangle(PAST_CENTRE, 0.36, 0.145, 0.168), "chrome")
+    mark([(x / half, y) for x, y in circle(0, 0.085, 0.036)], "chrome")
+    mark(stroke((0.64, 0.37), (1.05, 0.27), SEAM), "paint_seam")
     mark(stroke((0.6, 0.19), (0.54, 0.36), SEAM), "paint_seam")
     mark(rectangle(PAST_CENTRE, 0.545, 0.354, 0.354 + SEAM), "paint_seam")
     return faces
@@ -141,5 +151,5 @@ def handles(style: Style, shell: Shell) -> list[Face]:
 
 def number_plates(style: Style, shell: Shell) -> list[Face]:
     front = style.floor + 0.47 * (shell.point(0, 11).y - style.floor)
-    rear = shell.top(style.length / -2) - (0.46 if style.boxy else 0.25)
+    rear = shell.top(style.length / -2) - (0.35 if style.boxy else 0.25)
     return number_plate(front, style.length / 2) + number_plate(rear, shell.at_height(3, rear - 0.05).z - 0.01)

@@ -89,5 +89,12 @@ def mirrored(faces: Sequence[Face]) -> list[Face]:
     ]
 
 
+def inside_out(faces: Sequence[Face], material: str) -> list[Face]:
+    """The backs of the faces."""
+    return [
+        Face(tuple(Corner(c.point, c.normal.times(-1)) for c in reversed(face.corners)), material) for face in faces
+    ]
+
+
 def both_sides(faces: Sequence[Face]) -> list[Face]:
     return [*faces, *mirrored(faces)]

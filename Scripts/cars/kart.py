@@ -105,7 +105,7 @@ def helmet() -> list[Face]:
     profile = [(0.92 * radius * math.sin(math.radians(a)), radius * math.cos(math.radians(a)), a) for a in leans]
     faces = lathe(profile, ["helmet"] * 16, steps=28)
     visor = rounded([(0.2, -0.04), (0.2, 0.055), (0.015, 0.04), (0.025, -0.012)], 0.015)
-    faces = painted(faces, from_side(visor, -1), "glass", over="helmet")
+    faces = painted(faces, from_side(visor, -1), "black_glass", over="helmet")
     faces = painted(faces, from_above(rectangle(-0.045, 0.045, -1, 1), 0), "paint", over="helmet")
     faces = painted(faces, from_side(rectangle(-1, 0.03, -0.07, -0.035), -1), "paint", over="helmet")
 

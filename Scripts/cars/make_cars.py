@@ -5,45 +5,57 @@ import argparse
 from pathlib import Path
 
 import kart
-from body import body_shell, lower_body, underside
-from cabin import cabin
+from body import body_shell, lower_body, running_gear, underside
+from cabin import cabin, with_cabin_floor
 from collada import Material, Node, document
 from details import exhaust, handles, number_plates, with_back, with_doors, with_front
 from faces import Face, both_sides, mirrored
+from interior import interior
 from racing import aerodynamics, door_numbers, with_stripe, with_vents
 from signs import roof_sign
 from styles import STYLES, Colour, Style
 from vector import Vector
 from wheels import kart_wheel, road_wheel
 
-# The loader tells glass, metal and matt surfaces by the words in these names.
+# The loader tells glass, metal, matt surfaces and lamps by the words in these names. The rest get a clear coat.
 MATERIALS = {
-    "glass": Material((18, 25, 29), specular=0.9, shininess=200),
-    "seal": Material((12, 12, 14), specular=0.4, shininess=80),
-    "tyre": Material((40, 40, 42), specular=0.2, shininess=50),
-    "rim": Material((200, 203, 208), specular=0.7, shininess=60),
-    "rim_dark": Material((104, 104, 110), specular=0.7, shininess=60),
-    "brake": Material((72, 72, 74), specular=0.3, shininess=40),
-    "trim": Material((26, 27, 30), specular=0.2, shininess=50),
-    "trim_suit": Material((36, 50, 88), specular=0),
+    "glass": Material((10, 20, 20), specular=0.9, shininess=200, opacity=0.45),
+    "tinted_glass": Material((6, 10, 12), specular=0.9, shininess=200, opacity=0.72),
+    "black_glass": Material((10, 12, 14), specular=0.9, shininess=200),
+    "seal": Material((14, 14, 15), specular=0.4, shininess=80),
+    "tyre": Material((38, 37, 36), specular=0.2, shininess=5),
+    "rim": Material((186, 188, 192), specular=0.7, shininess=60),
+    "rim_dark": Material((92, 92, 98), specular=0.7, shininess=60),
+    "steel": Material((84, 80, 76), specular=0.3, shininess=40),
+    "trim": Material((34, 35, 37), specular=0.2, shininess=14),
+    "trim_suit": Material((44, 56, 88), specular=0),
     "carbon": Material((30, 31, 34), specular=0.4, shininess=90),
-    "chrome": Material((168, 172, 178), specular=0.9, shininess=120),
-    "underbody": Material((10, 10, 11), specular=0),
-    "plate": Material((220, 220, 214)),
+    "chrome": Material((200, 202, 206), specular=0.9, shininess=120),
+    "mirror": Material((150, 156, 164), specular=0.9, shininess=200),
+    "underbody": Material((20, 19, 18), specular=0),
+    "interior": Material((36, 36, 38), specular=0),
+    "interior_lining": Material((92, 90, 86), specular=0),
+    "interior_skin": Material((186, 142, 118), specular=0),
+    "interior_hair": Material((52, 40, 32), specular=0),
+    "seat": Material((60, 60, 64), specular=0),
+    "plate": Material((204, 204, 198)),
+    "plate_band": Material((16, 56, 150)),
     "livery": Material((226, 226, 224), specular=0.6, shininess=120),
     "helmet": Material((230, 230, 228), specular=0.9, shininess=200),
-    "reflector": Material((206, 210, 216), specular=0.9, shininess=150),
-    "lamp_glass": Material((44, 48, 54), specular=0.9, shininess=200),
-    "tail_glass": Material((70, 6, 10), specular=0.9, shininess=200),
-    "headlamp": Material((240, 244, 250), specular=0.9, shininess=150, emission=(225, 225, 215)),
-    "taillamp": Material((170, 8, 12), specular=0.7, shininess=120, emission=(170, 6, 8)),
-    "sign": Material((250, 244, 214), emission=(170, 160, 120)),
+    "clear_lens": Material((150, 140, 138), specular=0.9, shininess=150),
+    "amber_lens": Material((170, 84, 14), specular=0.9, shininess=150),
+    "lamp_alloy": Material((120, 126, 134), specular=0.9, shininess=200),
+    "tail_glass": Material((58, 6, 10), specular=0.9, shininess=200),
+    "headlamp": Material((196, 202, 210), specular=0.9, shininess=150),
+    "taillamp": Material((128, 10, 14), specular=0.7, shininess=120),
+    "brakelamp": Material((84, 8, 12), specular=0.7, shininess=120),
+    "sign": Material((232, 226, 200), emission=(170, 160, 120)),
 }
 
 Axle = tuple[Vector, list[Face]]  # the left hub, and its wheel
 
 
-def assembled(body: list[Face], front: Axle, rear: Axle, paint: Colour) -> str:
+def assembled(body: list[Face], front: Axle, rear: Axle, paint: Colour, metallic: bool = False) -> str:
     meshes = {"shell": body}
     nodes = [Node("body", "shell", Vector(0, 0, 0))]
     for end, (hub, wheel) in (("front", front), ("rear", rear)):
@@ -52,23 +64,31 @@ def assembled(body: list[Face], front: Axle, rear: Axle, paint: Colour) -> str:
         nodes.append(Node(f"wheel_{end}_left", f"left_{kind}", hub))
         nodes.append(Node(f"wheel_{end}_right", f"right_{kind}", hub.mirrored()))
     # A seam is thinner than a pixel from most places. In black it would sparkle.
-    red, green, blue = (round(channel * 0.62) for channel in paint)
-    paints = {"paint": Material(paint, specular=0.6, shininess=120), "paint_seam": Material((red, green, blue))}
+    red, green, blue = (round(channel * 0.5) for channel in paint)
+    body_paint = Material(paint, specular=0.6, shininess=120, suffix="_metallic" if metallic else "")
+    paints = {"paint": body_paint, "paint_seam": Material((red, green, blue))}
     return document(meshes, nodes, MATERIALS | paints)
 
 
 def car(style: Style) -> str:
     shell = body_shell(style)
     skin = with_doors(with_back(with_front(lower_body(style, shell), style, shell), style), style)
+    skin = with_cabin_floor(skin, style)
     if style.racing:
         skin = with_stripe(with_vents(skin, style))
         half, whole = with_stripe(cabin(style)), aerodynamics(style, shell) + door_numbers(shell)
     else:
         half = cabin(style) + handles(style, shell) + ([] if style.boxy or style.taxi else exhaust(style, shell))
-        whole = number_plates(style, shell) + (roof_sign(style) if style.taxi else [])
+        whole = number_plates(style, shell) + running_gear(style) + (roof_sign(style) if style.taxi else [])
     track, wheel = (style.width - style.tyre_width) / 2 - 0.008, road_wheel(style)
     front, rear = ((Vector(track, style.wheel_radius, z), wheel) for z in style.axles)
-    return assembled(both_sides(skin + underside(skin, style) + half) + whole, front, rear, style.paint)
+    return assembled(
+        both_sides(skin + underside(skin, style) + half) + whole + interior(style),
+        front,
+        rear,
+        style.paint,
+        style.metallic,
+    )
 
 
 def racing_kart() -> str:

@@ -51,8 +51,18 @@ def lettering(text: str, centre: Vector, right: Vector, up: Vector) -> list[Face
 def number_plate(y: float, z: float) -> list[Face]:
     """Its characters lie at z, and face away from the car's middle."""
     sign = math.copysign(1, z)
-    plate = box((-0.26, 0.26), (y - 0.055, y + 0.055), (z - sign * 0.06, z - sign * 0.004), "plate")
-    return plate + lettering("CV 417 LN", Vector(0, y, z), Vector(sign * 0.032, 0, 0), Vector(0, 0.064, 0))
+
+    def layer(left: float, right: float, half_height: float, depth: float, material: str) -> list[Face]:
+        return box(
+            (sign * left, sign * right),
+            (y - half_height, y + half_height),
+            (z - sign * 0.06, z - sign * depth),
+            material,
+        )
+
+    plate = layer(-0.275, 0.275, 0.07, 0.009, "trim") + layer(-0.215, 0.26, 0.055, 0.004, "plate")
+    plate += layer(-0.26, -0.215, 0.055, 0.004, "plate_band")
+    return plate + lettering("CV 417 LN", Vector(sign * 0.022, y, z), Vector(sign * 0.03, 0, 0), Vector(0, 0.068, 0))
 
 
 def roof_sign(style: Style) -> list[Face]:

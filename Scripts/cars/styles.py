@@ -30,6 +30,7 @@ class Style:
     boxy: bool = False  # upright sides and a flat back
     racing: bool = False
     taxi: bool = False
+    metallic: bool = False  # of the paint
 
     @property
     def arch_radius(self) -> float:
@@ -54,9 +55,10 @@ SEDAN = Style(
     rear_window=(-1.84, -1.06),
     side_glass=(-0.22, -1.3),
     doors=(0.88, -0.22, -1.14),
+    metallic=True,
 )
 
-TAXI = replace(SEDAN, paint=(250, 190, 16), taxi=True)
+TAXI = replace(SEDAN, paint=(250, 190, 16), taxi=True, metallic=False)
 
 COUPE = Style(
     paint=(176, 20, 28),
@@ -75,6 +77,7 @@ COUPE = Style(
     waist=((2.2, 0.97), (1.3, 1), (0, 0.975), (-1.3, 1), (-2.2, 0.96)),
     hollow=((2.2, 0), (1.5, 0.035), (0.8, 0.01), (0, 0), (-1, 0)),
     cabin_share=0.97,
+    metallic=True,
     rim_share=0.76,
 )
 

@@ -28,7 +28,7 @@ def road_wheel(style: Style) -> list[Face]:
     barrel = [(face - 0.008, rim, 65), (face - 0.008, rim - 0.016, 115), (face - 0.1, 0, 90)]
     faces = tyre(style.wheel_radius, rim, style.tyre_width, STEPS) + lathe(barrel, [metal, "underbody"], STEPS)
     disc = [(face - 0.042, rim * 0.7, 90), (face - 0.042, 0, 90)]
-    faces += lathe(disc, ["brake"], steps=16)
+    faces += lathe(disc, ["steel"], steps=16)
     hub = [(face - 0.045, 0.08, 40), (face - 0.016, 0.058, 75), (face - 0.012, 0.026, 90), (face - 0.008, 0, 90)]
     faces += lathe(hub, [metal, metal, "trim"], steps=10)
     for index in range(style.spokes):

@@ -1,4 +1,4 @@
-// Applies a camera's blur, black level and grain to the drawn cars, so that they match the footage.
+// Applies a camera's blur and grain to the drawn cars, so that they match the footage.
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,8 +26,7 @@ void blurPixels(const uint8_t *source, uint8_t *result, int width, int height, c
     free(sums);
 }
 
-void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, const uint8_t black[3], double grain,
-                   uint32_t seed) {
+void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, double grain, uint32_t seed) {
     // The sum of two random bytes has a standard deviation of 104.5.
     const int strength = (int)(grain / 104.5 * 256 + 0.5);
     for (int y = 0; y < height; y++) {
@@ -38,10 +37,7 @@ void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, co
             chance = (chance ^ chance >> 15) * 0x2C1B3C6D;
             chance = (chance ^ chance >> 12) * 0x297A2D39;
             const int noise = ((int)(chance >> 24) + (int)(chance >> 16 & 255) - 255) * strength * alpha;
-            for (int i = 0; i < 3; i++) {
-                const int lifted = (pixels[i] << 16) + (alpha - pixels[i]) * black[i] * 257;
-                pixels[i] = (uint8_t)clamped((lifted + noise + 32768) >> 16, 0, alpha);
-            }
+            for (int i = 0; i < 3; i++) pixels[i] = (uint8_t)clamped(((pixels[i] << 16) + noise + 32768) >> 16, 0, alpha);
         }
     }
 }

@@ -7,6 +7,10 @@ const char *const lensSource = (const char[]){
 #embed "../../../Assets/shaders/lens.glsl" suffix(, 0)
 };
 
+const char *const lightSource = (const char[]){
+#embed "../../../Assets/shaders/light.glsl" suffix(, 0)
+};
+
 const char *const carVertexSource = (const char[]){
 #embed "../../../Assets/shaders/car.vert" suffix(, 0)
 };

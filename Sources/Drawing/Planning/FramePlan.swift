@@ -29,8 +29,6 @@ package struct FramePlan: Equatable, Sendable {
     package var occlusion: Occlusion?
     /// The effects that make the cars match the footage. Nil leaves the cars sharp and free of noise.
     package var finish: Finish?
-    /// The image that the cars' paint and glass reflect. If it is nil, they reflect a generic street.
-    package var surroundings: RGBAImage?
     package var trails: [Ribbon]
     package var cars: [DrawnCar]
     /// The arrows and edge markers, ordered from far to near.
@@ -73,7 +71,7 @@ extension Scene {
             at: videoTime, framing: Framing(size), caption: [], observations: observations, effort: .full)
         var plans: [String: FramePlan] = [:]
         for var car in whole.cars {
-            (car.shadows, car.opacity) = ([], 1)
+            (car.shadowStrength, car.opacity) = (0, 1)
             var plan = whole
             (plan.cars, plan.trails, plan.finish) = ([car], [], nil)
             plan.occlusion?.strength = 1
@@ -114,7 +112,6 @@ extension Scene {
             framing: framing, placement: placement, light: light, quality: settings.light.quality,
             effort: effort, mask: observations.mask, occlusion: Occlusion(occlusionStyle, matte: observations.matte),
             finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
-            surroundings: thumbnail,
             trails: trails(for: placement, along: passed, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
         return (plan, occluders(for: placement, trails: passed, observations: observations))

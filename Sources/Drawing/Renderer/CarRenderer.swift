@@ -4,24 +4,43 @@ import Models
 import Planning
 import Support
 
+/// A car with everything that the shaders need of it in one frame.
+struct LitCar {
+    let car: DrawnCar
+    let model: Model
+    let mesh: UploadedMesh
+    /// The model's textures.
+    let maps: [GLuint]
+    let shadow: Shadow
+    /// The cells of the shadow map.
+    let cells: RoadCells
+    let textures: LightTextures
+}
+
 /// Draws cars and their shadows with OpenGL. Its context must be current whenever it is called.
 final class CarRenderer {
-    /// The shortest edge of a shadow's outline, in pixels. The outline is soft, so it needs no finer steps.
-    private static let shadowStep = 6.0
+    /// Which of a car's surfaces are drawn.
+    private enum Pass {
+        case opaque, glass
+        /// All surfaces of a car that is translucent as a whole. Its glass is drawn as if nothing were behind it.
+        case ghost
+    }
+
+    /// For a lens that bends straight lines, the sides of a shadow's triangles are cut into this many steps.
+    private static let shadowSteps = 6
 
     let name = String(cString: glGetString(GLenum(GL_RENDERER)))
     let isSoftware: Bool
     private let canvas = Canvas()
     private let shadowArray = generated(by: glGenVertexArrays)
     private let shadowBuffer = generated(by: glGenBuffers)
-    private let mirrored = generated(by: glGenTextures)
-    /// The image that is currently in the texture of the surroundings.
-    private var surroundings: RGBAImage?
+    /// One set for each car of the largest group so far.
+    private var lightTextures: [LightTextures] = []
     private var programs: [Program.Variant: Program] = [:]
-    /// `current` is the shader program in use. `prepared` lists the programs whose uniforms have already been set for
-    /// the current group.
-    private var current: (variant: Program.Variant, program: Program)?
-    private var prepared: Set<Program.Variant> = []
+    /// The shader program in use.
+    private var current: Program?
+    /// For each program that has been used for the current group, the name of the car whose uniforms it holds.
+    private var prepared: [Program.Variant: String] = [:]
     private var uploads: [ObjectIdentifier: UploadedModel] = [:]
 
     init() {
@@ -33,118 +52,116 @@ final class CarRenderer {
         glBindVertexArray(shadowArray)
         glBindBuffer(GLenum(GL_ARRAY_BUFFER), shadowBuffer)
         glEnableVertexAttribArray(0)
-        glVertexAttribPointer(0, 4, GLenum(GL_FLOAT), 0, 0, nil)
+        glVertexAttribPointer(0, 3, GLenum(GL_FLOAT), 0, 0, nil)
     }
 
     func sprite(of group: CarGroup, models: [String: Model], effort: DrawingDetail) throws(Failure) -> Sprite {
         for (key, upload) in uploads where !models.values.contains(where: { $0 === upload.model }) {
             uploads.removeValue(forKey: key)?.delete()
         }
-        (current, prepared) = (nil, [])
-        if let image = group.surroundings, exchange(&surroundings, with: image) != image { upload(surroundings: image) }
+        (current, prepared) = (nil, [:])
+        let nearestFirst = group.cars.sorted { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }
+        let cars = nearestFirst.enumerated().compactMap { index, car in
+            models[car.name].map { prepare(car, model: $0, number: index, in: group, effort: effort) }
+        }
+        let bodies = cars.filter { group.bodies[$0.car.name] != nil }
         let sampling = Sampling(group, effort: effort, longestSide: canvas.limit)
         let samples = try canvas.picture(size: sampling.canvasSize) { () throws(Failure) in
             setEnabled(GL_CLIP_DISTANCE0, group.camera.lens.model != .pinhole)
-            // Draw opaque cars from near to far, so that hidden pixels are not shaded. Next, draw the shadows beneath
-            // them. Last, draw translucent cars from far to near, so that each is visible through the cars in front of
-            // it.
-            let cars = group.cars.sorted { $0.worldFromModel.origin.length < $1.worldFromModel.origin.length }
-            func drawBody(of car: DrawnCar) throws(Failure) {
-                guard let model = models[car.name], group.bodies[car.name] != nil else { return }
-                try draw(car, model: model, in: group, effort: effort)
+            setEnabled(GL_DEPTH_TEST, true)
+            // Draw what is opaque from near to far, so that hidden pixels are not shaded. Next, draw the shadows around
+            // it. Last, draw what is translucent from far to near, so that each is seen through those in front of it.
+            for lit in bodies where lit.car.opacity >= 1 { try draw(.opaque, of: lit, in: group) }
+            for lit in cars where lit.car.shadowStrength > 0 { try drawShadow(of: lit, in: group) }
+            for lit in bodies.reversed() {
+                if lit.car.opacity < 1 {
+                    // The depth is drawn first, so that only the surfaces nearest the camera are coloured.
+                    glColorMask(0, 0, 0, 0)
+                    defer { glColorMask(1, 1, 1, 1) }
+                    try draw(.ghost, of: lit, in: group)
+                }
+                try draw(lit.car.opacity < 1 ? .ghost : .glass, of: lit, in: group)
             }
-            for car in cars where car.opacity >= 1 { try drawBody(of: car) }
-            try drawShadows(of: group, effort: effort)
-            for car in cars.reversed() where car.opacity < 1 { try drawBody(of: car) }
         }
         return Sprite(rect: group.rect, image: sampling.resolve(samples))
     }
 
-    /// Uploads the image to the second texture unit. A reduced copy is enough, because reflections in paint are
-    /// blurred.
-    private func upload(surroundings image: RGBAImage) {
-        let (width, height, target) = (Int32(image.size.width / 4), Int32(image.size.height / 4), GLenum(GL_TEXTURE_2D))
-        var small = [UInt8](repeating: 0, count: 4 * Int(width * height))
-        shrinkPixels(image.bytes, &small, width, height, 4, 4)
-        glActiveTexture(GLenum(GL_TEXTURE1))
-        glBindTexture(target, mirrored)
-        glTexImage2D(target, 0, GL_RGBA8, width, height, 0, GLenum(GL_RGBA), GLenum(GL_UNSIGNED_BYTE), small)
-        glTexParameteri(target, GLenum(GL_TEXTURE_MIN_FILTER), GL_LINEAR)
-        for way in [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T] { glTexParameteri(target, GLenum(way), GL_CLAMP_TO_EDGE) }
-        glActiveTexture(GLenum(GL_TEXTURE0))
-    }
-
-    private func drawShadows(of group: CarGroup, effort: DrawingDetail) throws(Failure) {
-        let shown = group.cars.filter { !$0.shadows.isEmpty }
-        guard !shown.isEmpty else { return }
-        let program = try program(isShadow: true, macros: [], for: group)
-        setEnabled(GL_DEPTH_TEST, false)
-        setEnabled(GL_CULL_FACE, false)
-        setEnabled(GL_BLEND, true)
-        glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
-        defer { glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA)) }
-        glBindVertexArray(shadowArray)
-        for car in shown {
-            program.set("worldFromModel", car.worldFromModel)
-            let longest = group.camera.lens.model == .pinhole ? .infinity : car.bounds.size.x / 10
-            let shortest = Self.shadowStep * car.bounds.size.x / (group.pixelLength(of: car) * effort.detail)
-            for shadow in car.shadows {
-                let corners = shadow.triangles(ground: car.bounds.high.z, shortestEdge: shortest, longestEdge: longest)
-                program.set("fade", shadow.strength)
-                UploadedMesh.fill(shadowBuffer, as: GL_ARRAY_BUFFER, with: corners)
-                glDrawArrays(GLenum(GL_TRIANGLES), 0, GLsizei(corners.count / 4))
-            }
-        }
-    }
-
-    private func draw(_ car: DrawnCar, model: Model, in group: CarGroup, effort: DrawingDetail)
-        throws(Failure)
+    /// Uploads what a car needs. `number` is its place in the group.
+    private func prepare(_ car: DrawnCar, model: Model, number: Int, in group: CarGroup, effort: DrawingDetail)
+        -> LitCar
     {
         var upload = uploads[ObjectIdentifier(model)] ?? UploadedModel(model)
-        let level = upload.mesh(
-            pixels: group.pixelLength(of: car) * effort.detail, bends: group.camera.lens.model != .pinhole)
+        let pixels = group.pixelLength(of: car) * effort.detail
+        let level = upload.mesh(pixels: pixels, bends: group.camera.lens.model != .pinhole)
         uploads[ObjectIdentifier(model)] = upload
-        setEnabled(GL_DEPTH_TEST, true)
-        setEnabled(GL_CULL_FACE, !model.mesh.showsBacks)
 
-        // A translucent car is first drawn only to the depth buffer, so that the second pass colours only the surfaces
-        // nearest the camera.
-        let isGhost = car.opacity < 1
-        var dressed: Program?
-        for isColored in isGhost ? [false, true] : [true] {
-            let writes = GLboolean(isColored ? GL_TRUE : GL_FALSE)
-            glColorMask(writes, writes, writes, writes)
-            for part in level.parts {
-                let isTranslucent = part.style.isTranslucent && !isGhost
+        while lightTextures.count <= number { lightTextures.append(LightTextures()) }
+        let shadow = Shadow(of: car, in: group.light)
+        let map = ShadowMap(of: car, shadow: shadow, mesh: level.mesh, sky: model.skyShadow, pixels: pixels)
+        lightTextures[number].fill(with: map, surroundings: car.surroundings)
+        return LitCar(
+            car: car, model: model, mesh: level, maps: upload.textures, shadow: shadow, cells: map.cells,
+            textures: lightTextures[number])
+    }
+
+    private func drawShadow(of lit: LitCar, in group: CarGroup) throws(Failure) {
+        lit.textures.bind()
+        _ = try program(isShadow: true, macros: lit.car.shadowStrength == 1 ? [] : ["ADJUSTED"], for: lit, in: group)
+        setEnabled(GL_CULL_FACE, false)
+        setEnabled(GL_BLEND, true)
+        glDepthMask(GLboolean(GL_FALSE))
+        // At the greatest depth, the shadow passes the depth test only where no car has been drawn.
+        glDepthRange(1, 1)
+        defer { glDepthRange(0, 1) }
+        let steps = group.camera.lens.model == .pinhole ? 1 : Self.shadowSteps
+        let corners = lit.shadow.triangles(road: lit.car.bounds.high.z, steps: steps)
+        glBindVertexArray(shadowArray)
+        UploadedMesh.fill(shadowBuffer, as: GL_ARRAY_BUFFER, with: corners)
+        glDrawArrays(GLenum(GL_TRIANGLES), 0, GLsizei(corners.count / 3))
+    }
+
+    private func draw(_ pass: Pass, of lit: LitCar, in group: CarGroup) throws(Failure) {
+        lit.textures.bind()
+        setEnabled(GL_BLEND, pass != .opaque)
+        glDepthMask(GLboolean(pass == .glass ? GL_FALSE : GL_TRUE))
+        let parts = lit.mesh.mesh.parts.filter {
+            pass == .ghost || $0.style.isTranslucent == (pass == .glass) || (pass == .glass && $0.style.maps.marksGlass)
+        }
+        // The far windows are seen from behind and the near ones from the front, so backs are drawn before fronts.
+        for culled in pass == .glass ? [GL_FRONT, GL_BACK] : [GL_BACK] {
+            glCullFace(GLenum(culled))
+            for part in parts {
+                let (style, maps) = (part.style, part.style.maps)
                 let features = [
-                    ("TEXTURED", part.style.texture != nil), ("HOLES", part.style.hasHoles),
-                    ("TRANSLUCENT", isTranslucent), ("MIRRORS_FOOTAGE", group.surroundings != nil),
+                    ("TRANSLUCENT", pass == .glass), ("HOLES", maps.usesAlpha),
+                    ("MARKED_GLASS", pass != .ghost && maps.marksGlass && !style.isTranslucent),
                 ]
-                let program = try program(isShadow: false, macros: features.filter(\.1).map(\.0), for: group)
-                if program !== dressed { program.set(car, model: model, light: group.light) }
-                dressed = program
-                let turn = part.style.wheel?.turn(afterRolling: car.rolled) ?? .identity
-                program.set("worldFromModel", car.worldFromModel * turn)
-                setEnabled(GL_BLEND, isColored && (isGhost || isTranslucent))
-                glDepthMask(GLboolean(isTranslucent ? GL_FALSE : GL_TRUE))
-                if let texture = part.style.texture { glBindTexture(GLenum(GL_TEXTURE_2D), upload.textures[texture]) }
-                level.draw(part)
+                let macros = features.filter(\.1).map(\.0) + maps.macros
+                let program = try program(isShadow: false, macros: macros, for: lit, in: group)
+                let showsBacks = lit.model.mesh.showsBacks || style.isTranslucent
+                setEnabled(GL_CULL_FACE, pass == .glass || !showsBacks)
+                program.set(style, of: lit.car, showsBacks: showsBacks)
+                for (map, index) in maps.textures { bindTexture(lit.maps[index], unit: map.rawValue) }
+                lit.mesh.draw(part)
             }
         }
     }
 
-    /// Makes a shader program current, sets its uniforms for the group, and returns it. Each variant is compiled on
-    /// first use.
-    private func program(isShadow: Bool, macros: [String], for group: CarGroup) throws(Failure) -> Program {
+    /// Makes a shader program current, sets its uniforms for the car, and returns it. Each variant is compiled on first
+    /// use.
+    private func program(isShadow: Bool, macros: [String], for lit: LitCar, in group: CarGroup) throws(Failure)
+        -> Program
+    {
         let variant = Program.Variant(isShadow: isShadow, macros: macros + group.camera.lens.macros)
-        if let current, current.variant == variant { return current.program }
         let program: Program
         if let known = programs[variant] { program = known } else { program = try Program(variant) }
-        (programs[variant], current) = (program, (variant, program))
-        program.use()
-        if prepared.insert(variant).inserted {
-            program.setLens(of: group)
-            program.setSurroundings(of: group)
+        programs[variant] = program
+        if exchange(&current, with: program) !== program { program.use() }
+        let held = prepared.updateValue(lit.car.name, forKey: variant)
+        if held == nil { program.setLens(of: group) }
+        if held != lit.car.name {
+            program.setLight(on: lit, light: group.light)
+            if isShadow { program.setShadow(of: lit.car) } else { program.setBody(of: lit, light: group.light) }
         }
         return program
     }

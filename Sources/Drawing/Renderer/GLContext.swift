@@ -59,3 +59,15 @@ func generated(by generate: (GLsizei, UnsafeMutablePointer<GLuint>?) -> Void) ->
 func setEnabled(_ capability: Int32, _ isOn: Bool) {
     if isOn { glEnable(GLenum(capability)) } else { glDisable(GLenum(capability)) }
 }
+
+func bindTexture(_ name: GLuint, unit: Int) {
+    glActiveTexture(GLenum(GL_TEXTURE0) + GLenum(unit))
+    glBindTexture(GLenum(GL_TEXTURE_2D), name)
+}
+
+/// Fills the texture that was bound last.
+func uploadTexture(_ image: RGBAImage, format: Int32) {
+    glTexImage2D(
+        GLenum(GL_TEXTURE_2D), 0, format, GLsizei(image.size.width), GLsizei(image.size.height), 0, GLenum(GL_RGBA),
+        GLenum(GL_UNSIGNED_BYTE), image.bytes)
+}

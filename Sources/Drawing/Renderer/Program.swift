@@ -15,9 +15,11 @@ final class Program {
 
     init(_ variant: Variant) throws(Failure) {
         let head = "#version 330 core\n" + variant.macros.map { "#define \($0)\n" }.joined()
+        let light = String(cString: lightSource)
         let vertex =
-            String(cString: lensSource) + String(cString: variant.isShadow ? shadowVertexSource : carVertexSource)
-        let fragment = String(cString: variant.isShadow ? shadowFragmentSource : carFragmentSource)
+            String(cString: lensSource) + light
+            + String(cString: variant.isShadow ? shadowVertexSource : carVertexSource)
+        let fragment = light + String(cString: variant.isShadow ? shadowFragmentSource : carFragmentSource)
         name = glCreateProgram()
         var log = [UInt8](repeating: 0, count: 1000)
         var (length, isGood): (GLsizei, GLint) = (0, 0)
@@ -36,6 +38,8 @@ final class Program {
             let reason = String(decoding: log.prefix(Int(length)), as: UTF8.self)
             throw Failure("the OpenGL driver refused a shader (\(reason)); update the driver")
         }
+        use()
+        setTextureUnits()
     }
 
     func use() { glUseProgram(name) }
@@ -51,7 +55,13 @@ final class Program {
         }
     }
 
-    func set(_ sampler: String, textureUnit: GLint) { glUniform1i(location(of: sampler), textureUnit) }
+    /// Sets an array of vectors, which all have three numbers or all have four.
+    func set(_ uniform: String, vectors: [[Double]]) {
+        let send = vectors.first?.count == 3 ? glUniform3fv : glUniform4fv
+        send(location(of: uniform), GLsizei(vectors.count), vectors.joined().map(Float.init))
+    }
+
+    func set(_ sampler: String, textureUnit: Int) { glUniform1i(location(of: sampler), GLint(textureUnit)) }
 
     func set(_ uniform: String, _ vector: Vector3) { set(uniform, vector.x, vector.y, vector.z) }
 

@@ -17,7 +17,7 @@ package final class Renderer {
         var stretchedMask: Sprite?
     }
 
-    /// The models, keyed by driver name. For a driver with no model, only a shadow is drawn.
+    /// The models, keyed by driver name. A driver with no model is not drawn.
     package var models: [String: Model] = [:] {
         didSet {
             if models.mapValues(ObjectIdentifier.init) != oldValue.mapValues(ObjectIdentifier.init) { memory.cars = [] }

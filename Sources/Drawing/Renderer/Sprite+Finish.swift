@@ -4,7 +4,7 @@ import Planning
 import Support
 
 extension Sprite {
-    /// Returns the sprite with the footage's blur, black level and grain. `streak` is the distance that the sprite
+    /// Returns the sprite with the footage's blur and grain. `streak` is the distance that the sprite
     /// moves while the shutter is open, in pixels.
     func finished(_ finish: Finish?, streak: Vector2, in size: PixelSize) -> Sprite {
         guard let finish else { return self }
@@ -21,9 +21,8 @@ extension Sprite {
             blurPixels(result.image.bytes, &spare.bytes, width, height, taps, taps.count)
             swap(&result.image, &spare)
         }
-        let black = (0..<3).map { UInt8((finish.black[$0] * 255).integer(in: 0...255)) }
         weatherPixels(
-            &result.image.bytes, width, height, Int32(result.rect.left), Int32(result.rect.top), black, finish.grain,
+            &result.image.bytes, width, height, Int32(result.rect.left), Int32(result.rect.top), finish.grain,
             finish.seed)
         return result
     }

@@ -15,7 +15,11 @@ struct UploadedModel {
     let textures: [GLuint]
     private var meshes: [Level: UploadedMesh] = [:]
 
-    init(_ model: Model) { (self.model, textures) = (model, model.mesh.textures.map(Self.upload)) }
+    init(_ model: Model) {
+        let colors = Set(model.mesh.parts.compactMap { $0.style.maps.textures[.color] })
+        self.model = model
+        textures = model.mesh.textures.enumerated().map { Self.upload($1, isColor: colors.contains($0)) }
+    }
 
     /// Returns the mesh for a car that is `pixels` long in the picture. If the lens `bends` straight lines, long edges
     /// are split, because the shader distorts only the corners of triangles.
@@ -36,12 +40,11 @@ struct UploadedModel {
         glDeleteTextures(GLsizei(textures.count), textures)
     }
 
-    private static func upload(_ image: RGBAImage) -> GLuint {
+    /// Colours are stored in sRGB. The other maps hold plain numbers.
+    private static func upload(_ image: RGBAImage, isColor: Bool) -> GLuint {
         let (texture, target) = (generated(by: glGenTextures), GLenum(GL_TEXTURE_2D))
-        glBindTexture(target, texture)
-        glTexImage2D(
-            target, 0, GL_SRGB8_ALPHA8, GLsizei(image.size.width), GLsizei(image.size.height), 0, GLenum(GL_RGBA),
-            GLenum(GL_UNSIGNED_BYTE), image.bytes)
+        bindTexture(texture, unit: 0)
+        uploadTexture(image, format: isColor ? GL_SRGB8_ALPHA8 : GL_RGBA8)
         glGenerateMipmap(target)
         glTexParameteri(target, GLenum(GL_TEXTURE_MIN_FILTER), GL_LINEAR_MIPMAP_LINEAR)
         // Limit the mipmap levels, because smaller ones would blend neighbouring patches of a texture atlas.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct FlatScene {
     std::vector<ImportedPiece> pieces;
     std::vector<ImportedMaterial> materials;
     std::vector<uint8_t> bytes;
+    /// Where in `bytes` each embedded texture is. This is needed only while the model is read, and is not sent.
+    std::map<const void *, ImportedSpan> storedTextures;
 
     ImportedSpan store(const void *data, size_t count) {
         const auto *first = static_cast<const uint8_t *>(data);

@@ -1,7 +1,6 @@
 // Converts Assimp's scene graph to plain arrays.
 #include <assimp/BaseImporter.h>
 #include <assimp/DefaultIOSystem.h>
-#include <assimp/GltfMaterial.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
@@ -14,6 +13,7 @@
 #include <assimp/Importer.hpp>
 
 #include "FlatScene.h"
+#include "Materials.h"
 
 namespace {
 
@@ -96,65 +96,19 @@ void describeFormat(const aiScene &scene, ImportedSummary &summary) {
     summary.up = 2;
 }
 
-float number(const aiMaterial &material, const char *key, unsigned type, unsigned index, float fallback) {
-    material.Get(key, type, index, fallback);
-    return fallback;
-}
-
-ImportedColor color(const aiMaterial &material, const char *key, unsigned type, unsigned index, float fallback) {
-    aiColor3D value(fallback);
-    material.Get(key, type, index, value);
-    return {value.r, value.g, value.b};
-}
-
-void addMaterial(const aiScene &scene, const aiMaterial &source, FlatScene &flat) {
-    ImportedMaterial material{};
-    material.name = flat.store(source.GetName().C_Str());
-    material.diffuse = color(source, AI_MATKEY_COLOR_DIFFUSE, 0.6f);
-    // An emissive texture marks which parts of a material glow, but such textures are not supported. If a material has
-    // one, its emissive colour is ignored too, because otherwise the whole material would glow.
-    if (source.GetTextureCount(aiTextureType_EMISSIVE) == 0)
-        material.emission = color(source, AI_MATKEY_COLOR_EMISSIVE, 0);
-    material.specular = color(source, AI_MATKEY_COLOR_SPECULAR, -1).green;
-    material.shininess = number(source, AI_MATKEY_SHININESS, -1);
-    material.opacity = number(source, AI_MATKEY_OPACITY, 1);
-    material.textureHasHoles = source.GetTextureCount(aiTextureType_OPACITY) > 0;
-    material.roughness = material.metallic = -1;
-
-    aiString text;
-    if (flat.summary.format == ImportedGLTF) {
-        if (source.GetTexture(AI_MATKEY_GLTF_PBRMETALLICROUGHNESS_METALLICROUGHNESS_TEXTURE, &text) != AI_SUCCESS) {
-            material.roughness = number(source, AI_MATKEY_ROUGHNESS_FACTOR, -1);
-            material.metallic = number(source, AI_MATKEY_METALLIC_FACTOR, -1);
-        }
-        const std::string mode = source.Get(AI_MATKEY_GLTF_ALPHAMODE, text) == AI_SUCCESS ? text.C_Str() : "OPAQUE";
-        material.textureHasHoles = mode != "OPAQUE";
-        if (mode != "BLEND") material.opacity = 1;
-    }
-    if (source.GetTexture(aiTextureType_DIFFUSE, 0, &text) == AI_SUCCESS ||
-        source.GetTexture(aiTextureType_BASE_COLOR, 0, &text) == AI_SUCCESS) {
-        material.texturePath = flat.store(text.C_Str());
-        const aiTexture *inside = scene.GetEmbeddedTexture(text.C_Str());
-        if (inside && inside->mHeight == 0) material.textureBytes = flat.store(inside->pcData, inside->mWidth);
-    }
-    flat.materials.push_back(material);
-}
-
 void addPiece(const aiScene &scene, const aiMesh &mesh, const aiMatrix4x4 &fileFromMesh, FlatScene &flat) {
     const aiMatrix3x3 turn = aiMatrix3x3(fileFromMesh).Inverse().Transpose();
-    unsigned channel = 0;
-    scene.mMaterials[mesh.mMaterialIndex]->Get(AI_MATKEY_UVWSRC_DIFFUSE(0), channel);
-    if (!mesh.HasTextureCoords(channel)) channel = 0;
+    const auto mappings = mappingsOf(*scene.mMaterials[mesh.mMaterialIndex], flat.summary.format);
 
     ImportedPiece piece{uint32_t(flat.nodes.size() - 1), mesh.mMaterialIndex, {}, {}};
     piece.vertices = {flat.vertices.size(), mesh.mNumVertices};
     for (unsigned index = 0; index < mesh.mNumVertices; index++) {
         const aiVector3D at = fileFromMesh * mesh.mVertices[index];
         const aiVector3D normal = mesh.HasNormals() ? (turn * mesh.mNormals[index]).NormalizeSafe() : aiVector3D();
-        const aiVector3D uv = mesh.HasTextureCoords(channel) ? mesh.mTextureCoords[channel][index] : aiVector3D();
         const aiColor4D tint = mesh.HasVertexColors(0) ? mesh.mColors[0][index] : aiColor4D(1);
-        flat.vertices.push_back(
-            {at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, 1 - uv.y, tint.r, tint.g, tint.b});
+        ImportedVertex vertex{at.x, at.y, at.z, normal.x, normal.y, normal.z, {}, tint.r, tint.g, tint.b};
+        for (size_t map = 0; map < mappings.size(); map++) mappings[map].apply(mesh, index, &vertex.uv[2 * map]);
+        flat.vertices.push_back(vertex);
     }
     const bool isMirrored = fileFromMesh.Determinant() < 0;
     piece.indices.start = flat.indices.size();
@@ -214,15 +168,18 @@ FlatScene flatten(const char *path, const uint8_t *bytes, size_t count, size_t t
         flat.summary.status = ImportTooManyTriangles;
         return flat;
     }
-    if (scene)
+    if (scene && scene->mRootNode) {
+        describeFormat(*scene, flat.summary);
+        // Assimp's own step misplaces glTF's texture transforms, so `Mapping` applies those.
+        const unsigned transforms = flat.summary.format == ImportedGLTF ? 0 : unsigned(aiProcess_TransformUVCoords);
         scene = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_GenSmoothNormals |
-                                             aiProcess_JoinIdenticalVertices | aiProcess_TransformUVCoords);
+                                             aiProcess_JoinIdenticalVertices | transforms);
+    }
     if (!scene || !scene->mRootNode) {
         flat.summary.status = ImportUnreadable;
         flat.summary.error = flat.store(importer.GetErrorString());
         return flat;
     }
-    describeFormat(*scene, flat.summary);
     for (unsigned index = 0; index < scene->mNumMaterials; index++) addMaterial(*scene, *scene->mMaterials[index], flat);
     addNode(*scene, *scene->mRootNode, -1, aiMatrix4x4(), flat);
     flat.summary.filesRead = flat.store(files->read);

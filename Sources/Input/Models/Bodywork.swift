@@ -15,7 +15,10 @@ struct Bodywork {
     /// area, not counting glass, wheels and the underside.
     init(of file: ModelFile, surfaces: Surfaces, samples: [Sample], up: Vector3) {
         let others = PartNames.glass + PartNames.matt
-        let eligible = surfaces.all.filter { $1.opacity > 0.95 && !file.materials[$0].name.mentions(others) }.keys
+        let eligible = surfaces.all.filter {
+            $1.opacity > 0.95 && ($1.transmission == 0 || !$1.isTranslucent) && $1.role == .plain
+                && !file.materials[$0].name.mentions(others)
+        }.keys
         let named = Set(eligible.filter { file.materials[$0].name.mentions(PartNames.paint) })
         let candidates = named.isEmpty ? Set(eligible) : named
 

@@ -11,7 +11,7 @@ struct GLTFDocument {
     /// The extensions that are supported, or that have no effect on what is drawn.
     private static let knownExtensions = [
         quantisation, "KHR_draco_mesh_compression", "KHR_texture_transform", "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_unlit", "KHR_lights_punctual",
+        "KHR_materials_unlit", "KHR_lights_punctual", "KHR_materials_clearcoat", "KHR_materials_transmission",
     ]
     /// The size in bytes and the signedness of each integer type, by its glTF `componentType` code.
     private static let components = [

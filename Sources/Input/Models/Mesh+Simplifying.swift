@@ -1,6 +1,10 @@
 import CAssimp
 
 extension Mesh {
+    /// From this length on screen, in pixels, the open edges of surfaces are kept. Lettering and badges are small open
+    /// surfaces. Each is finer than a pixel, but together they darken a number plate, which would flash if they went.
+    private static let leastPixelsForBorders = 45
+
     /// The smallest on-screen length of the car, in pixels, at which the mesh is drawn without simplifying. It is a
     /// power of two.
     package var fullDetail: Int {
@@ -21,7 +25,7 @@ extension Mesh {
             var kept = Array(indices[part.indices])
             let count = meshSimplify(
                 vertices, MemoryLayout<Vertex>.stride, vertices.count, &kept, part.indices.count,
-                Int(Double(part.indices.count) * share), 0.75 / Double(pixels))
+                Int(Double(part.indices.count) * share), 0.75 / Double(pixels), pixels >= Self.leastPixelsForBorders)
             result.parts[index].indices = result.indices.count..<result.indices.count + count
             result.indices += kept.prefix(count)
         }

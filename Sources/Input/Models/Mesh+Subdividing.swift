@@ -45,9 +45,12 @@ extension Mesh {
 extension Mesh.Vertex {
     fileprivate func halfway(to other: Self) -> Self {
         var middle = self
-        for field in [\Self.x, \.y, \.z, \.normalX, \.normalY, \.normalZ, \.u, \.v] {
+        for field in [\Self.x, \.y, \.z, \.normalX, \.normalY, \.normalZ] {
             middle[keyPath: field] = (self[keyPath: field] + other[keyPath: field]) / 2
         }
+        middle.uv = (uv + other.uv) / 2
+        middle.openFront = UInt8((Int(openFront) + Int(other.openFront)) / 2)
+        middle.openBack = UInt8((Int(openBack) + Int(other.openBack)) / 2)
         middle.color = (color & other.color) &+ ((color ^ other.color) &>> 1)
         return middle
     }

@@ -7,33 +7,72 @@ package struct Mesh: Sendable {
     package struct Vertex: Sendable {
         package var x, y, z: Float
         package var normalX, normalY, normalZ: Float
-        package var u, v: Float
         /// The colour in sRGB, followed by the opacity.
         package var color: SIMD4<UInt8>
-        /// The first three bytes are the `gloss`, `metal` and `glow` of the vertex's `Surface`. The fourth is nonzero
-        /// for bodywork, which the `color` setting repaints.
+        /// The roughness, metal, clear coat and transmission, each from 0 to 255.
         package var finish: SIMD4<UInt8>
+        /// u and v for each of the first four kinds of `Map`. The transmission map shares those of the colour.
+        package var uv: SIMD8<Float>
+        /// The share of an even light that the rest of the mesh lets reach each side, from 0 to 255.
+        package var openFront: UInt8 = 255
+        package var openBack: UInt8 = 255
+        /// The light that the surface always emits, as a share of its colour from 0 to 255.
+        package var glow: UInt8
+        package var role: Role
 
         package var position: Vector3 { Vector3(Double(x), Double(y), Double(z)) }
+    }
+
+    /// What a surface is for. car.vert knows these by their numbers.
+    package enum Role: UInt8, CaseIterable, Sendable {
+        case plain
+        /// The `color` setting repaints it.
+        case bodywork
+        /// These two are lit at night.
+        case headlamp, sign
+        /// It is lit at night, and more brightly while the car brakes.
+        case tailLamp
+        /// It is lit only while the car brakes.
+        case brakeLamp
+    }
+
+    /// The kinds of texture, in the order of `ImportedMap`. Their channels are glTF's.
+    package enum Map: Int, CaseIterable, Sendable { case color, normal, roughness, occlusion, transmission }
+
+    /// A material's textures, and how they are read.
+    package struct Maps: Hashable, Sendable {
+        /// Each map's index in `Mesh.textures`.
+        package let textures: [Map: Int]
+        package let normalScale, occlusionStrength: Double
+        /// The surface has holes where the colour's alpha is below this.
+        package let alphaCutoff: Double
+        /// Whether the colour's alpha is an opacity.
+        package let blendsAlpha: Bool
+
+        package var usesAlpha: Bool { alphaCutoff > 0 || blendsAlpha }
+        /// Whether a texture lets light through parts of the surface, as the windows in a whole car's texture do.
+        package var marksGlass: Bool { blendsAlpha || textures[.transmission] != nil }
     }
 
     package struct Wheel: Hashable, Sendable {
         package let hub: Vector3
         package let radius: Double
 
+        /// Whether it is a single front wheel. A whole axle cannot be steered about its middle.
+        package var steers: Bool { hub.x > 0 && abs(hub.y) > radius }
+
         /// Returns the wheel's rotation about its hub after rolling a distance. Rolling forwards is a negative rotation
-        /// about the axis that points right.
-        package func turn(afterRolling metres: Double) -> Transform {
-            .translate(hub) * .rotate(Rotation(Angle.radians(-metres / radius).signed, about: .unitY))
+        /// about the axis that points right. `steering` is positive to the right.
+        package func turn(afterRolling metres: Double, steering: Angle) -> Transform {
+            let spin = Rotation(Angle.radians(-metres / radius).signed, about: .unitY)
+            return .translate(hub) * .rotate(Rotation(steers ? steering : .zero, about: .unitZ) * spin)
                 * .translate(-hub)
         }
     }
 
     /// The properties that all the triangles of one draw call share.
     package struct Style: Hashable, Sendable {
-        package let texture: Int?
-        /// Whether the texture's alpha channel cuts holes in the surface.
-        package let hasHoles: Bool
+        package let maps: Maps
         package let isTranslucent: Bool
         package let wheel: Wheel?
     }
@@ -50,7 +89,7 @@ package struct Mesh: Sendable {
     package let textures: [RGBAImage]
     /// The colour of the bodywork. In a texture, only colours that are close to this one are repainted.
     package let paint: Color
-    /// Whether any back face is visible from outside. If none is, the renderer can cull back faces.
+    /// Whether any back face of an opaque part is visible from outside. If none is, the renderer can cull back faces.
     package private(set) var showsBacks = true
 
     init(_ file: ModelFile, surfaces: Surfaces, samples: [Sample], fit: Fit) {
@@ -62,9 +101,7 @@ package struct Mesh: Sendable {
         var members: [Style: [(piece: Int, surface: Surface)]] = [:]
         for (index, piece) in file.pieces.enumerated() {
             guard let surface = surfaces.all[piece.material] else { continue }
-            let style = Style(
-                texture: surface.texture, hasHoles: surface.hasHoles, isTranslucent: surface.opacity < 0.99,
-                wheel: wheels[index])
+            let style = Style(maps: surface.maps, isTranslucent: surface.isTranslucent, wheel: wheels[index])
             if members[style] == nil { styles.append(style) }
             members[style, default: []].append((index, surface))
         }
@@ -76,8 +113,22 @@ package struct Mesh: Sendable {
             }
             parts.append(Part(style: style, indices: start..<indices.count))
         }
-        let backs = meshBackShare(vertices, MemoryLayout<Vertex>.stride, vertices.count, indices, indices.count)
-        showsBacks = backs > 0.004 || styles.contains { $0.isTranslucent || $0.hasHoles }
+        showsBacks =
+            withView(meshBackShare) > 0.004
+            || styles.contains { !$0.isTranslucent && ($0.maps.usesAlpha || $0.maps.marksGlass) }
+    }
+
+    /// Lends the triangles to a C function.
+    func withView<Result>(_ work: (MeshView) -> Result) -> Result {
+        let opaqueCount = parts.first(where: \.style.isTranslucent)?.indices.lowerBound ?? indices.count
+        return vertices.withUnsafeBytes { bytes in
+            indices.withUnsafeBufferPointer { corners in
+                work(
+                    MeshView(
+                        vertices: bytes.baseAddress, stride: MemoryLayout<Vertex>.stride, vertexCount: vertices.count,
+                        indices: corners.baseAddress, opaqueCount: opaqueCount, indexCount: corners.count))
+            }
+        }
     }
 
     package var wheelCount: Int { Set(parts.compactMap(\.style.wheel)).count }
@@ -91,18 +142,17 @@ package struct Mesh: Sendable {
             }
         }
         var seen: Set<Int> = []
-        return directions.map {
-            meshFarthest(vertices, MemoryLayout<Vertex>.stride, indices, indices.count, $0.x, $0.y, $0.z)
-        }
-        .filter { seen.insert($0).inserted }.map { vertices[$0].position }
+        return withView { view in directions.map { meshFarthest(view, $0.x, $0.y, $0.z) } }
+            .filter { seen.insert($0).inserted }.map { vertices[$0].position }
     }
 
     private mutating func append(_ piece: ModelFile.Piece, surface: Surface, isPainted: Bool, bodyFromFile: Transform) {
+        func byte(_ share: Double) -> UInt8 { UInt8((share * 255).integer(in: 0...255)) }
         func bytes(_ rgb: Vector3, _ last: Double) -> SIMD4<UInt8> {
-            func byte(_ share: Double) -> UInt8 { UInt8((share * 255).integer(in: 0...255)) }
-            return SIMD4(byte(rgb.x), byte(rgb.y), byte(rgb.z), byte(last))
+            SIMD4(byte(rgb.x), byte(rgb.y), byte(rgb.z), byte(last))
         }
-        let finish = bytes(Vector3(surface.gloss, surface.metal, surface.glow), isPainted ? 1 : 0)
+        let finish = bytes(Vector3(surface.roughness, surface.metal, surface.coat), surface.transmission)
+        let (glow, role) = (byte(surface.glow), isPainted ? Role.bodywork : surface.role)
         let plain = bytes(surface.color, surface.opacity)
         let first = UInt32(vertices.count)
         indices += piece.indices.map { $0 + first }
@@ -110,10 +160,10 @@ package struct Mesh: Sendable {
             let (at, normal) = (bodyFromFile * vertex.position, bodyFromFile.direction(vertex.normal).normalized)
             return Vertex(
                 x: Float(at.x), y: Float(at.y), z: Float(at.z), normalX: Float(normal.x), normalY: Float(normal.y),
-                normalZ: Float(normal.z), u: Float(vertex.uv.x), v: Float(vertex.uv.y),
+                normalZ: Float(normal.z),
                 color: vertex.tint == Vector3(1, 1, 1)
                     ? plain : bytes(surface.color.times(vertex.tint), surface.opacity),
-                finish: finish)
+                finish: finish, uv: vertex.uv, glow: glow, role: role)
         }
     }
 

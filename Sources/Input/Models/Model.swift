@@ -17,6 +17,7 @@ package final class Model: Sendable {
 
     package let mesh: Mesh
     package let shape: CarShape
+    package let skyShadow: SkyShadow
     package let notes: [Note]
     /// A few lines that describe the model, for `curbside inspect` to print.
     package let summary: [String]
@@ -42,7 +43,9 @@ package final class Model: Sendable {
         let surfaces = try Surfaces(of: file)
         let samples = file.samples(count: 3000, surfaces: surfaces)
         let fit = try Fit(file, samples: samples, settings: settings, keyPrefix: keyPrefix)
-        mesh = Mesh(file, surfaces: surfaces, samples: samples, fit: fit)
+        var mesh = Mesh(file, surfaces: surfaces, samples: samples, fit: fit)
+        skyShadow = mesh.bakeOcclusion(in: fit.bounds)
+        self.mesh = mesh
         shape = CarShape(bounds: fit.bounds, outline: mesh.outline)
         files = file.filesRead + surfaces.filesRead
 

@@ -24,8 +24,11 @@ struct ModelFile {
     struct Vertex {
         var position: Vector3
         let normal: Vector3
-        let uv: Vector2
+        /// As `Mesh.Vertex.uv`.
+        let uv: SIMD8<Float>
         let tint: Vector3
+
+        var colorUV: Vector2 { Vector2(Double(uv[0]), Double(uv[1])) }
     }
 
     /// One instance of a mesh, attached to a node.
@@ -36,17 +39,24 @@ struct ModelFile {
         let indices: [UInt32]
     }
 
+    /// A texture's path as the file writes it, and its encoded bytes if it is embedded.
+    struct TextureSource {
+        let path: String
+        let bytes: [UInt8]
+    }
+
+    /// See `ImportedMaterial`.
     struct Material {
         let name: String
         /// Red, green and blue as the file gives them. They are linear in glTF, and sRGB in other formats.
         let diffuse: Vector3
         let emission: Vector3
-        /// Each of these four parameters is negative if the file does not specify it.
-        let specular, shininess, roughness, metallic: Double
-        let opacity: Double
-        let texturePath: String
-        let textureBytes: [UInt8]
-        let textureHasHoles: Bool
+        let specular, shininess: Double
+        let roughness, metallic, coat, coatRoughness, transmission: Double
+        let opacity, alphaCutoff: Double
+        let blendsAlpha: Bool
+        let normalScale, occlusionStrength: Double
+        let textures: [Mesh.Map: TextureSource]
     }
 
     let path: String
@@ -75,7 +85,10 @@ struct ModelFile {
         nodes = UnsafeBufferPointer(start: scene.nodes, count: scene.nodeCount).map {
             Node(name: scene.text($0.name), parent: $0.parent < 0 ? nil : Int($0.parent))
         }
-        materials = UnsafeBufferPointer(start: scene.materials, count: scene.materialCount).map(scene.material)
+        var embedded: [Int: [UInt8]] = [:]
+        materials = UnsafeBufferPointer(start: scene.materials, count: scene.materialCount).map {
+            scene.material($0, embedded: &embedded)
+        }
         pieces = UnsafeBufferPointer(start: scene.pieces, count: scene.pieceCount).map(scene.piece)
         filesRead = ownFiles + scene.paths(summary.filesRead).filter { !ownFiles.contains($0) }
 
@@ -173,24 +186,37 @@ extension ImportedScene {
 
     fileprivate func piece(_ piece: ImportedPiece) -> ModelFile.Piece {
         let vertices = elements(piece.vertices, of: vertices).map {
-            ModelFile.Vertex(
+            let given = $0.uv
+            let uv = SIMD8(given.0, given.1, given.2, given.3, given.4, given.5, given.6, given.7)
+            let isFinite = (given.0 + given.1 + given.2 + given.3 + given.4 + given.5 + given.6 + given.7).isFinite
+            return ModelFile.Vertex(
                 position: Vector3(Double($0.x), Double($0.y), Double($0.z)), normal: finite($0.nx, $0.ny, $0.nz),
-                uv: finite($0.u, $0.v, 0).xy, tint: finite($0.red, $0.green, $0.blue))
+                uv: isFinite ? uv : .zero, tint: finite($0.red, $0.green, $0.blue))
         }
         return ModelFile.Piece(
             node: Int(piece.node), material: Int(piece.material), vertices: vertices,
             indices: Array(elements(piece.indices, of: indices)))
     }
 
-    fileprivate func material(_ source: ImportedMaterial) -> ModelFile.Material {
+    /// `embedded` holds the textures' bytes by their place in the scene, so that materials share them.
+    fileprivate func material(_ source: ImportedMaterial, embedded: inout [Int: [UInt8]]) -> ModelFile.Material {
         func number(_ value: Float) -> Double { value.isFinite ? Double(value) : 1 }
+        var textures: [Mesh.Map: ModelFile.TextureSource] = [:]
+        let maps = [source.maps.0, source.maps.1, source.maps.2, source.maps.3, source.maps.4]
+        for (map, texture) in zip(Mesh.Map.allCases, maps) where texture.path.count > 0 {
+            let encoded = embedded[texture.bytes.start] ?? Array(elements(texture.bytes, of: bytes))
+            embedded[texture.bytes.start] = encoded
+            textures[map] = ModelFile.TextureSource(path: text(texture.path), bytes: encoded)
+        }
         return ModelFile.Material(
             name: text(source.name), diffuse: finite(source.diffuse.red, source.diffuse.green, source.diffuse.blue),
             emission: finite(source.emission.red, source.emission.green, source.emission.blue),
             specular: number(source.specular), shininess: number(source.shininess),
-            roughness: number(source.roughness), metallic: number(source.metallic), opacity: number(source.opacity),
-            texturePath: text(source.texturePath), textureBytes: Array(elements(source.textureBytes, of: bytes)),
-            textureHasHoles: source.textureHasHoles)
+            roughness: number(source.roughness), metallic: number(source.metallic), coat: number(source.coat),
+            coatRoughness: number(source.coatRoughness), transmission: number(source.transmission),
+            opacity: number(source.opacity), alphaCutoff: number(source.alphaCutoff), blendsAlpha: source.blendsAlpha,
+            normalScale: number(source.normalScale), occlusionStrength: number(source.occlusionStrength),
+            textures: textures)
     }
 
     private func finite(_ x: Float, _ y: Float, _ z: Float) -> Vector3 {

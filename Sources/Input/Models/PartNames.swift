@@ -3,8 +3,11 @@ enum PartNames {
     static let wheel = ["wheel", "tyre", "tire"]
     static let paint = ["paint", "carpaint", "body"]
     static let glass = ["glass", "window", "windscreen", "windshield"]
-    static let metal = ["chrome", "rim"]
-    static let matt = wheel + ["rubber", "trim", "under", "interior", "seat", "plate"]
+    static let chrome = ["chrome", "mirror", "reflector"]
+    static let alloy = ["rim", "alloy", "alumin", "steel"]
+    static let metallicPaint = ["metallic"]
+    static let lamp = ["lamp", "light"]
+    static let matt = wheel + ["rubber", "trim", "under", "interior", "seat", "plate", "plastic", "leather"]
     static let front = ["front", "headlamp", "headlight", "bonnet", "hood", "grill"]
     static let rear = ["rear", "back", "tail", "trunk", "exhaust"]
 }

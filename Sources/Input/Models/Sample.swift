@@ -37,7 +37,7 @@ extension ModelFile {
                 var s = (Double(samples.count) * 0.754_877_666).truncatingRemainder(dividingBy: 1)
                 var t = (Double(samples.count) * 0.569_840_291).truncatingRemainder(dividingBy: 1)
                 if s + t > 1 { (s, t) = (1 - s, 1 - t) }
-                let uv = a.uv + (b.uv - a.uv) * s + (c.uv - a.uv) * t
+                let uv = a.colorUV + (b.colorUV - a.colorUV) * s + (c.colorUV - a.colorUV) * t
                 samples.append(
                     Sample(
                         position: a.position + (b.position - a.position) * s + (c.position - a.position) * t,

@@ -89,6 +89,14 @@ int gltfAddMaterial(GLTFWriter *writer, const char *name, GLTFMaterial given) {
     material.emissiveTexture.index = given.glow > 0 ? given.texture : -1;
     material.alphaMode = given.opacity < 1 ? "BLEND" : given.hasHoles ? "MASK" : "OPAQUE";
     material.doubleSided = given.isDoubleSided;
+    const auto extend = [&](const std::string &extension, const char *key, double factor) {
+        if (factor == 0) return;
+        material.extensions[extension] = tinygltf::Value(tinygltf::Value::Object{{key, tinygltf::Value(factor)}});
+        auto &used = writer->model.extensionsUsed;
+        if (std::find(used.begin(), used.end(), extension) == used.end()) used.push_back(extension);
+    };
+    extend("KHR_materials_clearcoat", "clearcoatFactor", given.clearCoat);
+    extend("KHR_materials_transmission", "transmissionFactor", given.transmission);
     return append(writer->model.materials, material);
 }
 
@@ -187,7 +195,7 @@ const uint8_t *gltfEncode(GLTFWriter *writer, size_t *count) {
         // A channel that uses KHR_animation_pointer must not name a node, but older releases of tinygltf write one
         // anyway. Overwrite it with spaces, so that the file's length does not change.
         const std::string noNode = "\"node\":-1,";
-        const size_t place = writer->model.extensionsUsed.empty() ? std::string::npos : writer->file.find(noNode);
+        const size_t place = writer->file.find(noNode);
         if (place != std::string::npos) writer->file.replace(place, noNode.size(), noNode.size(), ' ');
     } catch (...) {
         return nullptr;

@@ -9,11 +9,6 @@ import Testing
 import World
 
 struct CarTests {
-    /// Where a point of the world is in the picture.
-    private func pixel(_ stage: Stage, east: Double, north: Double, height: Double) throws -> Vector2 {
-        try #require(stage.plan().camera.pixel(of: Vector3(east, north, height - 1.5)))
-    }
-
     @Test(arguments: [1.0, 3]) func standsOnTheGroundAtItsSize(scale: Double) throws {
         var stage = Stage(width: 400, height: 200, fov: 2)
         stage.scene.road = FlatRoad(cameraHeight: 0)
@@ -71,7 +66,9 @@ struct CarTests {
             var stage = Stage()
             try stage.add("car", model: model, east: 0, north: 8, heading: heading) { $0.color = Color("blue") }
             let picture = try stage.picture()
-            return picture.pixels(over: 250).map { picture[$0] }.count { $0[0] > 130 && $0[1] < 70 && $0[2] < 70 }
+            return picture.pixels(over: 250).map { picture[$0] }.count {
+                $0[0] > 70 && $0[0] > 2 * $0[1] + 10 && $0[0] > $0[2] * 2 && abs($0[1] - $0[2]) < 15
+            }
         }
         #expect(try redPixels(heading: 0) > 30)
         #expect(try redPixels(heading: 180) == 0)
@@ -84,12 +81,12 @@ struct CarTests {
         stage.scene.drivers[0].settings.color = Color("green")
         let green = try stage.picture()
 
-        let door = try pixel(stage, east: 0.3, north: 6.1, height: 0.6)
+        let door = stage.pixel(east: 0.3, north: 6.1, height: 0.6)
         #expect(red[door][0] > 2 * red[door][1])
         #expect(green[door][1] > 2 * green[door][0])
-        let window = try pixel(stage, east: 0.15, north: 6.3, height: 1.15)
+        let window = stage.pixel(east: 0.15, north: 6.3, height: 1.15)
         #expect(red[window] == green[window])
-        #expect(red[window][3] == 255)
+        #expect(red[window][3] > 100)
         let hub = try hubPixel(stage)
         #expect(red[hub] == green[hub])
         #expect(red[hub][3] == 255)
@@ -141,8 +138,8 @@ struct CarTests {
         try stage.add("far", model: "van", east: 0, north: 12.5, heading: 90) { $0.color = Color("blue") }
         if !isNearFirst { stage.scene.drivers.reverse() }
         let picture = try stage.picture()
-        let door = picture[try pixel(stage, east: 0.3, north: 9.1, height: 0.6)]
-        let above = picture[try pixel(stage, east: -1.5, north: 11.6, height: 1.7)]
+        let door = picture[stage.pixel(east: 0.3, north: 9.1, height: 0.6)]
+        let above = picture[stage.pixel(east: -1.5, north: 11.65, height: 1.85)]
         #expect(door[0] > 2 * door[2])
         #expect(above[2] > 2 * above[0])
     }
@@ -161,7 +158,9 @@ struct CarTests {
         #expect(showing.allSatisfy { both[$0][3] > 127 })
         if east == 0 {
             #expect(showing.isEmpty)
-            #expect(both.differences(from: near).count < 5)
+            // It shows through the van's windows, and nowhere else.
+            #expect(!both.differences(from: near).isEmpty)
+            #expect(both.differences(from: near).allSatisfy { near[$0][3] < 255 })
         }
         if east == 12 { #expect(showing.count > 50) }
     }
@@ -217,7 +216,7 @@ struct CarTests {
         try stage.add("car", east: 6, north: 15, heading: 90, speed: 5) { $0.trail = 2 }
         let picture = try stage.picture()
         func alpha(east: Double, north: Double = 15) throws -> Int {
-            picture[try pixel(stage, east: east, north: north, height: 0)][3]
+            picture[stage.pixel(east: east, north: north, height: 0)][3]
         }
         #expect(try alpha(east: 2) > alpha(east: -2))
         #expect(try alpha(east: -2) > 0)

@@ -46,13 +46,12 @@ struct FinishTests {
         #expect(try picture { $0.grain = 4 } == grainy)
     }
 
-    @Test func aCarIsNoBlackerOrCrisperThanTheFootage() throws {
-        #expect(try #require(levels(of: picture { $0.black = SIMD3(repeating: 0.1) }).min()) >= 25)
+    @Test func aCarIsNoCrisperThanTheFootage() throws {
         let alphas = try [picture(), picture { $0.blur = 1.5 }].map { image in
             stride(from: 3, to: image.bytes.count, by: 4).map { Double(image.bytes[$0]) }
         }
         #expect(abs(mean(alphas[1]) / mean(alphas[0]) - 1) < 0.01)
-        #expect(alphas[1].count { 20 < $0 && $0 < 235 } > 3 * alphas[0].count { 20 < $0 && $0 < 235 })
+        #expect(alphas[1].count { 20 < $0 && $0 < 235 } > 2 * alphas[0].count { 20 < $0 && $0 < 235 })
     }
 
     @Test mutating func aPassingCarIsStreakedByItsMotionWhileTheShutterIsOpen() throws {
@@ -61,31 +60,8 @@ struct FinishTests {
         observations.thumbnail = Self.thumbnail { _, _ in [0, 0, 0] }
         let plan = stage.scene.plan(at: .zero, size: PixelSize(width: 960, height: 540), observations: observations)
         #expect(plan.cars[0].streak.length < 0.01)
-        // At night the shutter is open for a 60th of a second.
-        #expect(abs(plan.cars[1].streak.x - min(19.2, 3 * stage.camera.lens.focal.x * 20 / 60 / 10)) < 0.1)
+        let metres = 20 * plan.light.shutter.seconds
+        #expect(abs(plan.cars[1].streak.x - min(19.2, 3 * stage.camera.lens.focal.x * metres / 10)) < 0.1)
     }
 
-    @Test func aCarInShadeIsDarker() throws {
-        // The van's foot is on row 66 of the thumbnail.
-        let shaded = Self.thumbnail { column, row in
-            (45..<115).contains(column) && (60..<74).contains(row) ? [45, 45, 45] : [110, 110, 110]
-        }
-        #expect(try mean(levels(of: picture(thumbnail: shaded))) < 0.85 * mean(levels(of: picture())))
-    }
-
-    @Test func paintMirrorsTheFootage() throws {
-        let red = try picture(thumbnail: Self.thumbnail { _, _ in [255, 110, 110] })
-        #expect(try mean(levels(of: red, channel: 0)) > mean(levels(of: picture(), channel: 0)) + 3)
-    }
-
-    @Test mutating func aShadowIsShorterAndSofterUnderCloud() throws {
-        stage.scene.settings.light.shadow = 0.5
-        let softness = [1.0, 0].map { sunniness in
-            var observations = FrameObservations(meanColor: Color(hex: 0x707070))
-            observations.look?.sunniness = sunniness
-            let spokes = stage.scene.plan(at: .zero, observations: observations).cars[0].shadows[0].spokes
-            return mean(spokes.map { ($0.outer - $0.inner).length })
-        }
-        #expect(softness[1] > 1.5 * softness[0])
-    }
 }

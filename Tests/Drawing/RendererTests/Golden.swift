@@ -7,10 +7,10 @@ import Testing
 
 /// Compares a picture with Tests/Fixtures/golden/NAME.png. `CURBSIDE_RENEW_GOLDEN=1` writes that file first.
 func expectGolden(
-    _ name: String, _ stage: Stage, footage: Color, over street: RGBAImage,
+    _ name: String, _ stage: Stage, footage: Color, lighting: Lighting, over street: RGBAImage,
     sourceLocation: SourceLocation = #_sourceLocation
 ) throws {
-    let picture = try stage.picture(footage: footage, over: street)
+    let picture = try stage.picture(of: lighting.applied(to: stage.plan(footage: footage)), over: street)
     let path = Repository.path("Tests/Fixtures/golden/\(name).png")
     if ProcessInfo.processInfo.environment["CURBSIDE_RENEW_GOLDEN"] == "1" { try picture.save(as: path) }
     let golden = try Texture.read(path)
@@ -68,7 +68,7 @@ extension RGBAImage {
         return RGBAImage(size: size, bytes: bytes)
     }
 
-    fileprivate func save(as path: String) throws {
+    func save(as path: String) throws {
         let scratch = Scratch()
         defer { withExtendedLifetime(scratch) {} }
         let raw = try scratch.write("picture", bytes: bytes)

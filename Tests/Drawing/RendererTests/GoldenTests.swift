@@ -18,7 +18,7 @@ struct GoldenTests {
     private func expectByDay(_ name: String, _ stage: Stage) throws {
         let street = RGBAImage.street(
             stage.scene.size, sky: Color(hex: 0x5B93D6), haze: Color(hex: 0xCFDDEA), road: Color(hex: 0x77767A))
-        try expectGolden(name, stage, footage: Color(hex: 0x7E8287), over: street)
+        try expectGolden(name, stage, footage: Color(hex: 0x7E8287), lighting: .sunny, over: street)
     }
 
     @Test func day() throws {
@@ -34,7 +34,7 @@ struct GoldenTests {
         try stage.add("Taxi", model: "taxi", east: 0.3, north: 7, heading: 50)
         let street = RGBAImage.street(
             stage.scene.size, sky: Color(hex: 0x1B2242), haze: Color(hex: 0xA8603C), road: Color(hex: 0x2A2426))
-        try expectGolden("dusk", stage, footage: Color(hex: 0x45322F), over: street)
+        try expectGolden("dusk", stage, footage: Color(hex: 0x45322F), lighting: .dusk, over: street)
     }
 
     @Test func ghost() throws {

@@ -54,7 +54,7 @@ struct OcclusionTests {
         return observations
     }
 
-    /// The van's mean opacity, from 0 to 255, just beside the board and just behind it.
+    /// The van's mean opacity below its windows, from 0 to 255, just beside the board and just behind it.
     private func opacities(_ observations: FrameObservations, in stage: Stage? = nil) throws -> (
         beside: Int, behind: Int
     ) {
@@ -63,8 +63,8 @@ struct OcclusionTests {
             try $0.picture(of: stage.scene.plan(at: .zero, observations: observations))
         }
         func mean(_ columns: Range<Int>) -> Int {
-            columns.flatMap { column in (93..<101).map { Int(image.bytes[4 * ($0 * 320 + column) + 3]) } }.reduce(0, +)
-                / (8 * columns.count)
+            columns.flatMap { column in (97..<104).map { Int(image.bytes[4 * ($0 * 320 + column) + 3]) } }.reduce(0, +)
+                / (7 * columns.count)
         }
         return (mean(136..<157), mean(163..<180))
     }

@@ -94,6 +94,15 @@ struct Stage {
     }
 
     func picture(at seconds: Double = 0, footage: Color? = nil, over background: RGBAImage? = nil) throws -> RGBAImage {
-        try withRenderer { try $0.picture(of: plan(at: seconds, footage: footage), over: background) }
+        try picture(of: plan(at: seconds, footage: footage), over: background)
+    }
+
+    func picture(of plan: FramePlan, over background: RGBAImage? = nil) throws -> RGBAImage {
+        try withRenderer { try $0.picture(of: plan, over: background) }
+    }
+
+    /// Where a point is in the picture. Its height is over the road.
+    func pixel(east: Double, north: Double, height: Double) -> Vector2 {
+        plan().camera.pixel(of: Vector3(east, north, height - 1.5)) ?? .zero
     }
 }

@@ -63,6 +63,59 @@ struct MaterialTests {
         #expect(model.mesh.vertices[0].color == [128, 255, 0, 255])
     }
 
+    /// The finish is the roughness, the metal, the clear coat and the transmission.
+    @Test(
+        arguments: [
+            ("{}", [255, 255, 0, 0], 255),
+            (
+                #"{"name": "chrome", "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.2}}"#,
+                [51, 0, 0, 0], 255
+            ),
+            (#"{"extensions": {"KHR_materials_clearcoat": {"clearcoatFactor": 0.8}}}"#, [255, 255, 204, 0], 255),
+            (#"{"extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.6}}}"#, [255, 255, 0, 153], 255),
+            (#"{"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.4]}}"#, [255, 255, 0, 0], 255),
+            (
+                #"""
+                {"alphaMode": "BLEND", "extensions": {"KHR_materials_pbrSpecularGlossiness":
+                  {"diffuseFactor": [1, 1, 1, 0.4], "glossinessFactor": 0.8}}}
+                """#, [51, 0, 0, 0], 102
+            ),
+        ] as [(String, [UInt8], UInt8)])
+    func aGLTFMaterialIsTakenAsItIsWritten(material: String, finish: [UInt8], opacity: UInt8) throws {
+        let extensions = ["clearcoat", "transmission", "pbrSpecularGlossiness"].map { "KHR_materials_" + $0 }
+        let text = #"{"extensionsUsed": \#(extensions), "# + Wedge().gltf(material: material).dropFirst()
+        let vertex = try Model.load(file: scratch.write("car.gltf", text)).mesh.vertices[0]
+        #expect(vertex.finish == SIMD4(finish))
+        #expect(vertex.color.w == opacity)
+    }
+
+    /// The file's coordinates are (0.5, 0.5). glTF scales them, turns them, and then adds the offset. A quarter turn
+    /// takes (u, v) to (v, -u).
+    @Test(arguments: [(0.0, [0.35, 0.7]), (.pi / 2, [0.2, 0.35])] as [(Double, [Float])])
+    func eachMapHasItsOwnTransform(rotation: Double, expected: [Float]) throws {
+        let material = """
+            {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "normalTexture": {"index": 0, "extensions":
+              {"KHR_texture_transform": {"offset": [0.1, 0.6], "scale": [0.5, 0.2], "rotation": \(rotation)}}}}
+            """
+        try scratch.write("skin.png", bytes: Self.picture())
+        let text =
+            #"{"extensionsUsed": ["KHR_texture_transform"], "#
+            + Wedge().gltf(image: "skin.png", material: material).dropFirst()
+        let uv = try Model.load(file: scratch.write("car.gltf", text)).mesh.vertices[0].uv
+        #expect(zip([uv[0], uv[1], uv[2], uv[3]], [0.5, 0.5] + expected).allSatisfy { abs($0 - $1) < 1e-5 }, "\(uv)")
+    }
+
+    @Test(
+        arguments: [
+            ("Headlights", .headlamp), ("rear_light", .tailLamp), ("TailLamp.001", .tailLamp),
+            ("brakelight", .brakeLamp),
+            ("brake_disc", .bodywork), ("LightGrey", .bodywork), ("rear_bumper", .bodywork),
+        ] as [(String, Mesh.Role)])
+    func aLampIsToldByItsName(name: String, role: Mesh.Role) throws {
+        let text = Wedge().gltf(material: #"{"name": "\#(name)"}"#)
+        #expect(try Model.load(file: scratch.write("car.gltf", text)).mesh.vertices[0].role == role)
+    }
+
     @Test(arguments: [(0.0, 255, 1), (0.4, 102, 0), (1, 255, 0)])
     func anOpacityOfZeroThroughoutIsOpaque(stated: Double, drawn: Int, warningCount: Int) throws {
         let effect = """

@@ -117,16 +117,22 @@ struct Wedge {
             + indices.withUnsafeBytes(Array.init)
     }
 
-    /// The buffer is written in, unless `uri` names it or is empty. `image` is a texture's URI.
-    func gltf(uri: String? = nil, image: String? = nil, repeats: Int = 1, instances: Int = 1) -> String {
+    /// The buffer is written in, unless `uri` names it or is empty. `image` is a texture's URI. `material` is JSON that
+    /// replaces the usual material.
+    func gltf(uri: String? = nil, image: String? = nil, material: String? = nil, repeats: Int = 1, instances: Int = 1)
+        -> String
+    {
+        let usual = """
+            {"pbrMetallicRoughness": {"baseColorFactor": [0.2159, 1, 0, 1]
+              \(image == nil ? "" : #", "baseColorTexture": {"index": 0}"#)}}
+            """
         let bytes = buffer(repeats: repeats)
         let uri = uri ?? "data:application/octet-stream;base64," + Data(bytes).base64EncodedString()
         return """
             {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [\(list(0..<instances, ","))]}],
             "nodes": [\(list((0..<instances).map { #"{"name": "n\#($0)", "mesh": 0}"# }, ","))],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2, "material": 0}]}],
-            "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.2159, 1, 0, 1]
-              \(image == nil ? "" : #", "baseColorTexture": {"index": 0}"#)}}],
+            "materials": [\(material ?? usual)],
             \(image.map { #""textures": [{"source": 0}], "images": [{"uri": "\#($0)"}],"# } ?? "")
             "accessors": [{"bufferView": 0, "componentType": 5126, "count": 12, "type": "VEC3"},
               {"bufferView": 0, "byteOffset": 144, "componentType": 5126, "count": 12, "type": "VEC2"},

@@ -119,7 +119,7 @@ struct GLTFTests {
             "1\n00:00:00,000 --> 00:00:01,001\n[focal_len: 24.00]\n\n2\n00:00:01,001 --> 00:00:02,000\n[focal_len: 48.00]\n\n"
         )
         let file = try export()
-        #expect(file.json["extensionsUsed"] as? [String] == ["KHR_animation_pointer"])
+        #expect(file.json["extensionsUsed"] as? [String] == ["KHR_animation_pointer", "KHR_materials_clearcoat"])
         let animation = file.list("animations")[0]
         let channel = try #require(
             file.list("channels", in: animation).first { ($0["target"] as? [String: Any])?["node"] == nil })

@@ -12,8 +12,8 @@
 #include <stdint.h>
 
 /// The text of the files in Assets/shaders.
-extern const char *const lensSource, *const carVertexSource, *const carFragmentSource, *const shadowVertexSource,
-                                                                                           *const shadowFragmentSource;
+extern const char *const lensSource, *const lightSource, *const carVertexSource, *const carFragmentSource;
+extern const char *const shadowVertexSource, *const shadowFragmentSource;
 
 /// Lists the GPUs that EGL knows, leaving out software renderers. Returns how many it wrote.
 int hardwareDevices(EGLDeviceEXT *devices, int capacity);
@@ -23,8 +23,8 @@ int hardwareDevices(EGLDeviceEXT *devices, int capacity);
 
 /// Antialiases a picture by turning stair-stepped edges into smooth slopes. `result` must start as a copy of `source`.
 void smoothEdges(const uint8_t *source, uint8_t *result, int width, int height);
-/// Shrinks a picture by averaging each block of `across` by `down` pixels. Each factor must be 1, 2 or 4. `width` and
-/// `height` are the size of the result.
+/// Shrinks a picture by averaging each block of `across` by `down` pixels. Each factor must be a power of two up to
+/// 16. `width` and `height` are the size of the result.
 void shrinkPixels(const uint8_t *source, uint8_t *result, int width, int height, int across, int down);
 void layPixelsOver(const uint8_t *source, int sourceStride, uint8_t *target, int targetStride, int width, int height);
 /// Fades each pixel by `strength` / 255 times the mask's brightness. The mask's values are `maskStep` bytes apart.
@@ -39,14 +39,43 @@ typedef struct {
 /// Blurs a picture. The taps' weights must add up to 256. A tap that falls outside the picture reads the nearest border
 /// pixel.
 void blurPixels(const uint8_t *source, uint8_t *result, int width, int height, const BlurTap *taps, size_t count);
-/// Raises black to the colour `black`, and adds noise with the standard deviation `grain`. The noise depends on the
-/// seed and on the position in the picture. `left` and `top` give the position of the first pixel.
-void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, const uint8_t black[3], double grain,
-                   uint32_t seed);
+/// Adds noise with the standard deviation `grain`. The noise depends on the seed and on the position in the picture.
+/// `left` and `top` give the position of the first pixel.
+void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, double grain, uint32_t seed);
 /// Converts between Cairo's channel order and RGBA.
 void swapRedAndBlue(uint8_t *pixels, size_t count);
 /// Converts straight alpha to premultiplied alpha.
 void premultiplyPixels(uint8_t *pixels, size_t count);
+
+/// A grey map that is laid over a shadow map. The shadow map's first cell is at `x` and `y` in this map's cells, and each
+/// further column or row moves that place by a fixed step.
+typedef struct {
+    const uint8_t *cells;
+    int width, height;
+    float x, y, xByColumn, yByColumn, xByRow, yByRow;
+} PlacedMap;
+
+/// What a shadow map is made from. Lengths and places are in its cells.
+typedef struct {
+    int width, height;
+    /// Half the width of the soft edge that the car's highest point casts.
+    float penumbra;
+    /// The rectangle that the car stands on, and the distance from it at which the road has all of the sky's light again.
+    float centreX, centreY, halfLength, halfWidth, skyReach;
+    /// The share of the sun that reaches the road without the car, and the share of the sky that the car blocks.
+    PlacedMap sun, sky;
+} ShadowSources;
+
+/// Fills a picture of the road under a car. The heights are those of `meshHeights` in CAssimp. Red is `opaqueHeights`.
+/// Green is the share of the sun that would reach the road without the car. Blue and alpha are the shares of the sun and
+/// of the sky that the car blocks.
+void fillShadowMap(ShadowSources from, const uint8_t *opaqueHeights, const uint8_t *wholeHeights, uint8_t *pixels);
+
+/// The largest of the numbers. It is never zero.
+float brightestRadiance(const float *radiance, size_t count);
+/// Turns each square of `block` cells a side into a pixel, which holds the square root of the square's mean over
+/// `brightest`. A cell is three numbers. `width` and `height` are the size of the result.
+void encodeRadiance(const float *radiance, float brightest, uint8_t *pixels, int width, int height, int block);
 
 typedef struct {
     double x, y;

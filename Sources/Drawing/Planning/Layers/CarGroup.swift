@@ -7,7 +7,6 @@ import World
 package struct CarGroup: Equatable {
     package let camera: Camera
     package let light: Light
-    package let surroundings: RGBAImage?
     package private(set) var cars: [DrawnCar]
     package private(set) var rect: PixelRect
     /// The rectangle around each car without its shadow, keyed by driver name. A car has no entry if only its shadow is
@@ -29,8 +28,7 @@ package struct CarGroup: Equatable {
     private static func all(in plan: FramePlan, through camera: Camera) -> [CarGroup] {
         var groups: [CarGroup] = []
         for car in plan.cars {
-            guard var group = CarGroup(car, camera: camera, light: plan.light, surroundings: plan.surroundings)
-            else { continue }
+            guard var group = CarGroup(car, camera: camera, light: plan.light) else { continue }
             while let index = groups.firstIndex(where: { $0.rect.intersection(group.rect) != nil }) {
                 let other = groups.remove(at: index)
                 group.cars = other.cars + group.cars
@@ -42,17 +40,15 @@ package struct CarGroup: Equatable {
         return groups
     }
 
-    private init?(_ car: DrawnCar, camera: Camera, light: Light, surroundings: RGBAImage?) {
-        self.surroundings = surroundings
+    private init?(_ car: DrawnCar, camera: Camera, light: Light) {
         let corners = car.bounds.corners.map { car.worldFromModel * $0 }
         // Two corners share an edge when their indices differ in one bit.
         let edges = (0..<8).flatMap { a in [1, 2, 4].filter { a & $0 == 0 }.map { (corners[a], corners[a | $0]) } }
         let body = camera.rect(around: edges)
-        let rims = car.shadows.compactMap { shadow in
-            let rim = shadow.spokes.map { car.worldFromModel * Vector3($0.outer, car.bounds.high.z) }
-            return camera.rect(around: Array(zip(rim, rim.dropFirst() + rim.prefix(1))))
-        }
-        guard let rect = PixelRect(around: rims + [body].compactMap { $0 }) else { return nil }
+        let outline = car.shadowStrength > 0 ? Shadow(of: car, in: light).outline : []
+        let rim = outline.map { car.worldFromModel * Vector3($0, car.bounds.high.z) }
+        let shadow = camera.rect(around: Array(zip(rim, rim.dropFirst() + rim.prefix(1))))
+        guard let rect = PixelRect(around: [shadow, body].compactMap { $0 }) else { return nil }
         (self.camera, self.light, cars, self.rect) = (camera, light, [car], rect)
         bodies[car.name] = body
     }

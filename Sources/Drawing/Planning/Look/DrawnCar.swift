@@ -16,8 +16,10 @@ package struct DrawnCar: Equatable, Sendable {
     package var opacity: Double
     /// The distance that the tyres have rolled, in metres at the model's own scale.
     package var rolled: Double
-    package var shadows: [Shadow]
-    package var shade = RoadShade()
+    package var controls: Controls
+    package var surroundings: Surroundings
+    /// 0 for no shadow, 1 for a physical one, and more for a darker one.
+    package var shadowStrength: Double
     /// The distance that the car moves while the shutter is open, in pixels.
     package var streak = Vector2.zero
 }
@@ -25,7 +27,7 @@ package struct DrawnCar: Equatable, Sendable {
 extension Scene {
     /// Returns the cars to draw. Cars that are out of view are included, because their shadows may still be visible.
     func cars(for placement: Placement, light: Light, thumbnail: RGBAImage?) -> [DrawnCar] {
-        let exposed = placement.instant + light.exposure
+        let exposed = placement.instant + light.shutter
         let laterCamera = thumbnail.map { _ in cameraTrack.camera(at: exposed).resized(to: placement.camera.size) }
         return zip(drivers, placement.drivers).compactMap { own, driver in
             guard driver.settings.isShown, driver.settings.model != DriverSettings.noModel, let car = driver.car else {
@@ -33,20 +35,18 @@ extension Scene {
             }
             let opacity = driver.settings.opacity * car.fade
             guard opacity > 0 else { return nil }
-            let shade = thumbnail.map { RoadShade(under: car, in: $0, camera: placement.camera) } ?? RoadShade()
             let later = laterCamera.flatMap { camera in
                 own.whereabouts(at: exposed).pose.flatMap { road.ground(under: $0, from: camera, at: exposed) }.flatMap
                 { camera.pixel(of: $0.point) }
             }
             let streak = car.pixel.flatMap { now in later.map { $0 - now } } ?? .zero
-            let isLarge = placement.camera.lens.focal.x * car.shape.length * car.scale > 80 * car.ground.length
             return DrawnCar(
                 name: driver.name, worldFromModel: car.worldFromModel, bounds: car.shape.bounds,
                 paint: driver.settings.color, opacity: opacity,
                 rolled: settings.scale.rolled(by: car),
-                shadows: Shadow.cast(
-                    by: car, light: light, shade: shade, strength: settings.light.shadow * opacity, showsTyres: isLarge),
-                shade: shade, streak: streak * min(1, Double(placement.camera.size.width) / 50 / max(streak.length, 1)))
+                controls: Controls(following: own.trajectory, at: placement.instant, length: car.shape.length),
+                surroundings: .neutral, shadowStrength: 2 * settings.light.shadow,
+                streak: streak * min(1, Double(placement.camera.size.width) / 50 / max(streak.length, 1)))
         }
     }
 }

@@ -7,14 +7,12 @@ package struct Finish: Equatable, Sendable {
     /// `blur` and `grain` are standard deviations. The blur is in pixels, and the grain is in 8-bit levels.
     package let blur: Double
     package let grain: Double
-    /// The colour that black has in the footage, as sRGB values from 0 to 1.
-    package let black: SIMD3<Double>
     /// The random seed for the grain. It depends only on the frame's time, so that every run draws the same grain.
     package let seed: UInt32
 
     init(_ look: FootageLook, for placement: Placement, videoSize: PixelSize) {
         let scale = Double(placement.camera.size.width) / Double(videoSize.width)
-        (blur, grain, black) = (min(look.blur * scale, 6), look.grain * min(scale, 1), look.black)
+        (blur, grain) = (min(look.blur * scale, 6), look.grain * min(scale, 1))
         seed = UInt32(truncatingIfNeeded: placement.videoTime.microseconds)
     }
 }

@@ -14,11 +14,22 @@ typedef struct {
     size_t start, count;
 } ImportedSpan;
 
-/// A vertex in the file's own axes, with every node's transform applied. The texture's top row is v = 0.
+/// The textures that a material may have.
+typedef enum {
+    ImportedColorMap,
+    ImportedNormalMap,
+    ImportedRoughnessMap,
+    ImportedOcclusionMap,
+    ImportedTransmissionMap,
+    ImportedMapCount
+} ImportedMap;
+
+/// A vertex in the file's own axes, with every node's transform applied. A texture's top row is v = 0.
 typedef struct {
     float x, y, z;
     float nx, ny, nz;
-    float u, v;
+    /// u and v for each of the first four maps, after the map's own transform. The transmission map shares the colour's.
+    float uv[8];
     float red, green, blue;
 } ImportedVertex;
 
@@ -38,15 +49,25 @@ typedef struct {
     float red, green, blue;
 } ImportedColor;
 
+/// A texture's path as written in the file, and its encoded bytes if the texture is embedded.
+typedef struct {
+    ImportedSpan path, bytes;
+} ImportedTexture;
+
 typedef struct {
     ImportedSpan name;
     ImportedColor diffuse, emission;
-    /// The parameters of a Phong or a physically based material. Each is negative if the file does not give it.
-    float specular, shininess, roughness, metallic;
+    /// The parameters of a Phong material. Each is negative if the file does not give it.
+    float specular, shininess;
+    /// The parameters of a physically based material. `roughness` is negative if the material is not one.
+    float roughness, metallic, coat, coatRoughness, transmission;
     float opacity;
-    /// The colour texture's path as written in the file, and its encoded bytes if the texture is embedded.
-    ImportedSpan texturePath, textureBytes;
-    bool textureHasHoles;
+    /// Where the colour texture's alpha is below this, the surface has a hole. It is 0 if there are no holes.
+    float alphaCutoff;
+    /// Whether the colour texture's alpha is an opacity.
+    bool blendsAlpha;
+    float normalScale, occlusionStrength;
+    ImportedTexture maps[ImportedMapCount];
 } ImportedMaterial;
 
 typedef enum { ImportedCollada, ImportedGLTF, ImportedOBJ, ImportedFBX } ImportedFormat;
@@ -89,18 +110,41 @@ bool textureMeasure(const uint8_t *bytes, size_t count, int *width, int *height)
 /// Decodes to RGBA of the given size, top row first.
 bool textureDecode(const uint8_t *bytes, size_t count, uint8_t *rgba, int width, int height);
 
-/// The fraction of a mesh's visible area that consists of back faces, in views from around and above the mesh. Each
-/// vertex starts with its forward, right and down coordinates. `stride` is in bytes.
-double meshBackShare(const void *vertices, size_t stride, size_t vertexCount, const uint32_t *indices, size_t count);
+/// A mesh's triangles. Each vertex starts with its position and its normal, each as three floats: forward, right and
+/// down. `stride` is in bytes. The first `opaqueCount` indices are those of the triangles that let no light through.
+typedef struct {
+    const void *vertices;
+    size_t stride, vertexCount;
+    const uint32_t *indices;
+    size_t opaqueCount, indexCount;
+} MeshView;
+
+/// A grid of square cells on the road, in the mesh's axes. x, y and z are its corner. Columns run along x, and rows along y.
+typedef struct {
+    float x, y, z, cell;
+    int columns, rows;
+} RoadGrid;
+
+/// The fraction of the opaque triangles' visible area that consists of back faces, in views from around and above.
+double meshBackShare(MeshView mesh);
 
 /// The index of the vertex that lies farthest along a direction, among the vertices that triangles use.
-size_t meshFarthest(const void *vertices, size_t stride, const uint32_t *indices, size_t count, double x, double y,
-                    double z);
+size_t meshFarthest(MeshView mesh, double x, double y, double z);
+
+/// Computes ambient occlusion, as shares from 0 to 255. `openness` receives, for the front and then the back of each
+/// vertex, the share of an even light that reaches it. `skyBlocked` receives the share that each cell of road loses.
+void meshOcclusion(MeshView mesh, RoadGrid road, uint8_t *openness, uint8_t *skyBlocked);
+
+/// For each cell of road, finds the height at which the sun's ray to that cell first meets the mesh. The ray moves by
+/// `slopeX` and `slopeY` for each metre that it falls. Heights run from 1 at the road to 255 at `top`, and 0 means that
+/// the ray meets nothing. `opaque` receives them for the opaque triangles, and `whole` for all.
+void meshHeights(MeshView mesh, RoadGrid road, float slopeX, float slopeY, float top, uint8_t *opaque, uint8_t *whole);
 
 /// Merges triangles until `wanted` indices are left, or until a surface would move by more than `error`. `error` is a
-/// fraction of the mesh's longest side. `wanted` must not exceed `count`. Returns how many indices are left.
+/// fraction of the mesh's longest side. `wanted` must not exceed `count`. With `keepsBorders`, the open edges of a
+/// surface stay as they are. Returns how many indices are left.
 size_t meshSimplify(const void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count,
-                    size_t wanted, double error);
+                    size_t wanted, double error, bool keepsBorders);
 
 /// Moves the vertices that triangles use to the front of the array, and returns their number.
 size_t meshCompact(void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count);

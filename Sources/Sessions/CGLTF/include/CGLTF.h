@@ -15,7 +15,7 @@ typedef struct GLTFWriter GLTFWriter;
 /// A glTF material. Its colour is in linear RGB.
 typedef struct {
     double red, green, blue, opacity;
-    double metallic, roughness;
+    double metallic, roughness, clearCoat, transmission;
     /// The fraction of its base colour that the material emits as light.
     double glow;
     int texture;

@@ -58,7 +58,8 @@ extension Export {
         addCamera(to: file, keys: Self.filled(cameraKeys), lenses: lenses)
         for (driver, keys) in zip(scene.drivers, carKeys) { try add(driver, to: file, keys: Self.filled(keys)) }
         let asphalt = GLTFMaterial(
-            red: 0.08, green: 0.08, blue: 0.08, opacity: 1, metallic: 0, roughness: 0.9, glow: 0,
+            red: 0.08, green: 0.08, blue: 0.08, opacity: 1, metallic: 0, roughness: 0.9, clearCoat: 0, transmission: 0,
+            glow: 0,
             texture: GLTFFile.none,
             hasHoles: false, isDoubleSided: false)
         file.addNode("road", mesh: file.addMesh("road", [(file.addMaterial("road", asphalt), road.triangles)]))

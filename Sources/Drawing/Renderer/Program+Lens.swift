@@ -1,5 +1,4 @@
 import Geometry
-import Models
 import Planning
 import Support
 
@@ -39,30 +38,6 @@ extension Program {
         set("downCrossed", down[3], down[4], down[5])
         set("extentAndFrame", stretch.extent.x, stretch.extent.y, stretch.frame.x, stretch.frame.y)
         set("isTurned", stretch.isTurned ? 1 : 0)
-    }
-
-    /// Sets the uniforms of car.vert and car.frag that are the same for all of a car's parts.
-    func set(_ car: DrawnCar, model: Model, light: Light) {
-        set("sun", light.sun)
-        set("direct", light.direct * car.shade.sun)
-        set("ambient", light.ambient * car.shade.sky)
-
-        let height = car.worldFromModel.z.length * car.bounds.size.z
-        set("road", (car.worldFromModel * car.bounds.centre).z - height / 2, 1 / max(height, 1e-3))
-
-        let (paint, bodywork) = (car.paint?.linear ?? .zero, model.mesh.paint.linear)
-        set("paint", paint.x, paint.y, paint.z, car.paint == nil ? 0 : 1)
-        set("bodywork", bodywork.x, bodywork.y, bodywork.z)
-        set("showsBacks", model.mesh.showsBacks ? 1 : 0)
-        set("fade", car.opacity)
-    }
-
-    /// Sets the uniforms that car.frag uses to look up a reflected direction in the image of the surroundings.
-    func setSurroundings(of group: CarGroup) {
-        let (camera, heading) = (group.camera, group.camera.attitude.heading)
-        let horizon = camera.pixel(of: Vector3(heading.direction, 0)).map { $0.y / Double(camera.size.height) } ?? 0.5
-        set("outlook", heading.cosine, -heading.sine, horizon.clamped(to: 0.1...0.9))
-        set("surroundings", textureUnit: 1)
     }
 }
 
