@@ -42,7 +42,7 @@ lint: $(VENV) ## Run the linters and type checkers.
 	swift build --build-tests $(STRICT)
 	Scripts/lint
 
-example: ## Build and run the library's example, as another package that depends on this one.
+example: ## Build and run the libraries' examples, as other packages that depend on this one.
 	@Scripts/install-packages build run test
 	Scripts/try-example
 

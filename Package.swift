@@ -7,17 +7,20 @@ let nativeFlags = ["-O2", "-Wall", "-Wextra"]
 
 /// Runs pkg-config with an option, and returns the words that it prints. SwiftPM's own pkg-config support is not used
 /// here, because it cannot take a package's headers without also linking all its libraries.
-func pkgConfig(_ option: String, _ packages: [String]) -> [String] {
+///
+/// The result is nil if pkg-config or a package is missing. That must not stop this manifest, because an app that uses
+/// only CurbsideAR needs neither.
+func pkgConfig(_ option: String, _ packages: [String]) -> [String]? {
     guard !packages.isEmpty else { return [] }
     let (process, output) = (Process(), Pipe())
     process.executableURL = URL(fileURLWithPath: "/bin/sh")
     process.arguments = ["-c", "pkg-config \(option) \(packages.joined(separator: " "))"]
     process.standardOutput = output
-    let missing = "pkg-config does not find all of \(packages); `make` installs what Scripts/packages.txt lists"
-    do { try process.run() } catch { fatalError(missing) }
+    process.standardError = FileHandle.nullDevice
+    do { try process.run() } catch { return nil }
     let printed = output.fileHandleForReading.readDataToEndOfFile()
     process.waitUntilExit()
-    guard process.terminationStatus == 0 else { fatalError(missing) }
+    guard process.terminationStatus == 0 else { return nil }
     return String(decoding: printed, as: UTF8.self).split(whereSeparator: \.isWhitespace).map(String.init)
 }
 
@@ -37,12 +40,24 @@ func native(
     _ path: String, _ dependencies: [Target.Dependency] = [], packages: [String] = [], headers: [String] = [],
     links: [String] = [], defines: [String] = []
 ) -> Target {
-    let folders = pkgConfig("--cflags-only-I", packages + headers).map { String($0.dropFirst(2)) }
-    let flags = nativeFlags + defines.map { "-D" + $0 } + folders.flatMap { ["-isystem", $0] }
-    let linking = pkgConfig("--libs-only-L --libs-only-l", packages) + links.map { "-l" + $0 }
+    let includes = pkgConfig("--cflags-only-I", packages + headers)?.flatMap { ["-isystem", String($0.dropFirst(2))] }
+    // A manifest cannot fail one target alone. So the compiler is told to include a file whose name is the message.
+    // SwiftPM caches this manifest's result, which is why the message asks for the cache to be purged.
+    let missing =
+        "pkg-config does not find all of: \((packages + headers).joined(separator: ", ")). Run Curbside's "
+        + "Scripts/install-packages build run, then swift package purge-cache, then swift package reset"
+    let flags = nativeFlags + defines.map { "-D" + $0 } + (includes ?? ["-include", missing])
+    let linking = (pkgConfig("--libs-only-L --libs-only-l", packages) ?? []) + links.map { "-l" + $0 }
     return .target(
         name: name(of: path), dependencies: dependencies, path: "Sources/" + path, cSettings: [.unsafeFlags(flags)],
         cxxSettings: [.unsafeFlags(flags)], linkerSettings: [.unsafeFlags(linking)])
+}
+
+/// A target that only names C headers. If its pkg-config packages are missing they are left out, because SwiftPM would
+/// warn of them even in an app that does not use this target.
+func system(_ path: String, packages: [String]) -> Target {
+    let found = pkgConfig("--exists", packages).map { _ in packages.joined(separator: " ") }
+    return .systemLibrary(name: name(of: path), path: "Sources/" + path, pkgConfig: found)
 }
 
 func tests(_ path: String, _ dependencies: [Target.Dependency]) -> Target {
@@ -53,8 +68,11 @@ func tests(_ path: String, _ dependencies: [Target.Dependency]) -> Target {
 
 let package = Package(
     name: "Curbside",
+    // Only CurbsideAR is meant for these systems. They are the first whose standard library has all that it uses.
+    platforms: [.macOS(.v15), .iOS(.v18)],
     products: [
         .library(name: "Curbside", targets: ["Curbside"]),
+        .library(name: "CurbsideAR", targets: ["CurbsideAR"]),
         .executable(name: "curbside", targets: ["CurbsideProgram"]),
     ],
     targets: [
@@ -64,17 +82,19 @@ let package = Package(
         module("Core/Tracks", ["Support", "Geometry", "Settings"]),
         module("Core/Settings", ["Support", "Geometry"]),
         module("Core/World", ["Support", "Geometry", "Tracks", "Settings"]),
+        module("Core/CurbsideAR", ["Support", "Geometry", "Tracks", "Settings", "World"]),
         module("Drawing/Planning", ["Support", "Geometry", "Tracks", "Settings", "World", "Scenery"]),
         tests("Core/Support", []),
         tests("Core/Geometry", ["Geometry"]),
         tests("Core/Tracks", ["Geometry", "Settings", "Tracks"]),
         tests("Core/Settings", ["Geometry", "Settings"]),
         tests("Core/World", ["Geometry", "Tracks", "Settings", "World"]),
+        tests("Core/CurbsideAR", ["CurbsideAR"]),
         tests("Drawing/Planning", ["Geometry", "Tracks", "Settings", "World", "Scenery", "Planning"]),
 
         // Files, threads and signals.
         native("System/CText", packages: ["icu-i18n", "icu-uc"]),
-        .systemLibrary(name: "CXXHash", path: "Sources/System/CXXHash", pkgConfig: "libxxhash"),
+        system("System/CXXHash", packages: ["libxxhash"]),
         module("System/Platform", ["Support", "CText", "CXXHash"]),
         tests("System/Platform", ["Platform"]),
 
@@ -84,7 +104,7 @@ let package = Package(
         tests("Input/SceneFile", ["Settings", "SceneFile"]),
 
         // Logs.
-        .systemLibrary(name: "CLogLibraries", path: "Sources/Input/CLogLibraries", pkgConfig: "expat libarchive zlib"),
+        system("Input/CLogLibraries", packages: ["expat", "libarchive", "zlib"]),
         module("Input/LogFormats", ["Support", "Platform", "Geometry", "Tracks", "CLogLibraries"]),
         tests("Input/LogFormats", ["Geometry", "Platform", "Settings", "Tracks", "LogFormats"]),
 
@@ -168,7 +188,7 @@ let package = Package(
         module(
             "Sessions/Export",
             [
-                "Models", "CGLTF",
+                "Models", "CGLTF", "CurbsideAR", "LogFormats",
                 "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "Video",
                 "Renderer",
                 "Projects",
@@ -214,16 +234,16 @@ let package = Package(
             "Apps/Viewer",
             ["Geometry", "Platform", "Settings", "World", "Scenery", "Planning", "SceneFile", "Projects", "Viewer"]),
 
-        // The two products.
+        // The library and the program.
         module(
             "Apps/Curbside",
             [
                 "Support", "Platform", "Geometry", "Tracks", "Settings", "World", "Scenery", "Planning", "SceneFile",
                 "Video",
                 "Projects",
-                "Export",
+                "Export", "CurbsideAR", "LogFormats", "Alignment",
             ]),
-        tests("Apps/Curbside", ["Curbside"]),
+        tests("Apps/Curbside", ["Curbside", "CurbsideAR"]),
         .executableTarget(
             name: "CurbsideProgram",
             dependencies: [

@@ -1,6 +1,8 @@
+import CurbsideAR
 import Geometry
 import Planning
 import Tracks
+import World
 
 /// The position of one driver's car at one time. Angles are in degrees, clockwise from true north.
 public struct Car: Equatable, Sendable {
@@ -23,6 +25,9 @@ public struct Car: Equatable, Sendable {
     public let pixel: SIMD2<Double>?
     /// Whether any part of the car is inside the picture.
     public let isInView: Bool
+    /// The transform from the car's own axes to metres east, north and up of the camera. The car is modelled in metres
+    /// and faces along z, with y up and x to its left. Its origin is on the ground under its centre.
+    public let worldFromCar: Matrix4
 
     init?(_ driver: PlacedDriver) {
         guard let car = driver.car else { return nil }
@@ -33,5 +38,6 @@ public struct Car: Equatable, Sendable {
         (speed, scale) = (car.pose.speed, car.scale)
         pixel = car.pixel.map { SIMD2($0.x, $0.y) }
         isInView = car.visibility == .visible
+        worldFromCar = Matrix4(car.stance.worldFromNode)
     }
 }

@@ -57,7 +57,8 @@ extension Replay {
         return try run(options) { _ in true }
     }
 
-    /// Writes a video, a folder of frames or a pattern such as `f_%04d.jpg`, and returns any warnings.
+    /// Writes a video, a folder of frames, a pattern such as `f_%04d.jpg`, a `.glb` or a `.json`, and returns any
+    /// warnings.
     ///
     /// `progress` may be called on any thread. It receives the fraction of the work that is done, from 0 to 1, and can
     /// return false to cancel the export.
@@ -70,16 +71,14 @@ extension Replay {
     }
 
     private func run(_ options: ExportOptions, progress: @escaping @Sendable (Double) -> Bool) throws -> [String] {
-        let state = Locked((warnings: [String](), isCancelled: false))
-        let monitor = Monitor(
-            progress: { _, share in if !progress(share) { state.withLock { $0.isCancelled = true } } },
-            note: { note in if note.level == .warning { state.withLock { $0.warnings.append(note.text) } } },
-            isCancelled: { state.withLock { $0.isCancelled } })
+        let warnings = Locked([String]())
+        var monitor = Monitor(cancellingWhenFalse: { _, share in progress(share) })
+        monitor.note = { note in if note.level == .warning { warnings.withLock { $0.append(note.text) } } }
         try CurbsideError.wrapping {
             try options.check()
             try Export(project, options).run(monitor: monitor)
         }
-        return state.withLock { $0.warnings }
+        return warnings.withLock { $0 }
     }
 }
 

@@ -44,8 +44,8 @@ extension Command {
         name: "export", summary: "Renders the scene to a video, a sequence of frames, one picture or a 3D scene.",
         details: [
             "OUT is a video (.mp4, .mov, .mkv or .webm), a folder (frames/, which gets 000000.png and so on), a pattern "
-                + "(f_%04d.jpg), a .glb (the camera, the cars and the road, for a 3D program), or with --at one .png, "
-                + ".jpg or .eml (an e-mail draft, which is not sent). Frames keep "
+                + "(f_%04d.jpg), a .glb (the camera, the cars and the road, for a 3D program), a .json (the tuned "
+                + "constants, with test vectors, for an app), or with --at one .png, .jpg or .eml (an e-mail draft, which is not sent). Frames keep "
                 + "their own times, and their numbers in the source, from 0. Audio is copied.",
             "A file appears under its name only when it is whole, and an input is never overwritten.",
         ],
@@ -65,6 +65,7 @@ extension Command {
             "curbside export drive.toml --compare scale.rule=life -o both.mp4",
             "curbside export drive.toml --size 1080x1920 --fit follow -o tall.mp4",
             "curbside export drive.toml -o scene.glb",
+            "curbside export drive.toml -o tuning.json",
         ]
     ) { arguments in
         var options = try exportOptions(from: arguments)

@@ -77,6 +77,9 @@ extension SceneSettings {
         if scale.rule != .distance { unused += Self.distanceConstants.map { ($0, rule + "\"distance\"") } }
         if scale.rule != .legible { unused += ["scale.pixels", "scale.measure"].map { ($0, rule + "\"legible\"") } }
         if placement.motion != .tween { unused.append(("placement.tween", "placement.motion is not \"tween\"")) }
+        if ![.live, .tween].contains(placement.motion) {
+            unused.append(("placement.latency", "placement.motion is not \"live\" or \"tween\""))
+        }
         if [.pinhole, .equirectangular].contains(camera.lens), camera.profile == nil {
             let lens = camera.lens.rawValue.quoted
             unused.append(("camera.distortion", "camera.lens is \(lens); set it to \"brown\" or \"fisheye\""))

@@ -183,12 +183,19 @@ package struct ScaleSettings: Hashable, Sendable {
 
 package struct PlacementSettings: Hashable, Sendable {
     package enum Ground: String, SettingChoice { case road, flat, logged, path }
-    package enum Motion: String, SettingChoice { case smooth, linear, tween }
+    package enum Motion: String, SettingChoice { case smooth, linear, tween, live }
 
     /// If this is nil, the measured road is used when the camera is solved, and flat ground otherwise.
     package var ground: Ground?
     package var motion = Motion.smooth
     package var tween = 1.0
+    package var latency = 0.0
+
+    /// The settings with which a whole log is smoothed. Live motion replaces only what is drawn, so the camera solve
+    /// and the laps still use the smooth path.
+    package var ofWholeLog: PlacementSettings {
+        PlacementSettings(ground: ground, motion: motion == .live ? .smooth : motion, tween: tween)
+    }
 }
 
 package struct ArrowSettings: Hashable, Sendable {

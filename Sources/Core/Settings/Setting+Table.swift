@@ -235,10 +235,14 @@ extension Setting {
         Setting(
             "placement.motion", \.placement.motion, .choice(of: PlacementSettings.Motion.self),
             "How cars move between fixes. Smooth follows a smoothed curve. Linear goes straight from fix to "
-                + "fix. Tween glides to each new fix, as a live app does."),
+                + "fix. Tween glides to each new fix, as a simple app does. Live uses only the fixes that had "
+                + "arrived, and predicts from them as `curbside live` does."),
         Setting(
             "placement.tween", \.placement.tween, .number(0...60, usual: 0...5, "s"),
             "For tween motion: how long each glide takes."),
+        Setting(
+            "placement.latency", \.placement.latency, .number(0...3600, usual: 0...3, "s"),
+            "For live or tween motion: how late each driver's fix arrives."),
     ]
 
     private static let overlays: [Setting] = [
@@ -310,7 +314,8 @@ extension Setting {
             "filter.distance", \.filter.distance, .number(0...1e5, usual: 0...20, "m"),
             "Ignore a move of less than this from the last fix kept."),
         Setting(
-            "filter.age", \.filter.age, .number(0...1e9, usual: 0...60, "s"), "For live: drop a fix older than this."),
+            "filter.age", \.filter.age, .number(0...1e9, usual: 0...60, "s"),
+            "For live feeds and live motion: drop a fix that is older than this when it arrives."),
         Setting(
             "filter.gap", \.filter.gap, .number(0.01...1e9, usual: 1...120, "s"),
             "Hide a moving car when the gap between two of its fixes is longer than this."),

@@ -30,6 +30,24 @@ package struct Fix: Equatable, Sendable {
     package init(time: Instant, coordinate: Coordinate) { (self.time, self.coordinate) = (time, coordinate) }
 }
 
+extension Fix {
+    /// The optional fields that are set, with the names that a log uses. Units are metres, metres a second and degrees.
+    package var details: [(name: String, value: Double)] {
+        let all = [
+            ("altitude", altitude), ("heading", heading?.degrees), ("magnetic_heading", magneticHeading?.degrees),
+            ("course", course?.degrees), ("speed", speed), ("pitch", pitch?.degrees), ("roll", roll?.degrees),
+            ("accuracy", accuracy), ("heading_accuracy", headingAccuracy?.degrees),
+        ]
+        return all.compactMap { name, value in value.map { (name, $0) } }
+    }
+
+    /// The position and the details as text. Nine decimals of a degree are a tenth of a millimetre.
+    package var spelledFields: [(key: String, value: String)] {
+        [("latitude", coordinate.latitude.trimmed(places: 9)), ("longitude", coordinate.longitude.trimmed(places: 9))]
+            + details.map { ($0, $1.trimmed(places: 4)) }
+    }
+}
+
 /// An optional number in 4 bytes rather than 16, so that a million fixes take 64 MB.
 @propertyWrapper
 package struct CompactNumber: Equatable, Sendable {

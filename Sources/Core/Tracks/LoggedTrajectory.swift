@@ -33,6 +33,7 @@ package struct LoggedTrajectory: Trajectory {
 
     /// Only `filter.distance` is applied here. `Track` has already applied the other filters.
     package init(_ track: Track, placement: PlacementSettings, filter settings: FilterSettings = FilterSettings()) {
+        let placement = placement.ofWholeLog
         self.track = track
         notes = track.notes
         var outliers = 0

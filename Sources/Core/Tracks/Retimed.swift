@@ -4,7 +4,7 @@ import Support
 /// A trajectory shifted in time. The shift is either one constant offset, or changes at each restart of a repeating
 /// lap.
 package struct Retimed: Trajectory {
-    private let base: any Trajectory
+    private var base: any Trajectory
     /// The time shifts. Each `offset` is added to the times of `base` from the instant `from` onwards. The first offset
     /// also applies to all earlier times.
     private let restarts: [(from: Instant, offset: TimeSpan)]
@@ -26,6 +26,12 @@ package struct Retimed: Trajectory {
     package func whereabouts(at time: Instant) -> Whereabouts { base.whereabouts(at: time - offset(at: time)) }
     package func unbroken(at time: Instant) -> any Trajectory { Retimed(base, by: offset(at: time)) }
     package var outline: [[Coordinate]] { base.outline }
+
+    package func known(at time: Instant) -> any Trajectory {
+        var known = self
+        known.base = base.known(at: time - offset(at: time))
+        return known
+    }
 }
 
 /// An attitude with an offset added to its times.

@@ -45,6 +45,13 @@ package protocol Trajectory: Sendable {
     /// This trajectory without the jumps that occur when a repeating lap restarts. The repetition in progress at `time`
     /// is extended into the past and the future. A trajectory that does not repeat is unchanged.
     func unbroken(at time: Instant) -> any Trajectory
+    /// This trajectory as it was known at `time`, before any later fix had arrived. A trajectory that is computed from
+    /// a whole log is unchanged.
+    func known(at time: Instant) -> any Trajectory
+}
+
+extension Trajectory {
+    package func known(at time: Instant) -> any Trajectory { self }
 }
 
 /// Which way the rider faces, as a pure function of time. The camera's mounting is applied after it.

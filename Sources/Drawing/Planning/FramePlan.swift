@@ -58,7 +58,7 @@ extension Scene {
     )
         -> FramePlan
     {
-        let (plan, occluders) = planWithoutMasks(
+        let (plan, occluders) = known(at: videoTime).planWithoutMasks(
             at: videoTime, framing: framing, caption: caption, observations: observations, effort: effort)
         return plan.masked(by: occluders)
     }
@@ -124,6 +124,7 @@ extension Scene {
         let placement = placement(at: videoTime, size: framing.footage).framed(by: framing)
         let layout = layout(for: placement).layout
         guard let frame = layout.frames[.map] else { return [] }
-        return mapView(for: mapState(for: placement), in: frame).tiles(unit: layout.unit).map(\.tile)
+        let view = known(at: videoTime).mapView(for: mapState(for: placement), in: frame)
+        return view.tiles(unit: layout.unit).map(\.tile)
     }
 }

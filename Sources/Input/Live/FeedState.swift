@@ -47,12 +47,13 @@ final class FeedState: Sendable {
     /// later.
     func deliver(_ report: ReceivedFix, of subject: Subject, feed: String) throws(Failure) {
         let extras = report.extras.filter { censor($0 + $1) == $0 + $1 }
-        try recorder?.append(
-            report.fix, of: subject, extras: [("received", report.arrival.description.quoted)] + extras)
+        // Start moving towards the fix now, rather than from its arrival time. A frame may have been drawn since the
+        // fix arrived, and an earlier start would make the car jump. The recording has the same instant, so that a
+        // replay with live motion moves the car as this session did.
+        let now = clock.now
+        try recorder?.append(report.fix, of: subject, extras: [("received", now.description.quoted)] + extras)
         let (dropped, needsDeclination) = state.withLock { state in
-            // Start moving towards the fix now, rather than from its arrival time. A frame may have been drawn since
-            // the fix arrived, and an earlier start would make the car jump.
-            let dropped = state.tracks[subject]?.add(report.fix, at: clock.now)
+            let dropped = state.tracks[subject]?.add(report.fix, at: now)
             if dropped == nil {
                 state.tallies[feed, default: Tally()].used += 1
                 if state.arrivals.count < 4096 { state.arrivals.append(report.arrival) }

@@ -1,5 +1,6 @@
 import LogFormats
 import Support
+import Tracks
 
 /// Receives one feed's messages. It limits their rate, parses them, decides whose fixes they are and passes them on. It
 /// must be used only from the feed's thread.

@@ -2,6 +2,7 @@ import Foundation
 import Platform
 import Settings
 import Support
+import Tracks
 
 /// Reads every feed that a scene names, each on its own thread. It keeps a track for each rider or driver with a feed.
 package final class LiveFeeds: Sendable {

@@ -56,6 +56,7 @@ final class FixCollector {
     /// The number of out-of-range readings that would be in range if latitude and longitude were swapped.
     private var swappable = 0
     private var damages: [String] = []
+    private var arrivals: [Instant: Instant] = [:]
 
     init(options: LogOptions, file: LogFile) throws {
         (self.options, self.file, interval) = (options, file, options.interval)
@@ -80,6 +81,7 @@ final class FixCollector {
         if geoidHeight == nil { geoidHeight = reading.geoidHeight }
         if reading.time != nil {
             fixes.append(fix)
+            if let arrival = reading.arrival, arrivals[fix.time] == nil { arrivals[fix.time] = arrival }
         } else if fixes.isEmpty {
             untimed.append(fix)
         } else {
@@ -149,7 +151,7 @@ final class FixCollector {
             wallStart: wallStart, mayKeepUTC: !receiverClock.isEmpty || showsReceiverClock, tiedTimes: tiedTimes,
             groundAltitude: groundAltitude, datum: datum, geoidHeight: geoidHeight.flatMap { abs($0) < 120 ? $0 : nil },
             dropped: dropped, remarks: [camera?.summary].compactMap(\.self) + remarks,
-            channels: kept, timerMarks: timerMarks)
+            channels: kept, timerMarks: timerMarks, arrivals: arrivals)
     }
 
     /// The time at which the log begins. A phone's first fixes can have negative times, because they were cached before

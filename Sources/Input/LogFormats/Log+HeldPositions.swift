@@ -29,19 +29,17 @@ extension Log {
         let lastMove = fixes[next...].lastIndex { $0.coordinate != fixes[fixes.count - 1].coordinate }.map { $0 + 1 }
         let last = lastMove ?? next
         return fresh
-            + fixes[next...(fixes[fixes.count - 1].time - fixes[last].time < Self.longestHold ? last : fixes.count - 1)]
+            + fixes[
+                next...(fixes[fixes.count - 1].time - fixes[last].time < LiveTrack.longestHold ? last : fixes.count - 1)
+            ]
     }
-
-    /// A position that repeats for less than this time is treated as stale. The slowest receivers update every two
-    /// seconds, so a longer repeat means that the vehicle really stopped.
-    private static let longestHold = TimeSpan.seconds(2.2)
 
     /// The index ranges of fixes that repeat one position for less than `longestHold` and are followed by a new
     /// position.
     private var heldRuns: [Range<Int>] {
         var (runs, start) = ([Range<Int>](), 0)
         for index in fixes.indices where fixes[index].coordinate != fixes[start].coordinate {
-            if index - start > 1, fixes[index].time - fixes[start].time < Self.longestHold {
+            if index - start > 1, fixes[index].time - fixes[start].time < LiveTrack.longestHold {
                 runs.append(start..<index)
             }
             start = index

@@ -59,6 +59,8 @@ package struct Log: Sendable {
     /// The log's extra numeric columns. Empty unless `LogOptions.keepsChannels` is true.
     package internal(set) var channels: [Channel] = []
     package internal(set) var timerMarks = TimerMarks()
+    /// For a recording of a live session, the instant at which each fix arrived, by the fix's own time.
+    package internal(set) var arrivals: [Instant: Instant] = [:]
 
     package var isDated: Bool { clock == .utc }
 }

@@ -1,5 +1,6 @@
 import Platform
 import Support
+import Tracks
 
 extension Telemetry {
     /// Reads a file of any format, which is detected from the content. Errors and notes start with `path`.
@@ -47,7 +48,7 @@ extension Telemetry {
     }
 
     /// Runs `work`, and puts the file's name at the start of each note and of any failure's message.
-    private static func naming(_ file: LogFile, _ work: () throws -> Telemetry) -> Telemetry {
+    fileprivate static func naming(_ file: LogFile, _ work: () throws -> Telemetry) -> Telemetry {
         var telemetry: Telemetry
         do { telemetry = try work() } catch { telemetry = Telemetry(log: .failure(Failure("\(error)"))) }
         telemetry.log = telemetry.log.mapError { Failure(file.name, $0.message) }
@@ -133,5 +134,17 @@ extension Log {
     /// Reads only the positions in a log that is in memory. Errors and notes start with `name`.
     package static func read(bytes: [UInt8], name: String, options: LogOptions = LogOptions()) throws(Failure) -> Log {
         try Telemetry.read(LogFile(bytes: bytes, name: name), options: options).log.get()
+    }
+
+    /// Makes a log of fixes that are in memory. They are sorted and checked as those of a file are. Errors and notes
+    /// start with `name`.
+    package static func read(fixes: [Fix], name: String) throws(Failure) -> Log {
+        let file = LogFile(bytes: [], name: name)
+        return try Telemetry.naming(file) {
+            let collector = try FixCollector(options: LogOptions(), file: file)
+            collector.adviceWhenEmpty = "give at least one"
+            for fix in fixes { try collector.add(Reading(fix)) }
+            return Telemetry(log: .success(try collector.finish(format: "memory")))
+        }.log.get()
     }
 }

@@ -18,6 +18,7 @@ package enum Destination: Equatable, Sendable {
     case still(ImageKind)
     case mail
     case gltf
+    case tuning
 
     /// Throws if the output's name matches no known kind of output, or if a flag does not apply to that kind.
     package init(_ options: ExportOptions) throws(Failure) {
@@ -67,17 +68,20 @@ package enum Destination: Equatable, Sendable {
             self = .mail
         } else if Paths.suffix(of: path) == "glb" {
             self = .gltf
+        } else if Paths.suffix(of: path) == "json" {
+            self = .tuning
         } else {
             throw Failure(
                 path,
                 "the name does not say what to write; end it with .mp4, .mov, .mkv or .webm for a video, "
-                    + "/ for a folder of frames, .png or .jpg for pictures, .eml for an e-mail, or .glb for a 3D scene")
+                    + "/ for a folder of frames, .png or .jpg for pictures, .eml for an e-mail, .glb for a 3D scene, "
+                    + "or .json for an app's tuning")
         }
     }
 
     var isOneFrame: Bool {
         switch self {
-        case .video, .frames, .gltf: false
+        case .video, .frames, .gltf, .tuning: false
         case .still, .mail: true
         }
     }
@@ -89,7 +93,7 @@ package enum Destination: Equatable, Sendable {
         case .frames(_, let kind): ["--at", "--mail-to"] + ofEncoder + (kind == .png ? ["--geotag"] : [])
         case .still(let kind): ["--mail-to"] + ofRange + ofEncoder + (kind == .png ? ["--geotag"] : [])
         case .mail: ofRange + ofEncoder
-        case .gltf:
+        case .gltf, .tuning:
             ["--at", "--mail-to", "--shard", "--resume", "--size", "--fit", "--compare", "--overlay-only", "--plate"]
                 + ["--geotag"] + ofEncoder
         }
@@ -102,6 +106,7 @@ package enum Destination: Equatable, Sendable {
         case .still(let kind): "one \(kind == .png ? "PNG" : "JPEG") picture"
         case .mail: "an e-mail"
         case .gltf: "a 3D scene"
+        case .tuning: "a tuning"
         }
     }
 }

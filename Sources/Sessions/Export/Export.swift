@@ -80,8 +80,9 @@ package struct Export: Sendable {
             case .still(let kind): try writeStill(kind, monitor: monitor)
             case .mail: try writeMail(monitor: monitor)
             case .gltf: try writeGLTF(monitor: monitor)
+            case .tuning: try writeTuning(monitor: monitor)
             }
-        if !options.isPlate, destination != .gltf,
+        if !options.isPlate, ![.gltf, .tuning].contains(destination),
             let reason = project.scene.whyNothingAppears(at: Array(project.video.frameTimes[allFrames]))
         {
             monitor.note(.warning("no car is drawn: \(reason)"))

@@ -5,8 +5,8 @@ import Video
 
 /// What to export, and how.
 package struct ExportOptions: Sendable {
-    /// The output's path. It names a video, a folder, a pattern such as `f_%04d.jpg`, one picture, an e-mail draft, or
-    /// a 3D scene.
+    /// The output's path. It names a video, a folder, a pattern such as `f_%04d.jpg`, one picture, an e-mail draft, a
+    /// 3D scene, or a tuning.
     package var output: String
     /// The video time of the frame to write, when the output is a single picture.
     package var at: TimeSpan?

@@ -1,6 +1,8 @@
+import LogFormats
 import Platform
 import Projects
 import Support
+import Tracks
 import Video
 
 /// Computes a hash that shows whether two runs would draw the same frames. It is checked when an export is resumed and
@@ -19,6 +21,13 @@ enum Fingerprint {
         // The scene file is skipped, because its settings are hashed below and its comments and layout do not matter.
         for path in Set(export.projects.flatMap(\.inputFiles)) where Paths.suffix(of: path) != "toml" {
             contents[path] = try ofContents(path)
+        }
+        // A log that came from memory or from a pipe cannot be read again, so its fixes are hashed instead.
+        for log in export.projects.flatMap({ $0.driverLogs + [$0.rider.log].compactMap { $0 } })
+        where !Files.isRegular(log.path) {
+            var hash = StableHash()
+            for fix in log.log.fixes { hash.add("\(fix.time) \(fix.spelledFields)") }
+            contents[log.path] = hash.hex
         }
         try project.video.requireCurrent()
         var hash = StableHash()

@@ -17,7 +17,7 @@ struct LiveProject: Sendable {
     enum Part: Sendable {
         case standing(VehicleState)
         /// A log that is played back, starting from its first fix when the first video frame arrives.
-        case played(LoggedTrajectory)
+        case played(any Trajectory, start: Instant)
         /// A lap that starts each time that the rider crosses `line`.
         case lap(EndlessLap, start: Instant, line: TimingLine)
         /// Motion that was logged together with the footage. It follows the footage's clock, and loops when the footage
@@ -66,7 +66,12 @@ struct LiveProject: Sendable {
         if settings.hud.gauges.contains(where: { ![.speed, .g].contains(HUDSettings.Panel(gauge: $0)) }) {
             notes.append(.note("when live, only the speed and g gauges have readings"))
         }
-        if settings.placement.ground == .path, !(filmed?.scene.road is PathRoad) {
+        if settings.placement.latency > 0, settings.drivers.contains(where: { $0.source.feed != nil }) {
+            notes.append(.note("placement.latency delays only logs, because a feed's fixes are already late"))
+        }
+        if settings.placement.ground == .path, settings.placement.motion != .live || filmed == nil,
+            !(filmed?.scene.road is PathRoad)
+        {
             notes.append(.note("when live, the rider's path ahead is not known, so the ground is flat"))
         }
     }
@@ -122,6 +127,8 @@ struct LiveProject: Sendable {
             return .lap(EndlessLap(whole, lap: lap, isCircuit: laps.finish == nil), start: lap.start, line: laps.line)
         }
         if !log.track.isTimeless { notes.append(.note("\(Paths.name(of: path)) is played from the first picture on")) }
-        return .played(whole)
+        guard subject != .rider else { return .played(whole, start: log.range.lowerBound) }
+        let motion = loader.motion(ofDriver: log, during: log.range, in: settings, for: "live").trajectory
+        return .played(motion, start: log.range.lowerBound)
     }
 }

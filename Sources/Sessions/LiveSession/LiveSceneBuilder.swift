@@ -35,7 +35,7 @@ struct LiveSceneBuilder {
             switch project.parts[subject] {
             case .standing(let pose): Standing(pose)
             case .filmed(let trajectory): Retimed(trajectory, by: toLive)
-            case .played(let log): Retimed(log, by: start - log.track.range.lowerBound + delay)
+            case .played(let log, let own): Retimed(log, by: start - own + delay)
             case .lap(let log, let own, _): lapStart.map { Retimed(log, by: $0 - own + delay) } ?? Standing(nil)
             case nil: tracks[subject].map { Retimed($0, by: delay) } ?? Standing(nil)
             }

@@ -10,7 +10,8 @@ import Video
 /// overlay.
 struct ReplayScene: Equatable, Sendable {
     /// The tables and keys that are left out of the replay scene, because they apply only to the live session or to its
-    /// original logs. They include the keys for streams, feeds and Pusher, which can hold passwords.
+    /// original logs. They include the keys for streams, feeds and Pusher, which can hold passwords. The
+    /// recording already has any delay that `placement.latency` made, so that key is left out too.
     private static let liveTables: Set = ["video", "pusher"]
     private static let liveFields: Set = [
         "feed", "log", "columns", "timezone", "date_order", "interval", "lap", "motion", "axes",
@@ -28,6 +29,7 @@ struct ReplayScene: Equatable, Sendable {
             let key = assignment.key
             guard let name = key.driverName else {
                 return !Self.liveTables.contains(key.parts[0]) && !Self.holdsKey(assignment)
+                    && key != "placement.latency"
                     && !(key.parts[0] == "rider" && Self.liveFields.contains(key.parts[1]))
             }
             let isApplied =

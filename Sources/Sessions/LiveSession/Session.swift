@@ -5,6 +5,7 @@ import Projects
 import Renderer
 import SceneFile
 import Support
+import Tracks
 import Video
 
 /// A running live session. The capture, each feed, the drawing and each output file run on their own threads.

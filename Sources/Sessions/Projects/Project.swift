@@ -26,15 +26,15 @@ package struct Project: Sendable {
     let parallaxTrack: SolvedCameraTrack?
     let sources: SceneSources
 
-    init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?) {
+    init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?, live: LiveRider?) {
         let (settings, solve) = (sources.settings, solved.solve)
+        var rider = live?.trajectory ?? sources.rider.trajectory
         var track: any CameraTrack =
             solve?.track
             ?? LoggedCameraTrack(
-                rider: sources.rider.trajectory, attitude: prior.source, method: prior.kind,
+                rider: rider, attitude: live?.attitude(replacing: prior) ?? prior.source, method: prior.kind,
                 mounting: settings.camera.mounting, lens: sources.lens, zoom: sources.zoom,
                 shutter: sources.statedShutter, size: sources.video.size)
-        var rider = sources.rider.trajectory
         if sources.video.kind == .photograph, sources.video.frameTimes.count > 1 {
             // The camera of a photograph stays where the picture was taken, even if the rider's log continues to move.
             let taken = sources.clock.instant(at: .zero)
@@ -54,6 +54,9 @@ package struct Project: Sendable {
         if settings.placement.ground == .road, solve?.road == nil, !solved.isPending {
             notes.append(
                 .warning("placement.ground is \"road\", but no road was solved from the picture, so it is flat"))
+        }
+        if settings.placement.ground == .path, settings.placement.motion == .live {
+            notes.append(.note("with live motion, the rider's path ahead is not known, so the ground is flat"))
         }
         notes += scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
         (self.scene, self.prior, self.solve, self.sources) = (scene, prior, solve, sources)

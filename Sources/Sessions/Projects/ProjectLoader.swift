@@ -1,5 +1,6 @@
 import Alignment
 import Geometry
+import LogFormats
 import Models
 import Planning
 import Platform
@@ -25,7 +26,12 @@ package final class ProjectLoader: Sendable {
     /// log.
     let alwaysFindsLaps: Bool
 
-    package init(alwaysFindsLaps: Bool = false) { self.alwaysFindsLaps = alwaysFindsLaps }
+    /// Logs that are not in files, by the name that the settings give in place of a path.
+    let logsInMemory: [String: Cached<Log>]
+
+    package init(alwaysFindsLaps: Bool = false, logsInMemory: [String: Log] = [:]) {
+        (self.alwaysFindsLaps, self.logsInMemory) = (alwaysFindsLaps, logsInMemory.mapValues(Cached.init))
+    }
 
     package func load(_ settings: SceneSettings, overlap: Overlap = .required, monitor: Monitor = Monitor()) throws
         -> Project
@@ -42,7 +48,8 @@ package final class ProjectLoader: Sendable {
     ) throws -> Project {
         let sources = try sources(settings, overlap: overlap, slack: slack, monitor: monitor)
         return Project(
-            sources, prior: try prior(for: sources), solved: Solved(isPending: true), path: riderPath(for: sources))
+            sources, prior: try prior(for: sources), solved: Solved(isPending: true), path: riderPath(for: sources),
+            live: liveRider(for: sources))
     }
 
     /// Builds the project, and solves the camera if `camera.attitude` asks for that. If `waits` is false, the analysis
@@ -50,19 +57,27 @@ package final class ProjectLoader: Sendable {
     func project(from sources: SceneSources, waits: Bool, monitor: Monitor) throws -> Project {
         let prior = try prior(for: sources)
         let solved = try solveCamera(in: sources, prior: prior, waits: waits, monitor: monitor)
-        return Project(sources, prior: prior, solved: solved, path: riderPath(for: sources))
+        return Project(
+            sources, prior: prior, solved: solved, path: riderPath(for: sources), live: liveRider(for: sources))
     }
 
     func sources(_ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor)
         throws -> SceneSources
     {
+        func report(_ share: Double) throws {
+            monitor.progress("Loading", share)
+            try monitor.checkCancelled()
+        }
+        try report(0)
         let video = try video(settings)
+        try report(0.25)
         let embedded = try embeddedTrack(in: video, settings: settings)
         try video.requireOnePicture(settings, record: embedded.value?.camera)
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
         var driverLogs = try settings.drivers.map {
             try levelled(log(of: $0, in: settings), with: riderLog, in: settings)
         }
+        try report(0.5)
 
         let timing = try Timing(
             settings, video: video, embedded: embedded.value, speeds: statedSpeeds(of: video, embedded: embedded.value),
@@ -84,6 +99,7 @@ package final class ProjectLoader: Sendable {
         if overlap == .required, let fatal = mismatches.first(where: \.isFatal) { throw Failure(fatal.text) }
         notes += mismatches.map { .warning($0.text) } + (rider.smoothed?.notes ?? []) + trajectories.flatMap(\.notes)
         notes += rider.motion?.notes ?? []
+        try report(0.75)
 
         let models = try settings.drivers.map(model(for:))
         let drivers = settings.drivers.indices.map {
@@ -98,6 +114,7 @@ package final class ProjectLoader: Sendable {
         if sought.isAssumed { lens.focal = lens.focal * (Double(mask.value.picture.width) / Double(video.size.width)) }
         let depth = try companion("occlusion.depth", at: settings.occlusion.depth, of: video)
         let matte = try companion("occlusion.matte", at: settings.occlusion.matte, of: video)
+        try report(1)
         let named = [
             settings.camera.maskFile, settings.camera.profile, settings.map.osm, settings.marksFile,
             rider.motion?.path,
@@ -140,7 +157,8 @@ package final class ProjectLoader: Sendable {
     }
 
     private func riderPath(for sources: SceneSources) -> RiderPath? {
-        guard sources.settings.placement.ground == .path, let log = sources.rider.smoothed else { return nil }
+        let placement = sources.settings.placement
+        guard placement.ground == .path, placement.motion != .live, let log = sources.rider.smoothed else { return nil }
         return cache.result(of: PathIndexing(log: log.cached)).value
     }
 }

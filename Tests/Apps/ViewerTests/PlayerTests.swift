@@ -198,6 +198,12 @@ struct PlayerTests {
         #expect(settles { scratch.exists("scene-000037.png") && scratch.exists("scene-000037-2.png") })
     }
 
+    @Test func theTuningIsSavedWithUnsavedChanges() throws {
+        for command in [.set("scale.pixels", .number(77)), .saveTuning] as [PlayerCommand] { player.perform(command) }
+        #expect(settles { scratch.exists("scene-tuning.json") })
+        #expect(try scratch.text("scene-tuning.json").contains(#""scale.pixels": 77"#))
+    }
+
     @Test func theCommandLineHoldsTheRangeAndUnsavedChanges() {
         let commands: [PlayerCommand] = [
             .markIn(frame: 10), .markOut(frame: 19), .set("driver.red.label", .text("Jo's car")),

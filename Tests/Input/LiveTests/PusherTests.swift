@@ -4,6 +4,7 @@ import Settings
 import Support
 import TestSupport
 import Testing
+import Tracks
 
 @testable import Live
 

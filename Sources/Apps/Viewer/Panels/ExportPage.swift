@@ -3,7 +3,8 @@ import Geometry
 import Planning
 import Support
 
-/// The side panel's Export page. It exports the marked range or the current frame, and shows the equivalent command.
+/// The side panel's Export page. It exports the marked range, the current frame or the tuning, and shows the
+/// equivalent commands.
 struct ExportPage: Panel {
     let ui: Interface
     let player: Player
@@ -30,6 +31,10 @@ struct ExportPage: Panel {
         ui.heading("This frame", in: &column)
         button("Save the frame", column.row(), .saveFrame, isEnabled: player.jobs[.saveFrame] == nil)
         drawCommand(player.frameExport, "frame", in: &column)
+
+        ui.heading("For an app", in: &column)
+        button("Save the tuning", column.row(), .saveTuning, isEnabled: player.jobs[.saveTuning] == nil)
+        drawCommand(player.tuningExport, "tuning", in: &column)
         if player.keepAs != nil {
             ui.paragraph("The demo's files are temporary. Save the scene to keep them.", in: &column, font: .small)
         }

@@ -20,7 +20,15 @@ extension Player {
         return options
     }
 
+    /// The options for exporting the tuning. Its test vectors come from the marked range.
+    var tuningExport: ExportOptions {
+        var options = rangeExport
+        options.output = freePath(ending: "-tuning.json")
+        return options
+    }
+
     func saveFrame() throws { try start(frameExport, as: .saveFrame) }
+    func saveTuning() throws { try start(tuningExport, as: .saveTuning) }
 
     func export(replacing: Bool) throws {
         var options = rangeExport

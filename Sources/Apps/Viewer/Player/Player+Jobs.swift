@@ -8,7 +8,7 @@ import Support
 
 /// A kind of background job. Only one job of each kind can run at a time.
 enum JobKind: CaseIterable {
-    case export, saveFrame, sync, fit, open, points
+    case export, saveFrame, saveTuning, sync, fit, open, points
 
     enum Outcome: Sendable {
         case wrote(summary: String)
@@ -22,6 +22,7 @@ enum JobKind: CaseIterable {
         switch self {
         case .export: "Exporting"
         case .saveFrame: "Saving the frame"
+        case .saveTuning: "Saving the tuning"
         case .sync: "Matching the clocks"
         case .fit: "Fitting the camera"
         case .open: "Opening"

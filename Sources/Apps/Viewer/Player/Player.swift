@@ -156,6 +156,7 @@ final class Player {
         case .moveWipe(let share): comparison?.share = share.clamped(to: 0...1)
 
         case .saveFrame: try saveFrame()
+        case .saveTuning: try saveTuning()
         case .setExportPath(let path): exportPath = path
         case .export: try export(replacing: false)
         case .findOffset: findOffset()

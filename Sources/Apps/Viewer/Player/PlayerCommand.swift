@@ -43,6 +43,8 @@ enum PlayerCommand: Equatable {
 
     /// Saves the current frame beside the scene, under the next unused file name.
     case saveFrame
+    /// Saves the tuned constants for an app beside the scene, under the next unused file name.
+    case saveTuning
     case setExportPath(String)
     case export
     case findOffset

@@ -66,13 +66,11 @@ extension Scene {
 
     private func arrow(over car: PlacedCar, camera: Camera, in layout: Layout) -> Place? {
         let roof = car.ground + .unitZ * (car.shape.height * car.scale)
-        let above = roof + .unitZ * (settings.arrow.height * car.scale)
+        let above = settings.arrow.tip(over: car.stance, shape: car.shape)
         guard car.visibility == .visible, let tip = camera.flatPoint(of: above) ?? camera.flatPoint(of: roof) else {
             return nil
         }
-        // The arrow shrinks with distance like an object 0.7 m tall, down to a minimum size.
-        let natural = camera.lens.focal.y * 0.7 * car.scale / max(above.length, 0.01)
-        let size = natural.clamped(to: 42 * layout.unit...84 * layout.unit) * settings.arrow.size
+        let size = settings.arrow.pixels(at: above, scale: car.scale, focal: camera.lens.focal.y, unit: layout.unit)
         let length = settings.arrow.isShown ? min(size, layout.picture.height) : 0
 
         // The roof of a nearby car may be outside the picture. Keep the arrow and its label inside.

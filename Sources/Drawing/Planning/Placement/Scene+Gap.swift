@@ -13,6 +13,7 @@ extension Scene {
         if let gaps = driver.gaps, gaps.hasBegun(at: instant) { return gaps.gap(at: instant) }
         guard let rider = rider.whereabouts(at: instant).pose else { return nil }
         let spot = rider.coordinate.moved(by: -driver.settings.shift)
-        return driver.trajectory.timeSincePassing(spot, course: rider.speed > 2 ? rider.course : nil, at: instant)
+        return driver.trajectory.known(at: instant).timeSincePassing(
+            spot, course: rider.speed > 2 ? rider.course : nil, at: instant)
     }
 }

@@ -1,3 +1,4 @@
+import Geometry
 import Support
 import Tracks
 import World
@@ -7,7 +8,7 @@ extension Scene {
     package func placement(at videoTime: TimeSpan, size: PixelSize? = nil) -> Placement {
         let instant = clock.instant(at: videoTime)
         let camera = cameraTrack.camera(at: instant).resized(to: size ?? self.size)
-        let placed = drivers.map { driver in
+        let placed = known(at: videoTime).drivers.map { driver in
             let whereabouts = driver.whereabouts(at: instant)
             func pose(at time: Instant) -> VehicleState? {
                 (time == instant ? whereabouts : driver.whereabouts(at: time)).pose
@@ -24,5 +25,27 @@ extension Scene {
         return Placement(
             videoTime: videoTime, instant: instant, camera: camera, rider: rider.whereabouts(at: instant),
             drivers: placed)
+    }
+
+    /// Returns the point of the road at a place, as a car's ground point there would be. It is nil while the camera has
+    /// no position.
+    package func roadPoint(at place: Coordinate, videoTime: TimeSpan) -> Vector3? {
+        let instant = clock.instant(at: videoTime)
+        return filmedGround(in: cameraTrack.camera(at: instant), at: instant) { _ in VehicleState(coordinate: place) }?
+            .ground.point
+    }
+
+    /// Returns the scene as it was known when a frame was filmed. With live motion, this hides later fixes from
+    /// everything that looks past the frame's instant, such as the gap, the motion blur, the map and the dials.
+    func known(at videoTime: TimeSpan) -> Scene {
+        guard settings.placement.motion == .live else { return self }
+        let instant = clock.instant(at: videoTime)
+        var known = self
+        known.rider = rider.known(at: instant)
+        for index in drivers.indices { known.drivers[index].trajectory = drivers[index].trajectory.known(at: instant) }
+        (known.map.tracks, known.map.driven) = (nil, nil)
+        (known.dashboard.scales, known.dashboard.speed) = (Dashboard.Scales(), nil)
+        if map.videoDuration != nil { known.map.videoDuration = videoTime }
+        return known
     }
 }

@@ -14,7 +14,7 @@ extension Scene {
     /// `placement.ground` needs.
     package func warnings(during range: ClosedRange<Instant>) -> [Note] {
         drivers.compactMap { driver in
-            guard let (rider, pose) = driver.firstMeeting(with: self.rider, during: range) else { return nil }
+            guard let (rider, pose, _) = driver.firstMeeting(with: self.rider, during: range) else { return nil }
             let distance = rider.coordinate.distance(to: pose.coordinate)
             if distance > Self.absurdDistance {
                 let swapped = Coordinate(latitude: pose.coordinate.longitude, longitude: pose.coordinate.latitude)
@@ -75,13 +75,13 @@ extension Scene {
 extension Driver {
     /// Returns the poses of the rider and of this driver, at the first time when both have a fix.
     package func firstMeeting(with rider: any Trajectory, during range: ClosedRange<Instant>) -> (
-        VehicleState, VehicleState
+        rider: VehicleState, driver: VehicleState, instant: Instant
     )? {
         let length = range.upperBound - range.lowerBound
         return (0...500).lazy.compactMap { step in
             let instant = range.lowerBound + length * (Double(step) / 500)
-            return rider.whereabouts(at: instant).pose.flatMap { own in whereabouts(at: instant).pose.map { (own, $0) }
-            }
+            guard let own = rider.whereabouts(at: instant).pose else { return nil }
+            return whereabouts(at: instant).pose.map { (own, $0, instant) }
         }.first
     }
 }

@@ -1,4 +1,5 @@
 import Support
+import Tracks
 
 extension Intake {
     /// Reads fixes from a Pusher channel until the feeds are stopped.

@@ -1,5 +1,6 @@
 import LogFormats
 import Support
+import Tracks
 
 extension Intake {
     /// Reads one JSON message per line, until the input ends or the feeds are stopped.

@@ -1,6 +1,7 @@
 import Foundation
 import Platform
 import Support
+import Tracks
 
 /// Reads one GPS receiver over a socket or a serial port, and reconnects whenever the connection is lost.
 final class Receiver<Speech: Dialect> {

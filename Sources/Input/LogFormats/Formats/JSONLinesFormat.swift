@@ -18,7 +18,7 @@ enum JSONLinesFormat: LogFormat {
 
     static func read(_ input: LogInput, into collector: FixCollector) throws {
         collector.interval = collector.interval ?? 2
-        var reader = Reader(collector)
+        var reader = try Reader(collector)
         let hasPrefixes = input.head.withBytes { Self.hasPrefixes($0.trimmed) }
         if !hasPrefixes, isDocument(input) {
             try input.whole().withBytes { text in
@@ -110,9 +110,12 @@ enum JSONLinesFormat: LogFormat {
         var picker = TrackPicker()
         private var names: FieldNames
         private var hasAdvice = false
+        /// Reads a recording's arrival times. It is separate, so that they cannot affect how the fixes' times are read.
+        private let arrivalTimes: TimeReader
 
-        init(_ collector: FixCollector) {
+        init(_ collector: FixCollector) throws {
             (self.collector, names) = (collector, FieldNames(columns: collector.options.columns))
+            arrivalTimes = try TimeReader(options: LogOptions())
         }
 
         mutating func add(_ object: JSON, prefix: Bytes = .empty, place: @autoclosure () -> String?) throws {
@@ -133,6 +136,10 @@ enum JSONLinesFormat: LogFormat {
             {
                 return collector.dropped.add(
                     .badTime, example: (place().map { $0 + ": " } ?? "") + text.withBytes(\.excerpt))
+            }
+            if record.role != nil, let received = object["received"] {
+                let arrival = try arrivalTimes.instant(received.scalar)
+                reading.arrival = arrival.flatMap { $0 >= TimeReader.firstDate ? $0 : nil }
             }
             try picker.add(reading, of: TrackPicker.Owner(role: record.role, driver: record.driver))
         }

@@ -5,6 +5,8 @@ import Tracks
 /// A fix as it was read from a log, before validation. A missing coordinate is NaN.
 struct Reading {
     var time: Instant?
+    /// When a live session received the fix. Only a recording has it.
+    var arrival: Instant?
     var latitude = Double.nan
     var longitude = Double.nan
     /// Whether the receiver says that it has no fix.
@@ -77,6 +79,12 @@ struct Reading {
     }
 
     private static let blank = Fix(time: .epoch, coordinate: Coordinate(earthCentred: Vector3(1, 0, 0)))
+}
+
+extension Reading {
+    init(_ fix: Fix) {
+        (time, latitude, longitude, details) = (fix.time, fix.coordinate.latitude, fix.coordinate.longitude, fix)
+    }
 }
 
 extension Bytes {

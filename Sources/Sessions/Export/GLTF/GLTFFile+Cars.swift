@@ -6,11 +6,6 @@ import Support
 import Video
 import World
 
-extension Rotation {
-    /// The rotation from body axes to glTF's axes, in which an object faces along z, with y up and x to its left.
-    static let nodeFromBody = Rotation(x: .unitZ, y: -.unitX, z: -.unitY)
-}
-
 extension GLTFFile {
     /// A car's node and its child nodes for the wheels. The car node's origin is on the ground under the car's pivot.
     typealias Car = (node: Number, wheels: [(node: Number, radius: Double)])

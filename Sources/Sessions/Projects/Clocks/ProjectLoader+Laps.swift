@@ -10,7 +10,7 @@ extension ProjectLoader {
     package func laps(of log: PlacedLog, in settings: SceneSettings, beside other: Laps? = nil) -> Laps? {
         var part = SceneSettings()
         (part.lapLine, part.lapFinish) = (settings.lapLine, settings.lapFinish)
-        (part.placement, part.filter) = (settings.placement, settings.filter)
+        (part.placement, part.filter) = (settings.placement.ofWholeLog, settings.filter)
         let step = LapFinding(track: log.filtered, marks: log.log.timerMarks, settings: part, other: other)
         return cache.result(of: step, slot: "\(log.role) \(other == nil)").value
     }
@@ -47,7 +47,7 @@ extension ProjectLoader {
         try zip(settings.drivers, logs).map { driver, log in
             let span = span.lowerBound - .seconds(driver.trail)...span.upperBound
             guard let choice = driver.lap else {
-                let part = smoothed(log, during: span, in: settings)
+                let part = motion(ofDriver: log, during: span, in: settings)
                 return (part.trajectory, nil, part.notes)
             }
             let (lap, laps) = try self.lap(choice, of: log, for: driver.name, in: settings, beside: own)

@@ -12,6 +12,7 @@ package struct PlacedLog: Equatable, Sendable {
     /// Whether this is the rider's log or a driver's.
     let role: LogOptions.Role
     let read: Cached<Log>
+    let adjustment: LogAdjustment
     let filtered: Cached<Track>
     /// The offset that converts the log's own times to the scene's clock.
     package var offset = TimeSpan.zero

@@ -13,6 +13,7 @@ extension ProjectLoader {
     package func log(at path: String, source: SourceSettings, role: LogOptions.Role, in settings: SceneSettings) throws
         -> PlacedLog
     {
+        if let given = logsInMemory[path] { return try filtered(given, from: path, role: role, in: settings) }
         var options = LogOptions(source, role: role)
         options.keepsChannels = role == .rider && !settings.hud.channels.isEmpty
         let step = LogReading(file: FileVersion(path), options: options)
@@ -149,12 +150,12 @@ extension ProjectLoader {
         // Subtitles are timed in video time, which differs from real time in a time-lapse.
         let rate = role == .rider && log.value.clock == .video ? settings.video.rate : 1
         do {
-            let step = Filtering(
-                log: log, pace: pace ?? VideoClock(start: .epoch, rate: rate), datumChange: datumChange,
-                filter: settings.filter)
+            let adjustment = LogAdjustment(
+                pace: pace ?? VideoClock(start: .epoch, rate: rate), datumChange: datumChange)
+            let step = Filtering(log: log, adjustment: adjustment, filter: settings.filter)
             let track = try cache.result(
                 of: step, slot: "\(role)\(pace == nil && datumChange == nil ? "" : " adjusted")")
-            return PlacedLog(path: path, role: role, read: log, filtered: track)
+            return PlacedLog(path: path, role: role, read: log, adjustment: adjustment, filtered: track)
         } catch {
             throw Failure(path, error.message)
         }
@@ -211,12 +212,19 @@ private struct EmbeddedLog: LoadingStep {
 
 private struct Filtering: LoadingStep {
     let log: Cached<Log>
-    let pace: VideoClock
-    let datumChange: DatumChange?
+    let adjustment: LogAdjustment
     let filter: FilterSettings
 
-    func make() throws(Failure) -> Track {
-        var fixes = log.value.freshFixes
+    func make() throws(Failure) -> Track { try Track(adjustment.applied(to: log.value.freshFixes), filter: filter) }
+}
+
+/// The changes that put a log's times on a real clock, and its altitudes in the rider's datum.
+struct LogAdjustment: Equatable, Sendable {
+    let pace: VideoClock
+    let datumChange: DatumChange?
+
+    func applied(to logged: [Fix]) -> [Fix] {
+        var fixes = logged
         if pace != VideoClock(start: .epoch) {
             for index in fixes.indices { fixes[index].time = pace.instant(at: fixes[index].time.sinceEpoch) }
             fixes = fixes.inOrder(by: \.time)
@@ -228,7 +236,7 @@ private struct Filtering: LoadingStep {
                 }
             }
         }
-        return try Track(fixes, filter: filter)
+        return fixes
     }
 }
 

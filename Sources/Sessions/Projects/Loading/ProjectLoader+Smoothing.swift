@@ -10,7 +10,7 @@ extension ProjectLoader {
     ) -> SmoothedLog {
         let wanted = log.track.fixes.indices(neededDuring: span.moved(by: .zero - log.offset), by: \.time)
         let step = Smoothing(
-            track: log.filtered, wanted: wanted, placement: settings.placement, filter: settings.filter)
+            track: log.filtered, wanted: wanted, placement: settings.placement.ofWholeLog, filter: settings.filter)
         let own = cache.result(of: step, slot: "\(log.role) for \(purpose)")
         return SmoothedLog(
             cached: own, offset: log.offset, notes: log.log.notes + own.value.notes.map { $0.about(log.path) })

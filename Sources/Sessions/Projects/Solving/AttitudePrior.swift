@@ -111,7 +111,8 @@ extension ProjectLoader {
         return AttitudePrior(origin: .travel(log, along: .course), followsCourse: true)
     }
 
-    func fixedPrior(for sources: SceneSources) -> AttitudePrior {
+    /// With `usesRider`, the rider's first heading serves if the scene and the video state none.
+    func fixedPrior(for sources: SceneSources, usesRider: Bool = true) -> AttitudePrior {
         func prior(_ heading: Angle, _ notes: [Note]) -> AttitudePrior {
             AttitudePrior(origin: .fixed(heading: heading), notes: notes)
         }
@@ -121,7 +122,7 @@ extension ProjectLoader {
             let notes = isMagnetic && declination == nil ? [FixFilter.declinationWarning] : []
             return prior(heading + (isMagnetic ? declination ?? .zero : .zero), notes)
         }
-        if let log = sources.rider.log, compassPrior(for: sources) ?? coursePrior(for: sources) != nil,
+        if usesRider, let log = sources.rider.log, compassPrior(for: sources) ?? coursePrior(for: sources) != nil,
             case let start = log.range.lowerBound,
             let heading = smoothed(log, during: start...start, in: sources.settings, for: "first heading").trajectory
                 .whereabouts(at: start).pose?.heading
@@ -129,7 +130,7 @@ extension ProjectLoader {
             return prior(heading, [.note("camera.heading is not set, so the camera keeps the rider's first heading")])
         }
         let nearest = sources.drivers.lazy.compactMap { driver in
-            driver.firstMeeting(with: sources.rider.trajectory, during: sources.timeRange).map { rider, pose in
+            driver.firstMeeting(with: sources.rider.trajectory, during: sources.timeRange).map { rider, pose, _ in
                 (name: driver.name, bearing: Angle.bearing(of: rider.coordinate.offset(to: pose.coordinate)))
             }
         }.first

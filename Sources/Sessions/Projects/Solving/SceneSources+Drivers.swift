@@ -16,6 +16,7 @@ extension SceneSources {
     func correctedDrivers(seenBy track: any CameraTrack, on road: any RoadSurface, solve: CameraSolve?) -> (
         drivers: [Driver], notes: [Note]
     ) {
+        guard settings.placement.motion != .live else { return (drivers, notesOnUnusedCorrections) }
         let (range, sampleCount) = (timeRange, 100)
         let places = (0...sampleCount).lazy.compactMap {
             let share = Double($0) / Double(sampleCount)

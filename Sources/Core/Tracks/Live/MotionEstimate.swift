@@ -1,7 +1,6 @@
 import Foundation
 import Geometry
 import Support
-import Tracks
 
 /// A Kalman filter for a vehicle's position and velocity at its last fix. It assumes a constant speed along an arc.
 /// Unlike the smoother that is used for logs, it can use only past fixes.

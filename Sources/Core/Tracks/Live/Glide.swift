@@ -1,6 +1,5 @@
 import Geometry
 import Support
-import Tracks
 
 /// A vehicle's displayed motion from the arrival of one fix until the arrival of the next.
 ///
@@ -24,6 +23,8 @@ struct Glide: Sendable {
     let target: State
     /// How long `offset` takes to fade to zero, in seconds.
     private let glide: Double
+    /// How long the angles, the altitude and the speed take to reach their new values, in seconds.
+    private let blend: Double
     /// The motion estimate that extrapolates the target, and the seconds for which it does so at full speed. If this is
     /// nil, the target stays at the fix, and the vehicle moves towards it at a constant speed.
     private let prediction: (estimate: MotionEstimate, reach: Double)?
@@ -33,11 +34,13 @@ struct Glide: Sendable {
     private var drift = Vector2.zero
 
     /// `reach` is the number of seconds after the fix for which the motion is extrapolated at full speed.
+    /// `blend` is the same as `glide` unless it is given.
     init(
-        start: Instant, target: State, glide: Double, prediction: (estimate: MotionEstimate, reach: Double)?,
-        after last: Glide?
+        start: Instant, target: State, glide: Double, blend: Double? = nil,
+        prediction: (estimate: MotionEstimate, reach: Double)?, after last: Glide?
     ) {
         (self.start, self.target, self.glide, self.prediction) = (start, target, max(glide, 1e-6), prediction)
+        self.blend = max(blend ?? glide, 1e-6)
         frame = LocalFrame(origin: target.pose.coordinate)
         guard let last else { return }
         let step = TimeSpan.seconds(0.01)
@@ -50,7 +53,7 @@ struct Glide: Sendable {
     }
 
     func state(at time: Instant) -> State {
-        let share = ((time - start).seconds / glide).clamped(to: 0...1)
+        let elapsed = (time - start).seconds
         var state = target
         var place = lead(at: time)
         let coasted = coasted(at: time)
@@ -58,12 +61,15 @@ struct Glide: Sendable {
         state.pose.heading = target.pose.heading.map { ($0 + turn).positive }
         state.pose.course = target.pose.course.map { ($0 + turn).positive }
         state.pose.odometer += target.pose.speed * coasted
-        if let before, share < 1 {
+        if elapsed < glide {
             // With a prediction, follow a cubic curve that blends the old velocity into the new velocity. With no
             // prediction, move linearly.
-            let done = prediction == nil ? share : share.smoothStep(from: 0, to: 1)
-            place += offset * (1 - done)
+            let share = max(elapsed / glide, 0)
+            place += offset * (1 - eased(share))
             if prediction != nil { place += drift * (glide * share * (1 - share) * (1 - share)) }
+        }
+        if let before, elapsed < blend {
+            let done = eased(max(elapsed / blend, 0))
             state = State(
                 pose: before.pose.mixed(with: state.pose, done), pitch: before.pitch.mixed(with: state.pitch, done),
                 roll: before.roll.mixed(with: state.roll, done))
@@ -71,6 +77,8 @@ struct Glide: Sendable {
         state.pose.coordinate = frame.coordinate(at: place)
         return state
     }
+
+    private func eased(_ share: Double) -> Double { prediction == nil ? share : share.smoothStep(from: 0, to: 1) }
 
     /// The target's predicted displacement from the fix, in metres.
     private func lead(at time: Instant) -> Vector2 {

@@ -1,5 +1,4 @@
 import Geometry
-import Tracks
 
 /// The path travelled, for drawing on a map. It keeps a bounded number of points, by spacing them further apart as the
 /// path grows.

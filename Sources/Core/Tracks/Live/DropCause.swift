@@ -13,7 +13,7 @@ package enum DropCause: String, CaseIterable, Sendable {
     case jump = "impossibly far"
 
     /// The warning that is shown the first time that a message is dropped for this cause.
-    var warning: String {
+    package var warning: String {
         switch self {
         case .malformed: "dropped a message that holds no readable position"
         case .oversized: "dropped an oversized message"
@@ -33,6 +33,8 @@ package enum DropCause: String, CaseIterable, Sendable {
 package struct Tally: Equatable, Sendable, CustomStringConvertible {
     package var used = 0
     package var dropped: [DropCause: Int] = [:]
+
+    package init(used: Int = 0, dropped: [DropCause: Int] = [:]) { (self.used, self.dropped) = (used, dropped) }
 
     /// A summary such as `120 fixes; dropped 2 malformed, 1 stale`.
     package var description: String {
