@@ -85,11 +85,14 @@ package final class Subprocess: @unchecked Sendable {
     }
 }
 
-/// Whether the condition comes true before a generous limit.
+/// Whether the condition comes true before a generous limit. A single pause counts as one second at most, so that a
+/// machine which is suspended or starved for a while does not fail whichever tests were waiting.
 package func eventually(seconds: Double = 60, _ condition: () throws -> Bool) rethrows -> Bool {
-    let deadline = ContinuousClock.now + .seconds(seconds)
+    var (left, last) = (Duration.seconds(seconds), ContinuousClock.now)
     while try !condition() {
-        guard ContinuousClock.now < deadline else { return false }
+        let now = ContinuousClock.now
+        (left, last) = (left - min(now - last, .seconds(1)), now)
+        guard left > .zero else { return false }
         usleep(10_000)
     }
     return true

@@ -57,9 +57,13 @@ bool find_hidden(DepthEvidence evidence, Grey full, int left, int top, int width
     const bool hasPicture = evidence.picture.bytes && full.bytes;
     const Raster picture(hasPicture ? evidence.picture : Grey{1, 1, &blank}, cells);
     if (hasPicture && evidence.neighbour_count > 0) {
-        const Raster nearer = sweepPlanes(evidence, picture, drawn);
+        Raster nearer = sweepPlanes(evidence, picture, drawn);
+        for (ptrdiff_t i = 0; i < evidence.object_count; i++) {
+            if (evidence.objects[i].is_moving) clearMovingObject(evidence.objects[i], cells, nearer);
+        }
         for (size_t i = 0; i < hidden.size(); i++) hidden.values[i] = std::max(hidden.values[i], nearer.values[i]);
     }
+    for (ptrdiff_t i = 0; i < evidence.object_count; i++) addSilhouette(evidence.objects[i], evidence, drawn, hidden);
     if (*std::max_element(hidden.at(0, 0), hidden.at(0, cells.rows)) < options.visibleScore) return false;
 
     // The filter's coefficients are found on the cells, and then applied to the full picture's pixels.

@@ -72,6 +72,13 @@ struct GuidedFilter {
 /// drawn there. `drawn` contains the inverse depths of what is drawn.
 Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const Raster &drawn);
 
+/// Lowers the plane sweep's scores to zero in and around an object that moves, because parallax misjudges its depth.
+void clearMovingObject(const DetectedObject &object, Lattice cells, Raster &scores);
+
+/// Raises the score in `hidden` for each cell that a detected object covers, if the object is in front of what is drawn
+/// there. `drawn` contains the inverse depths of what is drawn.
+void addSilhouette(const DetectedObject &object, const DepthEvidence &evidence, const Raster &drawn, Raster &hidden);
+
 /// A cell's fractional position between the nodes on either side of it, from 0 to 1. `cell` is a column or a row.
 inline float shareToNextNode(int cell) { return float(cell % options.nodeSpacing) / options.nodeSpacing; }
 

@@ -16,6 +16,7 @@ package struct SceneSettings: Equatable, Sendable {
     package var lapFinish: Coordinate?
     package var lapLine: Coordinate?
     package var marksFile: String?
+    package var detectionsFile: String?
     package var scale = ScaleSettings()
     package var placement = PlacementSettings()
     package var arrow = ArrowSettings()
@@ -134,6 +135,8 @@ package struct DriverSettings: Hashable, Sendable {
     package var line: Line?
     /// Where the real car appears in the video. Each mark is a frame number, and then a pixel's u and v.
     package var marks: [[Double]] = []
+    /// Whether the real car was there while the video was filmed. If this is nil, the loader decides.
+    package var isFilmed: Bool?
     package var model = "sedan"
     package var node: String?
     package var forward: Axis?
@@ -203,6 +206,8 @@ package struct ArrowSettings: Hashable, Sendable {
     package var height = 0.5
     package var size = 1.0
     package var color: Color?
+    /// Whether to draw the ring that shows a car's position error. If this is nil, only filmed drivers get one.
+    package var hasRing: Bool?
 }
 
 package struct HUDSettings: Hashable, Sendable {

@@ -166,6 +166,11 @@ extension Setting {
                 .rows([("frame", .number(0...1e9)), ("u", .number(-1e6...1e6)), ("v", .number(-1e6...1e6))]),
                 "Where the real car stands in some frames, as in marks.file. Dragging a car in the window adds one."),
             Setting(
+                driver: "filmed", \.isFilmed, .flag,
+                "Whether the real car was there while the video was filmed. Only such a driver is sought among the "
+                    + "boxes of detections.file. If unset, it is true unless the driver has a lap, has the offset "
+                    + "\"start\", or drives the rider's own log."),
+            Setting(
                 driver: "model", \.model, .nameOrPath,
                 "sedan, taxi, van, coupe, gt or kart, or a DAE, glTF, GLB, OBJ or FBX file. With none, only the arrow and label are drawn."
             ),
@@ -199,7 +204,11 @@ extension Setting {
         + [
             Setting(
                 "marks.file", \.marksFile, .path,
-                "A CSV of frame, driver, u and v. Each row gives the pixel at which the real car stands in that frame.")
+                "A CSV of frame, driver, u and v. Each row gives the pixel at which the real car stands in that frame."),
+            Setting(
+                "detections.file", \.detectionsFile, .path,
+                "A detector's boxes around vehicles and people, as `curbside detect` writes them. They show where "
+                    + "each filmed driver really is, and what hides a car."),
         ]
 
     private static let scale: [Setting] = [
@@ -253,6 +262,10 @@ extension Setting {
         Setting(
             "arrow.size", \.arrow.size, .number(0.01...100, usual: 0.25...4), "The arrow's size, where 1 is normal."),
         Setting("arrow.color", \.arrow.color, .color, "The colour of every arrow. If unset, each driver has its own."),
+        Setting(
+            "arrow.ring", \.arrow.hasRing, .flag,
+            "Draw a ring on the ground, within which the real car is 19 times in 20. If unset, each filmed driver "
+                + "has one."),
         Setting(
             "hud.show", \.hud.isShown, .flag,
             "Draw the 2D overlays: the status, labels, edge markers, map and colour probe."),

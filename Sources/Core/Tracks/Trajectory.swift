@@ -19,6 +19,9 @@ package struct VehicleState: Equatable, Sendable {
     package var odometer = 0.0
     /// The position's accuracy in metres, as the receiver reports it.
     package var accuracy: Double?
+    /// How far above the estimated road the footage shows the vehicle, in metres. It corrects errors in the road's
+    /// height and in the camera's pitch, and is zero unless the real car has been found.
+    package var lift = 0.0
 
     package init(coordinate: Coordinate) { self.coordinate = coordinate }
 }

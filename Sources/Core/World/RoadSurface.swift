@@ -15,6 +15,15 @@ package protocol RoadSurface: Sendable {
     func elevation(of camera: Camera, at time: Instant) -> Double
 }
 
+extension RoadSurface {
+    /// The ground on which a vehicle is drawn: the road under it, raised by its `lift`.
+    package func footing(of pose: VehicleState, from camera: Camera, at time: Instant) -> Ground? {
+        ground(under: pose, from: camera, at: time).map {
+            Ground(point: $0.point + .unitZ * pose.lift, normal: $0.normal)
+        }
+    }
+}
+
 /// A spot on the road, in the world's axes: metres east, north and up of the camera.
 package struct Ground: Equatable, Sendable {
     package let point: Vector3

@@ -30,10 +30,12 @@ package struct FramePlan: Equatable, Sendable {
     /// The effects that make the cars match the footage. Nil leaves the cars sharp and free of noise.
     package var finish: Finish?
     package var trails: [Ribbon]
+    /// The rings that show how unsure each car's position is. They are drawn with the trails.
+    package var rings: [Ribbon]
     package var cars: [DrawnCar]
     /// The arrows and edge markers, ordered from far to near.
     package var pointers: [Pointer]
-    /// Labels, the status panel, the map, the colour probe and the gauges.
+    /// The brackets around real cars, the labels, the status panel, the map, the colour probe and the gauges.
     package var hud: [FlatShape]
 
     package var camera: Camera { placement.camera }
@@ -73,7 +75,7 @@ extension Scene {
         for var car in whole.cars {
             (car.shadowStrength, car.opacity) = (0, 1)
             var plan = whole
-            (plan.cars, plan.trails, plan.finish) = ([car], [], nil)
+            (plan.cars, plan.trails, plan.rings, plan.finish) = ([car], [], [], nil)
             plan.occlusion?.strength = 1
             plans[car.name] = plan.masked(by: occluders)
         }
@@ -90,7 +92,7 @@ extension Scene {
         let (status, layout) = layout(for: framed)
         let pointers = pointers(for: framed, in: layout)
 
-        var hud: [FlatShape] = []
+        var hud = brackets(for: framed, in: layout)
         if settings.hud.isShown {
             if let frame = layout.frames[.map] {
                 let state = mapState(for: framed)
@@ -108,13 +110,15 @@ extension Scene {
         let thumbnail = settings.light.isAutomatic ? observations.thumbnail : nil
         let cars = cars(for: placement, light: light, thumbnail: thumbnail)
         let passed = waypoints(for: placement)
+        let objects = detections?.appearances(at: videoTime, seenBy: placement.camera) ?? []
         let plan = FramePlan(
             framing: framing, placement: placement, light: light, quality: settings.light.quality,
             effort: effort, mask: observations.mask, occlusion: Occlusion(occlusionStyle, matte: observations.matte),
             finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
-            trails: trails(for: placement, along: passed, in: layout), cars: cars,
+            trails: trails(for: placement, along: passed, in: layout),
+            rings: rings(for: placement, among: objects, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
-        return (plan, occluders(for: placement, trails: passed, observations: observations))
+        return (plan, occluders(for: placement, trails: passed, objects: objects, observations: observations))
     }
 
     /// Returns the map tiles that a frame shows. Planning uses only tiles that are already loaded, so a caller that

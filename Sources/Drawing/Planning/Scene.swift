@@ -17,11 +17,15 @@ package struct Scene: Sendable {
     package var drivers: [Driver]
     package var map: MapData
     package var dashboard: Dashboard
+    /// The vehicles and people in the footage. It is nil if the scene has no `detections.file`.
+    package var detections: Detections?
 
     package init(
         settings: SceneSettings, clock: VideoClock, cameraTrack: any CameraTrack, road: any RoadSurface,
-        rider: any Trajectory, drivers: [Driver], map: MapData = MapData(), dashboard: Dashboard = Dashboard()
+        rider: any Trajectory, drivers: [Driver], map: MapData = MapData(), dashboard: Dashboard = Dashboard(),
+        detections: Detections? = nil
     ) {
+        self.detections = detections
         (self.settings, self.clock, self.cameraTrack, self.road) = (settings, clock, cameraTrack, road)
         (self.rider, self.drivers, self.map, self.dashboard) = (rider, drivers, map, dashboard)
     }
@@ -40,15 +44,23 @@ package struct Driver: Sendable {
     /// The rider's time gaps to this driver's lap. It is nil unless the driver is a ghost that repeats a lap.
     package var gaps: LapGaps?
     package var shape: CarShape
-    /// The correction for the receiver's error, estimated from `line`, the marks and the camera solve.
+    /// The correction for the receiver's error, estimated from `line`, the marks, the boxes and the camera solve.
     package var correction: DriverCorrection?
+    /// Whether the real car was there while the video was filmed. It is false for a ghost.
+    package var isFilmed: Bool
+    /// When the real car is seen among `Scene.detections`.
+    package var sightings = Sightings()
 
     package init(settings: DriverSettings, trajectory: any Trajectory, shape: CarShape, gaps: LapGaps? = nil) {
         (self.settings, self.trajectory, self.shape, self.gaps) = (settings, trajectory, shape, gaps)
+        isFilmed = settings.isFilmed ?? (settings.lap == nil && settings.offset != .start)
     }
 
     package var name: String { settings.name }
     package var label: String { settings.label ?? settings.name }
+
+    /// Whether the real car has been found, and no model is drawn over it.
+    package var showsRealCar: Bool { settings.model == DriverSettings.noModel && sightings.size != nil }
 
     /// Returns the driver's position, after `settings.shift` and then `correction` have been applied.
     package func whereabouts(at time: Instant) -> Whereabouts {

@@ -13,7 +13,7 @@ import World
 package struct Trace {
     /// Columns that are added on request.
     package enum Extra: String, CaseIterable, Sendable {
-        case color, address, gap, world, lens, hidden
+        case color, address, gap, world, lens, hidden, error
 
         package var help: String {
             switch self {
@@ -23,6 +23,7 @@ package struct Trace {
             case .world: columns.joined(separator: ", ") + "; speed is in m/s"
             case .lens: columns.joined(separator: ", ")
             case .hidden: "the share of the car that obstacles hide, from 0 to 1"
+            case .error: "the radius in metres within which the real car lies 19 times in 20"
             }
         }
 
@@ -112,6 +113,7 @@ package struct Trace {
                     fields(pose?.coordinate) + [pose?.speed.fixed(3)] + fields(placement.camera.position?.coordinate)
                 case .lens: [lens.focal.x, lens.focal.y, lens.centre.x, lens.centre.y].map { $0.fixed(3) }
                 case .hidden: [hidden[driver.name]?.fixed(3)]
+                case .error: [placed.error?.fixed(3)]
                 }
             }
             return (own + camera + added).map { $0 ?? "" }.joined(separator: ",")

@@ -41,10 +41,10 @@ package struct Project: Sendable {
             (track, rider) = (StillCameraTrack(track.camera(at: taken)), Standing(rider.whereabouts(at: taken).pose))
         }
         let road = settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude)
-        let (drivers, driverNotes) = sources.correctedDrivers(seenBy: track, on: road, solve: solve)
+        let (drivers, detections, driverNotes) = sources.correctedDrivers(seenBy: track, on: road, solved: solved)
         let scene = Scene(
             settings: settings, clock: sources.clock, cameraTrack: track, road: road, rider: rider, drivers: drivers,
-            map: sources.map, dashboard: sources.dashboard
+            map: sources.map, dashboard: sources.dashboard, detections: detections
         ).withSettledMap
         var notes = sources.notes + prior.notes + driverNotes
         if sources.soughtLens.isAssumed, solve?.report.focalDeviation == nil {
@@ -103,6 +103,7 @@ struct SceneSources: Sendable {
     let map: MapData
     /// The marks from `marks.file` and from each driver's own `marks` key.
     let marks: [Mark]
+    let detections: Cached<DetectionFile>?
     let notes: [Note]
     let files: [String]
     let dashboard: Dashboard

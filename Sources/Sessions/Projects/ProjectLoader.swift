@@ -114,9 +114,11 @@ package final class ProjectLoader: Sendable {
         if sought.isAssumed { lens.focal = lens.focal * (Double(mask.value.picture.width) / Double(video.size.width)) }
         let depth = try companion("occlusion.depth", at: settings.occlusion.depth, of: video)
         let matte = try companion("occlusion.matte", at: settings.occlusion.matte, of: video)
+        let detections = try detections(settings, video: video)
         try report(1)
         let named = [
             settings.camera.maskFile, settings.camera.profile, settings.map.osm, settings.marksFile,
+            settings.detectionsFile,
             rider.motion?.path,
             riderLog?.path,
         ]
@@ -125,8 +127,8 @@ package final class ProjectLoader: Sendable {
             zoom: Zoom(record, on: timing.clock), soughtLens: sought, rider: rider, drivers: drivers,
             driverLogs: driverLogs, models: Dictionary(zip(drivers.map(\.name), models)) { first, _ in first },
             mask: mask, depth: depth, matte: matte, map: try map(settings, duration: video.duration, monitor: monitor),
-            marks: try Mark.all(in: settings, frameCount: video.frameTimes.count),
-            notes: notes + models.flatMap(\.notes),
+            marks: try Mark.all(in: settings, frameCount: video.frameTimes.count), detections: detections,
+            notes: notes + (detections?.value.notes ?? []) + models.flatMap(\.notes),
             files: [video, depth, matte].flatMap { $0?.files ?? [] } + named.compactMap { $0 } + driverLogs.map(\.path)
                 + (riderLog?.laterPaths ?? []) + models.flatMap(\.files), dashboard: dashboard)
     }

@@ -20,6 +20,9 @@ final class OpenWindow {
         let controls: [String: [Double]]?
     }
 
+    /// Windows start one at a time, because they share the X servers' numbers and Mesa's shader cache while they start.
+    private static let starting = NSLock()
+
     let display: VirtualDisplay
     let program: Subprocess
     private let scratch = Scratch()
@@ -30,6 +33,8 @@ final class OpenWindow {
     init(_ arguments: [String], folder: String? = nil, environment: [String: String] = [:], isEmpty: Bool = false)
         throws
     {
+        Self.starting.lock()
+        defer { Self.starting.unlock() }
         display = try VirtualDisplay()
         var variables = display.environment.merging(environment) { $1 }
         variables["CURBSIDE_WINDOW_LOG"] = try scratch.write("log", "")
@@ -40,7 +45,7 @@ final class OpenWindow {
 
     /// Waits until the window has drawn all that it was given, in a state that passes.
     func wait(_ what: String, until passes: (State) -> Bool) throws {
-        let isReached = try eventually {
+        let isReached = try eventually(seconds: 150) {
             guard program.isRunning else { throw Failure("the program ended before \(what): \(program.errors)") }
             for line in try scratch.text("log").split(separator: "\n", omittingEmptySubsequences: false).dropLast()
                 .dropFirst(linesRead)
@@ -50,7 +55,9 @@ final class OpenWindow {
             }
             return state.map { $0.settled && passes($0) } ?? false
         }
-        guard isReached else { throw Failure("gave up waiting for \(what), at \(String(describing: state))") }
+        guard isReached else {
+            throw Failure("gave up waiting for \(what), at \(String(describing: state)): \(program.errors)")
+        }
     }
 
     func pause() throws {

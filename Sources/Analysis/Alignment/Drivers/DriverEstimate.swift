@@ -18,13 +18,17 @@ package protocol DriverEvidence {
 /// known directly, and the GPS receiver's slow drift, called wander. The wander is modelled as a Gauss-Markov process.
 /// One measurement therefore also moves the car at earlier and later times, with an effect that fades over about a
 /// minute.
+///
+/// A third unknown, the tilt, is the angle in radians by which the footage shows the car above the estimated road. It
+/// comes from errors in the road's height and the camera's pitch, and only a detector's boxes measure it.
 package struct DriverEstimate {
     package enum Measurement {
         /// A correction that is known exactly at one knot. `move` is added to the position, and `turn` is added to the
         /// heading.
         case known(knot: Int, move: Vector2, turn: Angle = .zero)
-        /// The dot product of `factors` and the move at `time` should equal `target`, with a standard deviation of 1.
-        case linear(time: Instant, factors: Vector2, target: Double)
+        /// The dot product of `factors` and the unknowns at `time` should equal `target`, with a standard deviation of
+        /// 1. The unknowns are the move east, the move north and the tilt.
+        case linear(time: Instant, factors: Vector3, target: Double)
     }
 
     /// `shortestStep` is the usual time between knots, in seconds. A very long video gets a longer step, so that it has
@@ -32,13 +36,14 @@ package struct DriverEstimate {
     private static let shortestStep = 0.25
     private static let mostKnots = 40_000.0
     /// The number of iterations of the estimate. It must be iterated because the measurements from marks, and from the
-    /// rider's line in a bend, depend nonlinearly on the move.
+    /// rider's line in a bend, depend nonlinearly on the move, and because outliers among the boxes are given less
+    /// weight each time.
     private static let iterations = 4
-    /// The standard deviation of the difference between two phones' GPS errors, in metres along each axis.
-    private static let disagreement = 2.0.squareRoot() * PhoneWander
 
-    private let start: Instant
+    /// The time that the estimate covers.
+    let range: ClosedRange<Instant>
     private let step: TimeSpan
+    private let track: any CameraTrack
     /// The driver's logged state at a time, with the driver's shift applied.
     let logged: (Instant) -> VehicleState?
     /// The logged state at each knot, with its position in metres. An element is nil where the log has no fix.
@@ -49,26 +54,28 @@ package struct DriverEstimate {
     /// Whether any linear measurement has been used yet.
     private(set) var isMeasured = false
     private var turns: [Angle]
-    private var covariances: [Matrix2]
+    private var tilts: [Double]
+    private var covariances: [Matrix3]
 
     /// `frame` must have its origin near the camera. The items of `evidence` are applied in order, so each item can use
     /// the known moves that earlier items added.
     package init(
-        during range: ClosedRange<Instant>, in frame: LocalFrame, evidence: [any DriverEvidence],
-        logged: @escaping (Instant) -> VehicleState?
+        during range: ClosedRange<Instant>, in frame: LocalFrame, seenBy track: any CameraTrack,
+        evidence: [any DriverEvidence], logged: @escaping (Instant) -> VehicleState?
     ) {
         let seconds = (range.upperBound - range.lowerBound).seconds
         let (start, step) = (range.lowerBound, TimeSpan.seconds(max(Self.shortestStep, seconds / Self.mostKnots)))
-        (self.start, self.step, self.logged) = (start, step, logged)
+        (self.range, self.step, self.track, self.logged) = (range, step, track, logged)
         states = (0...Int(seconds / step.seconds) + 1).map { index in
             logged(start + step * Double(index)).map { ($0, frame.offset(to: $0.coordinate)) }
         }
         (knownMoves, wanders, turns) = (states.map { _ in .zero }, states.map { _ in .zero }, states.map { _ in .zero })
-        covariances = states.map { _ in Matrix2.identity * Self.disagreement.squared }
+        tilts = states.map { _ in 0 }
+        covariances = states.map { _ in Matrix3(diagonal: Vector3(1, 1, 0) * PositionError.ofTwoPhones.squared) }
 
         for _ in 0..<Self.iterations {
             (knownMoves, turns) = (states.map { _ in .zero }, states.map { _ in .zero })
-            var linear: [(time: Instant, factors: Vector2, target: Double)] = []
+            var linear: [(time: Instant, factors: Vector3, target: Double)] = []
             for each in evidence {
                 for measurement in each.measurements(about: self) {
                     switch measurement {
@@ -88,17 +95,14 @@ package struct DriverEstimate {
         let knots = states.indices.map { index in
             states[index].map {
                 DriverCorrection.Knot(
-                    move: knownMoves[index] + wanders[index], turn: turns[index], odometer: $0.pose.odometer)
+                    move: knownMoves[index] + wanders[index], covariance: covariances[index],
+                    lift: lift(of: $0.pose, at: time(ofKnot: index)), turn: turns[index], odometer: $0.pose.odometer)
             }
         }
         return DriverCorrection(start: start, step: step, knots: knots)
     }
 
-    /// The covariance of the move at a time, east and north, in square metres.
-    package func covariance(at time: Instant) -> Matrix2 {
-        let (knot, share) = place(of: time)
-        return covariances[knot] * (1 - share) + covariances[knot + 1] * share
-    }
+    private var start: Instant { range.lowerBound }
 
     func time(ofKnot index: Int) -> Instant { start + step * Double(index) }
 
@@ -111,6 +115,25 @@ package struct DriverEstimate {
         return (knownMoves[knot] + wanders[knot]).mixed(with: knownMoves[knot + 1] + wanders[knot + 1], share)
     }
 
+    /// Returns the corrected position at a time, in metres in the estimate's frame, or nil if the log has no fix there.
+    func position(at time: Instant) -> Vector2? {
+        let (knot, share) = place(of: time)
+        guard let from = states[knot] ?? states[knot + 1], let to = states[knot + 1] ?? states[knot] else { return nil }
+        return from.place.mixed(with: to.place, share) + move(at: time)
+    }
+
+    func tilt(at time: Instant) -> Double {
+        let (knot, share) = place(of: time)
+        return tilts[knot].mixed(with: tilts[knot + 1], share)
+    }
+
+    /// Converts the tilt at a time to a height in metres, at the distance of the corrected car. `pose` is as logged.
+    func lift(of pose: VehicleState, at time: Instant) -> Double {
+        let tilt = tilt(at: time)
+        guard tilt != 0, let camera = track.camera(at: time).position else { return 0 }
+        return tilt * (camera.coordinate.offset(to: pose.coordinate) + move(at: time)).length
+    }
+
     /// Returns the last knot at or before `time`, and how far `time` is towards the next knot, from 0 to 1.
     private func place(of time: Instant) -> (knot: Int, share: Double) {
         let place = ((time - start).seconds / step.seconds).clamped(to: 0...Double(states.count - 1))
@@ -118,19 +141,24 @@ package struct DriverEstimate {
         return (knot, place - Double(knot))
     }
 
-    /// Finds the most likely wander. Each equation involves at most two neighbouring knots, so the system is block
-    /// tridiagonal.
-    private mutating func solve(_ linear: [(time: Instant, factors: Vector2, target: Double)]) {
+    /// Finds the most likely wander and tilt. Each equation involves at most two neighbouring knots, so the system is
+    /// block tridiagonal.
+    private mutating func solve(_ linear: [(time: Instant, factors: Vector3, target: Double)]) {
         var system = TridiagonalSystem(count: states.count)
-        let kept = exp(-step.seconds / WanderTime)
-        let renewal = Self.disagreement * (1 - kept.squared).squareRoot()
-        for axis in [Vector2(1, 0), Vector2(0, 1)] {
-            system.add(at: 0, this: axis / Self.disagreement, next: .zero, target: 0)
+        let tilt = track.camera(at: start).method.tiltError
+        let processes = [
+            (Vector3.unitX, PositionError.ofTwoPhones, WanderTime), (.unitY, PositionError.ofTwoPhones, WanderTime),
+            (.unitZ, tilt.deviation.radians, tilt.seconds),
+        ]
+        for (axis, spread, correlationTime) in processes {
+            let kept = exp(-step.seconds / correlationTime)
+            let renewal = spread * (1 - kept.squared).squareRoot()
+            system.add(at: 0, this: axis / spread, next: .zero, target: 0)
             for knot in 0..<states.count - 1 {
                 // When a replayed lap restarts, the driver jumps back in its log. The GPS errors on the two sides of
                 // the jump are independent.
                 let restarts = states[knot + 1]?.pose.odometer ?? .infinity < states[knot]?.pose.odometer ?? -.infinity
-                let (memory, deviation) = restarts ? (0, Self.disagreement) : (kept, renewal)
+                let (memory, deviation) = restarts ? (0, spread) : (kept, renewal)
                 system.add(at: knot, this: axis * (-memory / deviation), next: axis / deviation, target: 0)
             }
         }
@@ -138,10 +166,10 @@ package struct DriverEstimate {
             let (knot, share) = place(of: time)
             let known = knownMoves[knot].mixed(with: knownMoves[knot + 1], share)
             system.add(
-                at: knot, this: factors * (1 - share), next: factors * share, target: target - factors.dot(known))
+                at: knot, this: factors * (1 - share), next: factors * share, target: target - factors.xy.dot(known))
         }
-        let solution = system.solution
-        guard solution.values.allSatisfy({ $0.length.isFinite }) else { return }
-        (wanders, covariances, isMeasured) = (solution.values, solution.covariances, true)
+        guard let solution = system.solution, solution.values.allSatisfy(\.isFinite) else { return }
+        (wanders, tilts) = (solution.values.map(\.xy), solution.values.map(\.z))
+        (covariances, isMeasured) = (solution.covariances, true)
     }
 }

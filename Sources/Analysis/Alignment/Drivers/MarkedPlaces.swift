@@ -25,11 +25,12 @@ package struct MarkedPlaces: DriverEvidence {
         marks.flatMap { mark -> [DriverEstimate.Measurement] in
             let scan = track.shutter?.scan(of: mark.pixel, in: track.size) ?? 0
             let (camera, time) = (track.camera(at: mark.time, scan: scan), track.instant(mark.time, scan: scan))
-            guard let pose = estimate.logged(time) else { return [] }
+            guard var pose = estimate.logged(time) else { return [] }
+            pose.lift = estimate.lift(of: pose, at: time)
             func ground(_ move: Vector2) -> Vector3? {
                 var moved = pose
                 moved.coordinate = pose.coordinate.moved(by: move)
-                return road.ground(under: moved, from: camera, at: time)?.point
+                return road.footing(of: moved, from: camera, at: time)?.point
             }
             var move = estimate.move(at: time)
             if !estimate.isMeasured, let point = ground(move) {
@@ -48,7 +49,7 @@ package struct MarkedPlaces: DriverEvidence {
             return [\Vector2.x, \.y].map { part in
                 let gradient = Vector2(byEast[keyPath: part], byNorth[keyPath: part])
                 let target = (mark.pixel - pixels[0])[keyPath: part] + gradient.dot(move)
-                return .linear(time: time, factors: gradient / noise, target: target / noise)
+                return .linear(time: time, factors: Vector3(gradient / noise, 0), target: target / noise)
             }
         }
     }

@@ -38,7 +38,7 @@ package struct RiderLine: DriverEvidence {
                 let deviation = Self.lineDeviation / estimate.knotInterval.squareRoot()
                 let factor = weight * pose.speed.smoothStep(from: 0, to: Self.fullSpeed) / deviation
                 return .linear(
-                    time: time, factors: passing.right * factor,
+                    time: time, factors: Vector3(passing.right * factor, 0),
                     target: (move.dot(passing.right) - passing.aside) * factor)
             }
             // Turn the car to the nearer of the line's two directions, because the driver or the rider may be

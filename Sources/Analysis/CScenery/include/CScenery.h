@@ -49,6 +49,16 @@ typedef struct {
     float from_east, from_north, to_east, to_north, top, clearance;
 } UprightWall;
 
+/// A vehicle or a person that a detector found. Its box is in pixels of the reduced picture.
+typedef struct {
+    float centre_x, centre_y, half_width, half_height;
+    /// The unit direction in the picture from the object's foot to its top. It lies along one of the picture's axes.
+    float up_x, up_y;
+    /// The inverse of the distance in metres to the object's centre.
+    float inverse_depth;
+    bool is_vehicle, is_moving;
+} DetectedObject;
+
 /// All that is known of the depth in one region of a frame.
 typedef struct {
     Lattice lattice;
@@ -66,6 +76,8 @@ typedef struct {
     const float *inverse_depth_of_value;
     const UprightWall *walls;
     ptrdiff_t wall_count;
+    const DetectedObject *objects;
+    ptrdiff_t object_count;
 } DepthEvidence;
 
 /// Writes a mask for a rectangle of the full-size picture, from 0 for visible to 255 for hidden. The mask's edges are

@@ -102,6 +102,28 @@ typedef struct SceneryOptions {
     OPTION(float, visibleMapRatio, 1.12F);
     OPTION(float, hiddenMapRatio, 1.24F);
 
+    // MARK: A detector's boxes
+
+    /// Limits on an object's inverse depth divided by the inverse depth of what is drawn. The object starts to hide
+    /// what is drawn as that ratio rises through this range.
+    OPTION(float, visibleObjectRatio, 0.98F);
+    OPTION(float, hiddenObjectRatio, 1.04F);
+    /// How far the picture may move an object's typical outline inwards, as a share of its box's shorter half-side.
+    /// People vary more in shape than vehicles do.
+    OPTION(float, vehicleBand, 0.2F);
+    OPTION(float, personBand, 0.45F);
+    /// The picture may move the outline outwards by only this share of that band, because the box contains the object.
+    OPTION(float, largestOutwardVote, 0.35F);
+    /// The outline is enlarged by this share of the box's shorter half-side, and its edge is twice as wide. An outline
+    /// that is a little too large looks better than one that flickers.
+    OPTION(float, outlineMargin, 0.04F);
+    /// An object's grey levels are sampled on a square grid with this many points along each side, and are counted in
+    /// `greyBins` bins. Few bins keep the counts steady from frame to frame.
+    OPTION(int, silhouetteSamples, 48);
+    OPTION(size_t, greyBins, 10);
+    /// A grey level that makes up less than about this share of the samples has a weak vote.
+    OPTION(float, voteDamping, 0.03F);
+
     // MARK: The mask's edges
 
     /// The radius in cells, and the contrast in grey levels, of the filter that aligns the mask's edges with the

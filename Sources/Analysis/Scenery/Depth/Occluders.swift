@@ -26,10 +26,12 @@ package struct Occluders: Equatable, Sendable {
     package var parallax: Parallax?
     package var depth: DepthMap?
     package var walls: [Wall] = []
+    /// The vehicles and people that a detector found, with their boxes in the camera's pixels.
+    package var objects: [Detections.Appearance] = []
 
     package init(camera: Camera, drawn: DrawnDepth) { (self.camera, self.drawn) = (camera, drawn) }
 
-    package var isEmpty: Bool { walls.isEmpty && depth == nil && parallax?.isEmpty != false }
+    package var isEmpty: Bool { walls.isEmpty && objects.isEmpty && depth == nil && parallax?.isEmpty != false }
 
     /// A mask for a rectangle of the picture, from 0 for visible to 255 for hidden. Returns nil when no pixel is
     /// hidden. The rectangle is divided into about `cellBudget` cells, and the time taken is proportional to that
@@ -68,6 +70,8 @@ package struct Occluders: Equatable, Sendable {
                 to_north: Float($0.to.y), top: Float($0.top), clearance: Float($0.clearance))
         }
 
+        let objects = objects.map { DetectedObject($0, seenBy: camera, reducedSize: reduced.size) }
+
         // The C call needs pointers to many arrays at once, so each is copied to memory that is freed on return.
         var borrowed: [UnsafeMutableRawPointer] = []
         defer { for pointer in borrowed { pointer.deallocate() } }
@@ -89,7 +93,7 @@ package struct Occluders: Equatable, Sendable {
             hypotheses: lend(sweep?.inverseDepths ?? []), hypothesis_count: sweep?.inverseDepths.count ?? 0,
             depth: lend(depth?.image),
             inverse_depth_of_value: lend(depth?.inverseDepths ?? []),
-            walls: lend(walls), wall_count: walls.count)
+            walls: lend(walls), wall_count: walls.count, objects: lend(objects), object_count: objects.count)
         var bytes = [UInt8](repeating: 0, count: columns.count * rows.count)
         let full: GreyImage? = pictures?.full.size == camera.size ? pictures?.full : nil
         let isHidden = (full?.bytes ?? []).withUnsafeBufferPointer { luma in
@@ -120,6 +124,21 @@ package struct Occluders: Equatable, Sendable {
         return Lattice(
             left: Int32(across.lowerBound * step), top: Int32(down.lowerBound * step), step: Int32(step),
             columns: Int32(across.count), rows: Int32(down.count))
+    }
+}
+
+extension DetectedObject {
+    fileprivate init(_ object: Detections.Appearance, seenBy camera: Camera, reducedSize: PixelSize) {
+        let (box, scale) = (object.box, Double(reducedSize.width) / Double(camera.size.width))
+        // The camera may be upside down or on its side, so the object's top is on whichever side looks highest.
+        let top = box.sides.max { camera.ray(through: $0).z < camera.ray(through: $1).z } ?? box.low
+        let up = (top - box.centre).normalized
+        self.init(
+            centre_x: Float(box.centre.x * scale), centre_y: Float(box.centre.y * scale),
+            half_width: Float(max(abs(box.size.cross(up)) * scale / 2, 0.5)),
+            half_height: Float(max(abs(box.size.dot(up)) * scale / 2, 0.5)), up_x: Float(up.x), up_y: Float(up.y),
+            inverse_depth: Float(1 / (object.point.length + object.halfDepth)), is_vehicle: object.kind == .vehicle,
+            is_moving: object.isMoving)
     }
 }
 

@@ -13,14 +13,18 @@ package struct Layer {
     /// The rectangle of the footage that encloses the layer, including its blur. It is nil if the layer is entirely
     /// outside the picture.
     package let area: PixelRect?
+    /// Whether the layer needs an occlusion mask.
+    var isOccluded = true
 }
 
 extension FramePlan {
-    /// The trails and then the groups of cars, in the order in which they are drawn.
+    /// The rings, the trails and then the groups of cars, in the order in which they are drawn.
     package var layers: [Layer] {
         let size = camera.size
-        let trailLayers = trails.map { trail in
-            Layer(content: .trail(trail), area: PixelRect(around: trail.segmentRects(in: size).compactMap { $0 }))
+        let trailLayers = (rings + trails).enumerated().map { index, ribbon in
+            Layer(
+                content: .trail(ribbon), area: PixelRect(around: ribbon.segmentRects(in: size).compactMap { $0 }),
+                isOccluded: index >= rings.count)
         }
         let carLayers = CarGroup.all(in: self).map { group in
             Layer(

@@ -36,8 +36,9 @@ extension Scene {
             let opacity = driver.settings.opacity * car.fade
             guard opacity > 0 else { return nil }
             let later = laterCamera.flatMap { camera in
-                own.whereabouts(at: exposed).pose.flatMap { road.ground(under: $0, from: camera, at: exposed) }.flatMap
-                { camera.pixel(of: $0.point) }
+                own.whereabouts(at: exposed).pose.flatMap { road.footing(of: $0, from: camera, at: exposed) }.flatMap {
+                    camera.pixel(of: $0.point)
+                }
             }
             let streak = car.pixel.flatMap { now in later.map { $0 - now } } ?? .zero
             return DrawnCar(

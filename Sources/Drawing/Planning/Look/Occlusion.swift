@@ -35,7 +35,7 @@ extension FramePlan {
     /// plane sweep, which estimates the depth of the footage.
     func masked(by occluders: Occluders?) -> FramePlan {
         guard let occluders, !occluders.isEmpty else { return self }
-        let layers = layers
+        let layers = layers.filter(\.isOccluded)
         let budget = effort == .full ? Self.cellBudgets.full : Self.cellBudgets.playback
         let cells = max(budget / max(layers.count / Self.layersPerBudget, 1), Self.fewestCells)
         var plan = self

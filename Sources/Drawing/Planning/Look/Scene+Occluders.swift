@@ -16,18 +16,22 @@ extension Scene {
     package var occlusionStyle: OcclusionSettings.Style {
         let hasSource =
             cameraTrack is SolvedCameraTrack || settings.occlusion.depth != nil || settings.occlusion.matte != nil
+            || detections != nil
         return settings.occlusion.style ?? (hasSource ? .faint : .off)
     }
 
     /// Returns the obstacles that may hide the cars and their trails, or nil if `occlusion.style` is off.
-    func occluders(for placement: Placement, trails: [[Waypoint]], observations: FrameObservations) -> Occluders? {
+    func occluders(
+        for placement: Placement, trails: [[Waypoint]], objects: [Detections.Appearance],
+        observations: FrameObservations
+    ) -> Occluders? {
         guard occlusionStyle != .off else { return nil }
         var drawn = DrawnDepth()
         var walls: [Occluders.Wall] = []
-        for (passed, placed) in zip(trails, placement.drivers) where placed.settings.isShown {
+        for (driver, (passed, placed)) in zip(drivers, zip(trails, placement.drivers)) where placed.settings.isShown {
             guard let car = placed.car else { continue }
-            // A ghost that replays another lap has no real car in the footage.
-            let velocity = placed.settings.lap == nil ? car.pose.course.map { $0.direction * car.pose.speed } : nil
+            // A ghost has no real car in the footage.
+            let velocity = driver.isFilmed ? car.pose.course.map { $0.direction * car.pose.speed } : nil
             drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel, velocity: Vector3(velocity ?? .zero, 0))
             drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
             let trail: [Ground] = passed.compactMap { $0.place?.ground }
@@ -42,7 +46,19 @@ extension Scene {
             observations.pictures, observations.parallax, walls
         )
         occluders.depth = observations.depth.flatMap { DepthMap($0, scaledTo: roadPoints(in: placement)) }
+        occluders.objects = objects.filter { !mayBeCovered($0, in: placement) }
         return occluders
+    }
+
+    /// Whether an object is, or may be, the real car of a driver whose model is drawn. It must not hide that model.
+    private func mayBeCovered(_ object: Detections.Appearance, in placement: Placement) -> Bool {
+        zip(drivers, placement.drivers).contains { driver, placed in
+            guard object.kind == .vehicle, driver.isFilmed, driver.settings.isShown,
+                driver.settings.model != DriverSettings.noModel, let car = placed.car
+            else { return false }
+            if let own = placed.object { return own == object.object }
+            return (object.point.xy - car.ground.xy).length < (placed.error ?? 0) + car.shape.length / 2
+        }
     }
 
     /// Returns the point on the road at `offset`, which is in metres east and north of the camera.

@@ -20,7 +20,7 @@ struct StatusPanel {
     /// Places the status on the left and `figures` on the right. The address goes between them in a wide picture, or on
     /// a second row in a narrow picture. `level` is the panel's vertical position, from 0 at the top of the picture to
     /// 1 at the bottom.
-    init(status: Status, figures: [Field], address: Field?, layout: Layout, level: Double) {
+    init(status: (text: String, lamp: Color), figures: [Field], address: Field?, layout: Layout, level: Double) {
         let (unit, safe) = (layout.unit, layout.safeArea)
         let rows = address != nil && safe.width < 1700 * unit ? 2 : 1
         let height = (Self.rowHeight * Double(rows) + 14) * unit
@@ -34,7 +34,7 @@ struct StatusPanel {
             return [name, FlatText(value, at: start, size: size, isBold: true)]
         }
 
-        var all = texts(Field(name: "Status", value: status.rawValue), from: left, to: right)
+        var all = texts(Field(name: "Status", value: status.text), from: left, to: right)
         var edge = right
         for figure in figures.reversed() {
             // Reserve room for the widest usual value, so that the name does not move as the digits change.
@@ -49,17 +49,33 @@ struct StatusPanel {
                 ? texts(address, from: left + 20 * size, to: edge) : texts(address, from: left, to: right, row: 1)
         }
 
-        let lamp = Color(hex: status == .tracking ? 0x3DDC84 : status == .signalLost ? 0xFF5252 : 0xFFC21A)
         self.frame = frame
         shapes =
             [
                 .box(frame, radius: 14 * unit, fill: Layout.panel),
-                .circle(Vector2(frame.x + 28 * unit, middle(ofRow: 0)), radius: 7 * unit, fill: lamp),
+                .circle(Vector2(frame.x + 28 * unit, middle(ofRow: 0)), radius: 7 * unit, fill: status.lamp),
             ] + all.map(FlatShape.text)
     }
 }
 
 extension Scene {
+    /// Returns the status and its lamp's colour. The lamp is green only if every filmed driver's real car is seen,
+    /// because a position from GPS alone can be on a stranger's car.
+    private func status(of placement: Placement) -> (text: String, lamp: Color) {
+        let (green, blue, amber) = (Color(hex: 0x3DDC84), Color(hex: 0x5AB0FF), Color(hex: 0xFFC21A))
+        guard placement.status == .tracking else {
+            return (placement.status.rawValue, placement.status == .signalLost ? Color(hex: 0xFF5252) : amber)
+        }
+        let filmed = zip(drivers, placement.drivers).filter { $0.isFilmed && $0.settings.isShown && $1.car != nil }
+        let seen = filmed.count { $1.object != nil }
+        if filmed.contains(where: { !$0.0.sightings.candidates(at: placement.videoTime).isEmpty }) {
+            return ("Several cars fit", amber)
+        }
+        if filmed.isEmpty { return (placement.status.rawValue, green) }
+        if seen == filmed.count { return (seen == 1 ? "Car in sight" : "Cars in sight", green) }
+        return (seen == 0 ? "Tracking by GPS" : "\(seen) of \(filmed.count) in sight", blue)
+    }
+
     /// Builds the status panel. Its distance, gap and address describe the nearest car.
     func statusPanel(for placement: Placement) -> StatusPanel {
         let tracked = placement.drivers.filter { $0.settings.isShown && $0.car != nil }
@@ -73,7 +89,7 @@ extension Scene {
         }
         let place = nearest?.car.flatMap { address(at: $0.pose.coordinate) }
         return StatusPanel(
-            status: placement.status, figures: figures,
+            status: status(of: placement), figures: figures,
             address: map.streets.map { _ in StatusPanel.Field(name: "Address", value: place ?? "–") },
             layout: Layout(size: placement.camera.size), level: settings.hud.places[.status]?.y ?? 0)
     }

@@ -38,6 +38,11 @@ package struct PlacedDriver: Equatable, Sendable {
     /// On a circuit, the time since the driver passed the rider's current position. It is negative if the driver is
     /// behind the rider.
     package var gap: TimeSpan?
+    /// The radius around the car's centre within which the real car lies 19 times in 20, in metres. It is nil if `car`
+    /// is.
+    package var error: Double?
+    /// The number of the detected object that is the driver's real car. It is nil unless that car is seen.
+    package var object: Int?
 
     package var name: String { settings.name }
     package var label: String { settings.label ?? settings.name }

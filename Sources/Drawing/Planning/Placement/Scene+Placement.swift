@@ -1,4 +1,5 @@
 import Geometry
+import Settings
 import Support
 import Tracks
 import World
@@ -8,6 +9,7 @@ extension Scene {
     package func placement(at videoTime: TimeSpan, size: PixelSize? = nil) -> Placement {
         let instant = clock.instant(at: videoTime)
         let camera = cameraTrack.camera(at: instant).resized(to: size ?? self.size)
+        let rider = rider.whereabouts(at: instant)
         let placed = known(at: videoTime).drivers.map { driver in
             let whereabouts = driver.whereabouts(at: instant)
             func pose(at time: Instant) -> VehicleState? {
@@ -17,13 +19,20 @@ extension Scene {
             else {
                 return PlacedDriver(settings: driver.settings, whereabouts: whereabouts, car: nil)
             }
-            var car = PlacedCar(state, shape: driver.shape, on: ground, rule: settings.scale, camera: camera)
+            var rule = settings.scale
+            if driver.showsRealCar { rule.rule = .life }
+            var car = PlacedCar(state, shape: driver.shape, on: ground, rule: rule, camera: camera)
             shear(&car, scan: scan, in: camera, at: instant, pose: pose)
             let gap = isOnCircuit ? gap(to: driver, at: instant) : nil
-            return PlacedDriver(settings: driver.settings, whereabouts: whereabouts, car: car, gap: gap)
+            let error = PositionError.radius(
+                at: ground.point.xy, driver: state, rider: rider.pose,
+                measured: driver.correction?.covariance(at: instant), method: camera.method)
+            return PlacedDriver(
+                settings: driver.settings, whereabouts: whereabouts, car: car, gap: gap, error: error,
+                object: driver.sightings.object(at: videoTime))
         }
         return Placement(
-            videoTime: videoTime, instant: instant, camera: camera, rider: rider.whereabouts(at: instant),
+            videoTime: videoTime, instant: instant, camera: camera, rider: rider,
             drivers: placed)
     }
 

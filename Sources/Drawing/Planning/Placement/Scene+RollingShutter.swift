@@ -19,7 +19,7 @@ extension Scene {
     func filmedGround(in camera: Camera, at instant: Instant, pose: (Instant) -> VehicleState?) -> (
         ground: Ground, scan: Double
     )? {
-        guard var ground = pose(instant).flatMap({ road.ground(under: $0, from: camera, at: instant) }) else {
+        guard var ground = pose(instant).flatMap({ road.footing(of: $0, from: camera, at: instant) }) else {
             return nil
         }
         var scan = 0.0
@@ -68,7 +68,7 @@ extension Scene {
         -> Ground?
     {
         let (line, time) = (cameraTrack.camera(at: instant, scan: scan), cameraTrack.instant(instant, scan: scan))
-        guard let ground = pose(time).flatMap({ road.ground(under: $0, from: line, at: time) }) else { return nil }
+        guard let ground = pose(time).flatMap({ road.footing(of: $0, from: line, at: time) }) else { return nil }
         let frameFromLine = camera.cameraFromWorld.inverse * line.cameraFromWorld
         return Ground(point: frameFromLine * ground.point, normal: frameFromLine * ground.normal)
     }

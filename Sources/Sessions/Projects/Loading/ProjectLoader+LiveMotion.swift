@@ -99,8 +99,11 @@ extension SceneSettings {
 extension SceneSources {
     /// With live motion no driver is corrected, because a correction is estimated from the whole video.
     var notesOnUnusedCorrections: [Note] {
-        guard !marks.isEmpty || drivers.contains(where: { $0.settings.line ?? .logged != .logged }) else { return [] }
-        return [.note("with live motion, marks and driver.NAME.line move no car, because they use the whole video")]
+        guard !marks.isEmpty || detections != nil || drivers.contains(where: { $0.settings.line ?? .logged != .logged })
+        else { return [] }
+        return [
+            .note("with live motion, marks, boxes and driver.NAME.line move no car, because they use the whole video")
+        ]
     }
 }
 

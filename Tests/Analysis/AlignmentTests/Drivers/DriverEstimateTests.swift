@@ -37,7 +37,9 @@ struct DriverEstimateTests {
         )
     {
         let way = try #require(Way(of: track, during: range, in: frame))
-        let fit = DriverEstimate(during: range, in: frame, evidence: evidence(way)) { driver.whereabouts(at: $0).pose }
+        let fit = DriverEstimate(during: range, in: frame, seenBy: track, evidence: evidence(way)) {
+            driver.whereabouts(at: $0).pose
+        }
         return { [correction = fit.correction, frame] seconds in
             let time = SimulatedDrive.start + .seconds(seconds)
             let pose = correction.applied(to: try #require(driver.whereabouts(at: time).pose), at: time)
@@ -96,16 +98,16 @@ struct DriverEstimateTests {
     /// One reading of the move to the east, with a standard deviation of 0.1 m.
     private struct Reading: DriverEvidence {
         func measurements(about estimate: DriverEstimate) -> [DriverEstimate.Measurement] {
-            [.linear(time: SimulatedDrive.start + .seconds(50), factors: Vector2(10, 0), target: 0)]
+            [.linear(time: SimulatedDrive.start + .seconds(50), factors: Vector3(10, 0, 0), target: 0)]
         }
     }
 
     @Test(arguments: [0.0, 20, 50, 50.25, 110])
-    func theCovarianceIsThatOfAGaussMarkovProcess(seconds: Double) {
-        let estimate = DriverEstimate(during: range, in: frame, evidence: [Reading()]) {
+    func theCovarianceIsThatOfAGaussMarkovProcess(seconds: Double) throws {
+        let estimate = DriverEstimate(during: range, in: frame, seenBy: track, evidence: [Reading()]) {
             Northbound().whereabouts(at: $0).pose
         }
-        let covariance = estimate.covariance(at: SimulatedDrive.start + .seconds(seconds))
+        let covariance = try #require(estimate.correction.covariance(at: SimulatedDrive.start + .seconds(seconds)))
         // Two phones disagree with a variance of 8 m², and a normal variable is conditioned on one that correlates with it.
         let correlation = exp(-abs(seconds - 50) / 60)
         #expect(abs(covariance.x.x - (8 - 64 * correlation * correlation / 8.01)) < 1e-6)
@@ -122,7 +124,7 @@ struct DriverEstimateTests {
         let track = LoggedCameraTrack(
             rider: rider, attitude: logs.guide.source, method: .course, lens: drive.lens, size: SimulatedDrive.size)
         let line = RiderLine(try #require(Way(of: track, during: span, in: frame)), isExact: isExact)
-        let correction = DriverEstimate(during: span, in: frame, evidence: [line]) {
+        let correction = DriverEstimate(during: span, in: frame, seenBy: track, evidence: [line]) {
             rider.whereabouts(at: $0 + .seconds(2)).pose
         }.correction
         for time in stride(from: 0.0, to: 17, by: 0.2).map({ SimulatedDrive.start + .seconds($0) }) {
