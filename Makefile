@@ -10,7 +10,7 @@ INSTALLED = bin/curbside share/man/man1/curbside.1 share/bash-completion/complet
 	share/zsh/site-functions/_curbside share/fish/vendor_completions.d/curbside.fish share/doc/curbside \
 	share/applications/curbside.desktop share/icons/hicolor/scalable/apps/curbside.svg
 
-.PHONY: build help demo test lint example docs bench test-address test-thread install uninstall deb clean
+.PHONY: build help demo test test-detector lint example docs bench test-address test-thread install uninstall deb clean
 
 build: $(PROGRAM) ## Build the program, as .build/dist/curbside.
 
@@ -36,6 +36,11 @@ demo: $(PROGRAM) ## Play the demo in a window, or export it where there is no di
 test: $(VENV) ## Run the tests.
 	@Scripts/install-packages build run test
 	swift test $(STRICT) $(TEST_FLAGS)
+
+test-detector: ## Set the detector up as a user would, and run the real model on a short clip. It fetches 190 MB.
+	@Scripts/install-packages build run test detect
+	swift build --product curbside $(STRICT)
+	/usr/bin/python3 Scripts/try_detector.py .build/debug/curbside
 
 lint: $(VENV) ## Run the linters and type checkers.
 	@Scripts/install-packages build lint

@@ -202,6 +202,10 @@ let package = Package(
                 "Export",
             ]),
 
+        // Finding vehicles and people in the footage.
+        module("Sessions/Detection", ["Support", "Platform", "BuiltIn", "Video", "Alignment"]),
+        tests("Sessions/Detection", ["Platform", "Video", "Detection"]),
+
         // Running a scene live.
         module(
             "Sessions/LiveSession",
@@ -229,6 +233,7 @@ let package = Package(
                 "Video",
                 "Renderer",
                 "Projects", "Export", "LogFormats", "BuiltIn", "Alignment", "Live", "LiveSession", "CWindow",
+                "Detection",
             ]),
         tests(
             "Apps/Viewer",
@@ -251,7 +256,7 @@ let package = Package(
                 "LogFormats",
                 "Video",
                 "BuiltIn", "Models", "Renderer", "Alignment", "Maps", "Live", "LiveSession", "Projects", "Export",
-                "Viewer",
+                "Detection", "Viewer",
             ], path: "Sources/Apps/CurbsideProgram"),
         tests("Apps/Program", ["CurbsideProgram"]),
 

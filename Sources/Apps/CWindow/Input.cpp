@@ -180,4 +180,5 @@ bool cw_next_event(CWEvent *event) {
 }
 
 CWPoint cw_pointer(void) { return points(pointer); }
+double cw_wheel(void) { return ImGui::IsWindowHovered() ? ImGui::GetIO().MouseWheel : 0; }
 bool cw_is_shift_down(void) { return modifiers & GLFW_MOD_SHIFT; }

@@ -10,6 +10,7 @@ extension Command {
         .trace,
         .inspect,
         .sync,
+        .detect,
         .calibrate,
         .live,
         .publish,

@@ -50,9 +50,7 @@ extension Command {
         let outputGuard = project.outputGuard(replaces: replaces)
         monitor.requireOrderlyStop()
         let file = try PendingFile(output, guardedBy: outputGuard)
-        try trace.write(frames, monitor: monitor) {
-            try file.write(Array($0.map { $0.printable + "\n" }.joined().utf8))
-        }
+        try trace.write(frames, monitor: monitor, to: file.write(lines:))
         try outputGuard.requireVacancy(output)
         try file.commit()
         Terminal.say("Wrote \(output): \(frames.count.counted("frame")).")

@@ -37,6 +37,11 @@ package final class PendingFile {
         guard Files.writeAll(bytes, to: descriptor) else { throw Files.systemFailure(name, "cannot be written") }
     }
 
+    /// Appends lines of text. Control characters in them are replaced by visible escapes.
+    package func write(lines: [String]) throws(Failure) {
+        try write(Array(lines.map { $0.printable + "\n" }.joined().utf8))
+    }
+
     /// Renames the file to its final name. With `isDurable`, its contents are synced to disk first.
     package func commit(isDurable: Bool = true) throws(Failure) {
         var old = stat()

@@ -76,6 +76,8 @@ package struct Project: Sendable {
     /// Whether the camera is to be solved from the picture.
     package var wantsSolve: Bool { sources.wantsSolve(over: prior) }
     package var rider: Rider { sources.rider }
+    /// The marks from `marks.file` and from each driver's own `marks` key.
+    package var marks: [Mark] { sources.marks }
     /// The drivers' logs, in the order in which the scene lists the drivers.
     package var driverLogs: [PlacedLog] { sources.driverLogs }
     /// The video's first and last instants, on the logs' clock.

@@ -148,7 +148,8 @@ package final class ProjectLoader: Sendable {
             .model
     }
 
-    private func video(_ settings: SceneSettings) throws -> VideoSource {
+    /// Opens the scene's video, and reads none of its other files.
+    package func video(_ settings: SceneSettings) throws -> VideoSource {
         let files = settings.video.files
         guard !files.isEmpty else { throw Failure("the scene names no video; set video.file, or give --video") }
         if let live = files.first(where: CaptureSource.isLive) {

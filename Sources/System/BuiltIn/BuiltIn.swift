@@ -14,6 +14,10 @@ package enum BuiltIn {
     /// 180° west.
     package static var geoid: [Int8] { curbside_geoid.contents.map(Int8.init(bitPattern:)) }
 
+    /// The Python program that runs the detector, and the list of libraries that pip must install for it.
+    package static var detectorProgram: String { String(decoding: curbside_detector_program.contents, as: UTF8.self) }
+    package static var detectorRequirements: [UInt8] { curbside_detector_requirements.contents }
+
     package static let demoSceneName = "scene.toml"
 
     package enum Demo: String, CaseIterable, Sendable { case taxi, circuit }

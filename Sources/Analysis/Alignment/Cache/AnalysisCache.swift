@@ -26,7 +26,7 @@ package struct AnalysisCache: Sendable {
         (self.folder, key) = (folder, hash.hex)
     }
 
-    func path(_ name: String) -> String { Paths.joined(folder, "\(key)-\(name).\(Self.suffix)") }
+    package func path(_ name: String) -> String { Paths.joined(folder, "\(key)-\(name).\(Self.suffix)") }
 
     /// Reads a cached file, or returns nil when it is absent or damaged. Each file ends with a checksum of its
     /// contents.

@@ -1,4 +1,5 @@
-// Corner tracking, masks, two-view geometry and calibration files, by OpenCV. No exception leaves these functions.
+// Corner and box tracking, masks, two-view geometry and calibration files, by OpenCV. No exception leaves these
+// functions.
 #pragma once
 
 #include <stdbool.h>
@@ -59,6 +60,24 @@ int corner_tracker_advance(CornerTracker *tracker, TrackerFrame frame, TrackedPo
 /// moving, and are stored one after another with no padding. Writes 255 to `mask` in the attached region and 0
 /// elsewhere. Returns false if no region is found.
 bool find_attached_region(const uint8_t *frames, int count, int width, int height, uint8_t *mask);
+
+// MARK: Following boxes
+
+/// A rectangle in pixels, measured from the picture's top left corner. It may reach outside the picture.
+typedef struct {
+    double left, top, right, bottom;
+} BoxEdges;
+
+typedef struct BoxFollower BoxFollower;
+
+/// Prepares to follow boxes through a few grey frames, which are stored one after another with no padding. The frames
+/// are copied. Returns null on failure.
+BoxFollower *box_follower_create(const uint8_t *frames, int count, int width, int height);
+void box_follower_destroy(BoxFollower *follower);
+
+/// Follows what is inside `box` from the first frame towards the last, or from the last towards the first, until it is
+/// lost. Writes its box in each frame to `path`, starting with `box` itself, and returns the number of boxes written.
+int box_follower_follow(const BoxFollower *follower, BoxEdges box, bool is_backwards, BoxEdges *path);
 
 // MARK: Odometry
 

@@ -61,6 +61,8 @@ typedef struct {
 /// field are not reported.
 bool cw_next_event(CWEvent *event);
 CWPoint cw_pointer(void);
+/// How far the mouse wheel has turned in this frame, in notches. It is 0 while a dialog is open or a control is held.
+double cw_wheel(void);
 bool cw_is_shift_down(void);
 
 typedef struct {

@@ -9,8 +9,8 @@ struct Dialogs: Panel {
     let player: Player
 
     func draw() {
-        ui.dialog("keys", isShown: player.showsHelp, width: 780, height: 491, drawKeys)
-        ui.dialog("question", isShown: player.question != nil, width: 460, height: 164, drawQuestion)
+        ui.dialog("keys", isShown: player.showsHelp, width: 780, height: 522, drawKeys)
+        ui.dialog("question", isShown: player.question != nil, width: 460, height: 176, drawQuestion)
     }
 
     private func drawKeys(in area: Rect) {

@@ -48,6 +48,7 @@ struct SidePanel: Panel {
     private func drawCars(in column: inout Column) {
         if let driver = player.chosenDriver {
             chooseDriver(in: &column)
+            drawDetection(in: &column)
             let first = ["show", "model", "color", "label", "opacity", "length", "offset", "shift", "trail"]
                 .map { SettingKey.driver(driver.name, $0) }
             rows.draw(first, in: &column)
@@ -58,6 +59,17 @@ struct SidePanel: Panel {
             )
         } else {
             ui.paragraph("This scene has no driver. Drop a log on the window to add one.", in: &column)
+        }
+    }
+
+    private func drawDetection(in column: inout Column) {
+        guard player.jobs[.detect] == nil else { return progress(of: .detect, in: &column) }
+        let hasBoxes = player.editor.settings.detectionsFile != nil
+        let help =
+            "Finds the vehicles and people in the video, so that each driver is put on its real car. It takes about "
+            + "as long as the video, and carries on where it was stopped."
+        if ui.button("detect", "Find the real cars", column.row(), hasBoxes ? .plain : .primary, help: help) {
+            player.perform(.detect)
         }
     }
 

@@ -5,8 +5,11 @@ import Support
 
 /// The area of the window that shows the video and the current frame's marks. A click pauses playback. A click while
 /// paused marks where the real car is. Dragging the handle under a car makes a mark that is saved in the scene, and the
-/// drawn car moves to that mark.
+/// drawn car moves to that mark. The wheel magnifies the picture, and dragging then moves it.
 struct Stage: Panel {
+    /// A press is still a click if the pointer moves by no more than this many points.
+    private static let clickSlack = 4.0
+
     let ui: Interface
     let player: Player
 
@@ -16,36 +19,71 @@ struct Stage: Panel {
         var stage = bounds
         if let problem = player.problem { drawBanner(problem.printable, in: &stage) }
         let size = player.project.video.size
-        let (area, pixels) = stage.letterbox(size, density: ui.density)
-        ui.letterboxed(picture, at: area, on: stage)
-        // In an A/B comparison, handles and marks are drawn only on B's side, because B shows the current settings.
-        let own = held.map { Wipe(ui: ui, player: player).draw($0, over: area) } ?? area
+        let (fitted, pixels) = stage.letterbox(size, density: ui.density)
+        if ui.wheel != 0, stage.contains(ui.pointer) {
+            let pointed = player.zoom.area(fitted: fitted, on: stage).shares(at: ui.pointer)
+            player.perform(.changeZoom(steps: ui.wheel))
+            player.zoom.pin(pointed, at: ui.pointer, fitted: fitted, on: stage)
+        }
+        let area = player.zoom.area(fitted: fitted, on: stage)
+        let visible = area.cropped(to: stage)
+        // Clipping also keeps the handles of a magnified picture from taking clicks outside the stage.
+        ui.clipped(to: stage) {
+            ui.letterboxed(picture, at: area, on: stage)
+            // In an A/B comparison, handles and marks are drawn only on B's side, because B shows the current settings.
+            let own = held.map { Wipe(ui: ui, player: player).draw($0, at: area, over: visible) } ?? visible
+            let fit = Rect(x: stage.centre.x - 50, y: stage.y + 10, width: 100, height: 24)
+            let hasFitButton = player.zoom.isMagnified && player.showsPanels
+            let fitTouch = hasFitButton ? ui.touch("fit", fit, help: "Show the whole picture  (0)", cursor: .hand) : nil
+            ui.clipped(to: visible) { drawHandles(over: area, within: own) }
+            if let fitTouch { drawFitButton(in: fit, fitTouch) }
+        }
+        let touch = ui.touch("picture", visible)
+        if touch.isPressed { player.grabbedPoint = nil }
+        if touch.isHeld || touch.isReleased, player.zoom.isMagnified, touch.drag.length > Self.clickSlack {
+            player.grabbedPoint = player.grabbedPoint ?? area.shares(at: ui.pointer - touch.drag)
+        }
+        if touch.isHeld || touch.isReleased, let grabbed = player.grabbedPoint {
+            player.zoom.pin(grabbed, at: ui.pointer, fitted: fitted, on: stage)
+        } else if touch.isClicked {
+            let isMarking = !player.playback.isPlaying && player.showsPanels
+            player.perform(isMarking ? .addMark(pixel(at: ui.pointer, in: area)) : .togglePlay)
+        }
+        return player.zoom.renderedSize(fitted: pixels, footage: size)
+    }
 
-        // The centre of the video's first pixel is (0, 0).
-        let zoom = Vector2(area.width / Double(size.width), area.height / Double(size.height))
+    /// Converts a position in the window to video pixels, where the centre of the first pixel is (0, 0). `area` is
+    /// where the whole picture lies.
+    private func pixel(at spot: Vector2, in area: Rect) -> Vector2 {
+        let (shares, size) = (area.shares(at: spot), player.project.video.size)
+        return Vector2(shares.x * Double(size.width) - 0.5, shares.y * Double(size.height) - 0.5)
+    }
+
+    /// Draws all that lies over the picture. `own` is the visible part of the picture that shows the current settings.
+    private func drawHandles(over area: Rect, within own: Rect) {
+        let size = player.project.video.size
         func point(_ pixel: Vector2) -> Vector2 {
-            area.corner + Vector2((pixel.x + 0.5) * zoom.x, (pixel.y + 0.5) * zoom.y)
+            area.point((pixel.x + 0.5) / Double(size.width), (pixel.y + 0.5) / Double(size.height))
         }
         ui.clipped(to: own) { TrackingOverlay(ui: ui, player: player).draw(place: point) }
-        if player.showsPanels { PanelHandles(ui: ui, player: player).draw(over: area) }
-        for (index, mark) in player.marks.enumerated() where mark.frame == player.shownFrame && player.showsPanels {
+        guard player.showsPanels else { return }
+        PanelHandles(ui: ui, player: player).draw(over: area)
+        for (index, mark) in player.marks.enumerated() where mark.frame == player.shownFrame {
             let drawn = player.placement.drivers.first { $0.name == mark.driver }?.car?.pixel
             ui.clipped(to: own) { draw(markAt: point(mark.pixel), index: index, carAt: drawn.map(point)) }
         }
-        let offset = ui.pointer - area.corner
-        let pointed = Vector2(offset.x / zoom.x - 0.5, offset.y / zoom.y - 0.5)
-        for driver in player.placement.drivers
-        where !player.playback.isPlaying && player.showsPanels && driver.settings.isShown {
+        for driver in player.placement.drivers where !player.playback.isPlaying && driver.settings.isShown {
             guard let foot = driver.car?.pixel.map(point), own.contains(foot) else { continue }
-            ui.clipped(to: area) { drawFoot(of: driver, at: foot, pointed: pointed, in: area) }
+            drawFoot(of: driver, at: foot, pointed: pixel(at: ui.pointer, in: area), in: own)
         }
-        guard ui.touch("picture", area).isClicked else { return pixels }
-        if player.playback.isPlaying || !player.showsPanels {
-            player.perform(.togglePlay)
-        } else {
-            player.perform(.addMark(pointed))
-        }
-        return pixels
+        ui.clipped(to: own) { Candidates(ui: ui, player: player).draw(over: area) }
+    }
+
+    /// Draws the button that tells the magnification, and ends it.
+    private func drawFitButton(in area: Rect, _ touch: Interface.Touch) {
+        ui.fill(area, touch.isLit ? Theme.hovered : Color.black.withAlpha(0.7), radius: Theme.radius)
+        ui.text("\(player.zoom.factor.trimmed(places: 1))×  Show all", in: area, font: .small, .centre)
+        if touch.isClicked { player.perform(.fitPicture) }
     }
 
     /// Draws the ring-shaped handle under a car. The ring is filled if the car has a saved mark in this frame.

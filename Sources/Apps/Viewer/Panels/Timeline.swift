@@ -4,22 +4,27 @@ import Planning
 import Projects
 import Support
 import Tracks
+import World
 
 /// The timeline of the whole video. It has a ruler, a row of laps, a lane for the camera solve and a lane for each log.
-/// The export range and the playhead are drawn over them.
+/// A driver's lane holds its marks, and is followed by one that shows when its real car is seen. The export range and
+/// the playhead are drawn over them.
 struct Timeline: Panel {
     private static let rulerHeight = 20.0
-    /// If there are more logs than this number, the lanes are drawn thinner and without their names.
-    private static let roomyLanes = 5
+    /// If there are more lanes than this number, the lanes are drawn thinner and without their names.
+    private static let roomyLanes = 6
+    /// Half the width of a mark's diamond, in points. Marks that are closer together than this are drawn as one.
+    private static let markRadius = 4.5
 
     let ui: Interface
     let player: Player
     let lanes: [Coverage]
 
-    private var laneHeight: Double { 15 * min(1, Double(Self.roomyLanes) / Double(max(lanes.count, 1))) }
+    private var laneCount: Int { lanes.count + lanes.count { $0.sightings != nil } }
+    private var laneHeight: Double { 15 * min(1, Double(Self.roomyLanes) / Double(max(laneCount, 1))) }
     private var lapsHeight: Double { player.lapsInVideo.isEmpty ? 0 : 19 }
     private var solveHeight: Double { player.project.solve == nil ? 0 : 15 }
-    var height: Double { Self.rulerHeight + lapsHeight + solveHeight + Double(lanes.count) * laneHeight + 12 }
+    var height: Double { Self.rulerHeight + lapsHeight + solveHeight + Double(laneCount) * laneHeight + 12 }
     private var duration: Double { max(player.playback.duration.seconds, 1e-6) }
 
     func draw(in area: Rect) {
@@ -41,9 +46,16 @@ struct Timeline: Panel {
             draw(report.gaps, in: rows.cutTop(solveHeight), of: touch)
         }
         for lane in lanes {
-            let name = names.cutTop(laneHeight)
-            if lanes.count <= Self.roomyLanes { ui.text(lane.name.printable, in: name, Theme.muted, font: .small) }
-            draw(lane, in: rows.cutTop(laneHeight))
+            func row(named name: String, _ color: Color) -> Rect {
+                let cell = names.cutTop(laneHeight)
+                if laneCount <= Self.roomyLanes { ui.text(name, in: cell, color, font: .small) }
+                return rows.cutTop(laneHeight)
+            }
+            let logRow = row(named: lane.name.printable, Theme.muted)
+            draw(lane, in: logRow)
+            drawMarks(of: lane, in: logRow, of: touch)
+            guard let sightings = lane.sightings else { continue }
+            draw(sightings, of: lane.name.printable, in: row(named: "  seen", Theme.faint), of: touch)
         }
         drawRange(over: allLanes, on: track)
         for mark in player.marks {
@@ -142,6 +154,46 @@ struct Timeline: Panel {
             for share in lane.fixes { ui.rule(x: min(bar.point(share, 0).x, bar.right - 1), across: bar, lane.color) }
         }
         if let absence = lane.absence { ui.text(absence, in: row, Theme.error, font: .small, .centre) }
+    }
+
+    /// Draws a diamond for each of a driver's marks. A click on one pauses at exactly its frame.
+    private func drawMarks(of lane: Coverage, in row: Rect, of timeline: Interface.Touch) {
+        var last = -Double.infinity
+        for frame in lane.marks {
+            let centre = Vector2(x(of: frame, on: row), row.centre.y)
+            guard centre.x - last >= Self.markRadius else { continue }
+            last = centre.x
+            for (color, radius) in [(Theme.stage, Self.markRadius + 1.5), (Theme.text, Self.markRadius)] {
+                let corners = [Vector2(0, -1), Vector2(1, 0), Vector2(0, 1), Vector2(-1, 0)]
+                ui.fill(convex: corners.map { centre + $0 * radius }, color)
+            }
+            let cell = Rect(centre: centre, width: 2 * Self.markRadius + 2, height: row.height)
+            ui.note("\(lane.name) mark \(frame)", at: centre)
+            ui.explain(cell, of: timeline, "\(lane.name.printable) is marked in frame \(frame). Click to go there.")
+            guard timeline.isClicked, timeline.drag == .zero, cell.contains(ui.pointer) else { continue }
+            player.playback.pause(on: nil)
+            player.perform(.seek(frame: frame))
+        }
+    }
+
+    /// Draws the lane that is green where a driver's real car is seen, and yellow where several cars fit its log.
+    private func draw(_ sightings: Sightings, of name: String, in row: Rect, of timeline: Interface.Touch) {
+        let bar = row.sized(height: row.height * 0.6)
+        ui.fill(bar, Theme.field, radius: 2)
+        ui.explain(row, of: timeline, "The real car of \(name) is not seen here.")
+        let kinds = [
+            ("in doubt", sightings.doubtfulTimes, Theme.accent, "Several cars fit here. Click \(name) in the picture."),
+            ("seen", sightings.seen.map(\.times), Theme.good, "The real car of \(name) is seen here."),
+        ]
+        for (kind, stretches, color, help) in kinds {
+            for (index, times) in stretches.enumerated() {
+                let (from, to) = (x(at: times.lowerBound, on: bar), x(at: times.upperBound, on: bar))
+                let cell = Rect(x: from, y: bar.y, width: max(to - from, 2), height: bar.height)
+                ui.fill(cell, color.withAlpha(0.8))
+                ui.note("\(name) \(kind) \(index)", at: cell.centre)
+                ui.explain(cell.inset(-2, -3), of: timeline, help)
+            }
+        }
     }
 
     private func drawRange(over lanes: Rect, on track: Rect) {

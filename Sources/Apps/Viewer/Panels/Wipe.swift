@@ -15,7 +15,8 @@ struct Wipe: Panel {
     let player: Player
 
     /// Draws `held`, which is A's picture, over the left part of `area`. Returns the part where B is still visible.
-    func draw(_ held: Texture, over area: Rect) -> Rect {
+    /// `whole` is where the whole picture lies, which reaches beyond `area` when it is magnified.
+    func draw(_ held: Texture, at whole: Rect, over area: Rect) -> Rect {
         guard let comparison = player.comparison else { return area }
         func place(of share: Double) -> Double { (area.point(share, 0).x * ui.density).rounded() / ui.density }
         let handle = Rect(x: place(of: comparison.share) - 8, y: area.y, width: 16, height: area.height)
@@ -28,7 +29,7 @@ struct Wipe: Panel {
         let left = right.cutLeft(x - area.x)
         let (a, b) = (comparison.editor.settings, player.editor.settings)
         ui.clipped(to: left) {
-            held.draw(in: area)
+            held.draw(in: whole)
             caption(comparison.isSettled ? "A" : "A, loading", a.caption(against: b), in: left, .right)
         }
         ui.clipped(to: right) { caption("B", b.caption(against: a), in: right, .left) }

@@ -1,7 +1,9 @@
+import Alignment
 import Planning
 import Projects
 import Support
 import Tracks
+import World
 
 /// The parts of the video for which one log has a position. Times are given as fractions of the video's length.
 struct Coverage: Equatable {
@@ -12,6 +14,10 @@ struct Coverage: Equatable {
     let fixes: [Double]
     /// The message to show if the log has no position during the video.
     let absence: String?
+    /// The frames in which the driver has a mark, in order.
+    private(set) var marks: [Int] = []
+    /// When the driver's real car is seen. It is nil if that car is not sought in the footage.
+    private(set) var sightings: Sightings?
 
     private static let samples = 600
 
@@ -22,7 +28,10 @@ struct Coverage: Equatable {
             let driver = logged.0
             // A repeating lap uses each fix many times, so a fix has no single position on the timeline.
             let log = driver.settings.lap == nil ? logged.1 : nil
-            return Coverage(driver.label, color, driver.trajectory, log, in: project)
+            var lane = Coverage(driver.label, color, driver.trajectory, log, in: project)
+            lane.marks = project.marks.filter { $0.driver == driver.name }.map(\.frame).sorted()
+            lane.sightings = driver.isFilmed && scene.detections != nil ? driver.sightings : nil
+            return lane
         }
         return [Coverage("Rider", Theme.second, scene.rider, project.rider.log, in: project)] + drivers
     }

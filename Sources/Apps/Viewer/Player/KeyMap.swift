@@ -23,6 +23,10 @@ enum KeyMap {
                 Row("Slower or faster", ("<", .changeSpeed(steps: -1)), (">", .changeSpeed(steps: 1))),
                 Row("Loop", ("l", .toggleLoop)),
                 Row("Mute", ("m", .toggleMute)),
+                Row(
+                    "Zoom out or in", ("-", .changeZoom(steps: -1)), ("+", .changeZoom(steps: 1)),
+                    ("=", .changeZoom(steps: 1))),
+                Row("Show the whole picture", ("0", .fitPicture)),
             ]
         ),
         (

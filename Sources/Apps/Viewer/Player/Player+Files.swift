@@ -86,7 +86,7 @@ extension Player {
         return FreeName.forFile(stem: keepAs ?? besideScene ?? afterVideo, ending: ending)
     }
 
-    private func use(_ path: String, as key: SettingKey) throws {
+    func use(_ path: String, as key: SettingKey) throws {
         try edit { try $0.set(key, to: .text(path)) }
         message = Message(text: "\(Paths.name(of: path)) is now \(key). Ctrl+Z takes it back.")
     }

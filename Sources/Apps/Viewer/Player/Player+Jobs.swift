@@ -8,12 +8,13 @@ import Support
 
 /// A kind of background job. Only one job of each kind can run at a time.
 enum JobKind: CaseIterable {
-    case export, saveFrame, saveTuning, sync, fit, open, points
+    case export, saveFrame, saveTuning, sync, fit, detect, open, points
 
     enum Outcome: Sendable {
         case wrote(summary: String)
         case matched(ClockMatch)
         case fitted(Calibration)
+        case detected(path: String, videoFiles: [String])
         case identified(path: String, DroppedFile)
         case tracked(TrackedPoints?)
     }
@@ -25,6 +26,7 @@ enum JobKind: CaseIterable {
         case .saveTuning: "Saving the tuning"
         case .sync: "Matching the clocks"
         case .fit: "Fitting the camera"
+        case .detect: "Finding cars and people"
         case .open: "Opening"
         case .points: "Loading the tracked points"
         }
@@ -123,6 +125,7 @@ extension Player {
         case .identified(let path, let kind):
             editor.endStep()
             try open(path, as: kind)
+        case .detected(let path, let files): try useBoxes(at: path, foundIn: files)
         case .tracked(let points): tracking?.points = points
         case .matched(let match):
             (clockMatch, message) = (match, Message(text: match.verdict))

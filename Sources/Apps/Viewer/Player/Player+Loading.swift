@@ -92,7 +92,7 @@ extension Player {
         guard exchange(&videoStamp, with: stamp) != stamp || !isTimedAlike else { return }
         videoRevision += 1
         playback = playback.moved(to: loaded.video.frameTimes, duration: loaded.video.duration)
-        (shownFrame, marks, calibration, clockMatch) = (nil, [], nil, nil)
+        (shownFrame, marks, calibration, clockMatch, zoom) = (nil, [], nil, nil, PictureZoom())
     }
 }
 

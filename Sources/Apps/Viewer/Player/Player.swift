@@ -36,6 +36,9 @@ final class Player {
     var showsHelp = false
     /// The state of the overlay of tracked points, horizon and road grid. It is nil while that overlay is hidden.
     var tracking: Tracking?
+    var zoom = PictureZoom()
+    /// The point of the picture by which the user is dragging it, as fractions of its width and height.
+    var grabbedPoint: Vector2?
     var isFullScreen = false
     var isFinished = false
     var question: Question?
@@ -160,8 +163,12 @@ final class Player {
         case .setExportPath(let path): exportPath = path
         case .export: try export(replacing: false)
         case .findOffset: findOffset()
+        case .detect: try detect()
         case .addMark(let pixel): try addMark(at: pixel)
         case .setSavedMark(let driver, let pixel): try setSavedMark(of: driver, at: pixel)
+        case .chooseCar(let driver, let pixel):
+            try setSavedMark(of: driver, at: pixel)
+            message = Message(text: "Marked this car as \(driver). Ctrl+Z takes it back.")
         case .removeMark(let index): marks = marks.indices.filter { $0 != index }.map { marks[$0] }
         case .clearMarks: (marks, calibration) = ([], nil)
         case .fitMarks: fitMarks()
@@ -171,6 +178,8 @@ final class Player {
         case .chooseDriver(let name): chosenDriverName = name
         case .togglePanels: showsPanels.toggle()
         case .toggleTracking: toggleTracking()
+        case .changeZoom(let steps): zoom.change(steps: steps)
+        case .fitPicture: zoom = PictureZoom()
         case .toggleFullScreen: isFullScreen.toggle()
         case .toggleHelp: showsHelp.toggle()
         case .confirm: try answer(isFirstChoice: true)
@@ -222,6 +231,7 @@ final class Player {
             try leaveAtOnce(opening: next)
         case .stopExport: leave(opening: nil)
         case .replace: try export(replacing: true)
+        case .fetchDetector: try startDetector()
         case .whoseLog(let path): try open(log: path, asRiders: !isFirstChoice)
         }
     }

@@ -48,11 +48,15 @@ enum PlayerCommand: Equatable {
     case setExportPath(String)
     case export
     case findOffset
+    /// Finds the vehicles and people in the video, and makes the scene use their boxes.
+    case detect
     /// Marks where the selected driver's real car is in the current frame. The position is in video pixels.
     case addMark(Vector2)
     /// Sets a driver's saved mark in the current frame. `at` is the position in video pixels, or nil to remove the
     /// mark.
     case setSavedMark(driver: String, at: Vector2?)
+    /// Chooses one of the real cars that fit a driver's log, by a saved mark at the pixel where that car stands.
+    case chooseCar(driver: String, at: Vector2)
     case removeMark(index: Int)
     case clearMarks
     case fitMarks
@@ -63,6 +67,9 @@ enum PlayerCommand: Equatable {
     case togglePanels
     /// Shows or hides the tracked points, the horizon and the road's grid.
     case toggleTracking
+    /// Magnifies the picture, or reduces it if `steps` is negative.
+    case changeZoom(steps: Double)
+    case fitPicture
     case toggleFullScreen
     case toggleHelp
     /// Answers the open question with its first choice.

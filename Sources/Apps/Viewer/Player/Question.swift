@@ -7,6 +7,7 @@ enum Question: Equatable {
     case stopExport
     case replace(path: String)
     case whoseLog(path: String)
+    case fetchDetector(downloads: String)
 
     var title: String {
         switch self {
@@ -14,6 +15,7 @@ enum Question: Equatable {
         case .stopExport: "Stop the export and quit?"
         case .replace(let path): "Replace \(Paths.name(of: path))?"
         case .whoseLog(let path): "Whose log is \(Paths.name(of: path))?"
+        case .fetchDetector: "Fetch the detector?"
         }
     }
 
@@ -23,6 +25,7 @@ enum Question: Equatable {
         case .stopExport: "The export has not finished."
         case .replace: "The file already exists, and the export would replace it."
         case .whoseLog: "A driver is drawn as a car. The rider carries the camera."
+        case .fetchDetector(let downloads): "It needs \(downloads), once. No picture leaves this machine."
         }
     }
 
@@ -33,6 +36,7 @@ enum Question: Equatable {
         case .stopExport: "Stop and quit"
         case .replace: "Replace"
         case .whoseLog: "A new driver's"
+        case .fetchDetector: "Fetch"
         }
     }
 
@@ -40,7 +44,7 @@ enum Question: Equatable {
         switch self {
         case .saveChanges: "Don't save"
         case .whoseLog: "The rider's"
-        case .stopExport, .replace: nil
+        case .stopExport, .replace, .fetchDetector: nil
         }
     }
 }

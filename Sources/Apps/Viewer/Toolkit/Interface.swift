@@ -41,6 +41,8 @@ final class Interface {
     /// The number of pixels in one point.
     var density: Double { cw_density() }
     var pointer: Vector2 { Vector2(cw_pointer()) }
+    /// How far the mouse wheel has turned in this frame, in notches, whichever control is under the pointer.
+    var wheel: Double { cw_wheel() }
     var isShiftDown: Bool { cw_is_shift_down() }
     /// Whether the user is holding the mouse button down on a control, or is editing a text field.
     var isInteracting: Bool { cw_is_interacting() }

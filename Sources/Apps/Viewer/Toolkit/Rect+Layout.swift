@@ -51,6 +51,15 @@ extension Rect {
     /// Returns the point at the given fractions of the width and height.
     func point(_ across: Double, _ down: Double) -> Vector2 { Vector2(x + across * width, y + down * height) }
 
+    /// Returns a point's position as fractions of the width and height. It is the inverse of `point`.
+    func shares(at point: Vector2) -> Vector2 { Vector2((point.x - x) / width, (point.y - y) / height) }
+
+    /// Returns the part that is inside `other`. It is empty if there is none.
+    func cropped(to other: Rect) -> Rect {
+        let (low, high) = (other.nearest(to: corner), other.nearest(to: Vector2(right, bottom)))
+        return Rect(x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y)
+    }
+
     /// Fits a picture into the rectangle. It is as large as possible, centred, and on whole pixels so that it stays
     /// sharp.
     func letterbox(_ picture: PixelSize, density: Double) -> (area: Rect, pixels: PixelSize) {

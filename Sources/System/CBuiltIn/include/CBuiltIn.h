@@ -18,3 +18,5 @@ extern const CurbsideFileList curbside_models;
 extern const CurbsideFileList curbside_demo;
 extern const CurbsideFileList curbside_circuit;
 extern const CurbsideFile curbside_geoid;
+extern const CurbsideFile curbside_detector_program;
+extern const CurbsideFile curbside_detector_requirements;
