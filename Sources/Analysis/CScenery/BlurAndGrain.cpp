@@ -5,11 +5,32 @@ namespace {
 
 /// For normally distributed noise, the mean of the absolute values that are below their median, in standard deviations.
 constexpr double meanOfSmallerHalf = 0.325;
+/// The picture must stay about level for this many pixels on each side of an edge.
+constexpr int plateau = 2;
+
+/// Measures the edge whose steepest step is from `at[0]` to `at[stride]`, if there is one, and adds its width to
+/// `widths`. An edge's width is its height divided by that step.
+void measureEdge(const uint8_t *at, ptrdiff_t stride, std::vector<float> &widths) {
+    const int sign = at[stride] > at[0] ? 1 : -1;
+    const auto level = [&](int place) { return sign * at[place * stride]; };
+    const auto step = [&](int place) { return level(place + 1) - level(place); };
+    const int steepest = step(0);
+    if (steepest < options.leastEdgeGradient || steepest <= step(-1) || steepest < step(1)) return;
+    const auto isOnEdge = [&](int place) { return 100 * step(place) > options.edgeFootPercent * steepest; };
+    int first = 0, last = 1;
+    while (first > -options.edgeRadius && isOnEdge(first - 1)) first--;
+    while (last < options.edgeRadius && isOnEdge(last)) last++;
+    const int height = level(last) - level(first);
+    const int change =
+        std::max(std::abs(level(last + plateau) - level(last)), std::abs(level(first) - level(first - plateau)));
+    if (height >= options.leastEdgeHeight && 100 * change <= options.mostPlateauPercent * height)
+        widths.push_back(float(height) / float(steepest));
+}
 
 }  // namespace
 
 BlurAndGrain measure_blur_and_grain(Grey picture) {
-    constexpr int radius = options.edgeRadius;
+    constexpr int radius = options.edgeRadius + plateau;
     std::vector<float> widths;
     // A histogram of the diagonal Haar coefficient of 2×2 blocks. That coefficient responds to noise, but not to
     // horizontal or vertical edges.
@@ -19,16 +40,9 @@ BlurAndGrain measure_blur_and_grain(Grey picture) {
         const uint8_t *row = picture.bytes + ptrdiff_t(y) * picture.width, *below = row + picture.width;
         for (int x = radius; x + radius + 1 < picture.width; x++, count++) {
             histogram[size_t(std::abs(row[x] - row[x + 1] - below[x] + below[x + 1]))]++;
-            const auto gradient = [&](int at) { return std::abs(row[at + 1] - row[at]); };
-            const int steepest = gradient(x);
-            if (steepest < options.leastEdgeGradient || steepest <= gradient(x - 1) || steepest < gradient(x + 1))
-                continue;
-            int variation = 0;
-            for (int at = x - radius; at <= x + radius; at++) variation += gradient(at);
-            // An edge's width is its height divided by its steepest gradient.
-            const int height = std::abs(row[x + radius + 1] - row[x - radius]);
-            if (height >= options.leastEdgeHeight && 100 * height >= options.leastMonotonicPercent * variation)
-                widths.push_back(float(height) / float(steepest));
+            // Motion blurs the edges of one direction more than those of the other, so both are measured.
+            measureEdge(row + x, 1, widths);
+            if (y >= radius && y + radius < picture.height) measureEdge(row + x, picture.width, widths);
         }
     }
     BlurAndGrain found{0, 0};

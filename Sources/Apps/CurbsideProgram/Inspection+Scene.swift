@@ -16,6 +16,9 @@ extension Inspection {
         lines = ["Video: \(video.files[0])"] + Self.lines(of: video).prefix(2).map { "  " + $0 }
         lines.append("Camera: \(fieldOfView)° across")
         lines += Self.cameraLines(of: project, isAnalysed: isSolved).map { "  " + $0 }
+        let light = Inspection(lightOf: project)
+        lines += light.lines
+        notes += light.notes
 
         let (line, own) = (scene.settings.lapLine, scene.dashboard.laps)
         let rider = project.rider.log.map {
@@ -63,7 +66,8 @@ extension Inspection {
         let times = [("start", "\"\(project.timeRange.lowerBound)\""), ("end", "\"\(project.timeRange.upperBound)\"")]
         fields = [
             ("format", "\"scene\""), ("video", Self.object(Self.fields(of: video) + times)),
-            ("camera", Self.object(Self.cameraFields(of: project))), ("rider", rider.map(json) ?? "null"),
+            ("camera", Self.object(Self.cameraFields(of: project))), ("light", Self.object(light.fields)),
+            ("rider", rider.map(json) ?? "null"),
             ("drivers", Self.object(zip(scene.drivers, drivers).map { ($0.name, json($1)) })),
         ]
     }

@@ -252,6 +252,14 @@ package struct LightSettings: Hashable, Sendable {
     package enum Quality: String, SettingChoice { case fast, best }
 
     package var isAutomatic = true
+    /// A change to the cars' exposure, in stops.
+    package var exposure = 0.0
+    /// The sun's light on a level road, as a multiple of the sky's. If this is nil, it is measured.
+    package var sun: Double?
+    /// The sun's bearing and its height above the horizon, in degrees. Each is found from the clock and the footage if
+    /// it is nil.
+    package var azimuth: Double?
+    package var elevation: Double?
     package var shadow = 0.5
     package var quality = Quality.fast
 }

@@ -280,8 +280,24 @@ extension Setting {
         Setting("hud.size", \.hud.size, .number(0.25...4, usual: 0.5...2), "The gauges' size, where 1 is normal."),
         Setting(
             "light.auto", \.light.isAutomatic, .flag,
-            "Match the cars' light, sharpness, grain and blur to the footage's."),
-        Setting("light.shadow", \.light.shadow, .number(0...1), "The strength of a car's shadow."),
+            "Match the cars' light, sharpness, grain and blur to the footage's. If false, the light is neutral daylight."
+        ),
+        Setting(
+            "light.exposure", \.light.exposure, .number(-8...8, usual: -2...2, "stops"),
+            "How much brighter the cars are than the footage's light makes them. Each stop doubles the light."),
+        Setting(
+            "light.sun", \.light.sun, .number(0...100, usual: 0...10),
+            "The sun's light on the road, as a multiple of the sky's: 0 under cloud, and about 5 on a clear day. If "
+                + "unset, it is measured."),
+        Setting(
+            "light.azimuth", \.light.azimuth, .number(-360...360, usual: 0...360, "°"),
+            "The sun's bearing, clockwise from north. If unset, it comes from the clock and the shadows."),
+        Setting(
+            "light.elevation", \.light.elevation, .number(2...90, "°"),
+            "The sun's height above the horizon. If unset, it comes from the clock."),
+        Setting(
+            "light.shadow", \.light.shadow, .number(0...1),
+            "The strength of a car's shadow. 0.5 is as dark as the real shadows, and 0 is none."),
         Setting(
             "light.quality", \.light.quality, .choice(of: LightSettings.Quality.self),
             "How finely large cars are drawn without a GPU. With best, an export takes longer."),

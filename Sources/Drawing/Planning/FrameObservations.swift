@@ -5,11 +5,12 @@ import Support
 package struct FrameObservations: Equatable, Sendable {
     /// The footage's mean colour at the latest sample.
     package var meanColor: Color?
-    /// The footage's lighting, blur and grain. They are averaged over the last second, so that they change smoothly.
+    /// The footage's blur and grain. They are averaged over the last second, so that they change smoothly.
     package var look: FootageLook?
-    /// A small copy of the frame. It is used to measure the shade on the road, and to draw reflections in a car's
-    /// paint.
-    package var thumbnail: RGBAImage?
+    /// Small copies of this frame and of others, from which the light is measured.
+    package var snapshots: Snapshots?
+    /// The sun's path that the whole video's shadows agree with. If it is nil, the clock is trusted.
+    package var sunPath: SunPath?
     /// `mask` is white where cars, shadows and trails are fully hidden. `matte` is white where they are hidden or made
     /// faint, as `occlusion.style` chooses. Both images are stretched to the picture's size.
     package var mask: RGBAImage?
@@ -21,6 +22,6 @@ package struct FrameObservations: Equatable, Sendable {
     package var depth: GreyImage?
 
     package init(meanColor: Color? = nil, mask: RGBAImage? = nil) {
-        (self.meanColor, look, self.mask) = (meanColor, meanColor.map { FootageLook(light: $0.linear) }, mask)
+        (self.meanColor, self.mask) = (meanColor, mask)
     }
 }

@@ -87,7 +87,6 @@ extension Scene {
         effort: FramePlan.Effort
     ) -> (plan: FramePlan, occluders: Occluders?) {
         let placement = placement(at: videoTime, size: framing.footage)
-        let light = light(for: placement, observations: observations)
         let framed = placement.framed(by: framing)
         let (status, layout) = layout(for: framed)
         let pointers = pointers(for: framed, in: layout)
@@ -107,14 +106,15 @@ extension Scene {
             hud += labels.compactMap { $0.leader(in: layout) } + labels.flatMap { $0.pill(in: layout) }
             hud += (status?.shapes ?? []) + layout.caption(caption)
         }
-        let thumbnail = settings.light.isAutomatic ? observations.thumbnail : nil
-        let cars = cars(for: placement, light: light, thumbnail: thumbnail)
+        let lighting = lighting(at: videoTime, observations: observations)
+        let cars = cars(for: placement, lighting: lighting)
+        let look = settings.light.isAutomatic ? observations.look : nil
         let passed = waypoints(for: placement)
         let objects = detections?.appearances(at: videoTime, seenBy: placement.camera) ?? []
         let plan = FramePlan(
-            framing: framing, placement: placement, light: light, quality: settings.light.quality,
+            framing: framing, placement: placement, light: lighting.light, quality: settings.light.quality,
             effort: effort, mask: observations.mask, occlusion: Occlusion(occlusionStyle, matte: observations.matte),
-            finish: thumbnail == nil ? nil : observations.look.map { Finish($0, for: placement, videoSize: self.size) },
+            finish: look.map { Finish($0, for: placement, videoSize: self.size) },
             trails: trails(for: placement, along: passed, in: layout),
             rings: rings(for: placement, among: objects, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)

@@ -60,5 +60,5 @@ final class LightTextures {
 
 extension Surroundings {
     /// The real shade that the footage shows where the car's shadow is drawn.
-    var shadeOnRoad: SunMap { sunMap }
+    var shadeOnRoad: SunMap { seenSunMap ?? sunMap }
 }

@@ -23,7 +23,7 @@ extension Program {
         let clearness = exp(-light.haze.density * car.worldFromModel.origin.length)
         set("toneCurve", tone.exposure * clearness, 1 / tone.gamma, tone.shoulder)
         set("veil", light.haze.radiance * (tone.exposure * (1 - clearness)))
-        set("black", tone.black)
+        set("black", tone.black + car.surroundings.flare)
 
         let (length, width) = (Double(cells.size.width) * cells.cell, Double(cells.size.height) * cells.cell)
         set("mapFromModel", 1 / length, 1 / width, -cells.corner.x / length, -cells.corner.y / width)

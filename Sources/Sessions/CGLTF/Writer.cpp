@@ -153,6 +153,18 @@ void gltfSetCamera(GLTFWriter *writer, int node, double fieldOfView, double rati
     writer->model.nodes[node].camera = append(writer->model.cameras, camera);
 }
 
+void gltfSetSun(GLTFWriter *writer, int node, double red, double green, double blue, double lux) {
+    const std::string extension = "KHR_lights_punctual";
+    tinygltf::Light light;
+    light.name = writer->model.nodes[node].name;
+    light.type = "directional";
+    light.color = {red, green, blue};
+    light.intensity = lux;
+    const tinygltf::Value index(append(writer->model.lights, light));
+    writer->model.nodes[node].extensions[extension] = tinygltf::Value(tinygltf::Value::Object{{"light", index}});
+    writer->model.extensionsUsed.push_back(extension);
+}
+
 void gltfAnimate(GLTFWriter *writer, int node, GLTFPath path, const float *values) {
     tinygltf::Model &model = writer->model;
     const bool turns = path == GLTFRotation, scales = path == GLTFScale;

@@ -25,6 +25,7 @@ package struct Project: Sendable {
     /// differ from the scene's camera track, which can come from the logs.
     let parallaxTrack: SolvedCameraTrack?
     let sources: SceneSources
+    package let lightSurvey: LightSurvey
 
     init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?, live: LiveRider?) {
         let (settings, solve) = (sources.settings, solved.solve)
@@ -60,6 +61,7 @@ package struct Project: Sendable {
         }
         notes += scene.warnings(during: sources.timeRange) + scene.mapWarnings(over: sources.video.duration)
         (self.scene, self.prior, self.solve, self.sources) = (scene, prior, solve, sources)
+        lightSurvey = LightSurvey(of: scene, keyframes: sources.spreadKeyframes, mask: sources.mask.value.image)
         parallaxTrack =
             scene.occlusionStyle == .off || sources.depth != nil
             ? nil : solve?.track ?? solved.parallaxTrack
@@ -109,6 +111,7 @@ struct SceneSources: Sendable {
     let notes: [Note]
     let files: [String]
     let dashboard: Dashboard
+    let spreadKeyframes: SpreadKeyframes
 
     var timeRange: ClosedRange<Instant> { clock.range(lasting: video.duration) }
 

@@ -130,7 +130,8 @@ package final class ProjectLoader: Sendable {
             marks: try Mark.all(in: settings, frameCount: video.frameTimes.count), detections: detections,
             notes: notes + (detections?.value.notes ?? []) + models.flatMap(\.notes),
             files: [video, depth, matte].flatMap { $0?.files ?? [] } + named.compactMap { $0 } + driverLogs.map(\.path)
-                + (riderLog?.laterPaths ?? []) + models.flatMap(\.files), dashboard: dashboard)
+                + (riderLog?.laterPaths ?? []) + models.flatMap(\.files), dashboard: dashboard,
+            spreadKeyframes: cache.result(of: KeyframeSpreading(video: video)).value)
     }
 
     package func model(for driver: DriverSettings) throws -> Model {

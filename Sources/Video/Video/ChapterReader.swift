@@ -27,7 +27,7 @@ final class ChapterReader {
         stream = try demuxer.videoStream()
         demuxer.keepOnly([stream])
         decoder = try Decoder(stream: stream, name: file.path, pace: pace)
-        if quality == .draft {
+        if quality != .exact {
             decoder.context.pointee.skip_loop_filter = AVDISCARD_ALL
             decoder.context.pointee.flags2 |= AV_CODEC_FLAG2_FAST
         }

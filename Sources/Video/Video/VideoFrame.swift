@@ -45,9 +45,8 @@ package struct VideoFrame: Sendable {
         return GreyImage(size: size, bytes: result.packed(pixelBytes: 1, turn: orientation))
     }
 
-    /// A small upright copy, always 160 by 96 pixels. It is quick to make, because it samples only some of the pixels.
-    package var thumbnail: RGBAImage {
-        let size = PixelSize(width: 160, height: 96)
+    /// A small upright copy. It is quick to make, because it samples only some of the pixels.
+    package func thumbnail(size: PixelSize) -> RGBAImage {
         let stored = orientation.applied(to: size)
         let small = RawFrame(
             size: stored, layout: picture.layout.isYUV ? picture.layout.nearestPlanarYUV : AV_PIX_FMT_RGBA,

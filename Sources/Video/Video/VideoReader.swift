@@ -12,6 +12,8 @@ package final class VideoReader {
         /// Skips the codec's deblocking filter. This is quicker, and good enough to measure motion in a reduced
         /// picture.
         case draft
+        /// Like `draft`, for keyframes that lie far apart. It decodes as few of the frames after each as it can.
+        case keyframes
     }
 
     /// The number of the frame that `next` will return. Setting it does no work until `next` is called.
@@ -80,7 +82,8 @@ package final class VideoReader {
         if let open, open.number == chapterNumber {
             reader = open.reader
         } else {
-            reader = try ChapterReader(chapter.file, index: chapter.index, pace: .throughput, quality: quality)
+            let pace: Decoder.Pace = quality == .keyframes ? .latency : .throughput
+            reader = try ChapterReader(chapter.file, index: chapter.index, pace: pace, quality: quality)
             open = (chapterNumber, reader)
         }
         reader.hurries = hurries

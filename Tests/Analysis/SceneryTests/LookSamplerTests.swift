@@ -4,21 +4,23 @@ import TestSupport
 import Testing
 
 struct LookSamplerTests {
+    private static let snapshot = Snapshot(RGBAImage(size: Snapshot.size), at: .zero)
+
     /// The averages for these frames of footage with 30 a second, and the frames that were measured for them.
-    private func observe(_ frames: [Int], color: (Int) -> Color) -> (all: [LookSample], measured: [Int]) {
+    private func observe(_ frames: [Int], color: (Int) -> Color) -> (all: [RecentLook], measured: [Int]) {
         var (sampler, measured) = (LookSampler(), [Int]())
-        let all = frames.compactMap { frame -> LookSample? in
+        let all = frames.compactMap { frame -> RecentLook? in
             sampler.average(at: .seconds(Double(frame) / 30), until: .seconds(Double(frame + 1) / 30)) { time in
                 measured.append(Int(time.seconds * 30))
                 let seen = color(Int(time.seconds * 30))
-                return LookSample(meanColor: seen, look: FootageLook(light: seen.linear))
+                return LookSample(meanColor: seen, look: FootageLook(blur: seen.linear.y), snapshot: Self.snapshot)
             }
         }
         return (all, measured)
     }
 
-    @Test func aCutChangesTheLightSmoothlyWithinASecond() throws {
-        let levels = observe(Array(0..<90)) { $0 < 30 ? .black : .white }.all.map(\.look.light.y)
+    @Test func aCutChangesTheLookSmoothlyWithinASecond() throws {
+        let levels = observe(Array(0..<90)) { $0 < 30 ? .black : .white }.all.map(\.look.blur)
         try #require(levels.count == 90)
         #expect(levels[29] == 0)
         #expect(levels[60] > 0.999)

@@ -12,19 +12,10 @@ struct FinishTests {
 
     init() throws { try stage.add("van", model: "van", east: 0, north: 12, heading: 90) }
 
-    private static func thumbnail(_ color: (_ column: Int, _ row: Int) -> [UInt8]) -> RGBAImage {
-        RGBAImage(
-            size: PixelSize(width: 160, height: 96), bytes: (0..<160 * 96).flatMap { color($0 % 160, $0 / 160) + [255] }
-        )
-    }
-
-    private func picture(
-        at seconds: Double = 0, thumbnail: RGBAImage = thumbnail { _, _ in [110, 110, 110] },
-        change: (inout FootageLook) -> Void = { _ in }
-    ) throws -> RGBAImage {
-        var (observations, look) = (FrameObservations(), FootageLook(light: SIMD3(repeating: 0.125)))
+    private func picture(at seconds: Double = 0, change: (inout FootageLook) -> Void = { _ in }) throws -> RGBAImage {
+        var (observations, look) = (FrameObservations(), FootageLook())
         change(&look)
-        (observations.look, observations.thumbnail) = (look, thumbnail)
+        observations.look = look
         let plan = stage.scene.plan(at: .seconds(seconds), observations: observations)
         return try stage.withRenderer { try $0.picture(of: plan) }
     }
@@ -57,7 +48,7 @@ struct FinishTests {
     @Test mutating func aPassingCarIsStreakedByItsMotionWhileTheShutterIsOpen() throws {
         try stage.add("fast", east: 0, north: 10, heading: 90, speed: 20)
         var observations = FrameObservations(meanColor: .black)
-        observations.thumbnail = Self.thumbnail { _, _ in [0, 0, 0] }
+        observations.snapshots = Snapshots(current: Snapshot(RGBAImage(size: Snapshot.size), at: .zero))
         let plan = stage.scene.plan(at: .zero, size: PixelSize(width: 960, height: 540), observations: observations)
         #expect(plan.cars[0].streak.length < 0.01)
         let metres = 20 * plan.light.shutter.seconds

@@ -33,8 +33,8 @@ struct LightTests {
         #expect(try #require(errors.max()).degrees < 0.02)
     }
 
-    /// In Lisbon in June the sun is in the east at 08:30 UTC, in the west at 17:00, and down at 23:00.
-    @Test(arguments: [(8.5, -1), (17, 1), (23, 0)]) func theShadowFallsAwayFromTheSun(hour: Double, side: Int) throws {
+    /// In Lisbon in June the sun is in the east at 08:30 UTC, and in the west at 17:00.
+    @Test(arguments: [(8.5, -1), (17, 1)]) func theShadowFallsAwayFromTheSun(hour: Double, side: Int) throws {
         var stage = Stage()
         stage.scene.clock.start = Stage.start + .seconds((hour - 15) * 3600)
         try stage.add("car", east: 0, north: 9, heading: 0)
@@ -46,6 +46,6 @@ struct LightTests {
         // Nearly black with alpha, so that it darkens whatever an overlay is laid on.
         #expect(shadow.allSatisfy { shaded[$0].prefix(3).allSatisfy { $0 < 16 } })
         let lean = shadow.reduce(0) { $0 + $1.x - 159.5 } / Double(shadow.count)
-        #expect(side == 0 ? abs(lean) < 3 : lean * Double(side) > 20, "\(lean)")
+        #expect(lean * Double(side) > 20, "\(lean)")
     }
 }

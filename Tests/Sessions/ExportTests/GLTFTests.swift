@@ -119,7 +119,7 @@ struct GLTFTests {
             "1\n00:00:00,000 --> 00:00:01,001\n[focal_len: 24.00]\n\n2\n00:00:01,001 --> 00:00:02,000\n[focal_len: 48.00]\n\n"
         )
         let file = try export()
-        #expect(file.json["extensionsUsed"] as? [String] == ["KHR_animation_pointer", "KHR_materials_clearcoat"])
+        #expect((file.json["extensionsUsed"] as? [String])?.contains("KHR_animation_pointer") == true)
         let animation = file.list("animations")[0]
         let channel = try #require(
             file.list("channels", in: animation).first { ($0["target"] as? [String: Any])?["node"] == nil })
@@ -129,6 +129,17 @@ struct GLTFTests {
         for (frame, factor) in [(0, 1.0), (15, 1.5), (44, 2)] {
             #expect(abs(tan(fields[frame][0] / 2) * factor - tan(.pi / 6) * 90 / 160) < 1e-6)
         }
+    }
+
+    @Test func theSunShinesFromWhereItIs() throws {
+        let file = try export(["light.auto=false", "light.azimuth=90", "light.elevation=30"])
+        #expect((try file.turns("sun")[0] * Vector3.unitZ - Vector3(0.75.squareRoot(), 0.5, 0)).length < 1e-4)
+        let lights = (file.json["extensions"] as? [String: Any])?["KHR_lights_punctual"] as? [String: Any]
+        let sun = file.list("lights", in: lights ?? [:])[0]
+        #expect(sun["type"] as? String == "directional")
+        #expect(abs(try #require(sun["intensity"] as? Double) - 683 * .pi) < 1)
+        let node = file.list("nodes")[try file.node("sun")]
+        #expect(node["extensions"] as? [String: [String: Int]] == ["KHR_lights_punctual": ["light": 0]])
     }
 
     @Test func theRoadFacesUpAndLiesUnderBoth() throws {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "CLight.h"
 #include "SceneryOptions.h"
 
 #ifdef __cplusplus

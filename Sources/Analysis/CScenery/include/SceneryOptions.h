@@ -1,4 +1,4 @@
-// Every tuning number of Scenery and CScenery.
+// The tuning numbers of Scenery and CScenery. Those of the light stand at the top of each file in Light/.
 //
 // A cell is a square of pixels of the reduced picture, as `Lattice` describes. Grey levels run from 0 to 255.
 #pragma once
@@ -146,52 +146,25 @@ typedef struct SceneryOptions {
     /// by `leastEdgeHeight` in total.
     OPTION(int, leastEdgeGradient, 6);
     OPTION(int, leastEdgeHeight, 40);
-    /// An edge's net change in brightness must be at least this percentage of the sum of all its rises and falls. This
-    /// test rejects thin lines, where the brightness rises and then falls back.
-    OPTION(int, leastMonotonicPercent, 70);
+    /// An edge ends where its gradient falls to this percentage of the steepest.
+    OPTION(int, edgeFootPercent, 8);
+    /// Just beyond each end, the level may change by at most this percentage of the edge's height. This test rejects
+    /// thin lines, where the level rises and then falls back.
+    OPTION(int, mostPlateauPercent, 25);
     /// With fewer edges than this, the blur cannot be measured, and is taken as zero.
     OPTION(size_t, fewestEdges, 20);
     /// The camera's blur is measured from the edge whose width is at this percentile. Wider edges are assumed to be
     /// soft in the scene itself.
     OPTION(size_t, edgeWidthPercentile, 10);
     /// The width in pixels that a drawn car's edge already has. Only blur beyond this width is added.
-    OPTION(double, drawnEdgeWidth, 1.6);
+    OPTION(double, drawnEdgeWidth, 1.45);
     /// The upper limits on the measured blur, in pixels, and the measured grain, in grey levels. Larger measurements
     /// come from a blank or damaged frame.
     OPTION(double, largestBlur, 3);
     OPTION(double, largestGrain, 12);
 
-    // MARK: Light
-
     /// The look is sampled this many times a second. Light changes slowly, and a sample costs a pass over the frame.
     OPTION(ptrdiff_t, lookSampleRate, 4);
-    /// Only every nth row and column of the thumbnail is read, and this is n. The statistics do not need every pixel.
-    OPTION(ptrdiff_t, thumbnailStride, 2);
-    /// The black level is the mean of the darkest 1/n of the pixels, and this is n. The single darkest pixel would be
-    /// mostly noise.
-    OPTION(ptrdiff_t, pixelsPerBlackSample, 200);
-    /// The upper limit on the black level, in sRGB from 0 to 1. A picture whose darkest part is brighter contains no
-    /// black.
-    OPTION(double, brightestBlack, 0.1);
-    /// A pixel is blue sky when its blue level is above `leastSkyBlue`, and exceeds its red level by
-    /// `leastSkyBlueOverRed`. The second test excludes grey cloud.
-    OPTION(ptrdiff_t, leastSkyBlue, 130);
-    OPTION(ptrdiff_t, leastSkyBlueOverRed, 35);
-    /// The estimated weather changes from cloudy to sunny as the fraction of blue sky in the picture's top third rises
-    /// through this range. The limits are low, because trees and buildings cover much of the sky.
-    OPTION(double, cloudySkyShare, 0.02);
-    OPTION(double, sunnySkyShare, 0.15);
-    /// The percentiles of the road's brightness that are used as the brightness of shaded road and of sunlit road. More
-    /// extreme percentiles would measure road markings.
-    OPTION(ptrdiff_t, shadedRoadPercentile, 15);
-    OPTION(ptrdiff_t, litRoadPercentile, 85);
-    /// This many levels are added to the shaded and lit brightness, so that noise on a dark road does not look like
-    /// contrast.
-    OPTION(ptrdiff_t, roadLevelOffset, 8);
-    /// The estimated weather also changes from cloudy to sunny as the brightness ratio of lit road to shaded road rises
-    /// through this range, because only direct sun casts hard shadows.
-    OPTION(double, cloudyRoadContrast, 1.3);
-    OPTION(double, sunnyRoadContrast, 1.9);
 } SceneryOptions;
 
 #undef OPTION

@@ -161,7 +161,8 @@ extension SettingKey {
         "camera.cx": "Centre column", "camera.cy": "Centre row", "scale.min": "Least scale", "scale.max": "Most scale",
         "scale.reference": "Reference distance", "scale.pixels": "Least size on screen", "hud.color": "Colour probe",
         "light.auto": "Match the footage", "map.osm": "Streets", "hud.map": "Map inset", "laps.line": "Start line",
-        "laps.finish": "Finish line", "hud.size": "Gauges' size",
+        "laps.finish": "Finish line", "hud.size": "Gauges' size", "light.sun": "Sun's strength",
+        "light.azimuth": "Sun's bearing", "light.elevation": "Sun's height",
     ]
 
     var title: String {

@@ -26,9 +26,9 @@ package struct DrawnCar: Equatable, Sendable {
 
 extension Scene {
     /// Returns the cars to draw. Cars that are out of view are included, because their shadows may still be visible.
-    func cars(for placement: Placement, light: Light, thumbnail: RGBAImage?) -> [DrawnCar] {
-        let exposed = placement.instant + light.shutter
-        let laterCamera = thumbnail.map { _ in cameraTrack.camera(at: exposed).resized(to: placement.camera.size) }
+    func cars(for placement: Placement, lighting: FrameLighting) -> [DrawnCar] {
+        let exposed = placement.instant + lighting.light.shutter
+        let laterCamera = lighting.meter.map { _ in cameraTrack.camera(at: exposed).resized(to: placement.camera.size) }
         return zip(drivers, placement.drivers).compactMap { own, driver in
             guard driver.settings.isShown, driver.settings.model != DriverSettings.noModel, let car = driver.car else {
                 return nil
@@ -46,7 +46,8 @@ extension Scene {
                 paint: driver.settings.color, opacity: opacity,
                 rolled: settings.scale.rolled(by: car),
                 controls: Controls(following: own.trajectory, at: placement.instant, length: car.shape.length),
-                surroundings: .neutral, shadowStrength: 2 * settings.light.shadow,
+                surroundings: lighting.surroundings(of: car, seenBy: placement.camera),
+                shadowStrength: 2 * settings.light.shadow,
                 streak: streak * min(1, Double(placement.camera.size.width) / 50 / max(streak.length, 1)))
         }
     }

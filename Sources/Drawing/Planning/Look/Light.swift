@@ -80,9 +80,17 @@ package struct Surroundings: Equatable, Sendable {
     package var radiance: [Float]
     /// Nine spherical harmonics of `radiance`, with the cosine lobe and all constants folded in. See `ambient`.
     package var harmonics: [Vector3]
+    /// Where the sun reaches the road, as several frames show it. It lights the car.
     package var sunMap: SunMap
+    /// The same, as this frame alone shows it. It lines up with the picture, so it tells what is already in shadow. If
+    /// it is nil, `sunMap` does.
+    package var seenSunMap: SunMap?
     /// The road's albedo. With the light, it gives the road's level in and out of shadow.
     package var roadAlbedo: Vector3
+    /// The factor by which the road's glare towards the camera raises the sun's share of its radiance.
+    package var glare = 1.0
+    /// The level that flare in the lens adds to the tone curve's black, where the car is in the picture.
+    package var flare = Vector3.zero
 
     /// Returns the irradiance, over pi, that the surroundings give a surface with the unit normal `n`.
     package func ambient(facing n: Vector3) -> Vector3 {
@@ -95,7 +103,7 @@ package struct Surroundings: Equatable, Sendable {
         func reflected(_ falling: Vector3) -> Vector3 {
             Vector3(roadAlbedo.x * falling.x, roadAlbedo.y * falling.y, roadAlbedo.z * falling.z)
         }
-        return (reflected(light.sunlight * max(light.sun.z, 0)), reflected(ambient(facing: .unitZ)))
+        return (reflected(light.sunlight * (max(light.sun.z, 0) * glare)), reflected(ambient(facing: .unitZ)))
     }
 
     /// Returns the level that the road has in the picture where the given shares of the sun and the sky reach it.
@@ -151,14 +159,4 @@ package struct SunMap: Equatable, Sendable {
     /// 255 in full sun and 0 in shade. Columns run east and rows run north, as a texture's coordinates would:
     /// `(place - centre) / side + 0.5`. Interpolate between cells.
     package var cells: [UInt8] = [255]
-}
-
-extension Scene {
-    func light(for placement: Placement, observations: FrameObservations) -> Light {
-        var light = Light.neutral
-        guard clock.isDated, let place = placement.camera.position?.coordinate else { return light }
-        let sun = Sun.direction(at: placement.instant, from: place)
-        if sun.z > 0 { light.sun = sun } else { light.sunlight = .zero }
-        return light
-    }
 }

@@ -46,6 +46,10 @@ int gltfAddNode(GLTFWriter *writer, const char *name, int parent, int mesh, doub
 /// Attaches a camera to a node. `fieldOfView` is vertical and in radians. `ratio` is the width divided by the height.
 void gltfSetCamera(GLTFWriter *writer, int node, double fieldOfView, double ratio);
 
+/// Attaches a directional light to a node, with the KHR_lights_punctual extension. It shines along the node's negative
+/// z. Its colour is in linear RGB, and its strength is in lux.
+void gltfSetSun(GLTFWriter *writer, int node, double red, double green, double blue, double lux);
+
 /// Animates one property of a node. `values` has three floats for each keyframe, or four (x, y, z, w) for a rotation.
 /// The first keyframe's translation or rotation also becomes the node's rest pose.
 void gltfAnimate(GLTFWriter *writer, int node, GLTFPath path, const float *values);

@@ -57,6 +57,7 @@ extension Export {
         let file = GLTFFile(times: times.map { $0 - times[0] })
         addCamera(to: file, keys: Self.filled(cameraKeys), lenses: lenses)
         for (driver, keys) in zip(scene.drivers, carKeys) { try add(driver, to: file, keys: Self.filled(keys)) }
+        let hasSun = addSun(to: file, on: stage, at: times)
         let asphalt = GLTFMaterial(
             red: 0.08, green: 0.08, blue: 0.08, opacity: 1, metallic: 0, roughness: 0.9, clearCoat: 0, transmission: 0,
             glow: 0,
@@ -75,7 +76,8 @@ extension Export {
             monitor.note(.note("\(lens); for footage that matches, export a video with --plate"))
         }
         let contents =
-            "the camera, \(scene.drivers.count.counted("car")) and the road, in \(times.count.counted("frame"))"
+            "the camera, \(scene.drivers.count.counted("car"))\(hasSun ? ", the sun" : "") and the road, in "
+            + times.count.counted("frame")
         return Outcome(frameCount: times.count, summary: "Wrote \(options.output): \(contents).")
     }
 
@@ -112,6 +114,23 @@ extension Export {
         if fields.contains(where: { $0 != fields[0] }) { file.animate(node, verticalFields: fields) }
         file.animate(node, places: keys.map(\.place))
         file.animate(node, turns: keys.map(\.turn))
+    }
+
+    /// Adds the sun, with the strength that it has in the middle frame. Returns false if it does not shine then.
+    private func addSun(to file: GLTFFile, on stage: Stage, at times: [TimeSpan]) -> Bool {
+        let (scene, middle) = (project.scene, times[times.count / 2])
+        let light = project.lighting(at: middle).light
+        guard light.sunlight != .zero, let footing = stage.footing(of: scene.placement(at: middle)) else {
+            return false
+        }
+        // The light shines along its node's negative z, so z is turned to the sun.
+        let sun = footing.stageFromWorld * light.sun
+        let axis = Vector3.unitZ.cross(sun)
+        let turn = Rotation(.radians(atan2(axis.length, sun.z)), about: axis)
+        let node = file.addNode("sun")
+        file.setSun(node, irradiance: light.sunlight * (.pi * light.tone.exposure))
+        file.animate(node, turns: times.map { _ in turn })
+        return true
     }
 
     private func add(_ driver: Driver, to file: GLTFFile, keys: [Key]) throws(Failure) {

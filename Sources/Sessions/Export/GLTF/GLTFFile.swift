@@ -52,6 +52,13 @@ final class GLTFFile {
         gltfSetCamera(writer, node, verticalField.radians, Double(size.width) / Double(size.height))
     }
 
+    /// `irradiance` is red, green and blue, in watts per square metre. It must not be zero.
+    func setSun(_ node: Number, irradiance: Vector3) {
+        // Importers convert lux to watts at 683 lumens a watt.
+        let most = max(irradiance.x, irradiance.y, irradiance.z)
+        gltfSetSun(writer, node, irradiance.x / most, irradiance.y / most, irradiance.z / most, 683 * most)
+    }
+
     func animate(_ node: Number, verticalFields: [Angle]) {
         gltfAnimateFieldOfView(writer, node, verticalFields.map { Float($0.radians) })
     }

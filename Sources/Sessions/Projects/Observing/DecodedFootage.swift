@@ -14,6 +14,8 @@ package final class DecodedFootage {
     private let video: VideoSource
     private let reader: VideoReader
     private var sampler = LookSampler()
+    private var keyframes: KeyframeReader
+    private var sunNotes: [Note] = []
     /// The number of the frame that is being observed, with the `FrameSupply.reach` and the downscaled size that the
     /// observers need.
     private var current: (index: Int, reach: Int, reducedSize: PixelSize?) = (0, 0, nil)
@@ -23,10 +25,13 @@ package final class DecodedFootage {
     private var reduced: [Int: GreyImage] = [:]
     private var companions: [(source: VideoSource, reader: VideoReader)] = []
 
-    package init(_ video: VideoSource) { (self.video, reader) = (video, video.reader()) }
+    package init(_ video: VideoSource) {
+        (self.video, reader, keyframes) = (video, video.reader(), KeyframeReader(video))
+    }
 
-    /// A warning for each damaged part of the video that the decoder has met so far.
-    package var notes: [Note] { reader.notes + companions.flatMap(\.reader.notes) }
+    /// A warning for each damaged part of the video that the decoder has met so far, and a note if the sun is not where
+    /// the clock puts it.
+    package var notes: [Note] { reader.notes + companions.flatMap(\.reader.notes) + sunNotes }
 
     /// Returns a decoded frame. Request the frame's observations before calling this method, so that the frame is
     /// decoded only once.
@@ -52,10 +57,11 @@ package final class DecodedFootage {
         let supply = Supply(footage: self, index: index, reach: reach)
         // Fetch the look first if any observer needs it, because it uses the earliest frames.
         if observers.contains(where: \.needsLook) { _ = try supply.look() }
+        sunNotes = observers.first?.survey?.sun.notes ?? []
         return try observers.map { try $0.observations(from: supply, size: size) }
     }
 
-    private func look(ofFrame index: Int, _ fetch: (Int) throws -> VideoFrame) throws -> LookSample? {
+    private func look(ofFrame index: Int, _ fetch: (Int) throws -> VideoFrame) throws -> RecentLook? {
         let video = video
         return try sampler.average(at: video.frameTimes[index], until: video.end(ofFrame: index)) { time in
             LookSample(of: try fetch(video.frameIndex(at: time)))
@@ -89,8 +95,9 @@ package final class DecodedFootage {
         let index: Int
         let reach: Int
 
-        func look() throws -> LookSample? { try footage.look(ofFrame: index, footage.decoded) }
-        func thumbnail() throws -> RGBAImage? { try footage.decoded(index).thumbnail }
+        func look() throws -> RecentLook? { try footage.look(ofFrame: index, footage.decoded) }
+        func snapshot() throws -> Snapshot { Snapshot(of: try footage.decoded(index)) }
+        func nearbySnapshots() -> [Snapshot] { footage.keyframes.snapshots(near: footage.video.frameTimes[index]) }
         func luma(size: PixelSize) throws -> GreyImage { try footage.decoded(index).grey(size: size) }
 
         func reducedLuma(ofFrame number: Int, size: PixelSize) throws -> GreyImage? {

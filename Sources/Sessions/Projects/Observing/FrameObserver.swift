@@ -10,6 +10,8 @@ import World
 package struct FrameObserver: Sendable {
     private let settings: SceneSettings
     private let mask: RGBAImage?
+    /// What the whole video shows of the light. It is nil for a live picture, and if the light is not measured.
+    private(set) var survey: LightSurvey?
     /// The sources that are used for occlusion, or nil if occlusion is off.
     private var occlusion: OcclusionSources?
 
@@ -29,6 +31,7 @@ package struct FrameObserver: Sendable {
 
     package init(_ project: Project) {
         self.init(settings: project.settings, mask: project.mask)
+        if settings.light.isAutomatic { survey = project.lightSurvey }
         guard project.scene.occlusionStyle != .off else { return }
         occlusion = OcclusionSources(
             reducedSize: PictureWork.reducedSize(of: project.video), track: project.parallaxTrack,
@@ -49,9 +52,8 @@ package struct FrameObserver: Sendable {
     package func observations(from supply: some FrameSupply, size: PixelSize) throws -> FrameObservations {
         var observations = FrameObservations(mask: mask)
         // Request the pictures in order of time, so that a decoder does not have to seek backwards.
-        if needsLook, let sample = try supply.look() {
-            (observations.meanColor, observations.look) = (sample.meanColor, sample.look)
-        }
+        let recent = needsLook ? try supply.look() : nil
+        (observations.meanColor, observations.look) = (recent?.meanColor, recent?.look)
         if let reducedSize = occlusion?.reducedSize {
             let parallax = try occlusion?.track.map { try Parallax(along: $0, from: supply, size: reducedSize) }
             if let reduced = try supply.reducedLuma(ofFrame: supply.index, size: reducedSize) {
@@ -59,7 +61,12 @@ package struct FrameObserver: Sendable {
                 observations.pictures = LumaPair(reduced: reduced, full: try supply.luma(size: size))
             }
         }
-        if settings.light.isAutomatic { observations.thumbnail = try supply.thumbnail() }
+        if settings.light.isAutomatic {
+            observations.snapshots = Snapshots(
+                current: try supply.snapshot(), recent: recent?.snapshots ?? [], nearby: supply.nearbySnapshots(),
+                survey: survey?.snapshots ?? [])
+            observations.sunPath = survey?.sun.path
+        }
         if let depth = occlusion?.depth {
             observations.depth = try supply.frame(of: depth)?.grey(size: occlusion?.reducedSize ?? depth.size)
         }
@@ -76,8 +83,10 @@ package protocol FrameSupply {
     var reach: Int { get }
 
     /// Returns the footage's look, averaged over the second that ends at the current frame.
-    func look() throws -> LookSample?
-    func thumbnail() throws -> RGBAImage?
+    func look() throws -> RecentLook?
+    func snapshot() throws -> Snapshot
+    /// Returns snapshots of some frames within `Snapshots.reach` of the current one, about a second apart.
+    func nearbySnapshots() -> [Snapshot]
     /// The frame's luma, at the size of the picture that is drawn.
     func luma(size: PixelSize) throws -> GreyImage
     /// Returns the reduced luma of this frame or of a frame within `reach`, or nil if it is not available.
@@ -87,9 +96,13 @@ package protocol FrameSupply {
 }
 
 extension LookSample {
-    init(of frame: VideoFrame) {
-        let color = frame.meanColor
-        let look = FootageLook(meanColor: color, thumbnail: frame.thumbnail, luma: frame.grey(size: frame.size))
-        self.init(meanColor: color, look: look)
+    init(of frame: VideoFrame, snapshot: Snapshot? = nil) {
+        self.init(
+            meanColor: frame.meanColor, look: FootageLook(luma: frame.grey(size: frame.size)),
+            snapshot: snapshot ?? Snapshot(of: frame))
     }
+}
+
+extension Snapshot {
+    convenience init(of frame: VideoFrame) { self.init(frame.thumbnail(size: Self.size), at: frame.time) }
 }

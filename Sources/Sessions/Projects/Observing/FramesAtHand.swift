@@ -6,8 +6,10 @@ import Video
 /// arrival.
 package struct MeasuredFrame: Sendable {
     package let frame: VideoFrame
-    let look: LookSample?
-    let thumbnail: RGBAImage?
+    let look: RecentLook?
+    let snapshot: Snapshot
+    /// Snapshots of the frames that came in the last few seconds.
+    let earlier: [Snapshot]
     let reducedLuma: GreyImage?
 
     /// `shown` is the span of video time for which the frame is on screen. If `sampler` needs samples from frames that
@@ -15,22 +17,23 @@ package struct MeasuredFrame: Sendable {
     package init(
         _ frame: VideoFrame, shown: ClosedRange<TimeSpan>, sampler: inout LookSampler, reducedSize: PixelSize? = nil
     ) {
+        // A live frame's own time is not on the scene's clock, so the time at which it is shown is used.
+        let snapshot = Snapshot(frame.thumbnail(size: Snapshot.size), at: shown.lowerBound)
         var measured: LookSample?
         look = sampler.average(at: shown.lowerBound, until: shown.upperBound) { _ in
-            let sample = measured ?? LookSample(of: frame)
+            let sample = measured ?? LookSample(of: frame, snapshot: snapshot)
             measured = sample
             return sample
         }
-        (self.frame, thumbnail) = (frame, frame.thumbnail)
+        (self.frame, self.snapshot, earlier) = (frame, snapshot, sampler.earlier)
         reducedLuma = reducedSize.map { frame.grey(size: $0) }
     }
 
-    /// Measures only the mean colour. Use this for a frame that is displayed briefly while the player seeks to another
-    /// frame.
+    /// Leaves out the blur and the grain. Use this for a frame that is displayed briefly while the player seeks to
+    /// another frame.
     package init(placeholder frame: VideoFrame) {
-        let color = frame.meanColor
-        look = LookSample(meanColor: color, look: FootageLook(light: color.linear))
-        (self.frame, thumbnail, reducedLuma) = (frame, nil, nil)
+        look = RecentLook(meanColor: frame.meanColor, look: FootageLook(), snapshots: [])
+        (self.frame, snapshot, earlier, reducedLuma) = (frame, Snapshot(of: frame), [], nil)
     }
 }
 
@@ -51,8 +54,9 @@ package struct FramesAtHand: FrameSupply {
         (self.current, self.others, self.picture) = (current, others, picture)
     }
 
-    package func look() -> LookSample? { current.look }
-    package func thumbnail() -> RGBAImage? { current.thumbnail }
+    package func look() -> RecentLook? { current.look }
+    package func snapshot() -> Snapshot { current.snapshot }
+    package func nearbySnapshots() -> [Snapshot] { current.earlier }
     package func frame(of companion: VideoSource) -> VideoFrame? { nil }
 
     package func reducedLuma(ofFrame number: Int, size: PixelSize) -> GreyImage? {

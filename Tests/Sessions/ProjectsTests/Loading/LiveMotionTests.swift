@@ -1,6 +1,7 @@
 import Geometry
 import Planning
 import Projects
+import Scenery
 import Support
 import TestSupport
 import Testing
@@ -20,12 +21,13 @@ struct LiveMotionTests {
             "filter.distance=1", "hud.map=true", "hud.gauges=['speed', 'g']", "driver.a.trail=4",
             "driver.a.line=matched",
             "driver.a.marks=[[7, 16, 20]]", "camera.readout=0.03", "placement.ground=path", "laps.line=[50.01, 8]")
-        var observations = FrameObservations()
-        observations.thumbnail = RGBAImage(size: PixelSize(width: 8, height: 8))
+        let black = RGBAImage(size: Snapshot.size)
         // The last frame is so close to the cut that its exposure and its readout run past it.
         let times = Array(stride(from: 0, to: end, by: 1.3)) + [end - 0.001]
         return times.map {
-            project.scene.plan(
+            var observations = FrameObservations()
+            observations.snapshots = Snapshots(current: Snapshot(black, at: .seconds($0 / 10)))
+            return project.scene.plan(
                 at: .seconds($0 / 10), size: PixelSize(width: 640, height: 360), observations: observations)
         }
     }
