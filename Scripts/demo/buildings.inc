@@ -1,17 +1,17 @@
 // Town houses with shops under them. Each is made with its front on z = 0, facing -z, from x = 0 to its width.
 
 #declare Plasters = array[8] {
-  rgb <0.8, 0.56, 0.27>, rgb <0.82, 0.76, 0.63>, rgb <0.62, 0.24, 0.14>, rgb <0.5, 0.62, 0.64>,
-  rgb <0.84, 0.68, 0.44>, rgb <0.76, 0.44, 0.35>, rgb <0.85, 0.83, 0.77>, rgb <0.52, 0.58, 0.4>
+  rgb <0.56, 0.42, 0.26>, rgb <0.6, 0.56, 0.48>, rgb <0.38, 0.19, 0.13>, rgb <0.38, 0.42, 0.42>,
+  rgb <0.6, 0.51, 0.37>, rgb <0.5, 0.35, 0.29>, rgb <0.64, 0.62, 0.58>, rgb <0.4, 0.41, 0.33>
 }
 #declare Paints = array[5] {
-  rgb <0.02, 0.13, 0.09>, rgb <0.3, 0.025, 0.03>, rgb <0.025, 0.08, 0.2>, rgb <0.13, 0.06, 0.03>, rgb <0.03, 0.19, 0.22>
+  rgb <0.02, 0.07, 0.05>, rgb <0.13, 0.025, 0.025>, rgb <0.025, 0.05, 0.1>, rgb <0.08, 0.045, 0.028>, rgb <0.04, 0.1, 0.11>
 }
 #declare Trades = array[8] { "FLOWERS", "BOOKS", "BAKERY", "CAFE", "CYCLES", "GROCER", "MUSIC", "TAILOR" }
-#declare Stone = texture { Mottled(rgb <0.8, 0.77, 0.7>, 0.1, 0.6) }
+#declare Stone = texture { Mottled(rgb <0.58, 0.55, 0.5>, 0.28, 0.6) }
 #declare Iron = texture { pigment { rgb <0.02, 0.025, 0.025> } finish { specular 0.3 } }
 #declare Tiles = texture { Mottled(rgb <0.42, 0.15, 0.07>, 0.35, 0.5) }
-#declare Glazing = finish { diffuse 0.6 reflection { 0.16, 0.7 } }
+#declare Glazing = finish { diffuse 0.6 reflection { 0.1, 0.9 falloff 3 } }
 #declare Storey = 3.1;
 #declare ShopHeight = 4;
 #declare Depth = 12;
@@ -53,7 +53,7 @@
   union {
     box { <Left, 0, -1.35>, <Right, 0.02, 0> rotate x * -22 translate y * 2.95 }
     box { <Left, 2.26, -1.26>, <Right, 2.46, -1.24> }
-    pigment { gradient x color_map { [0.5 Paint * 1.7] [0.5 rgb <0.8, 0.77, 0.68>] } scale 0.5 }
+    pigment { gradient x color_map { [0.5 Paint * 1.7] [0.5 rgb <0.6, 0.57, 0.5>] } scale 0.5 }
   }
 #end
 
@@ -107,7 +107,7 @@
         #local Level = ShopHeight + Floor * Storey;
         box { <0, Level - 0.5, 0.001>, <Width, min(Height, Level + 0.8), 0.2> }
       #end
-      Mottled(Plasters[mod(Built, 8)], 0.13, <1, 2.5, 1>)
+      Mottled(Plasters[mod(Built, 8)], 0.3, <0.7, 3, 0.7>)
     }
     box { <0, ShopHeight - 0.2, -0.16>, <Width, ShopHeight, 0> texture { Stone } }
     cylinder { <0.12, 0, -0.07>, <0.12, Height, -0.07>, 0.05 pigment { rgb 0.2 } }

@@ -7,10 +7,14 @@ import math
 import subprocess
 from pathlib import Path
 
+import parked_cars
 import shot
 
 # Degrees. The panorama's middle is level, and this far to the right of straight up the street.
 PANORAMA_MIDDLE, PANORAMA_WIDTH, PANORAMA_HEIGHT = 14, 88, 52
+# A camera's tone curve, from linear light `val` to a level. It is Narkowicz's fit to the ACES curve, then a video's gamma.
+LIGHT = "(1.25*val/maxval)"
+TONE_CURVE = f"maxval*pow({LIGHT}*(2.51*{LIGHT}+0.12)/({LIGHT}*(2.43*{LIGHT}+0.59)+0.14),1/2.2)"
 
 
 def render_panorama(picture: Path, pixels_per_degree: int) -> None:
@@ -29,10 +33,13 @@ def render_panorama(picture: Path, pixels_per_degree: int) -> None:
         "PanoramaHeight": PANORAMA_HEIGHT,
     }
     (picture.parent / "shot.inc").write_text("".join(f"#declare {name} = {value};\n" for name, value in facts.items()))
+    (picture.parent / "car_meshes.inc").write_text("".join(map(parked_cars.declaration, ("sedan", "van", "coupe"))))
     scripts = Path(__file__).resolve().parent
     size = [f"+W{PANORAMA_WIDTH * pixels_per_degree}", f"+H{PANORAMA_HEIGHT * pixels_per_degree}"]
     files = [f"+I{scripts / 'street.pov'}", f"+L{scripts}", f"+O{picture.name}"]
-    subprocess.run(["povray", "-D", "+FN", "+A0.2", "+R2", "-J", *size, *files], cwd=picture.parent, check=True)
+    subprocess.run(
+        ["povray", "-D", "+FN16", "File_Gamma=1", "+A0.25", "+R2", "-J", *size, *files], cwd=picture.parent, check=True
+    )
 
 
 def film(panorama: Path, video: Path) -> None:
@@ -45,6 +52,7 @@ def film(panorama: Path, video: Path) -> None:
     (panorama.parent / "turns.txt").write_text("".join(turn(frame) for frame in range(shot.FRAMES)))
     half_height = math.tan(math.radians(shot.FIELD_OF_VIEW / 2)) * shot.HEIGHT / shot.WIDTH
     filters = [
+        "lutrgb=" + ":".join(f"{channel}='{TONE_CURVE}'" for channel in "rgb"),
         "format=gbrp",
         f"loop={shot.FRAMES - 1}:1",
         "sendcmd=f=turns.txt",

@@ -16,10 +16,10 @@
 #macro Leaves(Colour)
   texture {
     pigment { bozo color_map { [0.2 Colour * <0.55, 0.7, 0.7>] [0.8 Colour * <1.5, 1.25, 1>] } scale 0.35 }
-    finish { diffuse 0.75, 0.3 emission 0.1 }
+    finish { diffuse 0.75, 0.3 specular 0.12 roughness 0.03 emission 0.02 }
   }
 #end
-#declare Green = rgb <0.14, 0.26, 0.04>;
+#declare Green = rgb <0.1, 0.16, 0.04>;
 #declare Bark = texture { Mottled(rgb <0.2, 0.15, 0.1>, 0.6, <0.08, 0.4, 0.08>) }
 
 #declare WholeTree = union {
@@ -46,7 +46,7 @@
 
 // A lawn behind a hedge, to the left of x = Edge and as far as z = Far.
 #macro Park(Edge, Far)
-  box { <-60, 0, -20>, <Edge, Kerb + 0.03, Far> Mottled(rgb <0.13, 0.24, 0.04>, 0.4, 0.4) }
+  box { <-60, 0, -20>, <Edge, Kerb + 0.03, Far> Mottled(rgb <0.1, 0.15, 0.04>, 0.4, 0.4) }
   box { <Edge - 0.1, 0, -20>, <Edge + 0.1, 0.35, Far> texture { Stone } }
   #for (Z, 6, Far, 0.55) Bush(<Edge - 0.7, Between(0.6, 0.75), Z>, Between(0.6, 0.72), Green) #end
   Tree(Edge - 4.5, 21, 1.05)
@@ -75,7 +75,7 @@
   union {
     cylinder { 0, y * 2.9, 0.032 pigment { rgb 0.4 } finish { specular 0.5 } }
     box { <-0.38, 2.4, -0.05>, <0.38, 2.88, -0.035> pigment { rgb 0.8 } }
-    box { <-0.355, 2.425, -0.052>, <0.355, 2.855, -0.04> pigment { rgb <0.85, 0.56, 0.02> } }
+    box { <-0.355, 2.425, -0.052>, <0.355, 2.855, -0.04> pigment { rgb <0.65, 0.45, 0.04> } }
     text { ttf "cyrvetic.ttf" "TAXI" 0.01, 0 scale <0.28, 0.32, 1> translate <-0.3, 2.52, -0.056> pigment { rgb 0.01 } }
     translate <X, Kerb, Z>
   }
@@ -96,6 +96,6 @@
 #end
 
 #macro Planter(X, Z)
-  cone { <X, Kerb, Z>, 0.3, <X, 0.62, Z>, 0.42 Mottled(rgb <0.5, 0.2, 0.1>, 0.2, 0.2) }
-  #for (Turn, 0, 300, 60) Bush(<X, 0.76, Z> + vrotate(x * 0.22, y * Turn), 0.27, rgb <0.6, 0.05, 0.16>) #end
+  cone { <X, Kerb, Z>, 0.3, <X, 0.62, Z>, 0.42 Mottled(rgb <0.32, 0.15, 0.09>, 0.4, 0.2) }
+  #for (Turn, 0, 300, 60) Bush(<X, 0.76, Z> + vrotate(x * 0.22, y * Turn), 0.27, rgb <0.4, 0.05, 0.11>) #end
 #end

@@ -11,7 +11,7 @@ import phone_logs
 import town_map
 
 ROOT = Path(__file__).resolve().parents[2]
-PIXELS_PER_DEGREE = 22  # a little more than the middle of a frame has
+PIXELS_PER_DEGREE = 18  # a little less than the middle of a frame has, which leaves it as soft as a real lens does
 
 
 def write(path: str, lines: Iterable[str]) -> None:

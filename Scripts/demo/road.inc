@@ -12,10 +12,11 @@
   }
 #end
 
-#declare Tarmac = rgb <0.135, 0.135, 0.142>;
+#declare Tarmac = rgb <0.135, 0.132, 0.13>;
 plane {
   y, 0
   Asphalt(Tarmac)
+  texture { pigment { wrinkles color_map { [0.55 rgbt <0, 0, 0, 1>] [0.85 rgbt <0.02, 0.018, 0.015, 0.6>] } scale <0.45, 1, 1.6> } } // stains
   texture { // cracks, here and there
     pigment {
       bozo scale 5
@@ -26,7 +27,6 @@ plane {
     }
   }
 }
-box { <FarKerb - 1.6, 0, -20>, <FarKerb, 0.0004, StreetEnd> Asphalt(rgb <0.25, 0.11, 0.085>) }
 box { <6.6, 0, 10.5>, <8.1, 0.0004, 14> Asphalt(Tarmac * 0.78) }
 box { <3, 0, 17>, <4.1, 0.0004, 22.5> Asphalt(Tarmac * 0.82) }
 
@@ -40,10 +40,12 @@ union {
   #for (Along, -9, StreetEnd, 6)
     #if (abs(Along + 1.5 - Zebra) > 5) Stripe(5.94, 6.06, Along, Along + 3) #end
   #end
-  Stripe(FarKerb - 1.72, FarKerb - 1.6, -20, StreetEnd)
+  #for (Along, -20, StreetEnd, 1.5)
+    #if (abs(Along - Zebra) > 3) Stripe(FarKerb - 2.35, FarKerb - 2.25, Along, Along + 0.9) #end
+  #end
   Stripe(2.62, 2.72, Zebra + 5, StreetEnd)
   #for (Across, 0.35, FarKerb - 0.5, 1) Stripe(Across, Across + 0.5, Zebra - 2, Zebra + 2) #end
-  RoadPaint(rgb 0.72)
+  RoadPaint(rgb 0.6)
 }
 
 #declare BayNear = BayZ - 3.4;
@@ -53,7 +55,7 @@ union {
   Stripe(0.3, 2.74, BayNear - 0.12, BayNear)
   Stripe(0.3, 2.74, BayFar, BayFar + 0.12)
   text { ttf "cyrvetic.ttf" "TAXI" 1, 0 scale <0.92, 2.9, 0.001> rotate x * 90 translate <0.5, 0.0012, BayZ + 1.3> }
-  RoadPaint(rgb <0.8, 0.55, 0.05>)
+  RoadPaint(rgb <0.62, 0.45, 0.1>)
 }
 
 // The spot where the taxi stops. A test finds its blue disc in the footage.
@@ -87,9 +89,9 @@ box { <0.02, 0, 12>, <0.3, 0.003, 12.7> pigment { CastIron } }
       box { <0.025, 0, Near>, <0.22, Kerb, Far> }
       box { <0, 0, Near>, <0.03, Kerb - 0.025, Far> }
       cylinder { <0.025, Kerb - 0.025, Near>, <0.025, Kerb - 0.025, Far>, 0.025 }
-      Slabs(rgb <0.46, 0.45, 0.43>, 5, 1) translate x * 0.0001
+      Slabs(rgb <0.37, 0.36, 0.34>, 5, 1) translate x * 0.0001
     }
-    box { <0, 0, Near>, <60, Kerb - 0.004, Far> Slabs(rgb <0.45, 0.39, 0.32>, 0.45, 0.6) translate x * 0.22 }
+    box { <0, 0, Near>, <60, Kerb - 0.004, Far> Slabs(rgb <0.33, 0.3, 0.26>, 0.45, 0.6) translate x * 0.22 }
     scale <Side, 1, 1> translate x * Edge
   }
 #end

@@ -6,7 +6,7 @@
 
 global_settings {
   assumed_gamma 1
-  max_trace_level 3
+  max_trace_level 5
   radiosity {
     pretrace_start 0.04 pretrace_end 0.005
     count 50 nearest_count 8 error_bound 0.9 minimum_reuse 0.012 recursion_limit 1 always_sample off
@@ -20,23 +20,28 @@ camera {
   translate <CameraX, CameraHeight, 0>
 }
 
+// The panorama is exposed for its highlights. footage.py brightens it, and gives it a camera's tone curve.
+#declare Exposure = 0.4;
+
 // SunPos has north along +z.
 #declare Sun = vnormalize(SunPos(Year, Month, Day, Hour, Minute, 0, Latitude, Longitude));
-light_source { vrotate(Sun, -y * StreetHeading) * 5000 rgb <1.42, 1.28, 1.05> parallel point_at 0 }
+light_source { vrotate(Sun, -y * StreetHeading) * 5000 rgb <2.1, 1.92, 1.62> * Exposure parallel point_at 0 }
 
-#declare Haze = rgb <0.7, 0.8, 0.92>;
+#declare Haze = rgb <0.95, 1.05, 1.2> * Exposure;
 sky_sphere {
   pigment {
     gradient y
-    color_map { [0 Haze] [0.07 rgb <0.46, 0.65, 0.92>] [0.3 rgb <0.17, 0.37, 0.82>] [0.7 rgb <0.36, 0.45, 0.66>] }
+    color_map {
+      [0 Haze] [0.08 rgb <0.62, 0.82, 1.12> * Exposure] [0.3 rgb <0.27, 0.45, 0.85> * Exposure] [0.7 rgb <0.22, 0.32, 0.56> * Exposure]
+    }
   }
   pigment {
     bozo turbulence 0.55 octaves 7 omega 0.55 lambda 2.4
-    color_map { [0.56 rgbt 1] [0.68 rgbt <1, 1, 1, 0.12>] [1 rgb <0.8, 0.83, 0.9>] }
+    color_map { [0.56 rgbt <0.6, 0.6, 0.6, 1>] [0.68 rgbt <0.6, 0.6, 0.6, 0.12>] [1 rgb <0.4, 0.42, 0.46>] }
     scale <0.2, 0.06, 0.2> translate <3.1, 0.42, 1>
   }
 }
-fog { fog_type 2 distance 1100 color Haze fog_offset 12 fog_alt 14 }
+fog { fog_type 2 distance 3200 color Haze fog_offset 12 fog_alt 14 }
 
 #declare Dice = seed(7);
 #macro Between(Low, High) (Low + (High - Low) * rand(Dice)) #end
@@ -54,6 +59,7 @@ fog { fog_type 2 distance 1100 color Haze fog_offset 12 fog_alt 14 }
 #include "road.inc"
 #include "buildings.inc"
 #include "furniture.inc"
+#include "cars.inc"
 
 // The far side, with two side streets.
 #declare FarFront = FarKerb + 4.2;
