@@ -1,13 +1,25 @@
-// The cars' one material, which is the model of Filament and glTF: a base of some metal and roughness, under a clear
-// coat. It writes levels of the picture, with premultiplied alpha. car.vert describes the inputs.
+// Adds what varies too quickly to be worked out at the vertices: textures, the sharp reflection, and the edges of shadows.
+// It writes levels of the picture, with premultiplied alpha. car.vert describes the inputs.
 
-in vec3 place, facing, underSun;
-in vec4 base, finish, ambient, blurred, emitted;
+#ifdef PER_PIXEL
+in vec3 place;
+in Surface given;
+#else
+in mat3 shaded;
+#ifdef COLOR_MAP
+in mat3 byTexel;
+#endif
+#ifdef TRANSLUCENT
+in float through;
+#endif
+in vec4 reflected;
+#endif
+in vec3 underSun;
 #ifdef MAPPED
 in vec4 colorAndNormalUV, roughnessAndOcclusionUV;
 uniform sampler2D colorMap, normalMap, roughnessMap, occlusionMap, transmissionMap;
-// The normal map's scale, the occlusion map's strength, the least alpha that is not a hole, and 1 if alpha is opacity.
-uniform vec4 mapFactors;
+// The normal map's scale, the occlusion map's strength, and the least alpha that is not a hole.
+uniform vec3 mapFactors;
 uniform vec3 harmonics[9];
 #endif
 #ifdef COLOR_MAP
@@ -22,18 +34,10 @@ uniform float sunRadius;
 
 out vec4 result;
 
-// Paint, glass and plastic reflect this share of the light that meets them squarely.
-const float plainReflectance = 0.04;
-// The width of the narrowest highlight, as GGX's alpha. No real panel is smoother, and a lens spreads a glint too.
-const float narrowest = 0.02;
+// The least radius of the sun's reflection, in radians. No real panel is smoother, and a lens spreads a glint too.
+const float narrowest = 0.025;
 // A surface that lets less than this share of the light through is drawn with the opaque ones.
 const float leastThrough = 0.03;
-
-// The GGX distribution of microfacets, times pi. `width` is the square of its alpha.
-float facets(float cosine, float width) {
-    float root = cosine * cosine * (width - 1.0) + 1.0;
-    return width / (root * root);
-}
 
 #ifdef NORMAL_MAP
 // Tilts the normal as the map says. The map's axes are found from how its coordinates change across the screen.
@@ -52,104 +56,93 @@ vec3 bumped(vec3 normal) {
 #ifdef COLOR_MAP
 // A texel is bodywork when it is a lighter or darker shade of that colour. It keeps its shading.
 vec3 repainted(vec3 texel) {
-    float shade = (dot(texel, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
-    float offHue = length(texel / shade - bodywork) / (length(bodywork) + 0.03);
-    float likeness = clamp(2.0 - 8.0 * offHue, 0.0, 1.0) * clamp(min(6.0 * shade - 1.2, 5.0 - 1.5 * shade), 0.0, 1.0);
-    return mix(texel, paint.rgb * min(shade, 1.2), likeness * repaints);
+    float darkening = (dot(texel, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
+    float offHue = length(texel / darkening - bodywork) / (length(bodywork) + 0.03);
+    float likeness = clamp(2.0 - 8.0 * offHue, 0.0, 1.0) * clamp(min(6.0 * darkening - 1.2, 5.0 - 1.5 * darkening), 0.0, 1.0);
+    return mix(texel, paint.rgb * min(darkening, 1.2), likeness * repaints);
 }
 #endif
 
 #ifdef TRANSLUCENT
 // The picture is blended in levels, which are not proportional to light. So the pane's colour and alpha are chosen to
 // give exactly the right level over a dark interior and over a bright street. `own` is the radiance that the pane adds.
-vec4 pane(vec3 own, float through) {
+vec4 pane(vec3 own, float passed) {
     const float dark = 0.01, bright = 0.5;
-    vec3 overDark = levelOf(own + through * dark);
-    vec3 alone = levelOf(vec3(dark)), span = levelOf(vec3(bright)) - alone;
-    float kept = dot(levelOf(own + through * bright) - overDark, luminance) / max(dot(span, luminance), 1e-4);
-    vec3 level = max(overDark - kept * alone, 0.0);
+    vec3 overDark = levelOf(own + passed * dark), others = levelOf(vec3(dark, own.g + passed * bright, bright));
+    float kept = clamp((others.g - overDark.g) / max(others.b - others.r, 1e-4), 0.0, 1.0);
+    vec3 level = max(overDark - kept * others.r, 0.0);
     return vec4(level, max(1.0 - kept, max(level.r, max(level.g, level.b))));
 }
 #endif
 
-void main() {
-    vec3 color = base.rgb, soft = ambient.rgb;
-    float opacity = base.a, roughness = finish.x, metal = finish.y, coat = finish.z, transmission = finish.w;
-    float clear = ambient.a;
-    vec3 view = normalize(place), smoothNormal = normalize(facing), normal = smoothNormal;
+#ifdef PER_PIXEL
+// Returns the surface as its maps change it. `texel` is the colour map's.
+Surface mapped(vec4 texel) {
+    Surface s = given;
+    s.normal = normalize(s.normal);
+    s.base.rgb *= texel.rgb;
+#ifdef BLENDS_ALPHA
+    s.base.a *= texel.a;
+#endif
 #ifdef NORMAL_MAP
-    normal = bumped(smoothNormal);
-    soft = max(soft + mat3(harmonics[1], harmonics[2], harmonics[3]) * (normal - smoothNormal) * clear, 0.0);
+    vec3 tilted = bumped(s.normal), change = mat3(harmonics[1], harmonics[2], harmonics[3]) * (tilted - s.normal);
+    s.ambient.rgb = max(s.ambient.rgb + change * s.ambient.a, 0.0);
+    s.normal = tilted;
 #endif
 #ifdef ROUGHNESS_MAP
-    vec4 factors = texture(roughnessMap, roughnessAndOcclusionUV.xy);
-    roughness *= factors.g;
-    metal *= factors.b;
+    s.finish.xy *= texture(roughnessMap, roughnessAndOcclusionUV.xy).gb;
 #endif
 #ifdef OCCLUSION_MAP
-    float open = mix(1.0, texture(occlusionMap, roughnessAndOcclusionUV.zw).r, mapFactors.y);
-    soft *= open;
-    clear *= open;
+    s.ambient *= mix(1.0, texture(occlusionMap, roughnessAndOcclusionUV.zw).r, mapFactors.y);
 #endif
 #ifdef TRANSMISSION_MAP
-    transmission *= texture(transmissionMap, colorAndNormalUV.xy).r;
+    s.finish.w *= texture(transmissionMap, colorAndNormalUV.xy).r;
 #endif
+    return s;
+}
+#endif
+
+void main() {
+    vec4 texel = vec4(1.0);
 #ifdef COLOR_MAP
-    vec4 texel = texture(colorMap, colorAndNormalUV.xy);
-    color *= repainted(texel.rgb);
-    opacity *= mix(1.0, texel.a, mapFactors.w);
+    texel = texture(colorMap, colorAndNormalUV.xy);
+    texel.rgb = repainted(texel.rgb);
 #endif
-    // Where the normal changes within a sample, a highlight is widened to match, or else it would sparkle.
-    vec3 turnX = dFdx(smoothNormal), turnY = dFdy(smoothNormal);
-    float spread = narrowest * narrowest + 0.25 * sunRadius * sunRadius +
-                   min(0.25 * (dot(turnX, turnX) + dot(turnY, turnY)), 0.1);
-
-    // Glass lets the grey part of its colour through. The rest is scattered, so that a red lens looks red.
-    float grey = min(color.r, min(color.g, color.b));
-    vec3 matt = (color - transmission * 0.5 * (color + grey)) * ((1.0 - metal) * opacity);
-    float through = 1.0 - opacity + opacity * transmission * (1.0 - metal) * 0.5 * (grey + dot(color, luminance));
-#ifdef HOLES
-    if (texel.a < mapFactors.z || opacity < 0.02) discard;
+#ifdef PER_PIXEL
+    Surface s = mapped(texel);
+    vec3 view = normalize(place), ray = reflect(view, s.normal);
+    float through, toSun = dot(s.normal, sun);
+    mat3 parts = shade(s, view, through);
+#else
+    vec3 ray = normalize(reflected.xyz);
+    float toSun = reflected.w;
+    mat3 parts = shaded;
+#ifdef COLOR_MAP
+    parts += matrixCompMult(byTexel, mat3(texel.rgb, texel.rgb, texel.rgb));
 #endif
-#if defined(MARKED_GLASS) && defined(TRANSLUCENT)
-    if (through < leastThrough) discard;
-#elif defined(MARKED_GLASS)
-    if (through >= leastThrough) discard;
 #endif
 
-    // Schlick's Fresnel terms. Under a coat, a base that is not metal has nearly the coat's index, and reflects nothing.
-    float toView = min(abs(dot(normal, view)), 1.0), edge = 1.0 - toView, rim = edge * edge * edge * edge * edge;
-    float byCoat = coat * mix(plainReflectance, 1.0, rim);
-    vec3 squarely = mix(vec3(plainReflectance * (1.0 - coat)), color, metal);
-    vec3 byBase = mix(squarely, max(squarely, (1.0 - roughness) * (1.0 - coat)), rim);
-#ifdef TRANSLUCENT
-    // A pane has two faces, and both reflect.
-    byBase = 2.0 * byBase / (1.0 + byBase);
-#endif
-
-    vec3 ray = reflect(view, normal);
-    float seen = clear * (1.0 - blurred.a * clamp(-3.0 * ray.z, 0.0, 1.0));
-    vec3 sharp = radianceAround(surroundings, ray);
-    vec3 mirrored = mix(mix(sharp, blurred.rgb, smoothstep(0.08, 0.35, roughness)) * seen, soft,
-                        smoothstep(0.35, 0.9, roughness));
+    // The sun's reflection is a narrow lobe that holds all of its light. Where the ray turns quickly, it is widened to cover a
+    // sample, or else it would sparkle.
+    vec3 turnX = dFdx(ray), turnY = dFdy(ray), offSun = ray - sun;
+    float width = narrowest * narrowest + sunRadius * sunRadius + min(0.25 * (dot(turnX, turnX) + dot(turnY, turnY)), 0.3);
+    float root = dot(offSun, offSun) + width;
 
     vec4 cell = textureLod(shadowMap, underSun.xy, 0.0);
-    float toSun = max(dot(normal, sun), 0.0);
-    vec3 direct = sunlight * (toSun * cell.g * clamp(1.4 + 24.0 * (underSun.z - cell.r), 0.0, 1.0));
-    vec3 halfway = normalize(sun - view);
-    float toHalfway = dot(normal, halfway), turn = max(dot(sun, halfway), 0.05), low = 1.0 - turn;
-    float sunRim = low * low * low * low * low, alpha = roughness * roughness;
-    // The base has Hammon's approximation of Smith's masking, and the coat has Kelemen's.
-    vec3 highlight = mix(squarely, vec3(1.0 - coat * (1.0 - metal)), sunRim) *
-                     (facets(toHalfway, min(alpha * alpha + spread, 1.0)) * 0.5 /
-                      (mix(2.0 * toSun * toView, toSun + toView, alpha) + 0.01));
-    float glint = coat * mix(plainReflectance, 1.0, sunRim) * facets(toHalfway, spread) * 0.25 / (turn * turn);
+    float inSun = cell.g * clamp(1.4 + 24.0 * (underSun.z - cell.r), 0.0, 1.0);
+    vec3 mirrored = radianceAround(surroundings, ray) + sunlight * (inSun * 2.0 * width * width / (root * root * root));
+    vec3 radiance = parts[0] + parts[1] * (max(toSun, 0.0) * inSun) + parts[2] * mirrored;
 
-    vec3 radiance = matt * (1.0 - byBase) * (soft + direct) + byBase * mirrored + highlight * direct;
-    radiance = radiance * (1.0 - byCoat) + sharp * (byCoat * seen) + glint * direct;
-    radiance += emitted.rgb + emitted.a * color;
+#ifdef HOLES
+    if (texel.a < mapFactors.z) discard;
+#endif
+#if defined(MARKED_GLASS) && defined(TRANSLUCENT)
+    if (clearness(s) < leastThrough) discard;
+#elif defined(MARKED_GLASS)
+    if (clearness(s) >= leastThrough) discard;
+#endif
 #ifdef TRANSLUCENT
-    result = pane(radiance, through * (1.0 - byBase.g) * (1.0 - byCoat));
+    result = pane(radiance, through);
 #else
     result = vec4(levelOf(radiance), 1.0) * fade;
 #endif

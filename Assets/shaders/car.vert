@@ -1,5 +1,5 @@
-// Places a car, and works out the light that varies slowly over a panel. On a software renderer, the same work would
-// cost many times as much in the fragment shader. Directions are in the world's axes: east, north and up.
+// Places a car, and works out the light that varies slowly over a panel. Directions are in the world's axes: east, north
+// and up.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -30,13 +30,23 @@ uniform vec4 lamps[6];
 // 1 when the backs of triangles can be seen.
 uniform float showsBacks;
 
-out vec3 place, facing;
-out vec4 base;      // the colour in linear light, and the opacity
-out vec4 finish;    // as `surface`
-out vec4 ambient;   // the light from the surroundings, and the share of a reflection that the car itself does not block
-out vec4 blurred;   // a rough surface's reflection, and the share of its light that the road nearby loses to the car
-out vec4 emitted;   // the radiance of a lamp, and the share of its own colour that the surface emits
-out vec3 underSun;  // where in the shadow map the point's shadow falls, and the point's share of the car's height
+#ifdef PER_PIXEL
+out vec3 place;
+out Surface given;
+#else
+// What `shade` returns. With a colour map it is for a black texel, and `byTexel` is what a white one adds.
+out mat3 shaded;
+#ifdef COLOR_MAP
+out mat3 byTexel;
+#endif
+#ifdef TRANSLUCENT
+out float through;
+#endif
+// The reflected ray, and the cosine of the angle to the sun.
+out vec4 reflected;
+#endif
+// Where in the shadow map the point's shadow falls, and the point's share of the car's height.
+out vec3 underSun;
 #ifdef COLOR_MAP
 out float repaints;
 #endif
@@ -64,11 +74,10 @@ float roadLoss(vec2 spot) {
 
 void main() {
     vec3 inModel = (modelFromPart * vec4(position, 1.0)).xyz, outward = mat3(modelFromPart) * normal;
-    place = (worldFromModel * vec4(inModel, 1.0)).xyz;
-    gl_Position = project(place);
+    vec3 inWorld = (worldFromModel * vec4(inModel, 1.0)).xyz, view = normalize(inWorld);
+    gl_Position = project(inWorld);
 
-    vec3 view = normalize(place);
-    facing = normalize(mat3(worldFromModel) * outward + 1e-9);
+    vec3 facing = normalize(mat3(worldFromModel) * outward + 1e-9);
     float open = marks.x;
     if (showsBacks * dot(facing, view) > 0.25) {
         facing = -facing;
@@ -78,9 +87,7 @@ void main() {
 
     int role = int(marks.w * 255.0 + 0.5);
     float repaint = role == bodyworkRole ? paint.a : 0.0, height = road.x - inModel.z;
-    base = vec4(decode(color.rgb), color.a);
-    finish = surface;
-    emitted = lamps[role] + vec4(0.0, 0.0, 0.0, marks.z);
+    vec4 base = vec4(decode(color.rgb), color.a), finish = surface;
 #ifdef MAPPED
     colorAndNormalUV = firstUVs;
     roughnessAndOcclusionUV = secondUVs;
@@ -89,8 +96,8 @@ void main() {
     repaints = repaint;
 #else
     // Darker bodywork, such as a seam, stays darker.
-    float shade = (dot(base.rgb, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
-    base.rgb = mix(base.rgb, paint.rgb * min(1.05 * shade, 1.0), repaint);
+    float darkening = (dot(base.rgb, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
+    base.rgb = mix(base.rgb, paint.rgb * min(1.05 * darkening, 1.0), repaint);
     float dust = role == bodyworkRole ? thickestDust * (1.0 - smoothstep(0.0, dustLine, height / road.y)) : 0.0;
     base.rgb = mix(base.rgb, dustColor, dust);
     finish.z *= 1.0 - dust;
@@ -104,8 +111,27 @@ void main() {
     vec3 fromRoad = ambientFacing(vec3(0.0, 0.0, -1.0)) * (0.5 - 0.5 * facing.z), whole = ambientFacing(facing);
     // What blocks the light also throws some of it back, and more so if it is pale.
     vec3 reached = open / (1.0 - 0.5 * (1.0 - open) * base.rgb);
-    ambient = vec4((whole - min(fromRoad, whole) * loss) * reached, smoothstep(0.1, 0.95, open));
-    blurred = vec4(radianceAround(blurredSurroundings, reflect(view, facing)), loss);
+    Surface s = Surface(facing, base, finish,
+                        vec4((whole - min(fromRoad, whole) * loss) * reached, smoothstep(0.1, 0.95, open)),
+                        vec4(radianceAround(blurredSurroundings, reflect(view, facing)), loss),
+                        lamps[role] + vec4(0.0, 0.0, 0.0, marks.z));
+#ifdef PER_PIXEL
+    place = inWorld;
+    given = s;
+#else
+#ifndef TRANSLUCENT
+    float through;
+#endif
+    reflected = vec4(reflect(view, facing), dot(facing, sun));
+    shaded = shade(s, view, through);
+#ifdef COLOR_MAP
+    mat3 white = shaded;
+    float unused;
+    s.base.rgb = vec3(0.0);
+    shaded = shade(s, view, unused);
+    byTexel = white - shaded;
+#endif
+#endif
 
     // The point is lifted off its surface, which would otherwise shade itself.
     vec3 lifted = inModel + outward * (1.5 * road.z);

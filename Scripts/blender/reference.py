@@ -22,8 +22,8 @@ SHOTS = {
 WALL_DEGREES, WALL_SHARE, ROAD_ALBEDO = 11.25, 0.25, 0.14
 # The roughness and the metal that docs/models.md gives for a word in a material's name. The rest is coated paint.
 FINISHES = {"glass": (0.05, 0), "chrome": (0.15, 1), "mirror": (0.15, 1), "rim": (0.4, 0.7), "alloy": (0.4, 0.7)}
-FINISHES |= {"steel": (0.4, 0.7), "tyre": (0.73, 0), "trim": (0.6, 0), "plate": (0.64, 0)}
-FINISHES |= {"underbody": (1, 0), "interior": (1, 0), "seat": (1, 0)}
+FINISHES |= {"steel": (0.4, 0.7), "tyre": (0.73, 0), "trim": (0.5, 0), "plate": (0.64, 0)}
+FINISHES |= {"underbody": (1, 0), "interior": (1, 0), "seat": (1, 0), "cavity": (1, 0), "suit": (1, 0)}
 
 
 def node(tree: Any, kind: str, **inputs: Any) -> Any:
@@ -47,7 +47,7 @@ def emptied(owner: Any) -> Any:
 def material(name: str, colour: list[float], opacity: float) -> Any:
     made = bpy.data.materials.new(name)
     tree = emptied(made)
-    finish = next((FINISHES[word] for word in name.split("_") if word in FINISHES), None)
+    finish = next((FINISHES[word] for word in reversed(name.split("_")) if word in FINISHES), None)
     base = (*(channel / 12.92 if channel < 0.04045 else ((channel + 0.055) / 1.055) ** 2.4 for channel in colour), 1)
     roughness, metal = finish or (0.42, 0)
     is_layered = finish is None or opacity < 1

@@ -24,15 +24,15 @@ def with_front(faces: list[Face], style: Style, shell: Shell) -> list[Face]:
         faces = painted(faces, from_end(rounded(metres, ease) if ease else metres, nose - 0.47), material, over)
 
     if style.racing:
-        mark([(PAST_CENTRE, 0), (0.56, 0), (0.58, 0.4), (0.42, 0.76), (PAST_CENTRE, 0.8)], "trim", ease=0.06)
-        mark([(0.65, 0), (0.88, 0), (0.88, 0.62), (0.67, 0.5)], "trim", ease=0.03)
+        mark([(PAST_CENTRE, 0), (0.56, 0), (0.58, 0.4), (0.42, 0.76), (PAST_CENTRE, 0.8)], "trim_cavity", ease=0.06)
+        mark([(0.65, 0), (0.88, 0), (0.88, 0.62), (0.67, 0.5)], "trim_cavity", ease=0.03)
     else:
-        mark([(PAST_CENTRE, 0.62), (0.36, 0.62), (0.47, 0.93), (PAST_CENTRE, 0.95)], "trim", ease=0.05)
+        mark([(PAST_CENTRE, 0.62), (0.36, 0.62), (0.47, 0.93), (PAST_CENTRE, 0.95)], "trim_cavity", ease=0.05)
         for bar in (0.7, 0.78, 0.86):
-            mark(rectangle(PAST_CENTRE, bar / 2 - 0.01, bar, bar + 0.02), "chrome", over="trim")
-        mark([(PAST_CENTRE, 0.1), (0.57, 0.1), (0.47, 0.36), (PAST_CENTRE, 0.36)], "trim", ease=0.03)
+            mark(rectangle(PAST_CENTRE, bar / 2 - 0.01, bar, bar + 0.02), "chrome", over="trim_cavity")
+        mark([(PAST_CENTRE, 0.1), (0.57, 0.1), (0.47, 0.36), (PAST_CENTRE, 0.36)], "trim_cavity", ease=0.03)
         if not style.boxy:
-            mark([(0.65, 0.16), (0.84, 0.16), (0.86, 0.42), (0.62, 0.32)], "trim", ease=0.03)
+            mark([(0.65, 0.16), (0.84, 0.16), (0.86, 0.42), (0.62, 0.32)], "trim_cavity", ease=0.03)
     faces = with_headlamp(faces, style, shell)
     return faces if style.racing else with_bonnet(faces, style, shell)
 
@@ -152,4 +152,5 @@ def handles(style: Style, shell: Shell) -> list[Face]:
 def number_plates(style: Style, shell: Shell) -> list[Face]:
     front = style.floor + 0.47 * (shell.point(0, 11).y - style.floor)
     rear = shell.top(style.length / -2) - (0.35 if style.boxy else 0.25)
-    return number_plate(front, style.length / 2) + number_plate(rear, shell.at_height(3, rear - 0.05).z - 0.01)
+    tail = shell.at_height(3, rear - 0.05).z - 0.01
+    return number_plate(style.plate, front, style.length / 2) + number_plate(style.plate, rear, tail)

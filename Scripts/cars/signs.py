@@ -48,7 +48,7 @@ def lettering(text: str, centre: Vector, right: Vector, up: Vector) -> list[Face
     return faces
 
 
-def number_plate(y: float, z: float) -> list[Face]:
+def number_plate(text: str, y: float, z: float) -> list[Face]:
     """Its characters lie at z, and face away from the car's middle."""
     sign = math.copysign(1, z)
 
@@ -62,7 +62,7 @@ def number_plate(y: float, z: float) -> list[Face]:
 
     plate = layer(-0.275, 0.275, 0.07, 0.009, "trim") + layer(-0.215, 0.26, 0.055, 0.004, "plate")
     plate += layer(-0.26, -0.215, 0.055, 0.004, "plate_band")
-    return plate + lettering("CV 417 LN", Vector(sign * 0.022, y, z), Vector(sign * 0.03, 0, 0), Vector(0, 0.068, 0))
+    return plate + lettering(text, Vector(sign * 0.022, y, z), Vector(sign * 0.03, 0, 0), Vector(0, 0.068, 0))
 
 
 def roof_sign(style: Style) -> list[Face]:

@@ -21,6 +21,7 @@ class Style:
     rear_window: tuple[float, float]
     side_glass: tuple[float, float]  # z of the pillar between the windows, and of the last one's rear end
     doors: tuple[float, ...]  # z of the seams, from the front
+    plate: str = "CV 417 LN"
     waist: Profile = ((2.3, 0.975), (1.4, 1), (0, 0.995), (-1.3, 1), (-2.3, 0.96))  # (z, share of the width)
     hollow: Profile = ((1, 0), (-1, 0))  # (z, how far the deck dips between the wings)
     cabin_share: float = 1  # of the usual width for such a body
@@ -34,7 +35,7 @@ class Style:
 
     @property
     def arch_radius(self) -> float:
-        return self.wheel_radius + (0.02 if self.racing else 0.032)
+        return self.wheel_radius + (0.02 if self.racing else 0.048)
 
     @property
     def cabin_width(self) -> float:
@@ -58,7 +59,7 @@ SEDAN = Style(
     metallic=True,
 )
 
-TAXI = replace(SEDAN, paint=(250, 190, 16), taxi=True, metallic=False)
+TAXI = replace(SEDAN, paint=(228, 172, 22), taxi=True, metallic=False, plate="LV 174 CN")
 
 COUPE = Style(
     paint=(176, 20, 28),
@@ -76,6 +77,7 @@ COUPE = Style(
     doors=(0.68, -0.6),
     waist=((2.2, 0.97), (1.3, 1), (0, 0.975), (-1.3, 1), (-2.2, 0.96)),
     hollow=((2.2, 0), (1.5, 0.035), (0.8, 0.01), (0, 0), (-1, 0)),
+    plate="NC 741 VL",
     cabin_share=0.97,
     metallic=True,
     rim_share=0.76,
@@ -96,6 +98,7 @@ VAN = Style(
     side_glass=(0.2, 0.2),
     doors=(1.16, 0.14, -1.04),
     waist=((2.5, 0.985), (1.6, 1), (0, 1), (-2.5, 1)),
+    plate="VN 147 LC",
     mirror_reach=0.12,
     rim_share=0.64,
     boxy=True,

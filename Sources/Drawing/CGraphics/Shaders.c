@@ -11,6 +11,10 @@ const char *const lightSource = (const char[]){
 #embed "../../../Assets/shaders/light.glsl" suffix(, 0)
 };
 
+const char *const materialSource = (const char[]){
+#embed "../../../Assets/shaders/material.glsl" suffix(, 0)
+};
+
 const char *const carVertexSource = (const char[]){
 #embed "../../../Assets/shaders/car.vert" suffix(, 0)
 };

@@ -133,7 +133,7 @@ final class CarRenderer {
             for part in parts {
                 let (style, maps) = (part.style, part.style.maps)
                 let features = [
-                    ("TRANSLUCENT", pass == .glass), ("HOLES", maps.usesAlpha),
+                    ("TRANSLUCENT", pass == .glass),
                     ("MARKED_GLASS", pass != .ghost && maps.marksGlass && !style.isTranslucent),
                 ]
                 let macros = features.filter(\.1).map(\.0) + maps.macros

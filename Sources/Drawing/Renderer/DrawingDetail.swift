@@ -13,8 +13,8 @@ struct DrawingDetail: Equatable {
         (samples, leastPerPixel, detail) =
             switch (isSoftware, plan.effort, plan.quality) {
             case (false, _, _): (4_000_000, 4, 4)
-            case (true, .playback, _): (50_000, 1, 1)
-            case (true, .full, .fast): (130_000, 1, 1)
+            case (true, .playback, _): (35_000, 1, 1)
+            case (true, .full, .fast): (90_000, 1, 1)
             case (true, .full, .best): (1_200_000, 4, 4)
             }
     }

@@ -7,6 +7,8 @@ import Support
 extension Program {
     /// The albedos of the blackest and the whitest paint. A colour's channels are scaled to lie between them.
     private static let paintRange = 0.006...0.8
+    /// A texel that is less opaque than this is a hole, and not glass.
+    private static let leastAlpha = 0.02
 
     /// Sets the uniforms of light.glsl, and the car's place.
     func setLight(on lit: LitCar, light: Light) {
@@ -21,7 +23,9 @@ extension Program {
         set("brightest", Double(lit.textures.brightest))
 
         let clearness = exp(-light.haze.density * car.worldFromModel.origin.length)
-        set("toneCurve", tone.exposure * clearness, 1 / tone.gamma, tone.shoulder)
+        set("toneCurve", tone.exposure * clearness, tone.shoulder, 1 / max(1 - tone.shoulder, 1e-3))
+        let terms = tone.gammaTerms
+        set("gammaTerms", terms[0], terms[1], terms[2], terms[3])
         set("veil", light.haze.radiance * (tone.exposure * (1 - clearness)))
         set("black", tone.black + car.surroundings.flare)
 
@@ -57,7 +61,9 @@ extension Program {
         set("showsBacks", showsBacks ? 1 : 0)
         let maps = style.maps
         guard !maps.textures.isEmpty else { return }
-        set("mapFactors", maps.normalScale, maps.occlusionStrength, maps.alphaCutoff, maps.blendsAlpha ? 1 : 0)
+        set(
+            "mapFactors", maps.normalScale, maps.occlusionStrength,
+            maps.blendsAlpha ? Self.leastAlpha : maps.alphaCutoff)
     }
 
     /// Tells each sampler its texture unit. The program must be in use.
@@ -69,11 +75,31 @@ extension Program {
     }
 }
 
+extension ToneCurve {
+    /// The coefficients of r, r², r³ and r⁴ in a polynomial that stands in for the gamma's power, where r is a radiance's
+    /// fourth root. It is Lagrange's polynomial through four radiances from deep shade to beyond white.
+    fileprivate var gammaTerms: SIMD4<Double> {
+        let roots = [0.2, 0.5, 0.85, 1.2]
+        return roots.reduce(.zero) { sum, root in
+            var term = SIMD4(pow(root, 4 / gamma - 1), 0, 0, 0)
+            for other in roots where other != root {
+                term = (SIMD4(0, term.x, term.y, term.z) - term * other) / (root - other)
+            }
+            return sum + term
+        }
+    }
+}
+
 extension Mesh.Maps {
     /// The preprocessor macros that make the shaders read these maps, such as COLOR_MAP.
     var macros: [String] {
-        textures.isEmpty
-            ? [] : ["MAPPED"] + Mesh.Map.allCases.filter { textures[$0] != nil }.map { "\($0)_MAP".uppercased() }
+        guard !textures.isEmpty else { return [] }
+        let isPerPixel = blendsAlpha || textures.keys.contains { $0 != .color }
+        let switches = [
+            ("MAPPED", true), ("HOLES", usesAlpha), ("BLENDS_ALPHA", blendsAlpha), ("PER_PIXEL", isPerPixel),
+        ]
+        return switches.filter(\.1).map(\.0)
+            + Mesh.Map.allCases.filter { textures[$0] != nil }.map { "\($0)_MAP".uppercased() }
     }
 }
 

@@ -15,7 +15,7 @@ final class Program {
 
     init(_ variant: Variant) throws(Failure) {
         let head = "#version 330 core\n" + variant.macros.map { "#define \($0)\n" }.joined()
-        let light = String(cString: lightSource)
+        let light = String(cString: lightSource) + (variant.isShadow ? "" : String(cString: materialSource))
         let vertex =
             String(cString: lensSource) + light
             + String(cString: variant.isShadow ? shadowVertexSource : carVertexSource)

@@ -16,8 +16,8 @@ struct ShadowMap {
 
     /// `mesh` is the one that is drawn, and `pixels` is the car's length in the picture.
     init(of car: DrawnCar, shadow: Shadow, mesh: Mesh, sky: SkyShadow, pixels: Double) {
-        // A cell is some two to three pixels wide, until a car is so near that finer cells would take too long.
-        let block = pixels < 130 ? 4 : pixels < 400 ? 8 : 16
+        // A cell is a few pixels wide, until a car is so near that finer cells would take too long.
+        let block = pixels < 200 ? 4 : pixels < 900 ? 8 : 16
         let (box, area) = (car.bounds, Rect(around: shadow.outline) ?? Rect(x: 0, y: 0, width: 0, height: 0))
         let cells = RoadCells(
             from: Vector2(area.x, area.y), to: Vector2(area.right, area.bottom), road: box.high.z,

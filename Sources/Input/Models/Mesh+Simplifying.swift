@@ -1,9 +1,11 @@
 import CAssimp
 
 extension Mesh {
-    /// From this length on screen, in pixels, the open edges of surfaces are kept. Lettering and badges are small open
-    /// surfaces. Each is finer than a pixel, but together they darken a number plate, which would flash if they went.
-    private static let leastPixelsForBorders = 45
+    /// Lettering is made of separate quads, and up to this many of their triangles are never removed. Each is finer than a
+    /// pixel, but together they darken a number plate, which would flash white if they went.
+    private static let mostDecals = 500
+    /// On a car that is shorter than this in the picture, in pixels, a plate is too small for that to be seen.
+    private static let leastPixelsForDecals = 64
 
     /// The smallest on-screen length of the car, in pixels, at which the mesh is drawn without simplifying. It is a
     /// power of two.
@@ -17,7 +19,6 @@ extension Mesh {
     /// within one pixel of its original position.
     package func simplified(forPixels pixels: Int) -> Mesh {
         let share = Double(Self.triangles(worthDrawingAt: pixels) * 3) / Double(indices.count)
-        // meshoptimizer aborts if the target number of indices is larger than the mesh's actual number.
         guard share < 1 else { return self }
         var result = self
         result.indices = []
@@ -25,7 +26,8 @@ extension Mesh {
             var kept = Array(indices[part.indices])
             let count = meshSimplify(
                 vertices, MemoryLayout<Vertex>.stride, vertices.count, &kept, part.indices.count,
-                Int(Double(part.indices.count) * share), 0.75 / Double(pixels), pixels >= Self.leastPixelsForBorders)
+                Int(Double(part.indices.count) * share), 0.75 / Double(pixels),
+                pixels < Self.leastPixelsForDecals ? 0 : Self.mostDecals)
             result.parts[index].indices = result.indices.count..<result.indices.count + count
             result.indices += kept.prefix(count)
         }

@@ -57,8 +57,8 @@ struct TextureMapTests {
     @Test func anOcclusionMapBlocksTheSkyButNotTheSun() throws {
         let levels = try halves(
             #"{\#(matt), "occlusionTexture": {"index": 0}}"#, left: [0, 0, 0, 255], right: [255, 0, 0, 255])
-        // The sun alone gives 0.5 times its cosine, and the panel loses some of that to its gloss.
-        #expect((0.8...1).contains(pow(Double(levels[0][1]) / 255, 2.2) / (0.5 * 0.958)), "\(levels)")
+        // The sun alone gives 0.5 times its cosine, and the whitest panel scatters 85% of that.
+        #expect((0.65...0.9).contains(pow(Double(levels[0][1]) / 255, 2.2) / (0.5 * 0.958)), "\(levels)")
         #expect(levels[1][1] > levels[0][1] + 12, "\(levels)")
     }
 

@@ -10,7 +10,7 @@ package struct Shadow: Equatable, Sendable {
     private static let longest = 5.0
     /// How far from the car the road loses any of the sky's light, in car heights. Farther out, the car throws back
     /// about as much light as it blocks.
-    private static let skyReachInHeights = 0.85
+    private static let skyReachInHeights = 0.7
     /// A margin for the smoothing of the shadow's edge, in car lengths.
     private static let smoothing = 0.04
 

@@ -141,10 +141,10 @@ void meshOcclusion(MeshView mesh, RoadGrid road, uint8_t *openness, uint8_t *sky
 void meshHeights(MeshView mesh, RoadGrid road, float slopeX, float slopeY, float top, uint8_t *opaque, uint8_t *whole);
 
 /// Merges triangles until `wanted` indices are left, or until a surface would move by more than `error`. `error` is a
-/// fraction of the mesh's longest side. `wanted` must not exceed `count`. With `keepsBorders`, the open edges of a
-/// surface stay as they are. Returns how many indices are left.
+/// fraction of the mesh's longest side. Separate quads and triangles are left as they are, unless they come to more
+/// than `mostDecals` triangles. Returns how many indices are left.
 size_t meshSimplify(const void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count,
-                    size_t wanted, double error, bool keepsBorders);
+                    size_t wanted, double error, size_t mostDecals);
 
 /// Moves the vertices that triangles use to the front of the array, and returns their number.
 size_t meshCompact(void *vertices, size_t stride, size_t vertexCount, uint32_t *indices, size_t count);
