@@ -1,5 +1,5 @@
-// Adds what varies too quickly to be worked out at the vertices: textures, the sharp reflection, and the edges of shadows.
-// It writes levels of the picture, with premultiplied alpha. car.vert describes the inputs.
+// Adds what varies too quickly to be worked out at the vertices: textures, the sharp reflection, and the edges of
+// shadows. It writes levels of the picture, with premultiplied alpha. car.vert describes the inputs.
 
 #ifdef PER_PIXEL
 in vec3 place;
@@ -122,10 +122,11 @@ void main() {
 #endif
 #endif
 
-    // The sun's reflection is a narrow lobe that holds all of its light. Where the ray turns quickly, it is widened to cover a
-    // sample, or else it would sparkle.
+    // The sun's reflection is a narrow lobe that holds all of its light. Where the ray turns quickly, it is widened to
+    // cover a sample, or else it would sparkle.
     vec3 turnX = dFdx(ray), turnY = dFdy(ray), offSun = ray - sun;
-    float width = narrowest * narrowest + sunRadius * sunRadius + min(0.25 * (dot(turnX, turnX) + dot(turnY, turnY)), 0.3);
+    float turn = min(0.25 * (dot(turnX, turnX) + dot(turnY, turnY)), 0.3);
+    float width = narrowest * narrowest + sunRadius * sunRadius + turn;
     float root = dot(offSun, offSun) + width;
 
     vec4 cell = textureLod(shadowMap, underSun.xy, 0.0);

@@ -1,5 +1,5 @@
-// Places a car, and works out the light that varies slowly over a panel. Directions are in the world's axes: east, north
-// and up.
+// Places a car, and works out the light that varies slowly over a panel. Directions are in the world's axes: east,
+// north and up.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;

@@ -3,8 +3,8 @@
 const vec3 luminance = vec3(0.2126, 0.7152, 0.0722);
 
 uniform vec3 sun, sunlight;
-// The haze and the exposure together turn a radiance into `radiance * toneCurve.x + veil`. `toneCurve.y` is the shoulder,
-// and `toneCurve.z` is 1 divided by the room above the shoulder.
+// The haze and the exposure together turn a radiance into `radiance * toneCurve.x + veil`. `toneCurve.y` is the
+// shoulder, and `toneCurve.z` is 1 divided by the room above the shoulder.
 uniform vec3 toneCurve, veil, black;
 // The gamma's power, as the coefficients of the first four powers of a radiance's fourth root.
 uniform vec4 gammaTerms;
@@ -18,8 +18,8 @@ uniform vec3 roadBySun, roadBySky;
 // The car's opacity.
 uniform float fade;
 
-// Returns the level in the picture, from 0 to 1, of a radiance at the car's distance. `pow` and `exp` would take much of
-// a software renderer's time, so polynomials stand in for them.
+// Returns the level in the picture, from 0 to 1, of a radiance at the car's distance. `pow` and `exp` would take much
+// of a software renderer's time, so polynomials stand in for them.
 vec3 levelOf(vec3 radiance) {
     vec3 root = sqrt(sqrt(clamp(radiance * toneCurve.x + veil, 0.0, 8.0)));
     vec3 straight = root * (gammaTerms.x + root * (gammaTerms.y + root * (gammaTerms.z + root * gammaTerms.w)));
@@ -32,12 +32,13 @@ vec3 levelOf(vec3 radiance) {
 vec3 lightWithoutCar(vec4 cell) { return roadBySun * cell.g + roadBySky; }
 vec3 lightWithCar(vec4 cell) { return roadBySun * (cell.g * (1.0 - cell.b)) + roadBySky * (1.0 - cell.a); }
 
-// Returns where a unit direction lies in a picture of the surroundings. The polynomials are within 0.3° of the arc tangent
-// and the arc cosine.
+// Returns where a unit direction lies in a picture of the surroundings. The polynomials are within 0.3° of the arc
+// tangent and the arc cosine.
 vec2 placeAround(vec3 ray) {
     vec3 size = abs(ray);
     float tilt = (size.x - size.y) / (size.x + size.y + 1e-9);
-    float fromAxis = 0.125 + tilt * (0.15476 - 0.03054 * tilt * tilt), fromNorth = ray.y > 0.0 ? fromAxis : 0.5 - fromAxis;
+    float fromAxis = 0.125 + tilt * (0.15476 - 0.03054 * tilt * tilt);
+    float fromNorth = ray.y > 0.0 ? fromAxis : 0.5 - fromAxis;
     float fromPole = sqrt(max(1.0 - size.z, 0.0)) * (0.5 - size.z * (0.0645 - 0.0153 * size.z));
     return vec2(ray.x > 0.0 ? fromNorth : 1.0 - fromNorth, ray.z > 0.0 ? fromPole : 1.0 - fromPole);
 }

@@ -1,6 +1,7 @@
 // The cars' one material, which is the model of Filament and glTF: a base of some metal and roughness, under a clear
-// coat. It is put before both car shaders. On a software renderer, work costs some thirty times as much for each pixel as
-// for each vertex. So the material is evaluated at the vertices, unless PER_PIXEL says that maps vary it between them.
+// coat. It is put before both car shaders. On a software renderer, work costs some thirty times as much for each pixel
+// as for each vertex. So the material is evaluated at the vertices, unless PER_PIXEL says that maps vary it between
+// them.
 
 // Paint, glass and plastic reflect this share of the light that meets them squarely.
 const float plainReflectance = 0.04;
@@ -37,7 +38,8 @@ mat3 shade(Surface s, vec3 view, out float through) {
     vec3 color = s.base.rgb;
     float roughness = s.finish.x, metal = s.finish.y, coat = s.finish.z;
 
-    // Schlick's Fresnel terms. Under a coat, a base that is not metal has nearly the coat's index, and reflects nothing.
+    // Schlick's Fresnel terms. Under a coat, a base that is not metal has nearly the coat's index, and reflects
+    // nothing.
     float toView = min(abs(dot(s.normal, view)), 1.0), rim = fifthPower(1.0 - toView);
     float byCoat = coat * mix(plainReflectance, 1.0, rim);
     vec3 squarely = mix(vec3(plainReflectance * (1.0 - coat)), color, metal);
@@ -60,7 +62,8 @@ mat3 shade(Surface s, vec3 view, out float through) {
     float alpha = max(roughness * roughness, 0.06), toHalfway = dot(s.normal, halfway), toSun = abs(dot(s.normal, sun));
     float root = toHalfway * toHalfway * (alpha * alpha - 1.0) + 1.0;
     float facets = alpha * alpha / (root * root) * 0.5 / (mix(2.0 * toSun * toView, toSun + toView, alpha) + 0.01);
-    vec3 highlight = mix(squarely, vec3(1.0 - coat * (1.0 - metal)), fifthPower(1.0 - dot(sun, halfway))) * (facets * rough);
+    vec3 atRim = vec3(1.0 - coat * (1.0 - metal));
+    vec3 highlight = mix(squarely, atRim, fifthPower(1.0 - dot(sun, halfway))) * (facets * rough);
 
     return mat3((matt * s.ambient.rgb + byBase * soft) * (1.0 - byCoat) + s.emitted.rgb + s.emitted.a * color,
                 (matt + highlight) * sunlight * (1.0 - byCoat),

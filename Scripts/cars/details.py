@@ -88,7 +88,6 @@ def with_back(faces: list[Face], style: Style) -> list[Face]:
         mark(rectangle(0.805, 0.82, -0.03, 0.6), "paint_seam")
         mark(rounded(rectangle(PAST_CENTRE, 0.36, 0.2, 0.255), 0.015), "trim")
         mark([(x / half, y) for x, y in circle(0, 0.09, 0.05)], "chrome")
-        mark(rectangle(0.5, 0.72, 0.1, 0.125), "chrome")
         mark(rectangle(PAST_CENTRE, 1.1, 0.6, 1.2), "trim")
         return faces
 

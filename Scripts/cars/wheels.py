@@ -42,17 +42,20 @@ def road_wheel(style: Style) -> list[Face]:
 
 
 def spoke(root: float, tip: float, length: float, face: float, half_width: float, material: str) -> list[Face]:
-    """A ridge that rises from the dished hub to the rim. `root` and `tip` are the angles of its ends."""
+    """One quad, shaded as a ridge, from the dished hub to the rim. `root` and `tip` are the angles of its ends.
+
+    A separate quad is kept when the mesh is simplified, so a distant wheel keeps its spokes.
+    """
     across = Vector(0, -math.sin(tip), math.cos(tip))
 
     def section(turn: float, radius: float, x: float, dish: float) -> list[Corner]:
         outward = Vector(0, math.cos(turn), math.sin(turn))
         return [
             Corner(
-                outward.times(radius).plus(across.times(offset * half_width))._replace(x=x - depth),
+                outward.times(radius).plus(across.times(offset * half_width))._replace(x=x),
                 across.times(lean).plus(outward.times(dish))._replace(x=1).unit(),
             )
-            for offset, depth, lean in ((-1.1, 0.018, -3), (-0.9, 0, -0.15), (0.9, 0, 0.15), (1.1, 0.018, 3))
+            for offset, lean in ((-1.2, -0.45), (1.2, 0.45))
         ]
 
     ends = [section(root, 0.045, face - 0.016, -0.3), section(tip, length, face - 0.007, 0.15)]

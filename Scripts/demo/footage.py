@@ -12,7 +12,7 @@ import shot
 
 # Degrees. The panorama's middle is level, and this far to the right of straight up the street.
 PANORAMA_MIDDLE, PANORAMA_WIDTH, PANORAMA_HEIGHT = 14, 88, 52
-# A camera's tone curve, from linear light `val` to a level. It is Narkowicz's fit to the ACES curve, then a video's gamma.
+# A camera's tone curve, from linear light `val` to a level: the form of Narkowicz's fit to ACES, and then a gamma.
 LIGHT = "(1.25*val/maxval)"
 TONE_CURVE = f"maxval*pow({LIGHT}*(2.51*{LIGHT}+0.12)/({LIGHT}*(2.43*{LIGHT}+0.59)+0.14),1/2.2)"
 

@@ -37,7 +37,8 @@ void weatherPixels(uint8_t *pixels, int width, int height, int left, int top, do
             chance = (chance ^ chance >> 15) * 0x2C1B3C6D;
             chance = (chance ^ chance >> 12) * 0x297A2D39;
             const int noise = ((int)(chance >> 24) + (int)(chance >> 16 & 255) - 255) * strength * alpha;
-            for (int i = 0; i < 3; i++) pixels[i] = (uint8_t)clamped(((pixels[i] << 16) + noise + 32768) >> 16, 0, alpha);
+            for (int i = 0; i < 3; i++)
+                pixels[i] = (uint8_t)clamped(((pixels[i] << 16) + noise + 32768) >> 16, 0, alpha);
         }
     }
 }

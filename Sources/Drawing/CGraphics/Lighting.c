@@ -64,7 +64,8 @@ static inline float sunBlocked(const ShadowSources *from, const Tally *table, in
 
 /// Falls smoothly from 1 under the car to 0 at `skyReach` from it.
 static inline float skyWindow(const ShadowSources *from, int x, int y) {
-    const float along = fabsf(x - from->centreX) - from->halfLength, across = fabsf(y - from->centreY) - from->halfWidth;
+    const float along = fabsf(x - from->centreX) - from->halfLength,
+                across = fabsf(y - from->centreY) - from->halfWidth;
     const float square = (along > 0 ? along * along : 0) + (across > 0 ? across * across : 0);
     const float rest = 1 - square / (from->skyReach * from->skyReach);
     return rest > 0 ? rest * rest : 0;

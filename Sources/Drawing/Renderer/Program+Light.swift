@@ -76,8 +76,8 @@ extension Program {
 }
 
 extension ToneCurve {
-    /// The coefficients of r, r², r³ and r⁴ in a polynomial that stands in for the gamma's power, where r is a radiance's
-    /// fourth root. It is Lagrange's polynomial through four radiances from deep shade to beyond white.
+    /// The coefficients of r, r², r³ and r⁴ in a polynomial that stands in for the gamma's power, where r is a
+    /// radiance's fourth root. It is Lagrange's polynomial through four radiances from deep shade to beyond white.
     fileprivate var gammaTerms: SIMD4<Double> {
         let roots = [0.2, 0.5, 0.85, 1.2]
         return roots.reduce(.zero) { sum, root in

@@ -49,8 +49,10 @@ struct DepthMap {
     }
 
     void draw(aiVector3D a, aiVector3D b, aiVector3D c) {
-        const int left = firstCell(std::min({a.x, b.x, c.x}), width), right = firstCell(std::max({a.x, b.x, c.x}), width);
-        const int top = firstCell(std::min({a.y, b.y, c.y}), height), bottom = firstCell(std::max({a.y, b.y, c.y}), height);
+        const int left = firstCell(std::min({a.x, b.x, c.x}), width),
+                  right = firstCell(std::max({a.x, b.x, c.x}), width);
+        const int top = firstCell(std::min({a.y, b.y, c.y}), height),
+                  bottom = firstCell(std::max({a.y, b.y, c.y}), height);
         const float area = signedArea(a, b, c);
         if (left == right || top == bottom || area == 0) return;
         const aiVector3D ab = (b - a) / area, ac = (c - a) / area;

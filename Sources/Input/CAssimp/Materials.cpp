@@ -9,9 +9,9 @@
 namespace {
 
 /// The type under which Assimp files each `ImportedMap` of a glTF. Other formats are read for their colour map alone.
-constexpr aiTextureType textureTypes[ImportedMapCount] = {
-    aiTextureType_DIFFUSE, aiTextureType_NORMALS, aiTextureType_UNKNOWN, aiTextureType_LIGHTMAP,
-    aiTextureType_TRANSMISSION};
+constexpr aiTextureType textureTypes[ImportedMapCount] = {aiTextureType_DIFFUSE, aiTextureType_NORMALS,
+                                                          aiTextureType_UNKNOWN, aiTextureType_LIGHTMAP,
+                                                          aiTextureType_TRANSMISSION};
 
 /// Outside glTF, a texture that has an opacity map is cut away where its alpha is below this.
 constexpr float usualAlphaCutoff = 0.4f;
@@ -35,8 +35,8 @@ void readSpecularGlossiness(const aiMaterial &source, ImportedMaterial &material
     // With a specular texture the factors are only its upper limits, so the surface gets an ordinary gloss.
     const bool isMapped = source.GetTextureCount(aiTextureType_SPECULAR) > 0;
     material.roughness = std::max(1 - number(source, AI_MATKEY_GLOSSINESS_FACTOR, 1), isMapped ? 0.35f : 0);
-    material.metallic = !isMapped && largest(specular) > 0.3f && largest(material.diffuse) < 0.1f &&
-                        material.opacity == 1;
+    material.metallic =
+        !isMapped && largest(specular) > 0.3f && largest(material.diffuse) < 0.1f && material.opacity == 1;
     if (material.metallic > 0) material.diffuse = specular;
 }
 

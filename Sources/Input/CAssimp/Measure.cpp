@@ -8,21 +8,25 @@ double meshBackShare(MeshView mesh) {
     const float radius = radiusOf(mesh);
     if (!(radius > 0)) return 0;
 
-    size_t covered = 0, backs = 0;
+    // Culling a back face that is seen only through a window leaves a gap that is far harder to notice.
+    constexpr double weightBehindGlass = 0.1;
+    double covered = 0, backs = 0;
     for (int view = 0; view < 10; view++) {
         const float turn = 0.2f + view * 2 * float(M_PI) / 10, dip = view % 3 == 0 ? 0.7f : 0.1f;
         const std::vector<aiVector3D> seen = ParallelView(turn, dip, radius, side)(mesh);
-        DepthMap front(side, side), back(side, side);
+        DepthMap front(side, side), back(side, side), glass(side, side);
+        glass.draw(seen, mesh.indices + mesh.opaqueCount, mesh.indices + mesh.indexCount);
         for (size_t at = 0; at < mesh.opaqueCount; at += 3) {
             const aiVector3D a = seen[mesh.indices[at]], b = seen[mesh.indices[at + 1]], c = seen[mesh.indices[at + 2]];
             (signedArea(a, b, c) < 0 ? front : back).draw(a, b, c);
         }
         for (int cell = 0; cell < side * side; cell++) {
             covered += std::isfinite(std::min(front.depths[cell], back.depths[cell]));
-            backs += back.depths[cell] < front.depths[cell] - 0.05f;
+            if (back.depths[cell] < front.depths[cell] - 0.05f)
+                backs += glass.depths[cell] < back.depths[cell] ? weightBehindGlass : 1;
         }
     }
-    return covered ? double(backs) / covered : 0;
+    return covered > 0 ? backs / covered : 0;
 }
 
 size_t meshFarthest(MeshView mesh, double x, double y, double z) {

@@ -23,7 +23,8 @@ ParallelView viewNumber(int number, float radius) {
 void addCornerLosses(const MeshView &mesh, const ParallelView &view, const std::vector<aiVector3D> &seen,
                      const DepthMap &map, std::vector<float> &lost) {
     std::vector<aiVector3D> normals(mesh.vertexCount);
-    for (size_t vertex = 0; vertex < mesh.vertexCount; vertex++) normals[vertex] = view.direction(normalOf(mesh, vertex));
+    for (size_t vertex = 0; vertex < mesh.vertexCount; vertex++)
+        normals[vertex] = view.direction(normalOf(mesh, vertex));
     for (size_t at = 0; at < mesh.indexCount; at += 3) {
         const uint32_t *corners = mesh.indices + at;
         const aiVector3D sum = (seen[corners[0]] + seen[corners[1]] + seen[corners[2]]) * (1 / 12.0f);

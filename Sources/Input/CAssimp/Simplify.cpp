@@ -7,13 +7,14 @@
 
 namespace {
 
-/// Moves the triangles of separate quads and triangles to the end, and returns the number of indices before them. Such a
-/// triangle shares each of its vertices with at most one other.
+/// Moves the triangles of separate quads and triangles to the end, and returns the number of indices before them. Such
+/// a triangle shares each of its vertices with at most one other.
 size_t setDecalsAside(uint32_t *indices, size_t count, size_t vertexCount, size_t mostDecals) {
     std::vector<uint32_t> uses(vertexCount), joined, decals;
     for (size_t at = 0; at < count; at++) uses[indices[at]]++;
     for (const uint32_t *corners = indices; corners < indices + count; corners += 3) {
-        std::vector<uint32_t> &kind = std::max({uses[corners[0]], uses[corners[1]], uses[corners[2]]}) <= 2 ? decals : joined;
+        std::vector<uint32_t> &kind =
+            std::max({uses[corners[0]], uses[corners[1]], uses[corners[2]]}) <= 2 ? decals : joined;
         kind.insert(kind.end(), corners, corners + 3);
     }
     if (decals.size() > 3 * mostDecals) return count;

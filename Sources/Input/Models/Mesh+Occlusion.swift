@@ -72,8 +72,8 @@ extension Mesh {
     }
 
     /// For each cell, returns the height at which the sun's ray to it first meets an opaque part, and any part. Heights
-    /// run from 1 at the road to 255 at `top` metres, and 0 means that the ray meets nothing. `slope` is how far the ray
-    /// moves for each metre that it falls.
+    /// run from 1 at the road to 255 at `top` metres, and 0 means that the ray meets nothing. `slope` is how far the
+    /// ray moves for each metre that it falls.
     package func heights(over cells: RoadCells, slope: Vector2, top: Double) -> (opaque: [UInt8], whole: [UInt8]) {
         var (opaque, whole) = (cells.blank, cells.blank)
         withView { meshHeights($0, cells.grid, Float(slope.x), Float(slope.y), Float(top), &opaque, &whole) }

@@ -1,8 +1,8 @@
 import CAssimp
 
 extension Mesh {
-    /// Lettering is made of separate quads, and up to this many of their triangles are never removed. Each is finer than a
-    /// pixel, but together they darken a number plate, which would flash white if they went.
+    /// Lettering is made of separate quads, and up to this many of their triangles are never removed. Each is finer
+    /// than a pixel, but together they darken a number plate, which would flash white if they went.
     private static let mostDecals = 500
     /// On a car that is shorter than this in the picture, in pixels, a plate is too small for that to be seen.
     private static let leastPixelsForDecals = 64

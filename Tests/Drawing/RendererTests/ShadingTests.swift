@@ -17,7 +17,6 @@ struct ShadingTests {
         let lighting = weather == "sunny" ? Lighting.sunny : .cloudy
         let traced = try Texture.read(Repository.path("Tests/Fixtures/cycles/\(weather).png"))
         let drawn = try stage.picture(in: lighting)
-        try drawn.save(as: Repository.path(".build/cycles-\(weather).png"))
 
         let cover = try stage.picture(of: lighting.applied(to: stage.plan(), shadowStrength: 0))
         let shadow = try stage.picture(of: lighting.applied(to: stage.plan())).pixels(over: 10).filter {

@@ -98,6 +98,8 @@ struct ShapeTests {
         #expect(builtIn.shape == file.shape)
         #expect(builtIn.mesh.indices == file.mesh.indices)
         #expect(builtIn.notes.isEmpty)
+        // Drawing back faces would nearly double the time that a car takes.
+        #expect(!builtIn.mesh.showsBacks)
         #expect(builtIn.mesh.wheelCount == 4)
         let lengths: [String: Double] = ["sedan": 4.6, "taxi": 4.6, "van": 5, "coupe": 4.4, "gt": 4.6, "kart": 1.85]
         let length = try #require(lengths[name])

@@ -47,8 +47,8 @@ void swapRedAndBlue(uint8_t *pixels, size_t count);
 /// Converts straight alpha to premultiplied alpha.
 void premultiplyPixels(uint8_t *pixels, size_t count);
 
-/// A grey map that is laid over a shadow map. The shadow map's first cell is at `x` and `y` in this map's cells, and each
-/// further column or row moves that place by a fixed step.
+/// A grey map that is laid over a shadow map. The shadow map's first cell is at `x` and `y` in this map's cells, and
+/// each further column or row moves that place by a fixed step.
 typedef struct {
     const uint8_t *cells;
     int width, height;
@@ -60,15 +60,16 @@ typedef struct {
     int width, height;
     /// Half the width of the soft edge that the car's highest point casts.
     float penumbra;
-    /// The rectangle that the car stands on, and the distance from it at which the road has all of the sky's light again.
+    /// The rectangle that the car stands on, and the distance from it at which the road has all of the sky's light
+    /// again.
     float centreX, centreY, halfLength, halfWidth, skyReach;
     /// The share of the sun that reaches the road without the car, and the share of the sky that the car blocks.
     PlacedMap sun, sky;
 } ShadowSources;
 
 /// Fills a picture of the road under a car. The heights are those of `meshHeights` in CAssimp. Red is `opaqueHeights`.
-/// Green is the share of the sun that would reach the road without the car. Blue and alpha are the shares of the sun and
-/// of the sky that the car blocks.
+/// Green is the share of the sun that would reach the road without the car. Blue and alpha are the shares of the sun
+/// and of the sky that the car blocks.
 void fillShadowMap(ShadowSources from, const uint8_t *opaqueHeights, const uint8_t *wholeHeights, uint8_t *pixels);
 
 /// The largest of the numbers. It is never zero.

@@ -28,7 +28,8 @@ typedef enum {
 typedef struct {
     float x, y, z;
     float nx, ny, nz;
-    /// u and v for each of the first four maps, after the map's own transform. The transmission map shares the colour's.
+    /// u and v for each of the first four maps, after the map's own transform. The transmission map shares the
+    /// colour's.
     float uv[8];
     float red, green, blue;
 } ImportedVertex;
@@ -119,7 +120,8 @@ typedef struct {
     size_t opaqueCount, indexCount;
 } MeshView;
 
-/// A grid of square cells on the road, in the mesh's axes. x, y and z are its corner. Columns run along x, and rows along y.
+/// A grid of square cells on the road, in the mesh's axes. x, y and z are its corner. Columns run along x, and rows
+/// along y.
 typedef struct {
     float x, y, z, cell;
     int columns, rows;
