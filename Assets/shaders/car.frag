@@ -58,7 +58,8 @@ vec3 bumped(vec3 normal) {
 vec3 repainted(vec3 texel) {
     float darkening = (dot(texel, vec3(1.0)) + 0.01) / (dot(bodywork, vec3(1.0)) + 0.01);
     float offHue = length(texel / darkening - bodywork) / (length(bodywork) + 0.03);
-    float likeness = clamp(2.0 - 8.0 * offHue, 0.0, 1.0) * clamp(min(6.0 * darkening - 1.2, 5.0 - 1.5 * darkening), 0.0, 1.0);
+    float inRange = clamp(min(6.0 * darkening - 1.2, 5.0 - 1.5 * darkening), 0.0, 1.0);
+    float likeness = clamp(2.0 - 8.0 * offHue, 0.0, 1.0) * inRange;
     return mix(texel, paint.rgb * min(darkening, 1.2), likeness * repaints);
 }
 #endif

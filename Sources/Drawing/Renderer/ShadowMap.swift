@@ -29,7 +29,9 @@ struct ShadowMap {
         let sun = car.surroundings.sunMap
         let centre = (box.centre.xy - cells.corner.xy) / cells.cell - Vector2(0.5, 0.5)
         var image = RGBAImage(size: size)
-        cells.place(sky.blocked, size: sky.cells.size, at: { ($0 - sky.cells.corner).xy / sky.cells.cell }) { skyMap in
+        cells.place(sky.blocked, size: sky.cells.size) {
+            ($0 - sky.cells.corner).xy / sky.cells.cell
+        } work: { skyMap in
             cells.place(sun.cells, size: PixelSize(width: sun.count, height: sun.count)) {
                 (((car.worldFromModel * $0).xy - sun.centre) / sun.side + Vector2(0.5, 0.5)) * Double(sun.count)
             } work: { sunMap in

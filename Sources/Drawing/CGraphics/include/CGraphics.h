@@ -13,7 +13,8 @@
 
 /// The text of the files in Assets/shaders.
 extern const char *const lensSource, *const lightSource, *const materialSource;
-extern const char *const carVertexSource, *const carFragmentSource, *const shadowVertexSource, *const shadowFragmentSource;
+extern const char *const carVertexSource, *const carFragmentSource;
+extern const char *const shadowVertexSource, *const shadowFragmentSource;
 
 /// Lists the GPUs that EGL knows, leaving out software renderers. Returns how many it wrote.
 int hardwareDevices(EGLDeviceEXT *devices, int capacity);
