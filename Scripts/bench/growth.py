@@ -107,6 +107,10 @@ JOBS: dict[str, Callable[[int], list[str]]] = {
     ],
     "spare-log": lambda times: [*STILL, *scene(10, reach=2000 * times)],
     "best-lap": lambda times: [*STILL, *scene(10, circuit, LINE, "driver.a.lap=best", reach=2000 * times)],
+    "corners": lambda times: [
+        *["laps", log("day.csv", circuit, -5, 1200 * times + 5), "--set", LINE],
+        *["--lap", "3", "--against", "7", "--force", "--plot", "laps.png"],
+    ],
     "trail": lambda times: [*VIDEO, *scene(3, circuit, f"driver.a.trail={300 * times}", reach=3000)],
     "drivers": lambda times: [*VIDEO, *scene(2, circuit, *crowd(20 * times))],
     "streets": lambda times: [*VIDEO, *scene(3, circuit, "hud.map=true", streets(20_000 * times))],

@@ -18,13 +18,6 @@ extension Flag {
     static let scene: [Flag] = [.video, .rider, .driver, .set]
 }
 
-extension SettingKey {
-    /// The settings that control how the rider's or a driver's log is read. An entry may name a whole table of keys.
-    static let logReading: [SettingKey] = ["timezone", "date_order", "interval", "columns"].flatMap {
-        [SettingKey(parts: ["rider", $0]), .driver(anyName, $0)]
-    }
-}
-
 extension Arguments {
     /// Returns the scene given by the operand and the `Flag.scene` flags. `changes` are applied last.
     func sceneDocument(changes: [Assignment] = []) throws -> SceneDocument {

@@ -13,6 +13,10 @@ extension Command {
     private static let lap = Flag(
         "--lap", value: "N",
         help: "Write one of the rider's laps: a lap number, or `best` for the best lap in the video.")
+    private static let leadIn = Flag(
+        "--lead-in", value: "S", help: "With --lap: start so many seconds before the line.")
+    private static let leadOut = Flag(
+        "--lead-out", value: "S", help: "With --lap: go on for so many seconds, with the lap's result on the gauges.")
     static let size = Flag("--size", value: "WxH", help: "The picture's size, if not the video's own.")
     private static let fit = Flag(
         "--fit", value: "HOW",
@@ -52,7 +56,8 @@ extension Command {
         operands: .scene,
         flags: [output] + Flag.scene
             + [
-                at, from, to, lap, size, fit, compare, overlayOnly, plate, geotag, codec, crf, preset, shard, resume,
+                at, from, to, lap, leadIn, leadOut, size, fit, compare, overlayOnly, plate, geotag, codec, crf, preset,
+                shard, resume,
                 mailTo,
                 .force,
             ],
@@ -60,7 +65,7 @@ extension Command {
             "curbside export drive.toml -o out.mp4",
             "curbside export --video GX01.MP4 --driver friend.gpx -o out.mp4",
             "curbside export drive.toml --at 4.5 -o still.jpg",
-            "curbside export day.toml --lap best -o lap.mp4",
+            "curbside export day.toml --lap best --lead-in 3 --lead-out 4 -o lap.mp4",
             "curbside export drive.toml --from 60 --to 90 --overlay-only -o frames/",
             "curbside export drive.toml --compare scale.rule=life -o both.mp4",
             "curbside export drive.toml --size 1080x1920 --fit follow -o tall.mp4",
@@ -69,33 +74,53 @@ extension Command {
         ]
     ) { arguments in
         var options = try exportOptions(from: arguments)
-        if let choice = try arguments.lap(lap) {
-            if let other = [at, from, to].first(where: arguments.has) {
-                throw UsageError("--lap and \(other.name) both say what to write; give one of them")
-            }
-            let span = try arguments.project(analysesPicture: false, loader: ProjectLoader(alwaysFindsLaps: true))
-                .videoTimes(of: choice)
-            Terminal.show(span.note)
-            (options.from, options.to) = (span.from, span.to)
-        }
+        let focus = try selectLap(from: arguments, in: &options)
         // If the output file already exists, report that before the video analysis, which can take minutes.
-        if options.isBlocked { try prepare(arguments, options, analysesPicture: false).checkOutput() }
-        let prepared = try Export.warmingUp { try prepare(arguments, options, analysesPicture: true) }
+        if options.isBlocked { try prepare(arguments, options, focus, analysesPicture: false).checkOutput() }
+        let prepared = try Export.warmingUp { try prepare(arguments, options, focus, analysesPicture: true) }
         Terminal.say(try prepared.run(monitor: Terminal.monitor).summary)
     }
 
+    /// Sets the range of `options` from `--lap` and its lead-in and lead-out. Returns the assignments that keep the
+    /// gauges and the ghosts on that lap, which are none without `--lap`.
+    private static func selectLap(from arguments: Arguments, in options: inout ExportOptions) throws -> [Assignment] {
+        let (before, after) = try (arguments.time(leadIn) ?? .zero, arguments.time(leadOut) ?? .zero)
+        guard let choice = try arguments.lap(lap) else {
+            if let flag = [leadIn, leadOut].first(where: arguments.has) {
+                throw UsageError("\(flag.name) needs --lap")
+            }
+            return []
+        }
+        if let other = [at, from, to].first(where: arguments.has) {
+            throw UsageError("--lap and \(other.name) both say what to write; give one of them")
+        }
+        let project = try arguments.project(analysesPicture: false, loader: ProjectLoader(alwaysFindsLaps: true))
+        let span = try project.videoTimes(of: choice)
+        Terminal.show(span.note)
+        let spare = (before: span.from, after: project.video.duration - span.to)
+        for (flag, wanted, held) in [(leadIn, before, spare.before), (leadOut, after, spare.after)] where wanted > held
+        {
+            Terminal.show(.warning("\(flag.name) is cut to \(held.spoken), because the video has no more"))
+        }
+        if after > .zero, !project.settings.hud.isShown || !project.settings.hud.hasGauge(.lap) {
+            Terminal.show(.note("the lap's result is not shown, because the scene shows no \"lap\" in hud.gauges"))
+        }
+        (options.from, options.to) = (span.from - min(before, spare.before), span.to + min(after, spare.after))
+        return [Assignment("laps.focus", .number(Double(span.number)))]
+    }
+
     /// Loads the scene, and the second scene if `--compare` is given. When `analysesPicture` is true, the loader's
-    /// notes are printed too.
-    private static func prepare(_ arguments: Arguments, _ options: ExportOptions, analysesPicture: Bool) throws
-        -> Export
-    {
+    /// notes are printed too. `focus` is applied to both scenes.
+    private static func prepare(
+        _ arguments: Arguments, _ options: ExportOptions, _ focus: [Assignment], analysesPicture: Bool
+    ) throws -> Export {
         let (loader, changes) = (ProjectLoader(), options.changes)
         // Validate the `--compare` values now, so that a mistake is reported before the first scene's long analysis.
         if !changes.isEmpty { _ = try arguments.sceneDocument(changes: changes).settings() }
-        let project = try arguments.project(analysesPicture: analysesPicture, loader: loader)
+        let project = try arguments.project(analysesPicture: analysesPicture, loader: loader, changes: focus)
         if analysesPicture { Terminal.show(project.notes) }
         guard !changes.isEmpty else { return try Export(project, options) }
-        let compared = try arguments.project(analysesPicture: analysesPicture, loader: loader, changes: changes)
+        let compared = try arguments.project(analysesPicture: analysesPicture, loader: loader, changes: focus + changes)
         if analysesPicture {
             Terminal.show(compared.notes.filter { !project.notes.contains($0) }.map { $0.about("--compare") })
         }

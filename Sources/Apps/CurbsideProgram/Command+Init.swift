@@ -11,8 +11,8 @@ extension Command {
         "--output", short: "-o", value: "FILE", isRequired: true, help: "The scene file to write.")
     private static let ghost = Flag(
         "--ghost", value: "LAP",
-        help: "Add gauges, and a ghost of one lap: a lap number or `best`. The lap comes from each "
-            + "--driver's log, or from the rider's log if there is no --driver.")
+        help: "Add gauges, and a ghost of one lap with its path on the road: a lap number or `best`. The lap comes "
+            + "from each --driver's log, or from the rider's log if there is no --driver.")
 
     static let initialise = Command(
         name: "init", summary: "Writes a commented scene file for a video and its logs, and says what it assumed.",
@@ -53,21 +53,10 @@ extension Command {
             names = ["ghost"]
             let video = settings.video.files[0]
             let log = try settings.rider.source.log ?? Telemetry.companion(of: VideoSource(files: [video])) ?? video
-            let label = if case .number(let number) = lap { "Lap \(number)" } else { "Best lap" }
-            keys = [Assignment("driver.ghost.log", .text(log)), Assignment("driver.ghost.label", .text(label))]
-            // The ghost uses the rider's log, so copy the rider's keys that say how to read that log.
-            for own in given where own.key.parts[0] == "rider" {
-                guard SettingKey.logReading.contains(where: { own.key.parts.starts(with: $0.parts) }) else { continue }
-                let field = own.key.parts.dropFirst()
-                keys.append(Assignment(SettingKey(parts: ["driver", "ghost"] + field), own.value))
-            }
+            keys = SceneSettings.keys(of: "ghost", sharingRidersLog: log, given: given)
+            keys.append(Assignment("driver.ghost.label", .text(SceneSettings.ghostLabel(for: lap))))
         }
-        for name in names {
-            keys += lap.settingValue.map { [Assignment(.driver(name, "lap"), $0)] } ?? []
-            keys += [
-                Assignment(.driver(name, "model"), .text("coupe")), Assignment(.driver(name, "opacity"), .number(0.6)),
-            ]
-        }
+        keys += names.flatMap { SceneSettings.ghostKeys(of: $0, lap: lap) }
         return keys + [
             Assignment("hud.gauges", .list(HUDSettings.Panel.gauges.map { .text($0.rawValue) })),
             Assignment("hud.status", .flag(false)), Assignment("hud.map", .flag(true)),

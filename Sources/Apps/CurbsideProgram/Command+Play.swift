@@ -18,11 +18,12 @@ extension Command {
                 + "Edits to the scene, a log or a model on disk show as they are saved.",
             "With no scene, the window opens empty, and takes a video, logs and models that are dropped on it or "
                 + "named as FILEs. Press ? in the player for the keys.",
+            "Given a track day's logs and no video, the window compares their laps. The first log is the rider's.",
         ],
         operands: Operands(name: "[SCENE | FILE...]", count: 0...Int.max), flags: Flag.scene + [open],
         examples: [
             "curbside play drive.toml", "curbside play --video dash.mp4 --rider me.gpx --driver friend.gpx",
-            "curbside play",
+            "curbside play day.vbo", "curbside play",
         ]
     ) { arguments in
         let (files, hasSceneFlags) = (arguments.operands, Flag.scene.contains(where: arguments.has))

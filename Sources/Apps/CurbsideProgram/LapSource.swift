@@ -25,8 +25,9 @@ struct LapSource {
     let notes: [Note]
     let files: [String]
 
-    init(_ arguments: Arguments) throws {
-        let (loader, operand) = (ProjectLoader(alwaysFindsLaps: true), arguments.operands.first)
+    init(_ arguments: Arguments, keepsChannels: Bool) throws {
+        let loader = ProjectLoader(alwaysFindsLaps: true, alwaysKeepsChannels: keepsChannels)
+        let operand = arguments.operands.first
         var overrides = try arguments.overrides()
         let scenePath = operand.flatMap { FileKind(of: $0) == .scene ? $0 : nil }
         if let operand, scenePath == nil {

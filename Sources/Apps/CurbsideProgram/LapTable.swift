@@ -39,15 +39,20 @@ struct LapTable {
             let gap = (ideal - sheet.reference.lap.duration).signed(places: 3)
             rows.append((["Ideal", ideal.lapTime, gap] + cells(sheet.idealSectors), []))
         }
+        let table = Self.aligned(rows.map { ($0.cells, $0.remarks.joined(separator: ", ")) })
+        let omitted: [String] = laps.omissions.map { "  \(units.distance($0.length)) \(laps.spoken($0))" }
+        return [heading, ""] + table + (omitted.isEmpty ? [] : ["", "Not timed:"] + omitted)
+    }
+
+    /// Lays out rows with their cells aligned to the right, each followed by its remark. The first row has every cell.
+    static func aligned(_ rows: [(cells: [String], remark: String)]) -> [String] {
         let widths: [Int] = rows[0].cells.indices.map { column in
             rows.map { $0.cells.dropFirst(column).first?.count ?? 0 }.max() ?? 0
         }
-        let table: [String] = rows.map { cells, remarks in
+        return rows.map { cells, remark in
             let padded: [String] = zip(cells, widths).map { String(repeating: " ", count: $1 - $0.count) + $0 }
-            return (padded + (remarks.isEmpty ? [] : [remarks.joined(separator: ", ")])).joined(separator: "  ")
+            return (padded + (remark.isEmpty ? [] : [remark])).joined(separator: "  ")
         }
-        let omitted: [String] = laps.omissions.map { "  \(units.distance($0.length)) \(laps.spoken($0))" }
-        return [heading, ""] + table + (omitted.isEmpty ? [] : ["", "Not timed:"] + omitted)
     }
 
     /// The fields of the JSON object.

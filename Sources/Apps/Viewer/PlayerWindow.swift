@@ -2,6 +2,7 @@ import Planning
 import Platform
 import Projects
 import SceneFile
+import Settings
 import Support
 
 /// The window of `curbside play`. It lays out the panels and runs the main loop, which updates the player and draws the
@@ -35,6 +36,14 @@ package final class PlayerWindow {
     /// Saving the scene then copies its files there.
     package static func play(_ document: SceneDocument, keepAs: String? = nil, monitor: Monitor) throws {
         try Window.requireDisplay(advice: advice)
+        let settings = try document.settings()
+        // With no video and no laps, loading the scene below reports that the video is missing.
+        if settings.video.files.isEmpty, let study = try? ProjectLoader().study(ofLogsIn: settings) {
+            let window = try Window(name: "No scene", advice: advice)
+            monitor.requireOrderlyStop()
+            guard let dropped = LapsWindow(study, in: window).run(until: monitor.isCancelled) else { return }
+            return try gather(study.entries.map(\.log.path) + dropped, in: window, monitor: monitor)
+        }
         let player = try Player(OpenedScene(document), keepAs: keepAs, wake: Window.wake)
         monitor.requireOrderlyStop()
         try show(player, monitor: monitor) { try Window(name: player.name, advice: advice) }
@@ -45,6 +54,10 @@ package final class PlayerWindow {
     package static func play(files: [String], monitor: Monitor) throws {
         let window = try Window(name: "No scene", advice: advice)
         monitor.requireOrderlyStop()
+        try gather(files, in: window, monitor: monitor)
+    }
+
+    private static func gather(_ files: [String], in window: Window, monitor: Monitor) throws {
         guard let player = StartWindow(in: window, files: files).run(until: monitor.isCancelled) else { return }
         try show(player, monitor: monitor) { window }
     }
@@ -155,7 +168,7 @@ package final class PlayerWindow {
         if exchange(&isFullScreen, with: player.isFullScreen) != isFullScreen { window.toggleFullScreen() }
 
         let isFinal = player.playback.isPlaying || shown?.look.isDraft == false
-        let isLoaded = !player.loading.isBusy && player.comparison?.isSettled != false
+        let isLoaded = !player.loading.isBusy && !player.studying.isBusy && player.comparison?.isSettled != false
         let isShown = shown?.look.revision == player.revision && shown?.look.heldRevision == heldRevision
         let isSettled = isLoaded && isShown && isFinal && !window.isStale
         log?.write(
@@ -163,7 +176,7 @@ package final class PlayerWindow {
                 "frame": shown.map { "\($0.frame)" } ?? "null", "wanted": "\(player.playback.frame)",
                 "playing": "\(player.playback.isPlaying)", "width": "\(shown?.look.size.width ?? 0)",
                 "settled": "\(isSettled)", "revision": "\(player.revision)", "sounding": "\(soundStatus == .playing)",
-                "message": player.message?.text.quoted ?? "null",
+                "message": player.message?.text.quoted ?? "null", "laps": player.review?.logged ?? "null",
             ], of: window.ui)
     }
 

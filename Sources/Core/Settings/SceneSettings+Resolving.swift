@@ -85,6 +85,9 @@ extension SceneSettings {
             unused.append(("camera.distortion", "camera.lens is \(lens); set it to \"brown\" or \"fisheye\""))
         }
         if !video.sync.isEmpty { unused.append(("video.start", "video.sync sets the clock")) }
+        for driver in drivers where driver.lap == nil {
+            unused.append((.driver(driver.name, "lead"), "\(SettingKey.driver(driver.name, "lap")) is not set"))
+        }
         return unused
     }
 

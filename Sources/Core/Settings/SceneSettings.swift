@@ -14,6 +14,7 @@ package struct SceneSettings: Equatable, Sendable {
     /// The drivers, in the order in which they were first named.
     package var drivers: [DriverSettings] = []
     package var lapFinish: Coordinate?
+    package var lapFocus: DriverSettings.Lap?
     package var lapLine: Coordinate?
     package var marksFile: String?
     package var detectionsFile: String?
@@ -147,6 +148,10 @@ package struct DriverSettings: Hashable, Sendable {
     package var label: String?
     package var isShown = true
     package var trail = 0.0
+    /// A ghost's head start, in seconds.
+    package var lead = 0.0
+    /// The seconds of the driver's path that are drawn on the road in front of the camera.
+    package var ahead = 0.0
 
     package init(name: String) { self.name = name }
 }

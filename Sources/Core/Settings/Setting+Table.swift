@@ -194,6 +194,13 @@ extension Setting {
             Setting(
                 driver: "trail", \.trail, .number(0...3600, usual: 0...20, "s"),
                 "The length of the trail on the ground behind the car, in seconds of driving."),
+            Setting(
+                driver: "ahead", \.ahead, .number(0...60, usual: 0...10, "s"),
+                "Draws so many seconds of the car's path on the road, from where it passes the camera. The path is "
+                    + "red where the car brakes, and green where it accelerates."),
+            Setting(
+                driver: "lead", \.lead, .number(0...60, usual: 0...3, "s"),
+                "A head start for the ghost of a lap, so that it stays in view in a close lap. The gap ignores it."),
             Setting(driver: "timezone", \.source.timezone, .text, timezoneHelp),
             Setting(driver: "date_order", \.source.columns["date_order"], .text, dateOrderHelp),
             Setting(driver: "interval", \.source.interval, interval, intervalHelp),
@@ -333,6 +340,11 @@ extension Setting {
             "A point on the start line. If unset, the line comes from the log's lap marks, from a line stored "
                 + "in its file, or from the shape of its path, in that order."),
         Setting("laps.finish", \.lapFinish, .coordinate, "A point on a separate finish line, as in a hill climb."),
+        Setting(
+            "laps.focus", \.lapFocus,
+            .numberOrWord(.init(valid: 1...100_000, usual: 1...19, unit: ""), word: DriverSettings.Lap.word),
+            "The one lap of the rider's that the gauges and the ghosts follow. The gauges wait at zero before it, and "
+                + "keep its result after it. `export --lap` sets this key."),
     ]
 
     private static let filter: [Setting] = [

@@ -109,16 +109,18 @@ extension Scene {
         let lighting = lighting(at: videoTime, observations: observations)
         let cars = cars(for: placement, lighting: lighting)
         let look = settings.light.isAutomatic ? observations.look : nil
-        let passed = waypoints(for: placement)
+        let (passed, ahead) = (waypoints(for: placement), waypointsAhead(for: placement))
         let objects = detections?.appearances(at: videoTime, seenBy: placement.camera) ?? []
         let plan = FramePlan(
             framing: framing, placement: placement, light: lighting.light, quality: settings.light.quality,
             effort: effort, mask: observations.mask, occlusion: Occlusion(occlusionStyle, matte: observations.matte),
             finish: look.map { Finish($0, for: placement, videoSize: self.size) },
-            trails: trails(for: placement, along: passed, in: layout),
+            trails: pathsAhead(for: placement, along: ahead, in: layout)
+                + trails(for: placement, along: passed, in: layout),
             rings: rings(for: placement, among: objects, in: layout), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
-        return (plan, occluders(for: placement, trails: passed, objects: objects, observations: observations))
+        let onRoad = zip(passed, ahead).map(+)
+        return (plan, occluders(for: placement, trails: onRoad, objects: objects, observations: observations))
     }
 
     /// Returns the map tiles that a frame shows. Planning uses only tiles that are already loaded, so a caller that

@@ -25,12 +25,15 @@ package final class ProjectLoader: Sendable {
     /// Whether to find the rider's laps even if the scene does not use them. Finding laps costs a pass over the whole
     /// log.
     let alwaysFindsLaps: Bool
+    /// Whether to read every log's channels, even if no gauge shows them.
+    let alwaysKeepsChannels: Bool
 
     /// Logs that are not in files, by the name that the settings give in place of a path.
     let logsInMemory: [String: Cached<Log>]
 
-    package init(alwaysFindsLaps: Bool = false, logsInMemory: [String: Log] = [:]) {
+    package init(alwaysFindsLaps: Bool = false, alwaysKeepsChannels: Bool = false, logsInMemory: [String: Log] = [:]) {
         (self.alwaysFindsLaps, self.logsInMemory) = (alwaysFindsLaps, logsInMemory.mapValues(Cached.init))
+        self.alwaysKeepsChannels = alwaysKeepsChannels
     }
 
     package func load(_ settings: SceneSettings, overlap: Overlap = .required, monitor: Monitor = Monitor()) throws

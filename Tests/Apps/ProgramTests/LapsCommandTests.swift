@@ -49,6 +49,26 @@ struct LapsCommandTests {
         #expect(sheet.drivers?.flatMap(\.laps).map { ($0.seconds * 10).rounded() } == [305, 305])
     }
 
+    @Test func anyLapOfAFriendsIsCompared() throws {
+        try write("me.csv", sessions: [32])
+        try write("friend.csv", sessions: [30.5, 33, -31])
+        let output = try laps("me.csv --driver friend.csv --lap 2 --against 3").output
+        // A circle is one long corner.
+        #expect(
+            output.contains("Lap 2 against friend's lap 3: -1.000 s") && output.contains("1   left   -1.00"),
+            "\(output)")
+        #expect(try laps("me.csv --driver friend.csv --against 5").errors.contains("opposite ways round"))
+    }
+
+    /// Lap 18 is as fast as the best lap through the long right-hander before the back straight, but drives round the
+    /// outside. The track has eight bends, of which the second, the fourth and the seventh go left.
+    @Test(.enabled(if: SharedData.isPresent)) func aRealKartLapLosesMostOnAWideLine() throws {
+        let output = try curbside(["laps", SharedData.path("laps/kart.vbo"), "--lap", "18"]).output
+        let sides = output.matches(of: #/\d +(left|right) /#).map { String($0.1.prefix(1)) }
+        #expect(sides.joined() == "rlrlrrlr", "\(output)")
+        #expect(output.contains("Most time lost:\n  corner 5, 0.4 s: a line"), "\(output)")
+    }
+
     @Test func allTheDrivingIsAccountedFor() throws {
         try write("day.csv", sessions: [32, -30])
         let sheet = try sheet("day.csv --set laps.line=49,8")
@@ -60,7 +80,8 @@ struct LapsCommandTests {
 
     @Test(arguments: [
         ("me.csv --rider me.csv", "given twice"), ("me.csv --set camera.fov=70", "camera.fov is ignored"),
-        ("me.csv --video none.mp4", "none.mp4"), ("me.csv --lap 1", "--plot"), ("me.csv --driver none.csv", "none.csv"),
+        ("me.csv --video none.mp4", "none.mp4"), ("me.csv --channel rpm", "--plot"),
+        ("me.csv --driver none.csv", "none.csv"),
     ])
     func noFlagIsIgnoredInSilence(line: String, words: String) throws {
         try write("me.csv", sessions: [32])

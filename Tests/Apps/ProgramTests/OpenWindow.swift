@@ -16,6 +16,9 @@ final class OpenWindow {
         let sounding: Bool?
         /// Why the empty window last refused a file.
         let problem: String?
+        /// The numbers of the two laps that the Laps page compares, and with no video the cursor's time in the first.
+        let laps: [Int]?
+        let cursor: Double?
         /// Left, top, width and height.
         let controls: [String: [Double]]?
     }

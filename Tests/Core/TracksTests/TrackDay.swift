@@ -40,6 +40,9 @@ struct TrackDay {
 
     init(at place: Vector2, speed: Double = 0) { samples = [(0, place, speed)] }
 
+    /// A drive that has been worked out elsewhere.
+    init(_ samples: [(time: Double, place: Vector2, speed: Double)]) { self.samples = samples }
+
     var now: Double { samples[samples.count - 1].time }
 
     /// An oval of about 800 m times `size`, which leaves the origin to the east. The argument counts laps.

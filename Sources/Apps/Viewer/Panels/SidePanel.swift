@@ -14,6 +14,7 @@ struct SidePanel: Panel {
         var body = area
         drawTabs(in: body.cutTop(38))
         guard player.page != .map else { return map.draw(in: body) }
+        guard player.page != .laps else { return drawLaps(in: body) }
         ui.scrolling("page \(player.page)", body) { column in
             switch player.page {
             case .scale: ScalePage(ui: ui, player: player).draw(in: &column)
@@ -23,7 +24,7 @@ struct SidePanel: Panel {
             case .more: drawMore(in: &column)
             case .export: ExportPage(ui: ui, player: player).draw(in: &column)
             case .notes: drawNotes(in: &column)
-            case .map: break
+            case .map, .laps: break
             }
         }
     }
@@ -31,9 +32,10 @@ struct SidePanel: Panel {
     private func drawTabs(in area: Rect) {
         ui.rule(y: area.bottom - 1, across: area)
         var row = area.inset(8, 0)
-        let titles = Page.tabs.map(\.rawValue.sentenceCased)
+        let tabs = Page.tabs.filter { $0 != .laps || player.hasLaps }
+        let titles = tabs.map(\.rawValue.sentenceCased)
         let padding = (row.width - titles.map { ui.size(of: $0).x }.reduce(0, +)) / Double(titles.count)
-        for (page, title) in zip(Page.tabs, titles) {
+        for (page, title) in zip(tabs, titles) {
             var tab = row.cutLeft(ui.size(of: title).x + padding)
             let touch = ui.touch("tab \(page)", tab)
             let isChosen = page == player.page
@@ -45,11 +47,17 @@ struct SidePanel: Panel {
         }
     }
 
+    private func drawLaps(in area: Rect) {
+        guard let review = player.review else { return ui.text("Timing the laps…", in: area, Theme.muted, .centre) }
+        LapsPage(ui: ui, review: review, cursor: player.timeInChosenLap, hasVideo: true) { player.perform(.laps($0)) }
+            .drawNarrow(in: area)
+    }
+
     private func drawCars(in column: inout Column) {
         if let driver = player.chosenDriver {
             chooseDriver(in: &column)
             drawDetection(in: &column)
-            let first = ["show", "model", "color", "label", "opacity", "length", "offset", "shift", "trail"]
+            let first = ["show", "model", "color", "label", "opacity", "length", "offset", "shift", "trail", "ahead"]
                 .map { SettingKey.driver(driver.name, $0) }
             rows.draw(first, in: &column)
             drawGroup("Arrows", "arrow", in: &column)

@@ -39,6 +39,7 @@ extension Player {
         case nil: break
         }
         updateTracking()
+        hasNews = updateReview() || hasNews
         return updateComparison() || outcome != nil || hasNews
     }
 
@@ -85,7 +86,10 @@ extension Player {
     }
 
     private func adopt(_ loaded: Project, _ stamp: VideoStamp) {
+        let isOtherScene = stamp != videoStamp || !hasLaps
         (project, revision, loadProblem) = (loaded, revision + 1, nil)
+        if hasLaps ? isOtherScene && page == .scale : page == .laps { page = hasLaps ? .laps : .scale }
+        studyLaps()
         compareWithNewProject()
         watchInputs()
         let isTimedAlike = loaded.video.frameTimes == playback.frameTimes

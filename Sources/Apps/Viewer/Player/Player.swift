@@ -51,6 +51,12 @@ final class Player {
     var marks: [Mark] = []
     var calibration: Calibration?
     var clockMatch: ClockMatch?
+    /// The two laps that the Laps page compares. It is nil until the laps have been studied, and if there are none.
+    var review: LapReview?
+    let studying: LatestWorker<LapStudy?>
+    /// The rider's lap at the playhead when that was last checked, and the driver that was last made a ghost.
+    var playedLap: Int?
+    var ghostName: String?
     var exportPath: String
     var jobs: [JobKind: Job<JobKind.Outcome>] = [:]
 
@@ -83,9 +89,12 @@ final class Player {
         (project, videoStamp, self.folder) = (scene.project, scene.videoStamp, folder)
         playback = Playback(frameTimes: project.video.frameTimes, duration: project.video.duration)
         loading = LatestWorker(wake: wake)
+        studying = LatestWorker(wake: wake)
         (self.keepAs, self.wake, exportPath) = (keepAs, wake, "")
         exportPath = freePath(ending: "-export.mp4")
         watchInputs()
+        if hasLaps { page = .laps }
+        studyLaps()
     }
 
     var name: String { keepAs ?? editor.document.name }
@@ -124,6 +133,7 @@ final class Player {
         case .skip(let seconds): playback.seek(to: playback.frame(at: time + .seconds(seconds)))
         case .seek(let frame): playback.seek(to: frame)
         case .stepLap(let isForward): try stepLap(isForward: isForward)
+        case .laps(let action): try act(on: action)
         case .goToStart: playback.seek(to: 0)
         case .goToEnd:
             playback.pause(on: nil)

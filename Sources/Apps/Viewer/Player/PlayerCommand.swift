@@ -9,6 +9,8 @@ enum PlayerCommand: Equatable {
     case seek(frame: Int)
     /// Goes to the start of the next lap or the previous lap.
     case stepLap(isForward: Bool)
+    /// Carries out a click on the Laps page.
+    case laps(LapReview.Action)
     case goToStart
     case goToEnd
     case setSpeed(Double)
@@ -83,9 +85,10 @@ enum PlayerCommand: Equatable {
 
 /// A page of the side panel.
 enum Page: String, CaseIterable {
-    case scale, clock, camera, cars, map, more
+    case laps, scale, clock, camera, cars, map, more
     case export, notes
 
-    /// The pages that have tabs. The other pages are opened by their own buttons.
-    static let tabs: [Page] = [.scale, .clock, .camera, .cars, .map, .more]
+    /// The pages that have tabs. The other pages are opened by their own buttons. Laps has a tab only in a scene
+    /// with laps.
+    static let tabs: [Page] = [.laps, .scale, .clock, .camera, .cars, .map, .more]
 }

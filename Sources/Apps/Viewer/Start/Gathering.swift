@@ -1,5 +1,6 @@
 import Foundation
 import Platform
+import Projects
 import SceneFile
 import Support
 
@@ -12,22 +13,34 @@ final class Gathering {
     /// The player for the scene. It is nil until the scene has opened.
     private(set) var player: Player?
 
+    /// The laps of the logs, if they were opened with no video. The start window takes them and shows them.
+    var study: LapStudy?
+    /// Whether to look for laps once the waiting files have been read, if they are only logs. It is off for files that
+    /// are dropped on the empty window, because a video will probably follow them.
+    var seeksLaps = false
+
     private var waiting: [String] = []
     private var reading: (path: String, job: Job<SceneParts.Part>)?
     private var opening: Job<OpenedScene>?
+    private var studying: Job<LapStudy?>?
     /// Whether opening the scene has been tried. After a failure there is no retry until the files change or the user
     /// presses Play.
     private var hasTried = false
+    private var hasShownLaps = false
     private let wake: @Sendable () -> Void
 
     /// `wake` is called from other threads when there are new results for `update` to collect.
     init(wake: @escaping @Sendable () -> Void = {}) { self.wake = wake }
 
-    var isBusy: Bool { !waiting.isEmpty || reading != nil || opening != nil }
+    var isBusy: Bool { !waiting.isEmpty || reading != nil || opening != nil || studying != nil }
+
+    /// Whether the files make a scene. A track day needs no driver's log, because the rider's own laps are the subject.
+    private var isReady: Bool { parts.isComplete || hasShownLaps && parts.canPlay }
 
     /// A description of the work in progress, to show to the user.
     var activity: String? {
-        opening != nil ? "Opening the scene…" : reading.map { "Reading \(Paths.name(of: $0.path))…" }
+        if studying != nil { return "Looking for laps…" }
+        return opening != nil ? "Opening the scene…" : reading.map { "Reading \(Paths.name(of: $0.path))…" }
     }
 
     func take(_ paths: [String]) {
@@ -36,16 +49,17 @@ final class Gathering {
     }
 
     func change(_ edit: (inout SceneParts) -> Void) {
-        guard opening == nil else { return }
+        guard opening == nil, studying == nil else { return }
         edit(&parts)
         (hasTried, problems) = (false, [])
     }
 
-    /// Opens the scene with the files that have been supplied so far, even if there is no driver's log.
+    /// Opens the scene with the files that have been supplied so far, even if there is no driver's log. With no
+    /// video, it opens the logs' laps.
     func play() {
-        guard parts.canPlay, !isBusy else { return }
+        guard parts.canPlay || parts.hasOnlyLogs, !isBusy else { return }
         problems = []
-        open()
+        parts.canPlay ? open() : openLaps(isAsked: true)
     }
 
     /// Collects results from other threads, and starts the next job. Returns true if the window needs redrawing.
@@ -53,12 +67,14 @@ final class Gathering {
     func update() -> Bool {
         let before = activity
         let hasEnded = collect()
-        if player == nil, reading == nil, opening == nil {
+        if player == nil, reading == nil, opening == nil, studying == nil, study == nil {
             if !waiting.isEmpty {
                 let path = waiting.removeFirst()
                 reading = (path, Job(wake: wake) { _ in try SceneParts.Part(reading: path) })
-            } else if !parts.parts(.scene).isEmpty || parts.isComplete && !hasTried {
+            } else if !parts.parts(.scene).isEmpty || isReady && !hasTried {
                 open()
+            } else if exchange(&seeksLaps, with: false), parts.hasOnlyLogs, problems.isEmpty {
+                openLaps(isAsked: false)
             }
         }
         return hasEnded || activity != before
@@ -74,6 +90,10 @@ final class Gathering {
             } else if let outcome = opening?.outcome {
                 opening = nil
                 try becomePlayer(outcome)
+            } else if let outcome = studying?.outcome {
+                studying = nil
+                study = try outcome.get()
+                if study != nil { (parts, hasShownLaps) = (parts.withRider, true) }
             } else {
                 return false
             }
@@ -88,6 +108,18 @@ final class Gathering {
         hasTried = true
         opening = Job(wake: wake) { [parts] _ in
             try OpenedScene(parts.parts(.scene).first.map { try SceneDocument(path: $0.path) } ?? parts.document)
+        }
+    }
+
+    /// Looks for the logs' laps. Finding none is a problem only if the user asked for them.
+    private func openLaps(isAsked: Bool) {
+        studying = Job(wake: wake) { [parts] _ in
+            do {
+                return try ProjectLoader().study(ofLogsIn: parts.withRider.document.settings())
+            } catch {
+                if isAsked { throw error }
+                return nil
+            }
         }
     }
 

@@ -47,6 +47,8 @@ struct SceneParts: Sendable {
 
     var hasCameraPosition: Bool { rider != nil || videos.first?.hasPosition == true }
     var canPlay: Bool { !videos.isEmpty && hasCameraPosition }
+    /// Whether there are logs and no video, so that their laps can be shown alone.
+    var hasOnlyLogs: Bool { videos.isEmpty && !parts(.log).isEmpty }
     var isComplete: Bool { canPlay && !drivers.isEmpty && undecided.isEmpty }
 
     func parts(_ kind: DroppedFile) -> [Part] { all.filter { $0.kind == kind } }
@@ -74,10 +76,17 @@ struct SceneParts: Sendable {
         }
     }
 
+    /// The same files, with the first log given to the rider if the rider has none.
+    var withRider: SceneParts {
+        var parts = self
+        if rider == nil, let first = undecided.first ?? drivers.first { parts.give(first.path, to: .rider) }
+        return parts
+    }
+
     /// A new, unsaved scene that uses these files. The models are assigned to the drivers in order.
     var document: SceneDocument {
         let clips = videos.map { SettingValue.text($0.path) }
-        var assignments = [Assignment("video.file", clips.count == 1 ? clips[0] : .list(clips))]
+        var assignments = clips.isEmpty ? [] : [Assignment("video.file", clips.count == 1 ? clips[0] : .list(clips))]
         let single: [(SettingKey, Part?)] = [
             ("rider.log", rider), ("rider.motion", parts(.motionLog).first),
             ("camera.profile", parts(.lensProfile).first), ("map.osm", parts(.streets).first),

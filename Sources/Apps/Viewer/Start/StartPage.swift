@@ -38,9 +38,11 @@ struct StartPage {
         ui.text("A scene, or a video and its GPS logs, in any order.", in: head.cutTop(22), Theme.muted)
 
         var foot = page.cutBottom(30).inset(Theme.margin, 0)
-        let canPlay = parts.canPlay && !gathering.isBusy
-        let help = !canPlay ? nil : parts.undecided.isEmpty ? "Play it as it is  (Enter)" : "As drivers' logs  (Enter)"
-        if ui.button("Play", "Play", foot.cutRight(84, gap: 12), .primary, isEnabled: canPlay, help: help) {
+        let canPlay = (parts.canPlay || parts.hasOnlyLogs) && !gathering.isBusy
+        let meaning = parts.undecided.isEmpty ? "Play it as it is" : "As drivers' logs"
+        let (title, help) = parts.hasOnlyLogs ? ("Laps", "Compare a track day's laps with no video") : ("Play", meaning)
+        let button = foot.cutRight(84, gap: 12)
+        if ui.button(title, title, button, .primary, isEnabled: canPlay, help: canPlay ? help + "  (Enter)" : nil) {
             gathering.play()
         }
         ui.text(advice.printable, in: foot, font: .strong)

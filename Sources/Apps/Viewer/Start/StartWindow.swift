@@ -1,4 +1,5 @@
 import Platform
+import Projects
 import Support
 
 /// The window before a scene is open. It accepts files until there are enough to make a scene.
@@ -10,6 +11,7 @@ struct StartWindow {
     init(in window: Window, files: [String]) {
         self.window = window
         gathering.take(files)
+        gathering.seeksLaps = !files.isEmpty
     }
 
     /// Runs the window until a scene is open, and returns its player. Returns nil if the user quits first.
@@ -17,6 +19,12 @@ struct StartWindow {
         while !isCancelled() {
             let hasNews = gathering.update()
             if let player = gathering.player { return player }
+            if let study = gathering.study.take() {
+                guard let dropped = LapsWindow(study, in: window).run(until: isCancelled) else { break }
+                gathering.take(dropped)
+                gathering.seeksLaps = true
+                continue
+            }
             if hasNews || window.isStale, !draw() { break }
             window.wait(seconds: window.isStale ? 1.0 / 120 : Player.watchInterval.seconds)
         }

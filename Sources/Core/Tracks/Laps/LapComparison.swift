@@ -23,10 +23,17 @@ package struct LapComparison: Sendable {
     /// A car slower than this, in metres a second, is treated as starting from rest. The limit is above zero because
     /// smoothing gives a car a small speed even at the moment when it sets off.
     private static let launchSpeed = 3.0
+    /// The scales of the robust loss in each round of the fit for the offset between two laps, in metres. A place where
+    /// the lines are farther apart than the scale counts for little. So one wide corner does not move the whole lap.
+    private static let biasScales = [Double.infinity, 4, 2, 1, 0.5]
 
     /// The seconds between consecutive entries of `gaps`.
     private let step: Double
     private var gaps: [Double] = []
+    /// The seconds by which the reference lap's clock is off at this lap's start and at its end.
+    private var lineErrors = (opening: 0.0, closing: 0.0)
+    /// The metres that were added to the reference's positions to lay them over this lap's.
+    private(set) var shift = Vector2.zero
 
     /// Compares a trajectory with `reference` during `span`, which must begin on the start line. `isWhole` means that
     /// the span is a complete lap, so the final gap is the difference between the two lap times. `shift` is added to
@@ -43,11 +50,14 @@ package struct LapComparison: Sendable {
         // Just after a standing start, a position error of one metre causes a time error of almost a second. So if both
         // laps have standing starts, they are assumed to begin at the same place.
         let rest = reference.lap.isStandingStart ? poses[0].flatMap { $0.speed < Self.launchSpeed ? $0 : nil } : nil
-        let shift = rest.map { reference.frame.offset(to: $0.coordinate) } ?? shift
+        var shift = rest.map { reference.frame.offset(to: $0.coordinate) } ?? shift
         var matches = Self.follow(poses, step: step, along: reference, shift: shift)
-        if isWhole, rest == nil {
-            matches = Self.follow(poses, step: step, along: reference, shift: shift + Self.bias(of: matches))
+        // The first matches are made with the offset still in them, so a second round finds what the first one missed.
+        for _ in 0..<2 where isWhole && rest == nil {
+            shift += Self.bias(of: matches)
+            matches = Self.follow(poses, step: step, along: reference, shift: shift)
         }
+        self.shift = shift
         guard let last = matches.last else { return }
 
         var known: [(index: Int, elapsed: Double)] = matches.map { ($0.index, $0.sample.elapsed) }
@@ -58,6 +68,7 @@ package struct LapComparison: Sendable {
         // time error is measured at both ends, and removed by interpolating between them.
         let opening = known[0].elapsed
         let closing = isWhole ? known[known.count - 1].elapsed - reference.lap.duration.seconds : opening
+        lineErrors = (opening, closing)
         let raw = Self.filled(known, odometers: poses.map { $0?.odometer }).enumerated().map { index, elapsed in
             Double(index) * step - elapsed + opening.mixed(with: closing, Double(index) / Double(count))
         }
@@ -76,6 +87,12 @@ package struct LapComparison: Sendable {
         guard gaps.count > 1, place >= 0, place <= Double(gaps.count - 1) + 0.01 else { return nil }
         let index = min(Int(place), gaps.count - 2)
         return gaps[index].mixed(with: gaps[index + 1], place - Double(index))
+    }
+
+    /// The seconds that were added to the gap at `elapsed` seconds into the lap, because the two laps' start lines are
+    /// slightly apart.
+    func lineError(after elapsed: Double) -> Double {
+        lineErrors.opening.mixed(with: lineErrors.closing, elapsed / (step * Double(max(gaps.count - 1, 1))))
     }
 
     private static func follow(_ poses: [VehicleState?], step: Double, along reference: LapTrace, shift: Vector2)
@@ -102,24 +119,33 @@ package struct LapComparison: Sendable {
     }
 
     /// Estimates the constant position offset between two laps. Such an offset arises when the laps come from different
-    /// receivers or different times of day. The estimate is a least-squares fit to the matches' offsets, using only
-    /// their components across the track.
+    /// receivers or different times of day. The estimate is a robust least-squares fit to the matches' offsets,
+    /// using only their components across the track.
     private static func bias(of matches: [Match]) -> Vector2 {
         let near = matches.filter { $0.miss.length < Route.trackReach }
-        // A straight course does not constrain the offset along its own direction. The term added to the diagonal keeps
-        // that component near zero.
-        var (xx, xy, yy, pull) = (1 + 0.02 * Double(near.count), 0.0, 1 + 0.02 * Double(near.count), Vector2.zero)
-        for match in near {
-            let across = Vector2(match.direction.y, -match.direction.x)
-            xx += across.x * across.x
-            xy += across.x * across.y
-            yy += across.y * across.y
-            pull += across * match.miss.dot(across)
+        var bias = Vector2.zero
+        for scale in biasScales {
+            let misses: [Double] = near.map { ($0.miss - bias).cross($0.direction) }
+            // A noisy log keeps a wider scale, so that the fit does not settle on a few places that agree by chance.
+            let scale = max(scale, 3 * (misses.map { abs($0) }.median ?? 0))
+            // A straight course does not constrain the offset along its own direction. The term added to the diagonal
+            // keeps that component near zero.
+            let damping = 1 + 0.02 * Double(near.count)
+            var (xx, xy, yy, gradient) = (damping, 0.0, damping, Vector2.zero)
+            for (match, miss) in zip(near, misses) {
+                let across = Vector2(match.direction.y, -match.direction.x)
+                let weight: Double = 1 / (1 + miss * miss / (scale * scale))
+                xx += weight * across.x * across.x
+                xy += weight * across.x * across.y
+                yy += weight * across.y * across.y
+                gradient += across * (weight * miss)
+            }
+            let determinant: Double = xx * yy - xy * xy
+            let east: Double = yy * gradient.x - xy * gradient.y
+            let north: Double = xx * gradient.y - xy * gradient.x
+            bias += Vector2(east, north) / determinant
         }
-        let determinant: Double = xx * yy - xy * xy
-        let east: Double = yy * pull.x - xy * pull.y
-        let north: Double = xx * pull.y - xy * pull.x
-        return Vector2(east, north) / determinant
+        return bias
     }
 
     /// The reference's elapsed time for every index up to the last known one. Missing values are interpolated by

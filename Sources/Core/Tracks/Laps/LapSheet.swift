@@ -7,6 +7,8 @@ package struct LapSheet: Sendable {
         package let trace: LapTrace
         /// The lap's highest speed, in metres a second.
         package let topSpeed: Double
+        /// The usual time between the log's fixes.
+        let interval: TimeSpan
 
         package var lap: Laps.Lap { trace.lap }
     }
@@ -18,21 +20,22 @@ package struct LapSheet: Sendable {
     package let laps: Laps
     /// One row for each whole lap. There is at least one.
     package private(set) var rows: [Row] = []
-    private let track: Track
-    private let settings: SceneSettings
     /// The index of the reference lap's row for each direction. The key is the lap's `isReversed`.
     private var references: [Bool: Int] = [:]
 
     /// Nil for a log with no whole lap.
     package init?(_ laps: Laps, of track: Track, settings: SceneSettings) {
-        (self.laps, self.track, self.settings) = (laps, track, settings)
+        self.laps = laps
         let rows: [Row] = laps.whole.compactMap { lap in
-            let own = motion(during: lap)
+            let near = track.fixes.indices(within: Self.margin, of: lap.start...lap.end, by: \.time)
+            let own = LoggedTrajectory(
+                track.keeping(RangeSet(near)), placement: settings.placement, filter: settings.filter)
             guard let trace = LapTrace(lap, of: own) else { return nil }
             let logged = own.track.fixes.filter { (lap.start...lap.end).contains($0.time) }.compactMap(\.speed)
             let smoothed = trace.samples.filter { (0...lap.duration.seconds).contains($0.elapsed) }.map(\.speed)
             // Some loggers write zero for a speed that they do not measure.
-            return Row(trace: trace, topSpeed: logged.filter { $0 > 0 }.max() ?? smoothed.max() ?? 0)
+            let topSpeed = logged.filter { $0 > 0 }.max() ?? smoothed.max() ?? 0
+            return Row(trace: trace, topSpeed: topSpeed, interval: track.usualInterval)
         }
         guard !rows.isEmpty else { return nil }
         self.rows = rows
@@ -47,11 +50,9 @@ package struct LapSheet: Sendable {
     /// The reference lap among those driven in the same direction as `lap`. Nil if there is none.
     package func reference(for lap: Laps.Lap) -> Row? { references[lap.isReversed].map { rows[$0] } }
 
-    /// The second-best lap in the reference lap's direction.
-    package var runnerUp: Row? {
-        let best = reference.lap
-        return rows.filter { $0.lap != best && $0.lap.isReversed == best.isReversed }
-            .min { Self.ranks($0.lap, before: $1.lap) }
+    /// The best lap in the same direction as `lap`, other than `lap` itself. Nil if there is none.
+    package func best(besides lap: Laps.Lap) -> Row? {
+        rows.filter { $0.lap != lap && $0.lap.isReversed == lap.isReversed }.min { Self.ranks($0.lap, before: $1.lap) }
     }
 
     /// The quickest time in each sector, among the clean laps in the usual direction. Empty if there is no such lap.
@@ -61,17 +62,8 @@ package struct LapSheet: Sendable {
         return quickest.count > laps.splits.count ? quickest : []
     }
 
-    /// Compares one of this sheet's laps with `other`, which may come from a different log.
-    package func comparison(of lap: Laps.Lap, with other: LapTrace) -> LapComparison {
-        LapComparison(motion(during: lap), during: lap.start...lap.end, isWhole: true, with: other)
-    }
-
-    private static func ranks(_ lap: Laps.Lap, before other: Laps.Lap) -> Bool {
+    /// Whether `lap` is the better of two laps. A clean lap is better than any that is not.
+    static func ranks(_ lap: Laps.Lap, before other: Laps.Lap) -> Bool {
         lap.isClean == other.isClean ? lap.duration < other.duration : lap.isClean
-    }
-
-    private func motion(during lap: Laps.Lap) -> LoggedTrajectory {
-        let near = track.fixes.indices(within: Self.margin, of: lap.start...lap.end, by: \.time)
-        return LoggedTrajectory(track.keeping(RangeSet(near)), placement: settings.placement, filter: settings.filter)
     }
 }

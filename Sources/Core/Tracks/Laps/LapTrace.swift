@@ -19,6 +19,8 @@ package struct LapTrace: Sendable {
     /// The samples extend this many seconds before and after the lap, where the log has data. This lets another lap be
     /// matched on both sides of the start line.
     private static let margin = 2.0
+    /// A direction is measured over this many metres before and after a place.
+    private static let directionReach = 1.5
 
     package let lap: Laps.Lap
     let frame: LocalFrame
@@ -53,6 +55,12 @@ package struct LapTrace: Sendable {
 
     /// The interpolated sample at `distance` metres into the lap.
     package func sample(atDistance distance: Double) -> Sample { sample(where: \.distance, is: distance) }
+
+    /// The unit direction of travel at `distance` metres into the lap.
+    func direction(atDistance distance: Double) -> Vector2 {
+        let reach = Self.directionReach
+        return (sample(atDistance: distance + reach).place - sample(atDistance: distance - reach).place).normalized
+    }
 
     /// Finds the point of the lap nearest to `point`, and the unit direction of travel there. Only the range of lap
     /// distances in `stretch` is searched. If `heading` is given, parts of the lap at an angle to that heading are
@@ -89,5 +97,18 @@ package struct LapTrace: Sendable {
         return Sample(
             elapsed: from.elapsed.mixed(with: to.elapsed, share), place: from.place.mixed(with: to.place, share),
             distance: from.distance.mixed(with: to.distance, share), speed: from.speed.mixed(with: to.speed, share))
+    }
+}
+
+extension LapTrace: Trajectory {
+    package var outline: [[Coordinate]] { [samples.map { frame.coordinate(at: $0.place) }] }
+
+    /// The state at a time on the log's own clock. Beyond the samples, it is the state at the nearer end.
+    package func whereabouts(at time: Instant) -> Whereabouts {
+        let sample = sample(after: (time - lap.start).seconds)
+        var pose = VehicleState(coordinate: frame.coordinate(at: sample.place))
+        (pose.speed, pose.odometer) = (sample.speed, sample.distance)
+        pose.course = .bearing(of: direction(atDistance: sample.distance))
+        return .at(pose)
     }
 }

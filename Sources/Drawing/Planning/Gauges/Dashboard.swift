@@ -14,6 +14,8 @@ package struct Dashboard: Sendable {
 
     /// The rider's laps. It is nil if the rider has no laps, or if the scene does not need them.
     package var laps: Laps?
+    /// The lap that `laps.focus` chooses.
+    package var focus: Laps.Lap?
     /// The gap to the rider's own best lap, for a delta gauge in a scene with no ghost.
     package var gapsToBest: LapGaps?
     /// The log's channels, keyed by their names in `hud.gauges`.
@@ -24,6 +26,12 @@ package struct Dashboard: Sendable {
     package var scales = Scales()
 
     package init() {}
+
+    /// The instant whose gap is shown at `now`. With a `focus`, it stays within that lap. The lap's end itself belongs
+    /// to the next lap, so it is left out.
+    func gapInstant(at now: Instant) -> Instant {
+        focus.map { max(min(now, $0.end - TimeSpan(microseconds: 1)), $0.start) } ?? now
+    }
 }
 
 extension Dashboard.Scales {

@@ -25,7 +25,7 @@ struct DeltaGauge {
         ]
         let zero = face.lines([[Vector2(middle, level - 11), Vector2(middle, level + 11)]], .white, width: 2.5)
         guard let gap else { return [.group(fixed), zero, face.text(GaugeFace.blank, middle, 34, size: 40, .centre)] }
-        let color = abs(gap.seconds) < 0.005 ? Color.white : gap > .zero ? GaugeFace.loss : GaugeFace.gain
+        let color = GaugeFace.color(ofGap: gap)
         let end = middle - reach * gap.seconds / (abs(gap.seconds) + Self.halfway)
         let figure = gap.signed(places: abs(gap.seconds) < 99.99 ? 2 : 0)
         return [

@@ -14,6 +14,9 @@ struct GaugeFace {
     /// What a gauge shows while it has no reading.
     static let blank = "–"
 
+    /// The colour of a time gap, which is positive for a loss. A gap that rounds to no hundredths of a second is white.
+    static func color(ofGap gap: TimeSpan) -> Color { abs(gap.seconds) < 0.005 ? .white : gap > .zero ? loss : gain }
+
     let frame: Rect
     /// The length of one gauge unit, in pixels.
     let unit: Double

@@ -24,7 +24,9 @@ extension Scene {
                 let speed = dashboard.speed?.value(at: now) ?? placement.rider.pose?.speed
                 return SpeedGauge(speed: speed, top: dashboard.scales.speed, units: hud.units)
                     .shapes(on: face)
-            case .lap: return LapGauge(dashboard.laps, at: now).shapes(on: face)
+            case .lap:
+                let reference = drivers.lazy.compactMap(\.gaps).first?.lap ?? dashboard.laps?.best
+                return LapGauge(dashboard, against: reference, at: now).shapes(on: face)
             case .delta: return deltaGauge(for: placement).shapes(on: face)
             case .g:
                 let recent = (0...10).map { rider.acceleration(at: now - .seconds(Double($0) * 0.08)) }
@@ -43,7 +45,7 @@ extension Scene {
     /// ghost.
     private func deltaGauge(for placement: Placement) -> DeltaGauge {
         let ghost = drivers.first { $0.gaps != nil }
-        let gap = (ghost?.gaps ?? dashboard.gapsToBest)?.gap(at: placement.instant)
+        let gap = (ghost?.gaps ?? dashboard.gapsToBest)?.gap(at: dashboard.gapInstant(at: placement.instant))
         return DeltaGauge(
             gap: gap, rival: ghost?.label ?? "Best lap", time: (ghost?.gaps ?? dashboard.gapsToBest)?.lap.duration)
     }

@@ -25,14 +25,28 @@ extension Scene {
     func trails(for placement: Placement, along passed: [[Waypoint]], in layout: Layout) -> [Ribbon] {
         zip(drivers.indices, markColors).flatMap { index, color -> [Ribbon] in
             guard let car = placement.drivers[index].car else { return [] }
-            let stretches = footprints(at: passed[index], seconds: drivers[index].settings.trail, scale: car.scale)
-            return stretches.flatMap { ribs(along: $0, camera: placement.camera, in: layout) }
-                .map { Ribbon($0, color: color) }
+            return ribbons(through: passed[index], color: color, scale: car.scale, camera: placement.camera, in: layout)
+            {
+                let age = (placement.instant - $0).seconds / drivers[index].settings.trail
+                return 0.7 * (1 - age).smoothStep(from: 0, to: 0.7)
+            }
         }
     }
 
+    /// Returns the band on the ground through `waypoints`, which are newest first. `scale` multiplies its usual width,
+    /// and `opacity` gives its opacity at a waypoint's instant.
+    func ribbons(
+        through waypoints: [Waypoint], color: Color, scale: Double, camera: Camera, in layout: Layout,
+        opacity: (Instant) -> Double
+    ) -> [Ribbon] {
+        footprints(at: waypoints, scale: scale, opacity: opacity).flatMap {
+            ribs(along: $0, camera: camera, in: layout)
+        }
+        .map { Ribbon($0, color: color) }
+    }
+
     /// Returns the footprints, newest first, in one list for each stretch between gaps.
-    private func footprints(at waypoints: [Waypoint], seconds: Double, scale: Double) -> [[Footprint]] {
+    private func footprints(at waypoints: [Waypoint], scale: Double, opacity: (Instant) -> Double) -> [[Footprint]] {
         var stretches: [[Footprint]] = []
         var last: (instant: Instant, pose: VehicleState)?
         for waypoint in waypoints {
@@ -46,9 +60,8 @@ extension Scene {
             }
             if isJoined != true { stretches.append([]) }
             let side = ((pose.course ?? pose.heading ?? .zero) + .degrees(90)).direction * (Self.trailWidth * scale / 2)
-            let opacity = 0.7 * (1 - (waypoints[0].instant - instant).seconds / seconds).smoothStep(from: 0, to: 0.7)
             stretches[stretches.count - 1].append(
-                Footprint(point: ground.point, side: ground.step(side), opacity: opacity))
+                Footprint(point: ground.point, side: ground.step(side), opacity: opacity(instant)))
         }
         return stretches.filter { $0.count > 1 }
     }

@@ -3,7 +3,7 @@ import Support
 import Tracks
 import World
 
-/// Where a driver was at one instant of its trail.
+/// Where a driver was at one instant of its trail, or of its path ahead.
 struct Waypoint {
     let instant: Instant
     /// The driver's pose and the ground under it, or nil if the driver had no fix at that instant.
@@ -20,21 +20,23 @@ extension Scene {
     func waypoints(for placement: Placement) -> [[Waypoint]] {
         zip(drivers, placement.drivers).map { driver, placed -> [Waypoint] in
             guard driver.settings.isShown, driver.settings.trail > 0, placed.car != nil else { return [] }
-            return waypoints(of: driver, in: placement)
+            return waypoints(of: driver, until: placement.instant, lasting: driver.settings.trail, in: placement)
         }
     }
 
-    /// Returns the waypoints of a driver's trail, newest first. The lines between them follow the driven path to within
-    /// about a pixel. Their times are multiples of a fixed step, so that the waypoints do not slide along the road from
-    /// frame to frame.
-    private func waypoints(of driver: Driver, in placement: Placement) -> [Waypoint] {
+    /// Returns the waypoints of the `seconds` of a driver's path that end at `now`, newest first. The lines between
+    /// them follow the driven path to within about a pixel. Their times are multiples of a fixed step, so that the
+    /// waypoints do not slide along the road from frame to frame.
+    func waypoints(of driver: Driver, until now: Instant, lasting seconds: Double, in placement: Placement)
+        -> [Waypoint]
+    {
         func waypoint(at instant: Instant) -> Waypoint {
             let place = driver.whereabouts(at: instant).pose.flatMap { pose in
                 filmedGround(in: placement.camera, at: placement.instant) { _ in pose }.map { (pose, $0.ground) }
             }
             return Waypoint(instant: instant, place: place)
         }
-        let (now, length) = (placement.instant, TimeSpan.seconds(driver.settings.trail))
+        let length = TimeSpan.seconds(seconds)
         var waypoints = [waypoint(at: now)]
         /// Adds waypoints as far as `end`, which is at most `step` earlier than the last waypoint added.
         func extend(to end: Waypoint, step: Int64) {

@@ -7,10 +7,15 @@ extension HUDSettings.Units {
         switch self {
         case .metric: return metres < 9999.5 ? "\(metres.fixed(0)) m" : "\((metres / 1000).fixed(1)) km"
         case .imperial:
-            let feet = metres / 0.3048
+            let feet = lengthFigure(metres)
             return feet < 5279.5 ? "\(feet.fixed(0)) ft" : "\((feet / 5280).fixed(feet < 52800 ? 2 : 1)) mi"
         }
     }
+
+    package var lengthUnit: String { self == .metric ? "m" : "ft" }
+
+    /// Converts a distance to `lengthUnit`.
+    package func lengthFigure(_ metres: Double) -> Double { self == .metric ? metres : metres / 0.3048 }
 
     package var speedUnit: String { self == .metric ? "km/h" : "mph" }
 

@@ -10,7 +10,14 @@ extension Scene {
     /// if the driver is behind. It is nil if the rider has no fix, or if the driver does not pass that position at
     /// around this time. For a ghost lap, the rider and the driver are compared at the same distance along the lap.
     package func gap(to driver: Driver, at instant: Instant) -> TimeSpan? {
-        if let gaps = driver.gaps, gaps.hasBegun(at: instant) { return gaps.gap(at: instant) }
+        let held = dashboard.gapInstant(at: instant)
+        if let gaps = driver.gaps, gaps.hasBegun(at: held) { return gaps.gap(at: held) }
+        let lead = TimeSpan.seconds(driver.settings.lap == nil ? 0 : driver.settings.lead)
+        return timeSincePassingRider(of: driver, at: instant).map { $0 - lead }
+    }
+
+    /// Returns the time since the drawn car passed the rider's position, so it includes a ghost's head start.
+    func timeSincePassingRider(of driver: Driver, at instant: Instant) -> TimeSpan? {
         guard let rider = rider.whereabouts(at: instant).pose else { return nil }
         let spot = rider.coordinate.moved(by: -driver.settings.shift)
         return driver.trajectory.known(at: instant).timeSincePassing(

@@ -58,7 +58,8 @@ extension Laps {
 extension Project {
     /// Returns the video times at which one of the rider's laps begins and ends. Here `best` means the best lap that
     /// was filmed. The project must come from a loader that looked for laps (see `alwaysFindsLaps`).
-    package func videoTimes(of choice: DriverSettings.Lap) throws(Failure) -> (from: TimeSpan, to: TimeSpan, note: Note)
+    package func videoTimes(of choice: DriverSettings.Lap) throws(Failure)
+        -> (number: Int, from: TimeSpan, to: TimeSpan, note: Note)
     {
         guard let log = rider.log else { throw Failure("the rider has no log, and so no laps; give one with --rider") }
         guard let laps = scene.dashboard.laps, let named = laps.lap(choice) else {
@@ -81,20 +82,50 @@ extension Project {
         var note =
             "lap \(lap.number), of \(lap.duration.lapTime), starts \(max(from, .zero).seconds.fixed(2)) s into the video"
         if lap != named { note += "; it is the best that was filmed, and lap \(named.number) is the log's best" }
-        return (max(from, .zero), min(to, video.duration), .note(note))
+        return (lap.number, max(from, .zero), min(to, video.duration), .note(note))
     }
 
     /// Whether the video covers both ends of a lap. Half a second may be missing at each end, because a video that was
     /// trimmed to the lap can be slightly short.
     package func isFilmed(_ lap: Laps.Lap) -> Bool {
-        let (clock, slack) = (scene.clock, TimeSpan.seconds(0.5))
-        let ends: [Instant] = [lap.start + slack, lap.end - slack]
-        return ends.allSatisfy { instant in
-            let time: TimeSpan = clock.videoTime(at: instant)
-            // If the instant falls in a pause of the video, `videoTime` returns a frame that was filmed later.
-            // `lateness` is then large, and the instant is treated as not filmed.
-            let lateness: TimeSpan = clock.instant(at: time) - instant
-            return time >= .zero && time <= video.duration && lateness < slack
+        isFilmed(at: lap.start + Self.lapSlack) && isFilmed(at: lap.end - Self.lapSlack)
+    }
+
+    /// Whether the video has a frame for an instant on the scene's clock.
+    package func isFilmed(at instant: Instant) -> Bool {
+        let time = scene.clock.videoTime(at: instant)
+        // If the instant falls in a pause of the video, `videoTime` returns a frame that was filmed later. `lateness`
+        // is then large, and the instant is treated as not filmed.
+        let lateness: TimeSpan = scene.clock.instant(at: time) - instant
+        return time >= .zero && time <= video.duration && lateness < Self.lapSlack
+    }
+
+    private static let lapSlack = TimeSpan.seconds(0.5)
+}
+
+extension LapSheet {
+    /// Returns the row of the chosen lap, or nil if the log has no such complete lap.
+    package func row(_ choice: DriverSettings.Lap) -> Row? {
+        let wanted = laps.lap(choice)
+        return rows.first { $0.lap == wanted }
+    }
+}
+
+extension LapReport {
+    /// Compares one of the rider's laps with any lap. `circuit` is the rider's circuit in that lap's direction.
+    /// `driver` is whose the other lap is, or nil if it is the rider's. Throws if the laps cannot be compared.
+    package static func comparing(
+        _ row: LapSheet.Row, with other: LapSheet.Row, of driver: String?, on circuit: Circuit?
+    )
+        throws(Failure) -> LapReport
+    {
+        let laps = "lap \(row.lap.number) and \(driver.map { "\($0)'s " } ?? "")lap \(other.lap.number)"
+        guard row.lap.isReversed == other.lap.isReversed else {
+            throw Failure("\(laps) run opposite ways round, so they cannot be compared")
         }
+        guard let report = circuit.flatMap({ LapReport(row, against: other, on: $0) }) else {
+            throw Failure("\(laps) do not follow the same road, so they cannot be compared")
+        }
+        return report
     }
 }

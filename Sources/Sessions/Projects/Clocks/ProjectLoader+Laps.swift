@@ -45,7 +45,7 @@ extension ProjectLoader {
         of logs: [PlacedLog], settings: SceneSettings, rider: Rider, laps own: Laps?, during span: ClosedRange<Instant>
     ) throws -> [(trajectory: any Trajectory, gaps: LapGaps?, notes: [Note])] {
         try zip(settings.drivers, logs).map { driver, log in
-            let span = span.lowerBound - .seconds(driver.trail)...span.upperBound
+            let span = span.lowerBound - .seconds(driver.trail)...span.upperBound + .seconds(driver.ahead)
             guard let choice = driver.lap else {
                 let part = motion(ofDriver: log, during: span, in: settings)
                 return (part.trajectory, nil, part.notes)
@@ -53,11 +53,14 @@ extension ProjectLoader {
             let (lap, laps) = try self.lap(choice, of: log, for: driver.name, in: settings, beside: own)
             // A numeric `offset` also applies to a ghost. It delays the ghost's start, as a handicap.
             let delay = driver.delay
-            let crossings = (own?.crossings ?? []).map { $0 + (rider.log?.offset ?? .zero) }
+            let focus = settings.lapFocus.flatMap { own?.lap($0) }
+            let crossings = (focus.map { [$0.start] } ?? own?.crossings ?? []).map { $0 + (rider.log?.offset ?? .zero) }
             // Smooth only the part of the log that the ghost can reach. The ghost restarts at each of the rider's
             // crossings, so it cannot have driven for longer than the time since the last crossing before `span`.
             let earliest = crossings.last { $0 <= span.lowerBound } ?? crossings.first ?? span.lowerBound
-            let (start, played) = (lap.start - delay, span.moved(by: lap.start - delay - earliest))
+            // The head start moves only the drawn car. The gaps below do not include it.
+            let start = lap.start - delay + .seconds(driver.lead)
+            let played = span.moved(by: start - earliest)
             let needed = min(start, lap.start, played.lowerBound)...max(played.upperBound, lap.end)
             let part = smoothed(log, during: needed, in: settings)
             let endless = EndlessLap(part.own, lap: lap, isCircuit: laps.finish == nil)

@@ -27,6 +27,11 @@ package struct PlacedLog: Equatable, Sendable {
     /// The time range from the first fix to the last, on the scene's clock.
     package var range: ClosedRange<Instant> { track.range.moved(by: offset) }
 
+    /// Whether both logs are the same track of the same file.
+    func hasSameTrack(as other: PlacedLog) -> Bool {
+        path == other.path && track.range == other.track.range && track.fixes[0] == other.track.fixes[0]
+    }
+
     /// The time of the first fix, on the log's own clock. Fixes that the filters drop are included, so that changing a
     /// filter does not shift the clock.
     var firstTime: Instant { log.fixes.first?.time ?? track.range.lowerBound }

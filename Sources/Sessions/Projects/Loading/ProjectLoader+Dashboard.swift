@@ -10,6 +10,12 @@ extension ProjectLoader {
     func dashboard(of rider: Rider, laps: Laps?, in settings: SceneSettings, notes: inout [Note]) throws -> Dashboard {
         var dashboard = Dashboard()
         dashboard.laps = laps?.moved(by: rider.log?.offset ?? .zero)
+        if let choice = settings.lapFocus, let laps = dashboard.laps, let log = rider.log {
+            guard let lap = laps.lap(choice) else {
+                throw Failure("laps.focus", Laps.offer(laps, in: log, settings: settings))
+            }
+            dashboard.focus = lap
+        }
         let hud = settings.hud
         guard !hud.gauges.isEmpty else { return dashboard }
         for name in hud.channels { dashboard.channels[name] = try channel(name, of: rider.log) }

@@ -15,7 +15,7 @@ extension ProjectLoader {
     {
         if let given = logsInMemory[path] { return try filtered(given, from: path, role: role, in: settings) }
         var options = LogOptions(source, role: role)
-        options.keepsChannels = role == .rider && !settings.hud.channels.isEmpty
+        options.keepsChannels = alwaysKeepsChannels || (role == .rider && !settings.hud.channels.isEmpty)
         let step = LogReading(file: FileVersion(path), options: options)
         return try filtered(cache.result(of: step, slot: "\(role)"), from: path, role: role, in: settings)
     }

@@ -107,10 +107,7 @@ extension SceneSources {
         return usable
     }
 
-    private func isRidersOwn(_ log: PlacedLog) -> Bool {
-        guard let own = rider.log else { return false }
-        return log.path == own.path && log.track.range == own.track.range && log.track.fixes[0] == own.track.fixes[0]
-    }
+    private func isRidersOwn(_ log: PlacedLog) -> Bool { rider.log?.hasSameTrack(as: log) == true }
 
     /// Returns how the errors in a driver's log relate to those in the rider's, or nil if they are unrelated. `wander`
     /// is the size of the slow position error of the rider's receiver, in metres.
