@@ -11,6 +11,8 @@ constexpr int plateau = 2;
 /// Measures the edge whose steepest step is from `at[0]` to `at[stride]`, if there is one, and adds its width to
 /// `widths`. An edge's width is its height divided by that step.
 void measureEdge(const uint8_t *at, ptrdiff_t stride, std::vector<float> &widths) {
+    // This quick test leaves out most pixels, since even the softest edge climbs half its height in these seven steps.
+    if (2 * std::abs(at[4 * stride] - at[-3 * stride]) < options.leastEdgeHeight) return;
     const int sign = at[stride] > at[0] ? 1 : -1;
     const auto level = [&](int place) { return sign * at[place * stride]; };
     const auto step = [&](int place) { return level(place + 1) - level(place); };

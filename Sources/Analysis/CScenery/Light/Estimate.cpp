@@ -167,6 +167,12 @@ float shadeLevel(const ViewReading &seen, const Weather &weather) {
     return std::exp(posterior.value(typical, 1e-30F));
 }
 
+/// Daylight ranges from orange to blue, and is never purple or green. This moves a colour's green by `share` of the way
+/// to where daylight has it, which is just above the geometric mean of its red and its blue.
+Float3 asDaylight(Float3 color, float share) {
+    return {color.x, mixed(color.y, 1.02F * std::sqrt(color.x * color.z), share), color.z};
+}
+
 /// Weighs what asphalt usually reflects against what else shows the light's strength.
 float albedoOf(Views views, const Weather &weather, Float3 sun) {
     Mean<float> mean;
@@ -237,7 +243,7 @@ LightEstimate estimate_light(ViewEvidence *evidence, ptrdiff_t count, Float3 sun
     const float albedo = albedoOf(views, weather, sun),
                 fromSky = std::max(std::pow(shade, weather.gamma) / albedo, leastSkylight);
     light.road_albedo = roadTint / lightTint * albedo;
-    light.sky = tintOf(lightTint * weather.shadeTint) * fromSky;
+    light.sky = tintOf(asDaylight(lightTint * weather.shadeTint, weather.sunshine)) * fromSky;
     light.sun = each(lightTint * (fromSky * std::pow(weather.ratio, weather.gamma)) - light.sky,
                      [](float one) { return std::max(one, 0.0F); });
 

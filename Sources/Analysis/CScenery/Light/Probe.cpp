@@ -27,7 +27,7 @@ constexpr float wallHeight = 10;
 /// A sky that is cut off at white has at least this many times the radiance of white.
 constexpr float clippedSkyRadiance = 2.5F;
 /// The colour of a clear sky overhead, relative to the sky's light as a whole.
-constexpr Float3 zenithTint{0.75F, 1, 1.45F};
+constexpr Float3 zenithTint{0.72F, 1.04F, 1.42F};
 /// Road is in shade below the first share of the way from the shaded level to the lit one, and lit above the second.
 constexpr float shadedShare = 0.15F, litShare = 0.65F;
 
@@ -140,7 +140,7 @@ void mapSun(const std::vector<Witness> &witnesses, const LightEstimate &light, F
             const float rise = std::min(step * std::sqrt(usualGlare), std::max(1 / one.shade - 1, 0.1F));
             const float lit =
                 mixed(1.0F, smoothStep((level - 1) / std::max(rise, 0.01F), shadedShare, litShare), contrast);
-            if (isFirst) seen[size_t(cell)] = lit;
+            if (isFirst) seen[size_t(cell)] = level;
             // What is coloured, or much darker than shade, is probably a car that covers the road.
             const float isRoad = (0.05F + greyness(color)) * (0.05F + smoothStep(level, 0.35F, 0.7F));
             const float weight = trust * isRoad * place->inside();
@@ -164,9 +164,14 @@ void mapSun(const std::vector<Witness> &witnesses, const LightEstimate &light, F
     const float beyond = logLevel - std::clamp(logLevel, -tolerance, tolerance);
     road.dimming = std::clamp(std::exp(beyond * light.gamma), 0.25F, mixed(1.3F, 12.0F, light.darkness));
     road.glare = std::clamp(glare.value(glareAlong(toCar, sun), faintRoad / faintCell / 8), 0.6F, 4.0F);
+    // The sun adds this much radiance, as a multiple of that of shade. A road's own unevenness is this share of it.
+    const float fullSun = std::max(std::pow(1 + step * road.glare, light.gamma) - 1, 0.01F), unevenRoad = 0.08F;
     for (size_t cell = 0; cell < all.size(); cell++) {
         all[cell] = sunlit[cell].value(road.sunlit, faintCell + doubt[cell]);
-        if (seen[cell] < 0) seen[cell] = all[cell];
+        // A drawn shadow takes away as much sunlight as the cell's level shows, which leaves it at the level of shade.
+        const float share = (std::pow(std::max(seen[cell], 0.0F), light.gamma) - 1) / fullSun;
+        const float shown = std::clamp((share - unevenRoad) / (1 - 2 * unevenRoad), 0.0F, 1.0F);
+        seen[cell] = seen[cell] < 0 ? all[cell] : mixed(1.0F, shown, contrast);
     }
     writeMedians(all, probe.count, road.map);
     writeMedians(seen, probe.count, road.seenMap);

@@ -155,7 +155,7 @@ typedef struct SceneryOptions {
     OPTION(size_t, fewestEdges, 20);
     /// The camera's blur is measured from the edge whose width is at this percentile. Wider edges are assumed to be
     /// soft in the scene itself.
-    OPTION(size_t, edgeWidthPercentile, 10);
+    OPTION(size_t, edgeWidthPercentile, 20);
     /// The width in pixels that a drawn car's edge already has. Only blur beyond this width is added.
     OPTION(double, drawnEdgeWidth, 1.45);
     /// The upper limits on the measured blur, in pixels, and the measured grain, in grey levels. Larger measurements
