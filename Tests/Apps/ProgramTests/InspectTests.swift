@@ -60,6 +60,16 @@ struct InspectTests {
         }
     }
 
+    /// The demo's footage is ray-traced in sunshine, with the sun where its clock puts it.
+    @Test func theLightOfAScene() throws {
+        let scene = Repository.path("Assets/demo/scene.toml")
+        let report = try json(scene, set: ["camera.attitude=logged", "occlusion.style=off"])
+        let light = try #require(report["light"] as? [String: Any])
+        #expect(try #require(light["sun"] as? NSNumber).doubleValue > 1.5)
+        #expect(light["visibility"] is NSNull)
+        #expect((report["notes"] as? [String])?.contains { $0.contains("the sun") } == false)
+    }
+
     @Test func aLogFromAPipe() throws {
         let script =
             "cat \(Repository.path("Logs/examples/drive.gpx.gz").shellWord) | \(Repository.program.shellWord) inspect /dev/stdin"

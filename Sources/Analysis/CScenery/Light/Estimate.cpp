@@ -252,6 +252,9 @@ LightEstimate estimate_light(ViewEvidence *evidence, ptrdiff_t count, Float3 sun
     const Float3 darkest = black.value({}) * flareShare;
     const Float3 veil = raised(light.horizon * (1 - std::exp(-light.haze * blackDistance)), 1 / weather.gamma);
     light.black = each(darkest - veil, [](float one) { return std::max(one, 0.0F); });
+    // The rest of the darkest things' level is haze. It was taken out of the sky's level as black, so it is put back.
+    const Float3 byHaze = darkest - light.black;
+    light.horizon = raised(byHaze + (grey(1) - byHaze) * sky.value({}), weather.gamma);
     return light;
 }
 
