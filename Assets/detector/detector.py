@@ -37,6 +37,9 @@ LABELS = {
 }
 # A box is kept if the model thinks it more likely right than wrong.
 LEAST_SCORE = 0.5
+# A box that is lower than this many pixels needs a far higher score. The model imagines cars in any distant clutter,
+# and such boxes can seem to drive along.
+SMALL_HEIGHT, LEAST_SCORE_WHEN_SMALL = 17, 0.95
 # Two boxes of one class whose intersection over union is above this show the same object.
 SAME_OBJECT_OVERLAP = 0.6
 # Weights in other formats are pickles, which can run code when they are loaded.
@@ -157,9 +160,11 @@ class Detector:
             outputs.logits[..., indices] = -math.inf
             outputs.logits[..., indices[0]] = total
         found = self.processor.post_process_object_detection(outputs, threshold=LEAST_SCORE, target_sizes=[(1, 1)])[0]
+        heights = (found["boxes"][:, 3] - found["boxes"][:, 1]) * picture.height
+        is_believed = (heights >= SMALL_HEIGHT) | (found["scores"] >= LEAST_SCORE_WHEN_SMALL)
         boxes: list[Box] = []
         for kind, indices in self.labels.items():
-            chosen = found["labels"] == indices[0]
+            chosen = is_believed & (found["labels"] == indices[0])
             boxes += without_duplicates(found["boxes"][chosen], found["scores"][chosen], kind)
         return boxes
 

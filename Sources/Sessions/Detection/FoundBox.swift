@@ -8,8 +8,6 @@ struct FoundBox: Codable, Equatable {
     /// The detector leaves a small gap where the picture cuts an object. So an edge counts as cut if it is within this
     /// share of the picture's longer side of the picture's own edge.
     private static let cutMargin = 0.003
-    /// A box whose longer side is under this share of the picture's longer side is too small to trust.
-    private static let leastSize = 0.012
     /// A box that is this wide a share of the picture, and lies along its bottom, is the camera's own bonnet.
     private static let bonnetWidth = 0.85
     /// A box with this score is believed even if the object is found only once.
@@ -32,9 +30,7 @@ struct FoundBox: Codable, Equatable {
         (score, kind) = (box.score, box.kind)
         let isBonnet =
             edges.width > Self.bonnetWidth * picture.width && edges.y > picture.height / 2 && box.edges.w > 0.95
-        guard self.edges.area > 0, max(edges.width, edges.height) >= Self.leastSize * longerSide, !isBonnet else {
-            return nil
-        }
+        guard self.edges.area > 0, !isBonnet else { return nil }
     }
 
     var isSure: Bool { score >= Self.sureScore }

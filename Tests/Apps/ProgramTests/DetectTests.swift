@@ -2,8 +2,8 @@ import Foundation
 import TestSupport
 import Testing
 
-/// FFmpeg moves a mottled red car of 80×50 pixels over a mottled street of 320×180, for 3 s. The car weaves, so that a
-/// straight line between the detector's looks would miss it, and it ends partly outside the picture. A blue person of
+/// FFmpeg moves a mottled red car of 80×50 pixels over a mottled street of 320×180, for 3 s. The car weaves, so that
+/// a straight line between the detector's looks would miss it, and it ends partly outside the picture. A blue person of
 /// 20×44 pixels stands still.
 struct DetectTests {
     private let scratch = Scratch()

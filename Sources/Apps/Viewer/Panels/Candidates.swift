@@ -26,13 +26,12 @@ struct Candidates: Panel {
             let box = Rect(
                 x: area.x + candidate.box.x * scale.x, y: area.y + candidate.box.y * scale.y,
                 width: candidate.box.width * scale.x, height: candidate.box.height * scale.y)
-            let help = "Several cars fit the log of \(label). Click the right one."
-            let touch = ui.touch("candidate \(index)", box, help: help, cursor: .hand)
+            let touch = ui.touch("candidate \(index)", box, cursor: .hand)
             if touch.isLit { ui.fill(box, Theme.accent.withAlpha(0.2)) }
             let outline = box.corners + box.corners.prefix(2)
             ui.line(outline, Color.black.withAlpha(0.6), width: 4)
             ui.line(outline, Theme.accent, width: 2)
-            drawTag(touch.isLit ? "This is \(label)" : "?", over: box)
+            drawTag(touch.isLit ? "Click if this is \(label)" : "\(label)?", over: box)
             if touch.isClicked { player.perform(.chooseCar(driver: name, at: candidate.foot)) }
         }
     }

@@ -10,8 +10,14 @@ import Video
 extension Player {
     /// Starts the detector. If it must first be fetched, the user is asked.
     func detect() throws {
-        guard let downloads = try DetectorSetup().downloads() else { return try startDetector() }
-        ask(.fetchDetector(downloads: downloads))
+        do {
+            guard let downloads = try DetectorSetup().downloads() else { return try startDetector() }
+            ask(.fetchDetector(downloads: downloads))
+        } catch {
+            // The error may hold a command to run, which can be copied only from the terminal.
+            announce(.warning("\(error)"))
+            throw error
+        }
     }
 
     func startDetector() throws {
