@@ -40,7 +40,7 @@ test: $(VENV) ## Run the tests.
 test-detector: ## Set the detector up as a user would, and run the real model on a short clip. It fetches 190 MB.
 	@Scripts/install-packages build run test detect
 	swift build --product curbside $(STRICT)
-	/usr/bin/python3 Scripts/try_detector.py .build/debug/curbside
+	/usr/bin/python3 -B Scripts/demo/try_detector.py .build/debug/curbside
 
 lint: $(VENV) ## Run the linters and type checkers.
 	@Scripts/install-packages build lint

@@ -22,6 +22,14 @@ package final class Scratch: Sendable {
     @discardableResult
     package func write(_ name: String, _ text: String) throws -> String { try write(name, bytes: Array(text.utf8)) }
 
+    /// Writes a script that can be run, and returns its path. Another process writes it, because a file cannot be run
+    /// while it is open for writing, and a program that another test starts could inherit it from this one.
+    @discardableResult
+    package func write(_ name: String, script: String) throws -> String {
+        try run(["install", "/dev/stdin", path(name)], input: script)
+        return path(name)
+    }
+
     package func text(_ name: String) throws -> String { try String(contentsOfFile: path(name), encoding: .utf8) }
     package func exists(_ name: String) -> Bool { FileManager.default.fileExists(atPath: path(name)) }
 }

@@ -6,7 +6,7 @@ extension Scratch {
     func standInDetector(_ others: [String: String] = [:]) throws -> [String: String] {
         let command = [Repository.python, Repository.path("Tests/Peers/stand_in_detector.py")].map { "'\($0)'" }
         if !exists("python") {
-            chmod(try write("python", "#!/bin/sh\ncd '\(folder)' && exec \(command.joined(separator: " "))\n"), 0o755)
+            try write("python", script: "#!/bin/sh\ncd '\(folder)' && exec \(command.joined(separator: " "))\n")
         }
         return ["CURBSIDE_PYTHON": path("python"), "XDG_CACHE_HOME": path("cache")].merging(others) { $1 }
     }

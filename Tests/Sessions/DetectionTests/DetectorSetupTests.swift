@@ -22,9 +22,8 @@ struct DetectorSetupTests {
 
             """
         var setup = DetectorSetup()
-        (setup.systemPython, setup.ownPython) = (try scratch.write("python3", script), nil)
+        (setup.systemPython, setup.ownPython) = (try scratch.write("python3", script: script), nil)
         setup.folder = scratch.path("detector")
-        chmod(setup.systemPython, 0o755)
         return setup
     }
 
