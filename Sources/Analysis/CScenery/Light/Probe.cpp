@@ -119,9 +119,10 @@ void mapSun(const std::vector<Witness> &witnesses, const LightEstimate &light, F
     for (const Witness &witness : witnesses) {
         const ViewEvidence &one = *witness.evidence;
         const bool isFirst = &witness == witnesses.data();
-        // A nearer view sees the road in more detail. The first view alone is sure to line up with the picture.
-        const float detail = std::pow(one.view.height / std::max(length(witness.toGround), 4 * one.view.height), 2.0F);
-        const float trust = witness.weight * detail * (isFirst ? 3 : 1);
+        // The road that a pixel covers grows as the cube of its distance, so a nearer view counts for much more. That is
+        // usually a later view, in which a real car at this place has moved on and taken its shadow with it.
+        const float detail = std::pow(one.view.height / std::max(length(witness.toGround), 4 * one.view.height), 3.0F);
+        const float trust = witness.weight * detail;
         for (int cell = 0; cell < cellTotal; cell++) {
             const int column = cell % probe.count, row = cell / probe.count;
             const float east =
@@ -156,7 +157,7 @@ void mapSun(const std::vector<Witness> &witnesses, const LightEstimate &light, F
     }
     // Far away, a pixel covers metres of road, so the estimate gives way to the usual light. These weights are those of
     // one cell and of the cells near the car, in a view from about a hundred times the camera's height.
-    const float faintCell = 2e-6F, faintRoad = faintCell * square(2 * underCar * float(probe.count) / probe.side);
+    const float faintCell = 1e-8F, faintRoad = faintCell * square(2 * underCar * float(probe.count) / probe.side);
     const Float3 toCar = normalized(probe.ground);
     road.sunlit = overall.value(1, faintRoad);
     // Darker patches in the asphalt must not dim a car by day, so small differences are ignored.
