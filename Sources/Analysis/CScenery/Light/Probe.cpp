@@ -119,8 +119,8 @@ void mapSun(const std::vector<Witness> &witnesses, const LightEstimate &light, F
     for (const Witness &witness : witnesses) {
         const ViewEvidence &one = *witness.evidence;
         const bool isFirst = &witness == witnesses.data();
-        // The road that a pixel covers grows as the cube of its distance, so a nearer view counts for much more. That is
-        // usually a later view, in which a real car at this place has moved on and taken its shadow with it.
+        // The road that a pixel covers grows as the cube of its distance, so a nearer view counts for much more. That
+        // is usually a later view, in which a real car at this place has moved on and taken its shadow with it.
         const float detail = std::pow(one.view.height / std::max(length(witness.toGround), 4 * one.view.height), 3.0F);
         const float trust = witness.weight * detail;
         for (int cell = 0; cell < cellTotal; cell++) {
