@@ -103,6 +103,16 @@ Surface mapped(vec4 texel) {
 }
 #endif
 
+// The picture of the surroundings is coarse, and alone it makes paint look matt. So a ray is nudged by about one of its
+// cells, in a pattern that is fixed in the world. That turns a blurred skyline into a crisp, ragged one, and changes
+// nothing where the surroundings are even. `turn` is the square of the ray's change over a sample.
+vec3 ragged(vec3 ray, float turn) {
+    const float nudge = 0.11, finestTurn = 0.01;
+    vec3 broad = abs(fract(ray.yzx * 2.3 + ray.zxy * 1.1) - 0.5);
+    vec3 fine = abs(fract(ray.yxx * 5.9 + ray.xzy * 3.7 + broad.zxy * 2.0) - 0.5);
+    return ray + (smoothstep(0.15, 0.35, fine) - 0.5) * (2.0 * nudge * max(1.0 - turn / finestTurn, 0.0));
+}
+
 void main() {
     vec4 texel = vec4(1.0);
 #ifdef COLOR_MAP
@@ -124,15 +134,15 @@ void main() {
 #endif
 
     // The sun's reflection is a narrow lobe that holds all of its light. Where the ray turns quickly, it is widened to
-    // cover a sample, or else it would sparkle.
+    // cover a few samples, or else it would sparkle.
     vec3 turnX = dFdx(ray), turnY = dFdy(ray), offSun = ray - sun;
-    float turn = min(0.25 * (dot(turnX, turnX) + dot(turnY, turnY)), 0.3);
+    float turn = min(dot(turnX, turnX) + dot(turnY, turnY), 0.1);
     float width = narrowest * narrowest + sunRadius * sunRadius + turn;
     float root = dot(offSun, offSun) + width;
 
     vec4 cell = textureLod(shadowMap, underSun.xy, 0.0);
     float inSun = cell.g * clamp(1.4 + 24.0 * (underSun.z - cell.r), 0.0, 1.0);
-    vec3 mirrored = radianceAround(surroundings, ray) + sunlight * (inSun * 2.0 * width * width / (root * root * root));
+    vec3 mirrored = radianceAround(surroundings, ragged(ray, turn)) + sunlight * (inSun * 2.0 * width * width / (root * root * root));
     vec3 radiance = parts[0] + parts[1] * (max(toSun, 0.0) * inSun) + parts[2] * mirrored;
 
 #ifdef HOLES

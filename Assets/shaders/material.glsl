@@ -45,8 +45,10 @@ mat3 shade(Surface s, vec3 view, out float through) {
     vec3 squarely = mix(vec3(plainReflectance * (1.0 - coat)), color, metal);
     vec3 byBase = mix(squarely, max(squarely, (1.0 - roughness) * (1.0 - coat)), rim);
 #ifdef TRANSLUCENT
-    // A pane has two faces, and both reflect.
-    byBase = 2.0 * byBase / (1.0 + byBase);
+    // A pane has two faces, and both reflect. What the inner one reflects has crossed the glass twice, and has its
+    // tint.
+    vec3 tint = sqrt((color + 1e-3) / (max(color.r, max(color.g, color.b)) + 1e-3));
+    byBase += byBase * (1.0 - byBase) / (1.0 + byBase) * tint;
 #endif
     through = clearness(s) * (1.0 - byBase.g) * (1.0 - byCoat);
     vec3 scattered = color - s.finish.w * 0.5 * (color + min(color.r, min(color.g, color.b)));

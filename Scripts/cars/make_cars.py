@@ -19,8 +19,8 @@ from wheels import kart_wheel, road_wheel
 
 # The loader tells glass, metal, matt surfaces and lamps by the words in these names. The rest get a clear coat.
 MATERIALS = {
-    "glass": Material((10, 20, 20), specular=0.9, shininess=200, opacity=0.45),
-    "tinted_glass": Material((6, 10, 12), specular=0.9, shininess=200, opacity=0.72),
+    "glass": Material((8, 20, 18), specular=0.9, shininess=200, opacity=0.45),
+    "tinted_glass": Material((5, 13, 13), specular=0.9, shininess=200, opacity=0.72),
     "black_glass": Material((10, 12, 14), specular=0.9, shininess=200),
     "seal": Material((14, 14, 15), specular=0.4, shininess=80),
     "tyre": Material((32, 31, 30), specular=0.2, shininess=5),
@@ -39,16 +39,16 @@ MATERIALS = {
     "interior_skin": Material((186, 142, 118), specular=0),
     "interior_hair": Material((52, 40, 32), specular=0),
     "seat": Material((60, 60, 64), specular=0),
-    "plate": Material((204, 204, 198)),
+    "plate": Material((230, 230, 226)),
     "plate_band": Material((16, 56, 150)),
     "livery": Material((226, 226, 224), specular=0.6, shininess=120),
     "helmet": Material((230, 230, 228), specular=0.9, shininess=200),
     "clear_lens": Material((150, 140, 138), specular=0.9, shininess=150),
     "amber_lens": Material((170, 84, 14), specular=0.9, shininess=150),
-    "lamp_alloy": Material((120, 126, 134), specular=0.9, shininess=200),
+    "lamp_alloy": Material((176, 182, 188), specular=0.9, shininess=200),
     "tail_glass": Material((58, 6, 10), specular=0.9, shininess=200),
-    "headlamp": Material((196, 202, 210), specular=0.9, shininess=150),
-    "taillamp": Material((128, 10, 14), specular=0.7, shininess=120),
+    "headlamp": Material((236, 238, 240), specular=0.9, shininess=150),
+    "taillamp": Material((160, 14, 18), specular=0.7, shininess=120),
     "brakelamp": Material((84, 8, 12), specular=0.7, shininess=120),
     "sign": Material((232, 226, 200), emission=(170, 160, 120)),
 }
