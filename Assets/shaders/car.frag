@@ -103,11 +103,11 @@ Surface mapped(vec4 texel) {
 }
 #endif
 
-// The picture of the surroundings is coarse, and alone it makes paint look matt. So a ray is nudged by about one of its
+// The picture of the surroundings is coarse, and alone it makes paint look matt. So a ray is nudged by up to one of its
 // cells, in a pattern that is fixed in the world. That turns a blurred skyline into a crisp, ragged one, and changes
 // nothing where the surroundings are even. `turn` is the square of the ray's change over a sample.
 vec3 ragged(vec3 ray, float turn) {
-    const float nudge = 0.11, finestTurn = 0.01;
+    const float nudge = 0.08, finestTurn = 0.01;
     vec3 broad = abs(fract(ray.yzx * 2.3 + ray.zxy * 1.1) - 0.5);
     vec3 fine = abs(fract(ray.yxx * 5.9 + ray.xzy * 3.7 + broad.zxy * 2.0) - 0.5);
     return ray + (smoothstep(0.15, 0.35, fine) - 0.5) * (2.0 * nudge * max(1.0 - turn / finestTurn, 0.0));
@@ -142,7 +142,8 @@ void main() {
 
     vec4 cell = textureLod(shadowMap, underSun.xy, 0.0);
     float inSun = cell.g * clamp(1.4 + 24.0 * (underSun.z - cell.r), 0.0, 1.0);
-    vec3 mirrored = radianceAround(surroundings, ragged(ray, turn)) + sunlight * (inSun * 2.0 * width * width / (root * root * root));
+    float glint = inSun * 2.0 * width * width / (root * root * root);
+    vec3 mirrored = radianceAround(surroundings, ragged(ray, turn)) + sunlight * glint;
     vec3 radiance = parts[0] + parts[1] * (max(toSun, 0.0) * inSun) + parts[2] * mirrored;
 
 #ifdef HOLES

@@ -59,8 +59,10 @@ def material(name: str, colour: list[float], opacity: float) -> Any:
     # A coat is one smooth face over the base, and a pane is two. From behind, the Fresnel node needs the inverse index.
     is_behind = tree.nodes.new("ShaderNodeNewGeometry").outputs["Backfacing"]
     reflected = node(tree, "Fresnel", IOR=node(tree, "MapRange", i0=is_behind, i3=1.5, i4=1 / 1.5))
-    for _ in range(is_layered + (opacity < 1)):
-        coat = node(tree, "BsdfGlossy", Color=(1, 1, 1, 1), Roughness=0.14)
+    # What a pane's inner face reflects has the glass's tint.
+    tint = (*(math.sqrt((channel + 1e-3) / (max(base[:3]) + 1e-3)) for channel in base[:3]), 1)
+    for face in [tint] * (opacity < 1) + [(1, 1, 1, 1)] * is_layered:
+        coat = node(tree, "BsdfGlossy", Color=face, Roughness=0.14)
         shader = node(tree, "MixShader", i0=reflected, i1=shader, i2=coat)
     node(tree, "OutputMaterial", Surface=shader)
     return made
