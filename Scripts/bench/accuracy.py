@@ -31,6 +31,33 @@ def van_by_default(drive: Drive, seeds: range) -> Figures:
     return summary(runs)
 
 
+def van_found(drive: Drive, seeds: range, boxes: Path | None) -> Figures:
+    """With no file of boxes, `curbside detect` makes one."""
+    if boxes is None:
+        boxes = drive.work / "detected.csv"
+        run("detect", "--force", "-o", boxes, settings=drive.by_phone(1))
+    logs = [[*drive.by_phone(seed), f"driver.van.log={drive.phone('van', 'van', seed)}"] for seed in seeds]
+    return summary(drive.van_errors(settings=[*each, f"detections.file={boxes}"]) for each in logs)
+
+
+def error_radius(drive: Drive, seeds: range) -> Figures:
+    """How often the van is within `error` of where it is drawn, as seen from the camera."""
+    focal = float(drive.lens()[0].removeprefix("camera.fx="))
+    figures: Figures = {}
+    for name, settings in (("without boxes", []), ("with boxes", [f"detections.file={drive.folder}/boxes.csv"])):
+        pairs = []
+        for seed in seeds:
+            logs = [*drive.by_phone(seed), f"driver.van.log={drive.phone('van', 'van', seed)}"]
+            drawn = trace("--with", "error", settings=[*logs, *settings])
+            for frame, true in drive.truth().items():
+                row, distance = drawn["van", frame], float(true["distance"])
+                aside = (pixel(row) - pixel(true)).real / focal * distance
+                pairs.append((math.hypot(float(row["distance"]) - distance, aside), float(row["error"])))
+        figures[f"{name} %"] = 100 * statistics.fmean(miss <= radius for miss, radius in pairs)
+        figures[f"{name} m"] = statistics.median(radius for _, radius in pairs)
+    return figures
+
+
 def van_with_marks(drive: Drive, seeds: range) -> Figures:
     truth, marks = drive.truth(), drive.work / "marks.csv"
     frames = sorted({*range(0, len(truth) - 10, 30), len(truth) - 1})
@@ -210,6 +237,9 @@ def measurements(drives: Path, work: Path, seeds: range) -> dict[str, Callable[[
     full += [f"rider.log={turns.folder}/rider.csv", f"driver.van.log={turns.folder}/van.csv"]
     rows: dict[str, Callable[[], Figures]] = {
         "van, defaults": partial(van_by_default, turns, seeds),
+        "van, detect": partial(van_found, turns, seeds, None),
+        "van, boxes": partial(van_found, turns, seeds, turns.folder / "boxes.csv"),
+        "error": partial(error_radius, turns, range(1, 8 * len(seeds) + 1)),
         "van, marks": partial(van_with_marks, turns, seeds),
         "van, good logs": lambda: summary([turns.van_errors(turns.folder / "sparse.toml")]),
         "van, attitude log and no lens": lambda: summary([turns.van_errors(settings=full)]),

@@ -89,6 +89,24 @@ def crowd(count: int) -> list[str]:
     return [*keys, "hud.map=true"]
 
 
+def boxes(seconds: int) -> str:
+    """A detector's boxes in every frame of the video: the driver's car straight ahead, and 14 parked ones to pass."""
+    chance, focal = random.Random(1), 125
+    with open("boxes.csv", "w") as file:
+        for frame in range(10 * seconds):
+            parked = [(side, 4 + (7 * n + side - frame) % 49) for n in range(7) for side in (-5, 5)]
+            for east, ahead in [(0, 8), *parked]:
+                scale = focal / ahead
+                left, top = 80 + (east - 0.9) * scale + chance.gauss(0, 0.3), 45 + chance.gauss(0, 0.3)
+                if -10 < left < 150:
+                    file.write(f"{frame + 1},-1,{left:.1f},{top:.1f},{1.8 * scale:.1f},{1.5 * scale:.1f},0.9\n")
+    return "detections.file=boxes.csv"
+
+
+def straight(second: float) -> tuple[float, float, float]:
+    return 0, 10 * second, 0
+
+
 LINE = f"laps.line=[{', '.join(degrees(240, 0))}]"
 VIDEO = ["export", "--force", "-o", "out.mp4"]
 
@@ -96,6 +114,7 @@ VIDEO = ["export", "--force", "-o", "out.mp4"]
 JOBS: dict[str, Callable[[int], list[str]]] = {
     "frames": lambda times: ["trace", *scene(120 * times)],
     "motion": lambda times: [*STILL, *scene(120 * times, circuit, *motion(120 * times))],
+    "boxes": lambda times: [*STILL, *scene(60 * times, straight, boxes(60 * times))],
     "path-laps": lambda times: ["trace", *scene(120 * times, circuit, "placement.ground=path")],
     "path-road": lambda times: ["trace", *scene(120 * times, road, "placement.ground=path")],
     "gap-parked": lambda times: ["trace", "--with", "gap", *scene(60 * times, parked, LINE)],

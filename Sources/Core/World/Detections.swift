@@ -79,6 +79,7 @@ package struct Detections: Sendable {
         /// Returns the pixel of the ground under the object's centre, which is where a mark for it belongs.
         package func foot(seenBy camera: Camera) -> Vector2 {
             let lowest = box.sides.map { camera.ray(through: $0) }.min { $0.z < $1.z } ?? point.normalized
+            // A box ends at the nearest tyres, which are about this far from the centre too.
             let ground = lowest * point.length + Vector3(lowest.xy.normalized * halfDepth, 0)
             return camera.pixel(of: ground) ?? box.centre
         }

@@ -12,7 +12,7 @@ struct AccuracyTests {
     /// For each row, the pixels that its median and its 95th percentile may come to.
     private static let limits = [
         "van, marks": (6.0, 40.0), "van, good logs": (5, 12), "van, attitude log and no lens": (8, 16),
-        "ghost, best": (5, 12),
+        "ghost, best": (5, 12), "van, boxes": (5, 20),
     ]
 
     @Test(.enabled(if: SharedData.isPresent)) func theFiguresHoldOnARealDrive() throws {

@@ -11,7 +11,7 @@ struct BeamSearch {
     struct Choice {
         let segment: Int
         let previous: Int?
-        let gain: Double
+        let peak: Double
         let seconds: Double
         let startsSighting: Bool
         let move: Vector2
@@ -74,11 +74,11 @@ struct BeamSearch {
                 extended[old?.choice] = (chain, choices.count)
                 choices.append(
                     Choice(
-                        segment: number, previous: old?.choice, gain: chain.gain, seconds: chain.seconds,
+                        segment: number, previous: old?.choice, peak: chain.peak, seconds: chain.seconds,
                         startsSighting: chain.startsSighting,
                         move: chain.filter.move, size: chain.filter.size))
             }
-            guard let new = extended[old?.choice], new.chain.gain.isFinite else { continue }
+            guard let new = extended[old?.choice], new.chain.score.isFinite else { continue }
             hypothesis.score += new.chain.score - (old?.chain.score ?? 0)
             hypothesis.chains[driver] = new
             result.append(hypothesis)

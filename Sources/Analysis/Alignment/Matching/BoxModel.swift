@@ -27,7 +27,7 @@ struct BoxModel {
     /// The standard deviation of a misjudged side, as a share of the box's size.
     private static let outlierError = 0.3
     /// The standard deviation of a car's heading, when its log gives one and when it does not.
-    private static let headingError = (logged: Angle.degrees(5), unknown: Angle.degrees(40))
+    private static let headingError = (logged: Angle.degrees(10.0), unknown: Angle.degrees(40))
     /// While one box is fitted alone, the car is assumed to be within about this many metres of the first guess. This
     /// keeps the fit determined when several sides are cut.
     private static let guessError = 5.0

@@ -27,6 +27,8 @@ struct CarFilter {
     /// The box that was used last.
     private var last: Segment.Reading
 
+    /// The time of the box that was used last.
+    var time: Instant { last.fit.time }
     var move: Vector2 { Vector2(mean[0], mean[1]) }
     var size: Vector3 { Vector3(mean[Self.size], mean[Self.size + 1], mean[Self.size + 2]) }
 

@@ -6,9 +6,6 @@ import World
 
 /// Which of the detected objects are one driver's real car.
 package struct CarMatch {
-    /// A mark is on an object if it is inside the object's box, or within this share of the box's height of it.
-    private static let markMargin = 0.3
-
     package private(set) var sightings = Sightings()
     /// The boxes as measurements of the driver's position. It is nil if the car was not found.
     package private(set) var evidence: DetectedPlaces?
@@ -19,8 +16,8 @@ package struct CarMatch {
         road: any RoadSurface
     ) -> [CarMatch] {
         let models = cars.map { BoxModel(track: track, road: road, logged: $0.estimate.logged) }
-        let segments = cars.indices.flatMap { driver -> [Segment] in
-            Self.segments(of: found, driver: driver, car: cars[driver], model: models[driver], clock: clock)
+        let segments = cars.indices.flatMap { driver in
+            Segment.all(of: found, driver: driver, car: cars[driver], model: models[driver], clock: clock)
         }
         let (choices, doubts) = BeamSearch.run(on: segments, cars: cars)
         let rivals = Dictionary(grouping: doubts, by: \.segment).mapValues { $0.map(\.rival) }
@@ -28,56 +25,6 @@ package struct CarMatch {
             CarMatch(
                 choices[$0], rivals: rivals, segments: segments, found: found, car: cars[$0], model: models[$0],
                 clock: clock)
-        }
-    }
-
-    /// Returns the segments that may show a driver's car.
-    private static func segments(
-        of found: DetectedObjects, driver: Int, car: SoughtCar, model: BoxModel, clock: VideoClock
-    ) -> [Segment] {
-        // A mark names the driver's object, and rules out every other object in the same frame.
-        var (marked, excluded): ([(object: Int, videoTime: TimeSpan)], Set<Int>) = ([], [])
-        for mark in car.marks {
-            let camera = model.track.camera(at: clock.instant(at: mark.videoTime))
-            let vehicles = found.detections.appearances(at: mark.videoTime, seenBy: camera).filter {
-                $0.kind != .person
-            }
-            let owner = vehicles.filter { $0.box.contains(mark.pixel, margin: markMargin * $0.box.size.y) }.min {
-                ($0.foot(seenBy: camera) - mark.pixel).length < ($1.foot(seenBy: camera) - mark.pixel).length
-            }
-            excluded.formUnion(vehicles.map(\.object).filter { $0 != owner?.object })
-            if let owner { marked.append((owner.object, mark.videoTime)) }
-        }
-        excluded.subtract(marked.map(\.object))
-
-        return found.objects.enumerated().flatMap { object, boxes -> [Segment] in
-            guard boxes[0].detection.kind != .person, !excluded.contains(object) else { return [] }
-            let ranges = Segment.ranges(of: boxes)
-            let markedRanges = marked.filter { $0.object == object }.map { mark in
-                max(ranges.partitionPoint { boxes[$0.lowerBound].frame.videoTime > mark.videoTime } - 1, 0)
-            }
-            // A bicycle or a motorbike is a driver's only if a mark or the driver's length says so.
-            guard
-                boxes[0].detection.kind == .vehicle || !markedRanges.isEmpty
-                    || car.size.mean.x < MatchOptions.longestCycle
-            else { return [] }
-            func hasFix(_ index: Int) -> Bool {
-                ranges.indices.contains(index)
-                    && car.estimate.position(at: boxes[ranges[index].lowerBound].frame.instant) != nil
-            }
-            /// The cost of a slip just before a range.
-            func slipCost(before index: Int) -> Double {
-                guard hasFix(index - 1), hasFix(index) else { return 0 }
-                let cost = MatchOptions.slipCost
-                return boxes[ranges[index].lowerBound].followsWeakLink ? cost.atWeakLink : cost.usual
-            }
-            return ranges.indices.compactMap { index in
-                var segment = Segment(boxes, in: ranges[index], object: object, driver: driver, car: car, model: model)
-                segment?.entryCost = slipCost(before: index)
-                segment?.exitCost = slipCost(before: index + 1)
-                segment?.isMarked = markedRanges.contains(index)
-                return segment
-            }
         }
     }
 
@@ -111,18 +58,20 @@ package struct CarMatch {
     ) {
         var (accepted, candidates): ([BeamSearch.Choice], Set<Int>) = ([], [])
         for sighting in choices.runs(joinedWhere: { !$1.startsSighting }) {
-            let before = sighting.lowerBound > 0 ? choices[sighting.lowerBound - 1].gain : 0
             let gain =
-                choices[sighting.upperBound - 1].gain - before + MatchOptions.inViewGain
+                choices[sighting.upperBound - 1].peak + MatchOptions.inViewGain
                 * Self.coverage(of: Array(choices[sighting]), segments: segments, car: car, model: model)
+            let isLongEnough =
+                choices[sighting].reduce(0) { $0 + $1.seconds } >= MatchOptions.shortestSighting
+                || choices[sighting].contains { segments[$0.segment].isMarked }
+            let isAcceptable = gain >= MatchOptions.acceptedGain && isLongEnough
             // Parked cars in a row share the odds between them, so each may be a candidate without being likely.
             let isWorthAsking =
-                gain >= MatchOptions.acceptedGain
-                || choices[sighting].allSatisfy { !segments[$0.segment].isDriverMoving }
+                isAcceptable || choices[sighting].allSatisfy { !segments[$0.segment].isDriverMoving }
             for choice in choices[sighting] {
                 if let others = rivals[choice.segment] {
                     if isWorthAsking { candidates.formUnion(others + [choice.segment]) }
-                } else if gain >= MatchOptions.acceptedGain {
+                } else if isAcceptable {
                     accepted.append(choice)
                 }
             }
@@ -134,14 +83,17 @@ package struct CarMatch {
             return ordered.runs { $0.object == $1.object && $0.boxes.upperBound == $1.boxes.lowerBound }.map { run in
                 let (first, last) = (ordered[run.lowerBound], ordered[run.upperBound - 1])
                 let boxes = found.objects[first.object]
-                return Sightings.Stretch(
-                    times: boxes[first.boxes.lowerBound].frame
-                        .videoTime...boxes[last.boxes.upperBound - 1].frame.videoTime,
-                    object: first.object)
+                let (start, end) = (boxes[first.boxes.lowerBound], boxes[last.boxes.upperBound - 1])
+                return Sightings.Stretch(times: start.frame.videoTime...end.frame.videoTime, object: first.object)
             }.sorted { $0.times.lowerBound < $1.times.lowerBound }
         }
         sightings.seen = stretches(of: accepted.map(\.segment))
-        let lasting = stretches(of: Array(candidates)).filter {
+        // Near a mark there is nothing left to ask, because the mark has put the driver on its car.
+        let markTimes = car.marks.map { clock.instant(at: $0.videoTime) }
+        let open = candidates.filter { number in
+            !markTimes.contains { abs(($0 - segments[number].start).seconds) < MatchOptions.longestPause }
+        }
+        let lasting = stretches(of: Array(open)).filter {
             (clock.instant(at: $0.times.upperBound) - clock.instant(at: $0.times.lowerBound)).seconds
                 >= MatchOptions.shortestCandidate
         }
@@ -155,6 +107,6 @@ package struct CarMatch {
                 model.fit($0, size: size, guess: choice.move + car.estimate.move(at: $0.frame.instant))
             }
         }
-        evidence = DetectedPlaces(fits, size: size, markTimes: car.marks.map { clock.instant(at: $0.videoTime) })
+        evidence = DetectedPlaces(fits, size: size, markTimes: markTimes)
     }
 }

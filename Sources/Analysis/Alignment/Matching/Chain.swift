@@ -6,64 +6,106 @@ import World
 /// A series of segments that are taken to show one driver's car, with the odds that they really do.
 ///
 /// The odds compare two explanations of the same boxes. In one, the car follows the driver's log, with an error of the
-/// size that GPS has. In the other, the boxes show strangers: parked, moving on their own, or in convoy with the
-/// driver.
+/// size that GPS has. In the other, the boxes show strangers, which are parked or move on their own.
 final class Chain {
-    /// The logarithm of the odds.
+    /// The number by which chains are ranked. It is the logarithm of the odds, with some preferences added.
+    let score: Double
+    /// The number by which a sighting is accepted. It is the logarithm of the odds when the strangers may also be in
+    /// convoy with the driver. It stops growing after a few seconds, because a convoy can imitate the driver for long.
     let gain: Double
-    /// The terms that help to choose between chains, but do not say whether the best one is acceptable: its coverage,
-    /// its slips, and `MatchOptions.optimism`.
-    private let preference: Double
-    /// The last segment's number.
+    /// The greatest gain since the start of the current sighting, counted from that start.
+    let peak: Double
+    /// The last segment's number, and whether it starts a new sighting.
     let segment: Int
-    /// Whether the last segment starts a new sighting.
     let startsSighting: Bool
-    let filter: CarFilter
-    /// The best explanation by strangers that ends in each motion. The scores are relative to the best of them.
-    private let strangers: [Segment.Stranger]
     /// The seconds of sighting that the last segment adds. For a moving driver, boxes that may be of a parked car count
     /// for little.
     let seconds: Double
-
-    /// The number by which chains are ranked.
-    var score: Double { gain + preference }
+    let filter: CarFilter
+    /// The best explanation by strangers that ends in each of `CarFilter.Motion.allCases`. The scores are relative to
+    /// the better of parked and moving.
+    private let strangers: [Segment.Stranger]
+    private let gainBeforeSighting: Double
+    /// Whether the current sighting has paid `MatchOptions.glitchCost`.
+    private let hasGlitch: Bool
 
     /// Adds a segment to a chain, or starts a chain if `previous` is nil.
     init(_ previous: Chain?, adding number: Int, of segments: [Segment], car: SoughtCar) {
         let (new, last) = (segments[number], previous.map { segments[$0.segment] })
-        let first = new.readings[0]
-        let headingError = first.frame.camera.method.headingError.radians * first.fit.offset.length
-        let spread = (PositionError.ofTwoPhones.squared + headingError.squared).squareRoot()
-        var filter =
-            previous?.filter ?? CarFilter(at: first, move: .zero, spread: spread, motion: .logged, size: car.size)
-        var gain = (previous?.gain ?? 0) + filter.follow(new.readings, as: .logged)
-
-        let continues = last?.object == new.object && last?.boxes.upperBound == new.boxes.lowerBound
-        let elapsed = (new.end - (last?.end ?? new.start)).seconds
-        var strangers = new.strangers
-        if let earlier = previous?.strangers, let best = earlier.max(by: { $0.score < $1.score }) {
-            for (index, motion) in CarFilter.Motion.allCases.enumerated() {
-                var next = earlier[index]
-                if next.score < -MatchOptions.changeCost {
-                    (next.filter, next.score) = (best.filter, -MatchOptions.changeCost)
-                }
-                next.score += next.filter.follow(new.readings, as: motion) - (continues ? 0 : MatchOptions.rejoinCost)
-                if motion == .logged { next.score -= MatchOptions.convoyCost * elapsed }
-                if continues || next.score > strangers[index].score { strangers[index] = next }
+        var (filter, likelihood) = Self.follow(new, from: previous?.filter, car: car, as: .logged)
+        var glitch = 0.0
+        let others: [(CarFilter.Motion, Double)] =
+            [(.moving, MatchOptions.glitchCost)] + (new.isDriverStanding ? [(.parked, 0)] : [])
+        for (motion, cost) in others {
+            let other = Self.follow(new, from: previous?.filter, car: car, as: motion)
+            if other.likelihood - cost > likelihood {
+                (filter, likelihood, glitch) = (other.filter, other.likelihood - cost, cost)
             }
         }
-        let best = strangers.map(\.score).max() ?? 0
-        gain -= best
-        self.strangers = strangers.map { Segment.Stranger(filter: $0.filter, score: $0.score - best) }
+        if new.isMarked { likelihood += MatchOptions.markGain }
 
+        let continues = last?.object == new.object && last?.boxes.upperBound == new.boxes.lowerBound
+        let elapsed = (new.end - (continues ? last?.end ?? new.start : new.start)).seconds
+        let strangers =
+            previous.map { Self.extend($0.strangers, by: new, continues: continues && !new.followsWeakLink) }
+            ?? new.strangers
+        let best = max(strangers[0].score, strangers[1].score)
+        self.strangers = strangers.map { Segment.Stranger(filter: $0.filter, score: $0.score - best) }
+        let convoyLead = max(self.strangers[2].score, 0) - max(previous?.strangers[2].score ?? 0, 0)
         startsSighting = last.map { (new.start - $0.end).seconds > MatchOptions.longestPause } ?? true
-        seconds = (continues ? elapsed : (new.end - new.start).seconds) * (new.isDriverMoving ? new.movingShare : 1)
-        if new.isMarked { gain += MatchOptions.markGain }
+        // A stranger in convoy would seem to have the same glitches, so a sighting's first one does not count against
+        // it.
+        let hadGlitch = !startsSighting && previous?.hasGlitch == true
+        hasGlitch = hadGlitch || glitch > 0
+        gain = (previous?.gain ?? 0) + likelihood - best - convoyLead + (hadGlitch ? 0 : glitch)
+
+        gainBeforeSighting = (startsSighting ? previous?.gain : previous?.gainBeforeSighting) ?? 0
+        let earlierPeak = startsSighting ? -.infinity : previous?.peak ?? 0
+        peak = max(earlierPeak, gain - gainBeforeSighting)
+        seconds = elapsed * (new.isDriverMoving ? new.movingShare : 1)
 
         // The cost of leaving an object early is paid in advance, and is returned when its next segment is taken.
         let slips = new.exitCost + (continues ? -new.entryCost : new.entryCost)
-        let coverage = new.isDriverMoving ? MatchOptions.coverageGain * seconds * new.viewShare : 0
-        preference = (previous?.preference ?? 0) + coverage - slips + (startsSighting ? MatchOptions.optimism : 0)
-        (self.gain, segment, self.filter) = (gain, number, filter)
+        // A car that has been found is followed on when it stops, although its boxes then add nothing to the odds.
+        let isHeld = earlierPeak > MatchOptions.heldGain && (continues || !new.isDriverMoving)
+        let covered = isHeld ? max(seconds, elapsed / 2) : new.isDriverMoving ? seconds * new.viewShare : 0
+        let preference = MatchOptions.coverageGain * covered - slips + (startsSighting ? MatchOptions.optimism : 0)
+        (score, segment, self.filter) = ((previous?.score ?? 0) + likelihood - best + preference, number, filter)
+    }
+
+    /// Follows the driver's own car through a segment. With no earlier filter, the car starts near its logged place.
+    private static func follow(
+        _ segment: Segment, from earlier: CarFilter?, car: SoughtCar, as motion: CarFilter.Motion
+    )
+        -> (filter: CarFilter, likelihood: Double)
+    {
+        let first = segment.readings[0]
+        let headingError = first.frame.camera.method.headingError.radians * first.fit.offset.length
+        let spread = (PositionError.ofTwoPhones.squared + headingError.squared).squareRoot()
+        var filter = earlier ?? CarFilter(at: first, move: .zero, spread: spread, motion: motion, size: car.size)
+        // Only the log can tell where the car went while it was not seen.
+        let likelihood =
+            filter.follow([first], as: .logged) + filter.follow(Array(segment.readings.dropFirst()), as: motion)
+        return (filter, likelihood)
+    }
+
+    /// Continues each explanation by strangers through a segment. Unless the segment `continues` the last one's object,
+    /// it may instead show a new stranger.
+    private static func extend(_ earlier: [Segment.Stranger], by segment: Segment, continues: Bool)
+        -> [Segment.Stranger]
+    {
+        let best = earlier[earlier[0].score > earlier[1].score ? 0 : 1]
+        return CarFilter.Motion.allCases.enumerated().map { index, motion in
+            var (next, new) = (earlier[index], segment.strangers[index])
+            if next.score < -MatchOptions.changeCost {
+                (next.filter, next.score) = (best.filter, -MatchOptions.changeCost)
+            }
+            if motion == .logged {
+                new.score += max(next.score, 0)
+                next.score -= MatchOptions.convoyCost * (segment.end - next.filter.time).seconds
+            }
+            next.score += next.filter.follow(segment.readings, as: motion)
+            return continues || next.score > new.score ? next : new
+        }
     }
 }

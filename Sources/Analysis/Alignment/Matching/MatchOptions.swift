@@ -15,18 +15,23 @@ enum MatchOptions {
     /// driver.
     static let reach = (metres: 14.0, share: 0.35)
     /// A segment is refused at once if a stranger's motion explains it better than the driver's by this margin.
-    static let hopelessMargin = 12.0
+    static let hopelessMargin = 16.0
 
     // MARK: The driver's car
 
     /// The standard deviation of the error in the logged velocity, in metres a second, and its correlation time.
     static let driverVelocity = (deviation: 0.55, seconds: 0.8)
+    /// The cost of the car leaving its log's motion for one segment. A phone's log does that in a sharp turn, between
+    /// tall buildings, and in its first seconds.
+    static let glitchCost = 4.0
+    /// A car whose log moves more slowly than this, in metres a second, may be standing while its receiver drifts.
+    static let driftSpeed = 1.0
     /// A log counts as moving in part above `least`, and fully above `full`, in metres a second. The position of a
     /// standing car is averaged, so its error does not change.
     static let movingSpeeds = (least: 0.3, full: 2.0)
     /// The standard deviations of a car's length, width and height about its model's, as shares of them. `stated` is
     /// used for the length when the scene gives it. The height's deviation is at least `leastHeight` metres.
-    static let sizeSpread = (length: 0.11, stated: 0.02, width: 0.07, height: 0.2, leastHeight: 0.3)
+    static let sizeSpread = (length: 0.085, stated: 0.02, width: 0.07, height: 0.2, leastHeight: 0.3)
     /// No road vehicle is wider or taller than this, in metres. A model that was stretched to a length may be.
     static let largestSize = (width: 2.55, height: 4.0)
     /// A driver whose model is shorter than this, in metres, may be riding a bicycle or a motorbike.
@@ -56,8 +61,6 @@ enum MatchOptions {
     static let convoyCost = 0.05
     /// The cost of a stranger changing between parked, moving and in convoy.
     static let changeCost = 3.0
-    /// The cost of two objects being the same stranger. It is small, and only breaks the tie in favour of using them.
-    static let rejoinCost = 0.1
 
     // MARK: The decision
 
@@ -75,6 +78,10 @@ enum MatchOptions {
     static let longestPause = 10.0
     /// A sighting is accepted if the odds that it is the driver's car, rather than any stranger, exceed this.
     static let acceptedGain = 2.3
+    /// A sighting must also last this many seconds, because a few false boxes can fit any log.
+    static let shortestSighting = 1.5
+    /// A chain whose gain has passed this earns half of `coverageGain` even where its boxes prove nothing.
+    static let heldGain = 1.0
     /// The search also keeps sightings that fall this far short of even odds, so that it can name them as candidates.
     static let optimism = 3.0
     /// A choice is in doubt if another is within `margin` of it, and moves the driver more than `metres` differently.

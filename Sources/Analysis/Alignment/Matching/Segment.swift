@@ -36,14 +36,15 @@ struct Segment {
     var entryCost = 0.0
     var exitCost = 0.0
     var isMarked = false
+    let followsWeakLink: Bool
 
     var start: Instant { readings[0].fit.time }
     var end: Instant { readings[readings.count - 1].fit.time }
 
-    var isDriverMoving: Bool {
-        let driven = (readings[readings.count - 1].place - readings[0].place).length
-        return driven > MatchOptions.movingSpeeds.full * (end - start).seconds
-    }
+    var isDriverMoving: Bool { driven > MatchOptions.movingSpeeds.full * (end - start).seconds }
+    var isDriverStanding: Bool { driven <= MatchOptions.driftSpeed * (end - start).seconds }
+    /// The distance that the driver's log covers from the first box to the last, in metres.
+    private var driven: Double { (readings[readings.count - 1].place - readings[0].place).length }
 
     /// The probability that the boxes show something that moves, judged without the driver's log.
     var movingShare: Double { 1 / (1 + exp(strangers[0].score - strangers[1].score)) }
@@ -95,6 +96,7 @@ struct Segment {
             Stranger(filter: $0.filter, score: $0.score + log($1 * 2 * .pi * spread.squared))
         }
         (self.driver, self.object, boxes, self.readings) = (driver, object, range, readings)
+        followsWeakLink = all[range.lowerBound].followsWeakLink
         let middle = readings[readings.count / 2]
         viewShare = model.viewShare(of: middle.place - middle.frame.eye, in: middle.frame.camera, at: middle.fit.time)
     }

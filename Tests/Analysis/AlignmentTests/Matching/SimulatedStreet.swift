@@ -117,11 +117,13 @@ struct SimulatedStreet {
     func run(seed: UInt64) -> [Outcome] {
         var dice = SeededRandom(seed: seed)
         let (start, frame) = (SimulatedDrive.start, LocalFrame(origin: SimulatedDrive.origin))
-        let (clock, road) = (VideoClock(start: start), FlatRoad(cameraHeight: 1.5))
+        // A camera solve gets the height to about 3%, and the focal length to about 2%.
+        let believedFocal = Self.focal * (1 + dice.normal(0.02))
+        let (clock, road) = (VideoClock(start: start), FlatRoad(cameraHeight: 1.5 * (1 + dice.normal(0.03))))
         let track = LoggedCameraTrack(
             rider: Log { [cameraSpeed] in Vector2(0, cameraSpeed * $0) },
             attitude: Attitude(heading: .degrees(misalignment.heading), pitch: .degrees(misalignment.pitch)),
-            method: method, lens: Lens(focal: Vector2(Self.focal, Self.focal), centre: Vector2(639.5, 359.5)),
+            method: method, lens: Lens(focal: Vector2(believedFocal, believedFocal), centre: Vector2(639.5, 359.5)),
             size: Self.size)
         let logs = drivers.map { log(of: $0, &dice) }
         func estimate(_ log: Log, _ evidence: [any DriverEvidence]) -> DriverEstimate {
@@ -146,7 +148,11 @@ struct SimulatedStreet {
             in: frame)
         return CarMatch.all(of: cars, among: objects, clock: clock, track: track, road: road).enumerated().map {
             index, match in
-            let correction = estimate(logs[index], [match.evidence].compactMap { $0 }).correction
+            var evidence: [any DriverEvidence] = [match.evidence].compactMap { $0 }
+            if index == 0, let mark = marks.first {
+                evidence.append(MarkedPlaces([(start + mark.videoTime, mark.pixel)], track: track, road: road))
+            }
+            let correction = estimate(logs[index], evidence).correction
             var outcome = Outcome(sightings: match.sightings)
             for time in times {
                 let instant = start + .seconds(time)
