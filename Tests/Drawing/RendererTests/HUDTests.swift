@@ -69,7 +69,18 @@ struct HUDTests {
         #expect(words() == ["Status:", "Waiting for the driver", "Distance:", "–"])
         try stage.add("far", east: 0, north: 300, heading: 0)
         try stage.add("near", east: 30, north: 40, heading: 0)
-        #expect(words() == ["Status:", "Tracking", "Distance:", "50 m"])
+        #expect(words() == ["Status:", "Tracking by GPS", "Distance:", "50 m"])
+        var sightings = Sightings()
+        sightings.seen = [Sightings.Stretch(times: .zero ... .seconds(1), object: 0)]
+        stage.scene.drivers[1].sightings = sightings
+        #expect(words()[1] == "1 of 2 in sight")
+        stage.scene.drivers[0].isFilmed = false
+        #expect(words()[1] == "Car in sight")
+        stage.scene.drivers[1].sightings = Sightings()
+        stage.scene.drivers[1].sightings.candidates = sightings.seen
+        #expect(words()[1] == "Several cars fit")
+        stage.scene.drivers[1].isFilmed = false
+        #expect(words()[1] == "Tracking")
         stage.scene.settings.hud.units = .imperial
         #expect(words().last == "164 ft")
     }

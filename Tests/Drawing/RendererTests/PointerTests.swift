@@ -9,7 +9,7 @@ struct PointerTests {
     @Test func theArrowFacesTheCameraFromAnySide() throws {
         let pictures = try stride(from: 0.0, to: 360, by: 45).map { bearing in
             var stage = Stage(width: 640, height: 360)
-            stage.scene.settings.arrow.isShown = true
+            (stage.scene.settings.arrow.isShown, stage.scene.settings.arrow.hasRing) = (true, false)
             stage.camera.attitude = Attitude(heading: .degrees(bearing))
             let place = Angle.degrees(bearing).direction * 9
             try stage.add("car", east: place.x, north: place.y, heading: 10) { $0.opacity = 0 }
