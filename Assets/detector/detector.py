@@ -45,7 +45,8 @@ SAME_OBJECT_OVERLAP = 0.6
 # Weights in other formats are pickles, which can run code when they are loaded.
 MODEL_FILES = ["config.json", "preprocessor_config.json", "model.safetensors"]
 FOLDER_ADVICE = (
-    f"put a model's {', '.join(MODEL_FILES[:-1])} and {MODEL_FILES[-1]} in a folder, and give --model FOLDER"
+    f"put a model's {', '.join(MODEL_FILES[:-1])} and {MODEL_FILES[-1]} in a folder, "
+    "and run `curbside detect` with --model FOLDER"
 )
 
 

@@ -117,7 +117,12 @@ package struct Detections: Sendable {
             let share = next == 0 ? 0 : (videoTime - from.videoTime).seconds / (to.videoTime - from.videoTime).seconds
             let points = zip(from.sides, to.sides).map { $0.mixed(with: $1, share) - eye }
             // A camera's pixel coordinates start at the centre of the first pixel, and a box's at its corner.
-            let pixels = points.compactMap { camera.pixel(of: $0).map { $0 + Vector2(0.5, 0.5) } }
+            var pixels = points.compactMap { camera.pixel(of: $0).map { $0 + Vector2(0.5, 0.5) } }
+            if camera.lens.model == .equirectangular, pixels.count > 1 {
+                // A side that has just crossed the seam behind the camera must stay with the middle of the box.
+                let (middle, width) = (pixels[1].x, Double(camera.size.width))
+                pixels = pixels.map { Vector2(middle + ($0.x - middle).remainder(dividingBy: width), $0.y) }
+            }
             guard pixels.count == points.count, let box = PixelBox(around: pixels) else { return nil }
             return Appearance(
                 object: number, kind: objects[number].kind, box: box,

@@ -15,15 +15,20 @@ package enum PositionError {
     /// defined more exactly than this.
     private static let leastDeviation = 0.12
 
+    /// Returns the sum of the variances of some receivers' errors, in square metres along each axis.
+    package static func variance(of receivers: [VehicleState?]) -> Double {
+        receivers.reduce(0) { sum, state in
+            let deviation = state?.accuracy.flatMap { $0 > 0 ? $0 / deviationsPerAccuracy : nil } ?? ofPhone
+            return sum + deviation * deviation
+        }
+    }
+
     /// Returns the radius in metres within which the real car lies 19 times in 20. `offset` runs from the camera to the
     /// car, in metres east and north. `measured` is the covariance of the driver's correction, if it has one.
     package static func radius(
         at offset: Vector2, driver: VehicleState, rider: VehicleState?, measured: Matrix3?, method: Camera.Method
     ) -> Double {
-        let logged = [driver.accuracy, rider?.accuracy].reduce(0.0) { sum, accuracy in
-            let deviation = accuracy.flatMap { $0 > 0 ? $0 / deviationsPerAccuracy : nil } ?? ofPhone
-            return sum + deviation * deviation
-        }
+        let logged = Self.variance(of: [driver, rider])
         /// Returns the variance along a direction. `before` and `after` are the errors that the camera adds without
         /// and with a measurement in the footage, in metres.
         func variance(along direction: Vector2, before: Double, after: Double) -> Double {

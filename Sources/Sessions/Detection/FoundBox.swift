@@ -8,8 +8,6 @@ struct FoundBox: Codable, Equatable {
     /// The detector leaves a small gap where the picture cuts an object. So an edge counts as cut if it is within this
     /// share of the picture's longer side of the picture's own edge.
     private static let cutMargin = 0.003
-    /// A box that is this wide a share of the picture, and lies along its bottom, is the camera's own bonnet.
-    private static let bonnetWidth = 0.85
     /// A box with this score is believed even if the object is found only once.
     private static let sureScore = 0.85
 
@@ -22,15 +20,13 @@ struct FoundBox: Codable, Equatable {
     /// Whether the detector missed the object in this frame, so that `edges` were followed from an earlier one.
     var isMissed = false
 
-    /// Returns nil for a box that is of no use. `picture` holds the edges of the whole picture.
+    /// Returns nil for a box that is outside the picture. `picture` holds the edges of the whole picture.
     init?(_ box: Detector.Box, in picture: Edges) {
         let longerSide = max(picture.width, picture.height)
         let edges = (box.edges * picture.sizes).clipped(to: picture)
         self.edges = edges.replacing(with: picture, where: (edges - picture).magnitudes .< Self.cutMargin * longerSide)
         (score, kind) = (box.score, box.kind)
-        let isBonnet =
-            edges.width > Self.bonnetWidth * picture.width && edges.y > picture.height / 2 && box.edges.w > 0.95
-        guard self.edges.area > 0, !isBonnet else { return nil }
+        guard self.edges.area > 0 else { return nil }
     }
 
     var isSure: Bool { score >= Self.sureScore }

@@ -27,7 +27,9 @@ package struct Project: Sendable {
     let sources: SceneSources
     package let lightSurvey: LightSurvey
 
-    init(_ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?, live: LiveRider?) {
+    init(
+        _ sources: SceneSources, prior: AttitudePrior, solved: Solved, path: RiderPath?, live: LiveRider?, cache: Cache
+    ) {
         let (settings, solve) = (sources.settings, solved.solve)
         var rider = live?.trajectory ?? sources.rider.trajectory
         var track: any CameraTrack =
@@ -42,7 +44,8 @@ package struct Project: Sendable {
             (track, rider) = (StillCameraTrack(track.camera(at: taken)), Standing(rider.whereabouts(at: taken).pose))
         }
         let road = settings.road(along: path, solved: solve?.road, takeOff: sources.rider.log?.log.groundAltitude)
-        let (drivers, detections, driverNotes) = sources.correctedDrivers(seenBy: track, on: road, solved: solved)
+        let (drivers, detections, driverNotes) = sources.correctedDrivers(
+            seenBy: track, on: road, solved: solved, cache: cache)
         let scene = Scene(
             settings: settings, clock: sources.clock, cameraTrack: track, road: road, rider: rider, drivers: drivers,
             map: sources.map, dashboard: sources.dashboard, detections: detections

@@ -52,7 +52,7 @@ package final class ProjectLoader: Sendable {
         let sources = try sources(settings, overlap: overlap, slack: slack, monitor: monitor)
         return Project(
             sources, prior: try prior(for: sources), solved: Solved(isPending: true), path: riderPath(for: sources),
-            live: liveRider(for: sources))
+            live: liveRider(for: sources), cache: cache)
     }
 
     /// Builds the project, and solves the camera if `camera.attitude` asks for that. If `waits` is false, the analysis
@@ -61,7 +61,8 @@ package final class ProjectLoader: Sendable {
         let prior = try prior(for: sources)
         let solved = try solveCamera(in: sources, prior: prior, waits: waits, monitor: monitor)
         return Project(
-            sources, prior: prior, solved: solved, path: riderPath(for: sources), live: liveRider(for: sources))
+            sources, prior: prior, solved: solved, path: riderPath(for: sources), live: liveRider(for: sources),
+            cache: cache)
     }
 
     func sources(_ settings: SceneSettings, overlap: Overlap = .required, slack: TimeSpan = .zero, monitor: Monitor)
@@ -78,7 +79,7 @@ package final class ProjectLoader: Sendable {
         try video.requireOnePicture(settings, record: embedded.value?.camera)
         var riderLog = try riderLog(settings, video: video, embedded: embedded)
         var driverLogs = try settings.drivers.map {
-            try levelled(log(of: $0, in: settings), with: riderLog, in: settings)
+            try levelled(log(of: $0, in: settings, sharing: riderLog, in: video), with: riderLog, in: settings)
         }
         try report(0.5)
 

@@ -195,6 +195,16 @@ struct CameraClockTests {
         #expect(largestDifference(distances, expected) < 0.3, "\(distances)")
     }
 
+    @Test func aDriverWithTheRidersLogGetsEveryClipOfIt() throws {
+        let clips = [
+            try flight("a.MP4", subtitles: "a.SRT", from: 10), try flight("b.MP4", subtitles: "b.SRT", from: 16),
+        ]
+        let arguments = ["trace", "--video"] + clips + ["--rider", "a.SRT", "--driver", "a.SRT"]
+        let keys = ["camera.attitude=fixed", "driver.a.shift=[0, 25]"]
+        let distances = Roadside.Trace(outcome: try road.call(arguments, set: keys)).numbers("distance")
+        #expect(distances.count == 12 && distances.allSatisfy { abs($0 - 25) < 0.3 }, "\(distances)")
+    }
+
     @Test func aZoomInALaterClipReachesTheLens() throws {
         let clips = [
             try flight("a.MP4", subtitles: "a.SRT", from: 10), try flight("b.MP4", subtitles: "b.SRT", from: 16),

@@ -88,6 +88,21 @@ struct FoundCarTests {
         #expect(abs(ghost.u - (319.5 - 400 * 2 / 19)) < 0.5)
     }
 
+    @Test(arguments: ["0,0,640,360", "20,290,600,70"])
+    func aBoxAroundTheCamerasOwnCockpitOrBonnetChangesNothing(box: String) throws {
+        let own = stride(from: 1, to: 30, by: 2).map { "\($0),-1,\(box),0.9,3\n" }.joined()
+        try scratch.write("more.csv", String(contentsOfFile: scratch.path("boxes.csv"), encoding: .utf8) + own)
+        #expect(try trace("detections.file=more.csv").u == trace("detections.file=boxes.csv").u)
+        let ghost = ["driver.ghost.log=before.csv", "driver.ghost.filmed=false"]
+        #expect(try trace(with: "hidden", "detections.file=more.csv", ghost[0], ghost[1]).extra < 0.01)
+    }
+
+    @Test func aCameraIsCalibratedAsIfThereWereNoBoxes() throws {
+        try scratch.write("marks.csv", "frame,u,v\n5,350,226\n15,341,211\n25,336,204\n")
+        let words = ["calibrate", "scene.toml", "--marks", "marks.csv"]
+        #expect(try command(words, ["detections.file=boxes.csv"]).output == command(words, []).output)
+    }
+
     @Test func aMarkWinsOverTheBoxes() throws {
         let marked = try trace("detections.file=boxes.csv", "driver.van.marks=[[15, 348, 212]]")
         #expect(abs(marked.u - 348) < 0.7 && abs(marked.v - 212) < 0.7)

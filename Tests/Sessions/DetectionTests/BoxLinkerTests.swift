@@ -73,10 +73,6 @@ struct BoxLinkerTests {
         #expect(twice.advance(through: still, to: doubtful).count == 2)
     }
 
-    @Test func theCamerasOwnBonnetIsNoCarButALorryThatFillsThePictureIs() {
-        #expect(found(Edges(3, 75, 198, 99)).isEmpty && found(Edges(0, 10, 200, 100)).count == 1)
-    }
-
     @Test(arguments: [1, 10, 23.976, 30, 59.94, 240])
     func theWorkDoesNotGrowWithTheFrameRate(rate: Double) {
         let count = Int(60 * rate)

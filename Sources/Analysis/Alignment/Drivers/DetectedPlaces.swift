@@ -3,7 +3,7 @@ import Support
 
 /// Measures a driver's position error from the boxes in which its real car was found. Each side of a box that is not
 /// cut gives one measurement.
-package struct DetectedPlaces: DriverEvidence {
+package struct DetectedPlaces: DriverEvidence, Sendable {
     /// A side that is this many standard deviations from the estimate has half its weight, as in a Cauchy loss.
     private static let outlierScale = 1.5
     /// Boxes within this many seconds of each other share most of their errors, so together they count as one.

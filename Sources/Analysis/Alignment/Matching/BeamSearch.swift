@@ -18,7 +18,8 @@ struct BeamSearch {
         let size: Vector3
     }
 
-    /// A chosen segment, and another that fits nearly as well but puts the driver somewhere else.
+    /// A chosen segment, and another that fits nearly as well but puts the driver somewhere else. A segment is its own
+    /// rival if its boxes fit another driver nearly as well.
     typealias Doubt = (segment: Int, rival: Int)
 
     private struct Hypothesis {
@@ -39,8 +40,7 @@ struct BeamSearch {
     /// Returns each driver's choices in order of time, and the doubts about them.
     static func run(on segments: [Segment], cars: [SoughtCar]) -> (choices: [[Choice]], doubts: [Doubt]) {
         var search = BeamSearch(segments: segments)
-        // The segments of a group are the same boxes, as seen for different drivers.
-        let groups = Dictionary(grouping: segments.indices) { [segments[$0].object, segments[$0].boxes.lowerBound] }
+        let groups = Dictionary(grouping: segments.indices) { segments[$0].group }
             .values.sorted { (segments[$0[0]].start, $0[0]) < (segments[$1[0]].start, $1[0]) }
         var beam = [Hypothesis(chains: cars.map { _ in nil })]
         for group in groups {
@@ -118,7 +118,7 @@ struct BeamSearch {
 
     private func doubts(from rival: Hypothesis, about winner: Hypothesis) -> [Doubt] {
         guard winner.score - rival.score < MatchOptions.doubt.margin else { return [] }
-        return zip(winner.chains, rival.chains).flatMap { own, other -> [Doubt] in
+        let differences = zip(winner.chains, rival.chains).map { own, other -> (ours: [Choice], theirs: [Choice]) in
             // Walk both chains back to where they part. A later choice always has a greater index.
             var (first, second) = (own?.choice, other?.choice)
             var (ours, theirs): ([Choice], [Choice]) = ([], [])
@@ -132,17 +132,21 @@ struct BeamSearch {
                 }
             }
             let shared = Set(ours.map(\.segment)).intersection(theirs.map(\.segment))
-            theirs.removeAll { shared.contains($0.segment) }
-            return ours.filter { !shared.contains($0.segment) }.flatMap { choice -> [Doubt] in
-                // Both lists run backwards in time. Compare the choice with the rival's on each side of it.
+            return (ours.filter { !shared.contains($0.segment) }, theirs.filter { !shared.contains($0.segment) })
+        }
+        let givenAway = Set(differences.flatMap(\.theirs).map { segments[$0.segment].group })
+        return differences.flatMap { ours, theirs in
+            ours.flatMap { choice -> [Doubt] in
                 let own = segments[choice.segment]
+                // Both lists run backwards in time. Compare the choice with the rival's on each side of it.
                 let next = theirs.partitionPoint { segments[$0.segment].start <= own.start }
-                return [next - 1, next].filter(theirs.indices.contains).map { theirs[$0] }.filter {
+                let others: [Doubt] = [next - 1, next].filter(theirs.indices.contains).map { theirs[$0] }.filter {
                     let other = segments[$0.segment]
                     let pause = max(other.start - own.end, own.start - other.end).seconds
                     return other.object != own.object && pause < MatchOptions.longestPause
                         && ($0.move - choice.move).length > MatchOptions.doubt.metres
                 }.map { (choice.segment, $0.segment) }
+                return others + (givenAway.contains(own.group) ? [(choice.segment, choice.segment)] : [])
             }
         }
     }

@@ -22,7 +22,7 @@ struct BoxModel {
         Vector3(0.34, 0.48, 0), Vector3(-0.34, 0.48, 0), Vector3(0.5, 0.38, 0.3), Vector3(-0.5, 0.42, 0.3),
         Vector3(0.4, 0.5, 0.4), Vector3(-0.43, 0.5, 0.4), Vector3(0.1, 0.36, 1), Vector3(-0.33, 0.36, 1),
     ].flatMap { [$0, Vector3($0.x, -$0.y, $0.z)] }
-    /// The standard deviation of a side: a share of the picture's width, plus a share of the box's size.
+    /// The standard deviation of a side: a share of the picture's longer side, plus a share of the box's size.
     private static let sideError = (ofPicture: 0.0015, ofBox: 0.025)
     /// The standard deviation of a misjudged side, as a share of the box's size.
     private static let outlierError = 0.3
@@ -139,7 +139,8 @@ struct BoxModel {
                 gradient.dot(axes.z) * point.share.z)
             let extent = abs(seen.size.dot(outward))
             let turn = heading == nil ? Self.headingError.unknown : Self.headingError.logged
-            let error = Self.sideError.ofPicture * Double(camera.size.width) + Self.sideError.ofBox * extent
+            let longerSide = Double(max(camera.size.width, camera.size.height))
+            let error = Self.sideError.ofPicture * longerSide + Self.sideError.ofBox * extent
             let variance =
                 (across.isEmpty ? error : 2 * error).squared
                 + (gradient.dot(ground.normal.cross(point.arm)) * turn.radians).squared

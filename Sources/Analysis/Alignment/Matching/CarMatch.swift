@@ -5,7 +5,7 @@ import Tracks
 import World
 
 /// Which of the detected objects are one driver's real car.
-package struct CarMatch {
+package struct CarMatch: Sendable {
     package private(set) var sightings = Sightings()
     /// The boxes as measurements of the driver's position. It is nil if the car was not found.
     package private(set) var evidence: DetectedPlaces?
@@ -30,9 +30,9 @@ package struct CarMatch {
 
     /// Compares a sighting's length with the time around it for which the driver is logged in view and near enough to
     /// be detected. The result runs from -1, if the sighting explains none of that time, to 1 if it explains all.
-    private static func coverage(of choices: [BeamSearch.Choice], segments: [Segment], car: SoughtCar, model: BoxModel)
-        -> Double
-    {
+    private static func coverage(
+        of choices: [BeamSearch.Choice], segments: [Segment], car: SoughtCar, model: BoxModel, pauses: [Range<Instant>]
+    ) -> Double {
         guard let first = choices.first, let last = choices.last else { return 0 }
         let (step, reach) = (0.5, TimeSpan.seconds(MatchOptions.longestPause))
         let start = max(segments[first.segment].start - reach, car.estimate.range.lowerBound)
@@ -40,9 +40,10 @@ package struct CarMatch {
         let inView = stride(from: 0, to: (end - start).seconds, by: step).reduce(0.0) { sum, seconds in
             let time = start + .seconds(seconds)
             let camera = model.track.camera(at: time)
-            guard let pose = model.logged(time), let offset = camera.position?.coordinate.offset(to: pose.coordinate),
-                camera.lens.focal.y * car.size.mean.z > MatchOptions.smallestHeight * Double(camera.size.width)
-                    * offset.length
+            let smallest = MatchOptions.smallestHeight * Double(camera.size.width * camera.size.height).squareRoot()
+            guard !pauses.contains(where: { $0.contains(time) }), let pose = model.logged(time),
+                let offset = camera.position?.coordinate.offset(to: pose.coordinate),
+                camera.lens.focal.y * car.size.mean.z > smallest * offset.length
             else { return sum }
             return sum + step * model.viewShare(of: offset, in: camera, at: time)
         }
@@ -57,19 +58,24 @@ package struct CarMatch {
         car: SoughtCar, model: BoxModel, clock: VideoClock
     ) {
         var (accepted, candidates): ([BeamSearch.Choice], Set<Int>) = ([], [])
+        let pauses = clock.pauses.map(\.missed)
         for sighting in choices.runs(joinedWhere: { !$1.startsSighting }) {
             let gain =
                 choices[sighting.upperBound - 1].peak + MatchOptions.inViewGain
-                * Self.coverage(of: Array(choices[sighting]), segments: segments, car: car, model: model)
+                * Self.coverage(
+                    of: Array(choices[sighting]), segments: segments, car: car, model: model, pauses: pauses)
+            let isMarked = choices[sighting].contains { segments[$0.segment].isMarked }
             let isLongEnough =
-                choices[sighting].reduce(0) { $0 + $1.seconds } >= MatchOptions.shortestSighting
-                || choices[sighting].contains { segments[$0.segment].isMarked }
+                isMarked || choices[sighting].reduce(0) { $0 + $1.seconds } >= MatchOptions.shortestSighting
             let isAcceptable = gain >= MatchOptions.acceptedGain && isLongEnough
             // Parked cars in a row share the odds between them, so each may be a candidate without being likely.
             let isWorthAsking =
                 isAcceptable || choices[sighting].allSatisfy { !segments[$0.segment].isDriverMoving }
+            // If much of a sighting may be another driver's, the rest is not trusted either.
+            let contested = choices[sighting].count { rivals[$0.segment]?.contains($0.segment) == true }
+            let isContested = !isMarked && Double(contested) >= MatchOptions.contestedShare * Double(sighting.count)
             for choice in choices[sighting] {
-                if let others = rivals[choice.segment] {
+                if let others = rivals[choice.segment] ?? (isContested ? [] : nil) {
                     if isWorthAsking { candidates.formUnion(others + [choice.segment]) }
                 } else if isAcceptable {
                     accepted.append(choice)
@@ -97,7 +103,8 @@ package struct CarMatch {
             (clock.instant(at: $0.times.upperBound) - clock.instant(at: $0.times.lowerBound)).seconds
                 >= MatchOptions.shortestCandidate
         }
-        if lasting.count > 1 { sightings.candidates = lasting }
+        let isShared = open.contains { rivals[$0]?.contains($0) == true }
+        if lasting.count > 1 || isShared { sightings.candidates = lasting }
 
         guard let size = accepted.last?.size else { return }
         sightings.size = size

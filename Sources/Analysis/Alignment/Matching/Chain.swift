@@ -32,12 +32,15 @@ final class Chain {
     /// Adds a segment to a chain, or starts a chain if `previous` is nil.
     init(_ previous: Chain?, adding number: Int, of segments: [Segment], car: SoughtCar) {
         let (new, last) = (segments[number], previous.map { segments[$0.segment] })
-        var (filter, likelihood) = Self.follow(new, from: previous?.filter, car: car, as: .logged)
+        let startsSighting = last.map { (new.start - $0.end).seconds > MatchOptions.longestPause } ?? true
+        // An earlier sighting that was probably of a stranger says nothing of the car's size or the log's error.
+        let earlier = startsSighting && previous?.peak ?? 0 < MatchOptions.heldGain ? nil : previous?.filter
+        var (filter, likelihood) = Self.follow(new, from: earlier, car: car, as: .logged)
         var glitch = 0.0
         let others: [(CarFilter.Motion, Double)] =
             [(.moving, MatchOptions.glitchCost)] + (new.isDriverStanding ? [(.parked, 0)] : [])
         for (motion, cost) in others {
-            let other = Self.follow(new, from: previous?.filter, car: car, as: motion)
+            let other = Self.follow(new, from: earlier, car: car, as: motion)
             if other.likelihood - cost > likelihood {
                 (filter, likelihood, glitch) = (other.filter, other.likelihood - cost, cost)
             }
@@ -52,7 +55,7 @@ final class Chain {
         let best = max(strangers[0].score, strangers[1].score)
         self.strangers = strangers.map { Segment.Stranger(filter: $0.filter, score: $0.score - best) }
         let convoyLead = max(self.strangers[2].score, 0) - max(previous?.strangers[2].score ?? 0, 0)
-        startsSighting = last.map { (new.start - $0.end).seconds > MatchOptions.longestPause } ?? true
+        self.startsSighting = startsSighting
         // A stranger in convoy would seem to have the same glitches, so a sighting's first one does not count against
         // it.
         let hadGlitch = !startsSighting && previous?.hasGlitch == true
@@ -81,7 +84,7 @@ final class Chain {
     {
         let first = segment.readings[0]
         let headingError = first.frame.camera.method.headingError.radians * first.fit.offset.length
-        let spread = (PositionError.ofTwoPhones.squared + headingError.squared).squareRoot()
+        let spread = (car.logSpread(at: first.fit.time).squared + headingError.squared).squareRoot()
         var filter = earlier ?? CarFilter(at: first, move: .zero, spread: spread, motion: motion, size: car.size)
         // Only the log can tell where the car went while it was not seen.
         let likelihood =

@@ -21,6 +21,9 @@ enum MatchOptions {
 
     /// The standard deviation of the error in the logged velocity, in metres a second, and its correlation time.
     static let driverVelocity = (deviation: 0.55, seconds: 0.8)
+    /// The standard deviation of the difference between the two logs' errors is kept within these limits, in metres,
+    /// whatever accuracy they report. An antenna is not at its car's middle, and a wide search would find strangers.
+    static let logSpread = 0.7...4.0
     /// The cost of the car leaving its log's motion for one segment. A phone's log does that in a sharp turn, between
     /// tall buildings, and in its first seconds.
     static let glitchCost = 4.0
@@ -67,8 +70,9 @@ enum MatchOptions {
     /// A car that is in view usually has a box. So a sighting gains this if it explains all the time around it for
     /// which the driver is logged inside the picture, and loses as much if it explains none.
     static let inViewGain = 3.5
-    /// A detector is expected to find only a car whose height is at least this share of the picture's width.
-    static let smallestHeight = 0.018
+    /// A detector is expected to find only a car whose height is at least this share of the square root of the
+    /// picture's area.
+    static let smallestHeight = 0.032
     /// Short pieces of a crowd can be chained so that they move as a driver does. So a moving driver earns this for
     /// each second of boxes that clearly move. It decides between chains, and never makes one acceptable.
     static let coverageGain = 1.0
@@ -86,6 +90,8 @@ enum MatchOptions {
     static let optimism = 3.0
     /// A choice is in doubt if another is within `margin` of it, and moves the driver more than `metres` differently.
     static let doubt = (margin: 3.0, metres: 1.8)
+    /// A whole sighting is in doubt if this share of its segments fit another driver nearly as well.
+    static let contestedShare = 0.25
     /// A candidate that lasts for less than this many seconds is not shown to the user.
     static let shortestCandidate = 1.0
     /// The search keeps at most `width` hypotheses, and none that is more than `margin` behind the best.

@@ -34,6 +34,8 @@ struct PlacedBox: Sendable {
     private static let edgeMargin = 0.004
     /// The standard deviation of an object's height, as a share of the usual height of its kind.
     private static let heightSpread = 0.18
+    /// A box that is wider than this share of the picture shows the bonnet or the cockpit of the camera's own car.
+    private static let ownCarWidth = 0.85
     /// The limits on an object's distance, in metres.
     private static let distances = 1.5...300.0
     /// A box hides a side of another box only if its distance is less than this share of the other's.
@@ -58,27 +60,34 @@ struct PlacedBox: Sendable {
     /// The object's nearest face, in metres east and north of the scene's origin.
     var place: Vector2 { frame.eye + direction.xy * distance }
 
-    /// Places the boxes of one frame, and leaves out the duplicates among them. `isMasked` tells whether something that
-    /// is attached to the camera covers a pixel.
+    /// Places the boxes of one frame, and leaves out the duplicates among them and the camera's own car. `isMasked`
+    /// tells whether something that is attached to the camera covers a pixel.
     static func all(
         _ detections: [Detection], in frame: DetectedFrame, road: any RoadSurface, isMasked: (Vector2) -> Bool
     )
         -> [PlacedBox]
     {
         var kept: [Detection] = []
+        func isOwnCar(_ box: PixelBox) -> Bool {
+            box.size.x > ownCarWidth * Double(frame.camera.size.width)
+                || (isMasked(box.centre) && box.sides.count(where: isMasked) > 2)
+        }
         for detection in detections.sorted(by: { $0.score > $1.score })
-        where !kept.contains(where: { isDuplicate(detection, of: $0) }) {
+        where !isOwnCar(detection.box) && !kept.contains(where: { isDuplicate(detection, of: $0) }) {
             kept.append(detection)
         }
         var boxes = kept.map { PlacedBox($0, in: frame, road: road, isMasked: isMasked) }
-        let places = boxes.map(\.place)
+        let (places, feet) = (boxes.map(\.place), boxes.map { $0.rays.map(\.z).min() ?? 0 })
         for index in boxes.indices {
             let sides = kept[index].box.sides
             for other in boxes.indices where other != index {
                 if kept[other].kind == .vehicle, (places[other] - places[index]).length < MatchOptions.crowdRadius {
                     boxes[index].neighbours += 1
                 }
-                guard boxes[other].distance < nearerRatio * boxes[index].distance else { continue }
+                // A lorry seems nearer than it is, but its foot shows that it is behind.
+                guard boxes[other].distance < nearerRatio * boxes[index].distance, feet[other] < feet[index] else {
+                    continue
+                }
                 for side in sides.indices where kept[other].box.contains(sides[side], margin: 2) {
                     boxes[index].isCut[side] = true
                 }
@@ -116,10 +125,13 @@ struct PlacedBox: Sendable {
             let height = road.ground(under: guess, from: camera, at: frame.instant).map({ -$0.point.z }), height > 0
         {
             // Both estimates have a roughly constant error in inverse distance, so they are averaged in that form.
-            let sizeError = (isCut[top] ? 1 : Self.heightSpread) / bySize
-            let roadError = 2 * camera.method.tiltError.deviation.radians / height
+            let (byRoad, roadError) = (-rays[foot].z / height, 2 * camera.method.tiltError.deviation.radians / height)
+            // If the road clearly shows a vehicle to be farther than its size does, it is a lorry or a bus.
+            let tallest = usualHeight / MatchOptions.largestSize.height / bySize
+            let excess = detection.kind == .vehicle ? 1 / bySize - max(byRoad, tallest) - roadError : 0
+            let sizeError = max((isCut[top] ? 1 : Self.heightSpread) / bySize, excess)
             let share = sizeError.squared / (sizeError.squared + roadError.squared)
-            distance = (1 / (1 / bySize).mixed(with: -rays[foot].z / height, share)).clamped(to: Self.distances)
+            distance = (1 / (1 / bySize).mixed(with: byRoad, share)).clamped(to: Self.distances)
         }
         (self.detection, self.frame, self.rays, self.distance, self.isCut) = (detection, frame, rays, distance, isCut)
     }

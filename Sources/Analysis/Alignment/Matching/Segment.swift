@@ -38,6 +38,8 @@ struct Segment {
     var isMarked = false
     let followsWeakLink: Bool
 
+    /// This is equal for segments that are the same boxes, as seen for different drivers.
+    var group: [Int] { [object, boxes.lowerBound] }
     var start: Instant { readings[0].fit.time }
     var end: Instant { readings[readings.count - 1].fit.time }
 

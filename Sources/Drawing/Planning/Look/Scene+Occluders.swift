@@ -46,18 +46,25 @@ extension Scene {
             observations.pictures, observations.parallax, walls
         )
         occluders.depth = observations.depth.flatMap { DepthMap($0, scaledTo: roadPoints(in: placement)) }
-        occluders.objects = objects.filter { !mayBeCovered($0, in: placement) }
+        occluders.objects = objects.filter { !mayBeCovered($0, among: objects, in: placement) }
         return occluders
     }
 
-    /// Whether an object is, or may be, the real car of a driver whose model is drawn. It must not hide that model.
-    private func mayBeCovered(_ object: Detections.Appearance, in placement: Placement) -> Bool {
+    /// Whether an object is, or may be, the real car of a driver whose model is drawn. It must not hide that model, and
+    /// nor must a person whose box ends inside its box, such as a motorbike's rider.
+    private func mayBeCovered(
+        _ object: Detections.Appearance, among objects: [Detections.Appearance], in placement: Placement
+    ) -> Bool {
         zip(drivers, placement.drivers).contains { driver, placed in
-            guard object.kind == .vehicle, driver.isFilmed, driver.settings.isShown,
-                driver.settings.model != DriverSettings.noModel, let car = placed.car
+            guard driver.isFilmed, driver.settings.isShown, driver.settings.model != DriverSettings.noModel,
+                let car = placed.car
             else { return false }
-            if let own = placed.object { return own == object.object }
-            return (object.point.xy - car.ground.xy).length < (placed.error ?? 0) + car.shape.length / 2
+            guard let own = objects.first(where: { $0.object == placed.object }) else {
+                let reach = (placed.error ?? 0) + car.shape.length / 2
+                return placed.object == nil && object.kind == .vehicle
+                    && (object.point.xy - car.ground.xy).length < reach
+            }
+            return object == own || (object.kind == .person && own.box.contains(object.box.sides[3]))
         }
     }
 

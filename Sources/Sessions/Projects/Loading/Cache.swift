@@ -51,4 +51,14 @@ final class Cache: Sendable {
         slots.withLock { $0[name] = (step, result) }
         return result
     }
+
+    /// Returns the value that was last made for `key`, or makes it. Prefer a `LoadingStep`, because nothing here checks
+    /// that the key holds all that `make` depends on.
+    func result<Key: Equatable & Sendable, Value>(for key: Key, make: () -> Value) -> Cached<Value> {
+        let name = "\(Key.self) \(Value.self)"
+        if let (kept, result) = slots.withLock({ $0[name] }) as? (Key, Cached<Value>), kept == key { return result }
+        let result = Cached(make())
+        slots.withLock { $0[name] = (key, result) }
+        return result
+    }
 }

@@ -57,11 +57,10 @@ struct DetectionFile: Sendable {
 
         let isProbability = rows.allSatisfy { $0.score.map { $0 == -1 || (0...1).contains($0) } ?? true }
         let kinds = Dictionary(uniqueKeysWithValues: Self.kinds.flatMap { kind, names in names.map { ($0, kind) } })
-        // Some detectors give every box the same id instead of -1.
-        var named: Set<[Int]> = []
-        let hasIdentities = rows.allSatisfy { row in
-            row.identity.map { named.insert([row.frame, $0]).inserted } ?? true
-        }
+        // In place of -1, some detectors give every box the same id, and some count the boxes within each frame.
+        let ids = Dictionary(grouping: rows, by: \.frame).values.map { $0.compactMap(\.identity).sorted() }
+        let isCount = [0, 1].contains { first in ids.allSatisfy { $0.elementsEqual(first..<first + $0.count) } }
+        let hasIdentities = !isCount && ids.allSatisfy { Set($0).count == $0.count }
         let picture = Vector2(Double(size.width), Double(size.height))
         for row in rows {
             let box = PixelBox(

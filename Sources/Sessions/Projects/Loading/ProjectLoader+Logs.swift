@@ -31,6 +31,17 @@ extension ProjectLoader {
         return try log(at: path, source: driver.source, role: .driver(driver.name), in: settings)
     }
 
+    /// Returns a driver's log. If the rider's log is joined from several clips, the first file stands for all of them.
+    /// So a ghost can drive any of the rider's laps.
+    func log(of driver: DriverSettings, in settings: SceneSettings, sharing rider: PlacedLog?, in video: VideoSource)
+        throws -> PlacedLog
+    {
+        guard let rider, let path = driver.source.log, Files.areSame(path, rider.path), video.files.count > 1,
+            rider.path == video.files[0] || !rider.laterPaths.isEmpty
+        else { return try log(of: driver, in: settings) }
+        return try filtered(rider.read, from: rider.path, role: .driver(driver.name), in: settings)
+    }
+
     /// Returns the rider's log, or nil if the rider has only a fixed position from the scene or the video's tags.
     func riderLog(_ settings: SceneSettings, video: VideoSource, embedded: Cached<Telemetry?>) throws -> PlacedLog? {
         let companions = Telemetry.companions(of: video)

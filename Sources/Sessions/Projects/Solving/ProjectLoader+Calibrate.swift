@@ -29,12 +29,11 @@ extension ProjectLoader {
     /// Finds the lens, the mounting and the height from the picture, and then fits any remaining values to the marks.
     /// It always waits for the video analysis.
     package func calibrate(_ given: SceneDocument, marks: [Mark], monitor: Monitor = Monitor()) throws -> Calibration {
-        // Ignore the drivers' saved marks, because they would move the cars onto the marks whatever the camera's
+        // Ignore the saved marks and the boxes, because they would move the cars onto the marks whatever the camera's
         // settings.
         var document = given
-        for key in try ["marks.file"] + given.settings().drivers.map({ SettingKey.driver($0.name, "marks") }) {
-            document.set(key, to: nil)
-        }
+        let ownMarks = try given.settings().drivers.map { SettingKey.driver($0.name, "marks") }
+        for key in ["marks.file", "detections.file"] + ownMarks { document.set(key, to: nil) }
         func project(_ changes: [Assignment], without unset: [SettingKey] = []) throws -> Project {
             var document = document
             for key in unset { document.set(key, to: nil) }

@@ -13,7 +13,7 @@ extension SceneSources {
 
     /// Returns the drivers with their positions corrected, and the objects in the footage. Each correction combines the
     /// camera solve, the driver's `line` setting, the driver's marks and the boxes in which its car is found.
-    func correctedDrivers(seenBy track: any CameraTrack, on road: any RoadSurface, solved: Solved) -> (
+    func correctedDrivers(seenBy track: any CameraTrack, on road: any RoadSurface, solved: Solved, cache: Cache) -> (
         drivers: [Driver], detections: Detections?, notes: [Note]
     ) {
         var (corrected, notes) = (drivers, [Note]())
@@ -27,8 +27,8 @@ extension SceneSources {
             return track.camera(at: range.lowerBound + (range.upperBound - range.lowerBound) * share).position
         }
         guard let frame = places.first.map({ LocalFrame(origin: $0.coordinate) }) else { return (corrected, nil, []) }
-        func estimate(of driver: Driver, from evidence: [any DriverEvidence]) -> DriverEstimate {
-            let span = range.lowerBound - .seconds(driver.settings.trail)...range.upperBound
+        func estimate(of driver: Driver, from evidence: [any DriverEvidence], trail: Double = 0) -> DriverEstimate {
+            let span = range.lowerBound - .seconds(trail)...range.upperBound
             return DriverEstimate(during: span, in: frame, seenBy: track, evidence: evidence) {
                 driver.whereabouts(at: $0).pose
             }
@@ -37,21 +37,23 @@ extension SceneSources {
         let marks = drivers.map { usableMarks(of: $0, seenBy: track, notes: &notes) }
 
         let sought = drivers.indices.filter { corrected[$0].isFilmed }
-        let objects = detectedObjects(seenBy: track, on: road, in: frame)
-        if let objects {
-            let cars = sought.map {
-                SoughtCar(
-                    estimate(of: drivers[$0], from: evidence[$0]), shape: drivers[$0].shape,
-                    isLengthStated: drivers[$0].settings.length != nil, marks: marks[$0])
-            }
-            for (index, match) in zip(
-                sought, CarMatch.all(of: cars, among: objects, clock: clock, track: track, road: road))
-            {
-                corrected[index].sightings = match.sightings
-                if let found = match.evidence { evidence[index].append(found) }
-                if corrected[index].showsRealCar, let size = match.sightings.size {
-                    corrected[index].shape = CarShape(bounds: Box(low: -size / 2, high: size / 2))
+        let search = detections.map { file in
+            cache.result(for: CarSearch.Inputs(self, isSolved: solved.solve != nil)) {
+                let objects = detectedObjects(of: file.value, seenBy: track, on: road, in: frame)
+                let cars = sought.map {
+                    SoughtCar(
+                        estimate(of: drivers[$0], from: evidence[$0]), shape: drivers[$0].shape,
+                        isLengthStated: drivers[$0].settings.length != nil, marks: marks[$0], rider: rider.trajectory)
                 }
+                let matches = CarMatch.all(of: cars, among: objects, clock: clock, track: track, road: road)
+                return CarSearch(detections: objects.detections, matches: matches)
+            }.value
+        }
+        for (index, match) in zip(sought, search?.matches ?? []) {
+            corrected[index].sightings = match.sightings
+            if let found = match.evidence { evidence[index].append(found) }
+            if corrected[index].showsRealCar, let size = match.sightings.size {
+                corrected[index].shape = CarShape(bounds: Box(low: -size / 2, high: size / 2))
             }
         }
         // While the camera is still being solved, a car that is not found yet may be found a moment later.
@@ -61,9 +63,10 @@ extension SceneSources {
             let timed = marks[index].map { (time: clock.instant(at: $0.videoTime), pixel: $0.pixel) }
             if !timed.isEmpty { evidence[index].append(MarkedPlaces(timed, track: track, road: road)) }
             guard !evidence[index].isEmpty else { continue }
-            corrected[index].correction = estimate(of: drivers[index], from: evidence[index]).correction
+            corrected[index].correction =
+                estimate(of: drivers[index], from: evidence[index], trail: drivers[index].settings.trail).correction
         }
-        return (corrected, objects?.detections, notes)
+        return (corrected, search?.detections, notes)
     }
 
     /// Returns for each driver what the camera solve and the rider's line say of its position.

@@ -4,6 +4,7 @@ import Geometry
 import Support
 import TestSupport
 import Testing
+import Tracks
 import World
 
 @testable import Alignment
@@ -38,6 +39,39 @@ struct CarMatchTests {
         own.isDetected = false
         let others = SimulatedStreet.rows(until: 150) + [Car { Vector2(-3.2, 8 + 11 * $0) }]
         #expect(SimulatedStreet(drivers: [own], strangers: others).run(seed: seed)[0].moves.allSatisfy { $0 < 1e-6 })
+    }
+
+    @Test func oneCarThatFitsTwoDriversIsNotGivenToTheWrongOne() {
+        var hidden = ahead(24)
+        hidden.isDetected = false
+        let street = SimulatedStreet(drivers: [ahead(20, east: 2), hidden])
+        let outcomes = (1...60 as ClosedRange<UInt64>).map { street.run(seed: $0) }
+        // Odds of 20 to 1 are wrong now and then.
+        #expect(outcomes.count { !$0[1].sightings.seen.isEmpty } <= 3)
+        #expect(outcomes.allSatisfy { $0.contains { !$0.sightings.seen.isEmpty || !$0.sightings.candidates.isEmpty } })
+    }
+
+    @Test(arguments: 1...3 as ClosedRange<UInt64>)
+    func anExactLogIsNotMovedToAStrangerInTheNextLane(seed: UInt64) {
+        var own = ahead(20)
+        own.isDetected = false
+        let street = SimulatedStreet(drivers: [own], strangers: [ahead(20, east: 4)], accuracy: 0.05)
+        #expect(street.run(seed: seed)[0].moves.allSatisfy { $0 < 1e-6 })
+    }
+
+    @Test func aLorryIsPlacedByTheRoadAndNotByItsHeight() throws {
+        let lens = Lens(focal: Vector2(900, 900), centre: Vector2(639.5, 359.5))
+        let track = LoggedCameraTrack(
+            rider: Standing(VehicleState(coordinate: SimulatedDrive.origin)), attitude: Attitude(heading: .zero),
+            method: .picture, lens: lens, size: PixelSize(width: 1280, height: 720))
+        let frame = try #require(
+            DetectedFrame(
+                videoTime: .zero, instant: SimulatedDrive.start, track: track,
+                frame: LocalFrame(origin: SimulatedDrive.origin)))
+        // It is 3.5 m high and 30 m away, where a metre is 30 pixels.
+        let lorry = Detection(frame: 0, box: PixelBox(low: Vector2(600, 300), high: Vector2(675, 405)))
+        let placed = PlacedBox.all([lorry], in: frame, road: FlatRoad(cameraHeight: 1.5)) { _ in false }
+        #expect(abs(placed[0].distance - 30) < 2)
     }
 
     @Test func aDriverBehindTheCameraIsNotMovedToTheCarThatLeadsItsConvoy() {

@@ -20,6 +20,7 @@ struct SimulatedStreet {
     }
 
     private struct Log: Trajectory {
+        let accuracy: Double?
         let place: @Sendable (Double) -> Vector2
         let outline: [[Coordinate]] = []
 
@@ -27,6 +28,7 @@ struct SimulatedStreet {
             let seconds = (time - SimulatedDrive.start).seconds
             var pose = VehicleState(coordinate: SimulatedDrive.origin.moved(by: place(seconds)))
             (pose.heading, pose.speed) = (.zero, (place(seconds + 0.5) - place(seconds - 0.5)).length)
+            pose.accuracy = accuracy
             return .at(pose)
         }
     }
@@ -53,6 +55,8 @@ struct SimulatedStreet {
     var drivers: [Car]
     var strangers: [Car] = []
     var hasBoxes = true
+    /// The accuracy that the logs report, in metres. If it is given, they have no error.
+    var accuracy: Double?
     /// The second at which the user marks the first driver's car, if any.
     var markAt: Double?
 
@@ -102,13 +106,14 @@ struct SimulatedStreet {
     /// The difference between two phones' errors: 2 m on each axis for each, with a memory of a minute. It is constant
     /// for a car that stands, because such a log is averaged.
     private func log(of car: Car, _ dice: inout SeededRandom) -> Log {
+        if accuracy != nil { return Log(accuracy: accuracy, place: car.place) }
         let kept = car.place(0) == car.place(duration) ? 1 : exp(-1.0 / 60)
         var errors = [Vector2(dice.normal(), dice.normal()) * 8.0.squareRoot()]
         for _ in 0...Int(duration) + 2 {
             let renewal = Vector2(dice.normal(), dice.normal()) * (8 * (1 - kept * kept)).squareRoot()
             errors.append(errors[errors.count - 1] * kept + renewal)
         }
-        return Log { [errors, place = car.place] time in
+        return Log(accuracy: nil) { [errors, place = car.place] time in
             let index = Int(time + 1).clamped(to: 0...errors.count - 2)
             return place(time) + errors[index].mixed(with: errors[index + 1], time + 1 - Double(index))
         }
@@ -120,8 +125,9 @@ struct SimulatedStreet {
         // A camera solve gets the height to about 3%, and the focal length to about 2%.
         let believedFocal = Self.focal * (1 + dice.normal(0.02))
         let (clock, road) = (VideoClock(start: start), FlatRoad(cameraHeight: 1.5 * (1 + dice.normal(0.03))))
+        let rider = Log(accuracy: accuracy) { [cameraSpeed] in Vector2(0, cameraSpeed * $0) }
         let track = LoggedCameraTrack(
-            rider: Log { [cameraSpeed] in Vector2(0, cameraSpeed * $0) },
+            rider: rider,
             attitude: Attitude(heading: .degrees(misalignment.heading), pitch: .degrees(misalignment.pitch)),
             method: method, lens: Lens(focal: Vector2(believedFocal, believedFocal), centre: Vector2(639.5, 359.5)),
             size: Self.size)
@@ -140,7 +146,7 @@ struct SimulatedStreet {
         }
         let shape = CarShape(bounds: Box(low: .zero, high: Vector3(4.5, 1.85, 1.45)))
         let cars = logs.enumerated().map {
-            SoughtCar(estimate($1, []), shape: shape, isLengthStated: false, marks: $0 == 0 ? marks : [])
+            SoughtCar(estimate($1, []), shape: shape, isLengthStated: false, marks: $0 == 0 ? marks : [], rider: rider)
         }
         let objects = DetectedObjects(
             hasBoxes ? boxes(&dice) : [], frameTimes: times.map(TimeSpan.seconds), clock: clock, track: track,
