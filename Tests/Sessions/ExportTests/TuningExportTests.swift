@@ -78,10 +78,31 @@ struct TuningExportTests {
         for row in late {
             let time = try #require(row["time"] as? Double) - 3
             let car = try #require(scene.placement(at: .seconds(time / 30)).drivers[0].car)
-            #expect(try abs(#require(row["distance"] as? Double) - car.distance) < 0.05)
+            // Each fix is blurred by 0.5 m, which a prediction magnifies.
+            #expect(try abs(#require(row["distance"] as? Double) - car.distance) < 4)
             #expect(
                 try abs((#require(row["bearing"] as? Double) - car.bearing.degrees).remainder(dividingBy: 360)) > 10)
         }
+    }
+
+    /// With five decimals, a log of a drive due north has steps that are exact multiples of 1.112 m.
+    @Test func theGridOfTheRealCoordinatesDoesNotShow() throws {
+        let rows = (0...40).map { "2024-05-01T12:00:\(String(format: "%02d", $0))Z,50.\(10000 + 9 * $0),8.00000\n" }
+        let log = try studio.scratch.write("grid.csv", "time,latitude,longitude\n" + rows.joined())
+        let fixes = try self.rows("fixes", in: tuning(["driver.red.log=" + log]).members)
+        let places: [(north: Double, east: Double)] = try fixes.filter { $0["from"] as? String == "driver" }.map {
+            let (latitude, longitude) = try (#require($0["latitude"] as? Double), #require($0["longitude"] as? Double))
+            return (latitude * 111_132, longitude * 78_847)
+        }
+        let steps: [Double] = zip(places, places.dropFirst()).map { hypot($1.north - $0.north, $1.east - $0.east) }
+        try #require(steps.count > 20)
+        let agreement: Double = steps.reduce(0.0) { $0 + cos(2 * Double.pi * $1 / 1.112) }
+        #expect(agreement / Double(steps.count) < 0.5)
+    }
+
+    @Test func vectorsThatWouldShowNoCarAreRefused() throws {
+        let error = #expect(throws: Failure.self) { try tuning(["placement.motion=tween", "placement.latency=6"]) }
+        #expect(error?.message.contains("drop every fix") == true)
     }
 
     @Test func aTuningNeedsACarAndNeverReplacesAnInput() throws {

@@ -39,9 +39,15 @@ extension Export {
         ]
         // The vectors are computed from the text, so they agree with the rounded constants that an app will read.
         let tuning = try Tuning(json: Data(Self.block(constants, in: "{}").utf8))
+        let expected = drive.expectedRows(with: tuning)
+        guard expected.contains(where: { $0.contains("tracking".quoted) }) else {
+            throw Failure(
+                options.output,
+                "an app would drop every fix and show no car; check that placement.latency is under filter.age")
+        }
         let test = [
             "\"car\": \(drive.car)", "\"fixes\": " + Self.block(drive.fixRows, in: "[]"),
-            "\"expected\": " + Self.block(drive.expectedRows(with: tuning), in: "[]"),
+            "\"expected\": " + Self.block(expected, in: "[]"),
         ]
         let text = Self.block(constants + ["\"test\": " + Self.block(test, in: "{}")], in: "{}") + "\n"
 
@@ -68,7 +74,7 @@ extension Export {
         }
         settings.given.insert("camera.height")
         if settings.placement.ground != .logged { settings.placement.ground = .flat }
-        if settings.placement.motion == .smooth { settings.placement.motion = .live }
+        if settings.placement.motion != .tween { settings.placement.motion = .live }
         return settings
     }
 
@@ -78,6 +84,9 @@ extension Export {
         var texts: [String] = []
         if [.smooth, .linear].contains(scene.settings.placement.motion) {
             texts.append("an app cannot use fixes that have not arrived; placement.motion = \"live\" shows its view")
+        }
+        if scene.settings.placement.motion == .tween {
+            texts.append("an app glides as this scene does, but its headings come only from the fixes so far")
         }
         if scene.road is SolvedRoad || scene.road is PathRoad {
             texts.append("an app does not know the road ahead, so the tuning has flat ground")

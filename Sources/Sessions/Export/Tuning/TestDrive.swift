@@ -3,6 +3,7 @@ import Foundation
 import Geometry
 import LogFormats
 import Planning
+import Platform
 import Projects
 import Settings
 import Support
@@ -11,7 +12,8 @@ import Tracks
 /// The test vectors of a tuning: a short piece of the scene's drive, moved to a made-up place and date.
 ///
 /// The rider starts in the open Atlantic, at the first second of 1970. The drive is also turned, so that the directions
-/// of its streets are lost.
+/// of its streets are lost. Each position is blurred too, because a log rounds its coordinates to a grid, whose
+/// direction and spacing would give away the turn and the real latitude.
 struct TestDrive {
     private struct Row {
         let sender: CarTracker.Sender
@@ -22,10 +24,11 @@ struct TestDrive {
 
     private typealias Received = (fix: Fix, arrival: Instant)
 
-    /// The made-up place and altitude, and the bearing at which the driver is first seen from there.
+    /// The made-up place and altitude.
     private static let origin = Coordinate(latitude: 45, longitude: -30)
     private static let altitude = 100.0
-    private static let bearing = Angle.degrees(30)
+    /// The standard deviation of the blur, in metres on each axis. It hides a grid of five decimals, which is 1.1 m.
+    private static let blur = 0.5
     /// The drive starts this long before the first frame that has both cars, so that their speeds are known by then.
     private static let leadIn = TimeSpan.seconds(3)
     /// The longest drive, and the least time between one sender's fixes. They keep the file small.
@@ -52,8 +55,20 @@ struct TestDrive {
         let (driver, start) = (scene.drivers[car], meeting.instant - Self.leadIn)
         let window = start...min(span.upperBound, start + Self.longest)
 
-        let real = LocalFrame(origin: meeting.rider.coordinate)
-        let turn = Self.bearing - .bearing(of: real.offset(to: meeting.driver.coordinate))
+        let own = Self.fixes(of: project.rider.log, or: scene.rider, during: window, latency: .zero)
+        // A ghost's log is on another clock and repeats, and its fixes are never late.
+        let isGhost = driver.settings.lap != nil
+        let other = Self.fixes(
+            of: isGhost ? nil : project.driverLogs[car], or: driver.trajectory, during: window,
+            latency: isGhost ? .zero : scene.settings.driverLatency)
+        // The random numbers come from the whole real route, so they repeat in each export and cannot be guessed.
+        let secret = StableHash((own + other).map { "\($0.fix.coordinate)" }.joined())
+        func random(_ name: String) -> Double {
+            var hash = secret
+            hash.add(name)
+            return (Double(hash.value >> 11) + 1) / Double(1 << 53)
+        }
+        let (real, turn) = (LocalFrame(origin: meeting.rider.coordinate), Angle.degrees(20 + 320 * random("turn")))
         var firstAltitude = meeting.rider.altitude
         func disguised(_ received: [Received], from sender: CarTracker.Sender, shift: Vector2) -> [Row] {
             var hasMeasured = false
@@ -62,7 +77,10 @@ struct TestDrive {
                 func rounded(_ value: Double, _ places: Int) -> Double { Double(value.fixed(places)) ?? 0 }
                 func seconds(_ time: Instant) -> Double { rounded((time - start).seconds, 3) }
                 func turned(_ angle: Angle) -> Double { rounded((angle + turn).positive.degrees, 2) }
-                let offset = real.offset(to: fix.coordinate) + shift
+                // This is the Box-Muller transform. A position that repeats gets the same blur, so it still repeats.
+                let radius = Self.blur * (-2 * log(random("radius \(fix.coordinate)"))).squareRoot()
+                let error = Angle.degrees(360 * random("bearing \(fix.coordinate)")).direction * radius
+                let offset = real.offset(to: fix.coordinate) + shift + error
                 let place = origin.moved(by: (Angle.bearing(of: offset) + turn).direction * offset.length)
                 // A compass reads exactly 0 until its first measurement, which could not be seen after the turn.
                 let heading = filter.trueHeading(of: fix)
@@ -78,10 +96,6 @@ struct TestDrive {
                 return Row(sender: sender, arrival: seconds(arrival), fix: made)
             }
         }
-        let own = Self.fixes(of: project.rider.log, or: scene.rider, during: window, latency: .zero)
-        // A ghost's log is on another clock, and repeats.
-        let log = driver.settings.lap == nil ? project.driverLogs[car] : nil
-        let other = Self.fixes(of: log, or: driver.trajectory, during: window, latency: scene.settings.driverLatency)
         let all =
             disguised(own, from: .rider, shift: .zero) + disguised(other, from: .driver, shift: driver.settings.shift)
         (self.car, rows, duration) = (car, all.sorted { $0.arrival < $1.arrival }, (window.upperBound - start).seconds)
