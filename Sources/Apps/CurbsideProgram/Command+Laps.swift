@@ -112,7 +112,11 @@ extension LapSource {
         let chosen = try row(choice)
         if let rival { return (chosen ?? sheet.reference(for: rival.lap) ?? sheet.reference, rival) }
         let named = try row(otherChoice)
-        if let chosen { return (chosen, named ?? sheet.best(besides: chosen.lap) ?? chosen) }
+        if let chosen {
+            // "Best" means the best other lap, because a lap compared with itself shows nothing.
+            let other = otherChoice == .best && named?.lap == chosen.lap ? nil : named
+            return (chosen, other ?? sheet.best(besides: chosen.lap) ?? chosen)
+        }
         let other = named ?? sheet.reference
         return (sheet.best(besides: other.lap) ?? other, other)
     }

@@ -42,7 +42,8 @@ package final class PlayerWindow {
             let window = try Window(name: "No scene", advice: advice)
             monitor.requireOrderlyStop()
             guard let dropped = LapsWindow(study, in: window).run(until: monitor.isCancelled) else { return }
-            return try gather(study.entries.map(\.log.path) + dropped, in: window, monitor: monitor)
+            let files = study.entries.map(\.log.path) + dropped
+            return try gather(files, keeping: document.assignments, in: window, monitor: monitor)
         }
         let player = try Player(OpenedScene(document), keepAs: keepAs, wake: Window.wake)
         monitor.requireOrderlyStop()
@@ -57,8 +58,11 @@ package final class PlayerWindow {
         try gather(files, in: window, monitor: monitor)
     }
 
-    private static func gather(_ files: [String], in window: Window, monitor: Monitor) throws {
-        guard let player = StartWindow(in: window, files: files).run(until: monitor.isCancelled) else { return }
+    private static func gather(_ files: [String], keeping keys: [Assignment] = [], in window: Window, monitor: Monitor)
+        throws
+    {
+        let start = StartWindow(in: window, files: files, keys: keys)
+        guard let player = start.run(until: monitor.isCancelled) else { return }
         try show(player, monitor: monitor) { window }
     }
 

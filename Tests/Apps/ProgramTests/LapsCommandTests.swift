@@ -69,6 +69,19 @@ struct LapsCommandTests {
         #expect(output.contains("Most time lost:\n  corner 5, 0.4 s: a line"), "\(output)")
     }
 
+    @Test(.enabled(if: SharedData.isPresent), arguments: 1...21)
+    func everyRealKartLapGetsTheSameCorners(lap: Int) throws {
+        let output = try curbside(["laps", SharedData.path("laps/kart.vbo"), "--lap", "\(lap)"]).output
+        #expect(output.matches(of: #/\d +(left|right) /#).map { String($0.1.prefix(1)) }.joined() == "rlrlrrlr")
+    }
+
+    @Test func theBestLapIsNotComparedWithItself() throws {
+        try write("me.csv", sessions: [32, 31])
+        let output = try laps("me.csv --lap best --against best").output
+        let numbers = try #require(output.firstMatch(of: #/Lap (\d) against lap (\d)/#))
+        #expect(numbers.1 != numbers.2)
+    }
+
     @Test func allTheDrivingIsAccountedFor() throws {
         try write("day.csv", sessions: [32, -30])
         let sheet = try sheet("day.csv --set laps.line=49,8")

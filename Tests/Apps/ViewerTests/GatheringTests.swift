@@ -25,6 +25,18 @@ struct GatheringTests {
             })
     }
 
+    @Test func theSettingsThatCameWithTheLogsAreKept() throws {
+        let (rider, red) = (try scratch.write("me.csv", KerbScene.log(metresNorth: 0)), scratch.path("red.csv"))
+        var parts = SceneParts()
+        parts.keys = [
+            Assignment("hud.units", .text("imperial")), Assignment(.driver("jo", "log"), .text(red)),
+            Assignment(.driver("jo", "label"), .text("Jo")), Assignment(.driver("gone", "log"), .text("gone.csv")),
+        ]
+        for path in [rider, red] { parts.add(try SceneParts.Part(reading: path)) }
+        let settings = try parts.withRider.document.settings()
+        #expect(settings.hud.units == .imperial && settings.drivers.map(\.label) == ["Jo"])
+    }
+
     @Test func filesInAnyOrderMakeASceneThatIsSavedBesideTheVideo() throws {
         let rider = try scratch.write("logs/me.csv", KerbScene.log(metresNorth: 0))
         let twin = try scratch.write("logs/red.csv", KerbScene.log(metresNorth: 60))

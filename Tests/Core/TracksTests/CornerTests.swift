@@ -1,4 +1,5 @@
 import Geometry
+import Settings
 import Support
 import Testing
 import Tracks
@@ -88,6 +89,23 @@ struct CornerTests {
             #expect(report.corners.map { ($0.corner.turn.degrees / 20).rounded() } == [9, 9])
             expect(report, loses: times[lap - 1] - times[0], in: 1, by: .apex)
         }
+    }
+
+    @Test func aSlowLastCornerIsNotBlamedOnTheNextLap() throws {
+        let line = Self.oval.arc(of: 1).upperBound + 15
+        let sheet = try Self.oval.sheet([[:], [1: .slowApex(share: 0.8)], [:]], line: line).sheet
+        #expect(try report(sheet, 2, against: sheet.rows[0]).worst.first?.cause == .apex)
+        #expect(try report(sheet, 3, against: sheet.rows[0]).worst.first?.cause == .previousLap)
+    }
+
+    @Test func aShortCutIsNotTakenForBetterDriving() throws {
+        let oval = TrackDay.oval()
+        var day = TrackDay(at: oval(-0.1), speed: 20)
+        for (from, to) in [(-0.1, 0), (0, 1), (0, 1), (0, 1), (0, 0.15)] { day.drive(oval, from: from, to: to, at: 20) }
+        day.drive(to: oval(0.45), at: 20)
+        day.drive(oval, from: 0.45, to: 1.1, at: 20)
+        let sheet = try #require(LapSheet(day.laps(by: .timer), of: day.track(by: .timer), settings: SceneSettings()))
+        #expect(try report(sheet, 1, against: sheet.rows[3]).worst.first?.cause == .route)
     }
 
     @Test(arguments: [Receiver.logger, .phone])

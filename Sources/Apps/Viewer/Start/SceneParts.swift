@@ -36,6 +36,8 @@ struct SceneParts: Sendable {
     }
 
     private(set) var all: [Part] = []
+    /// Settings that came with some of the files, such as the start line and a log's columns.
+    var keys: [Assignment] = []
 
     /// The videos sorted by name, which is the order in which a camera records its clips.
     var videos: [Part] { parts(.video).sorted { $0.path.compare($1.path, options: .numeric) == .orderedAscending } }
@@ -94,13 +96,19 @@ struct SceneParts: Sendable {
         for case (let key, let part?) in single { assignments.append(Assignment(key, .text(part.path))) }
         var (names, models) = ([String](), parts(.model)[...])
         for driver in drivers {
-            let name = FreeName.forDriver(withLog: driver.path, among: names)
+            let given = keys.first {
+                $0.key == .driver($0.key.parts.dropFirst().first ?? "", "log") && $0.value == .text(driver.path)
+            }
+            let name = given?.key.parts[1] ?? FreeName.forDriver(withLog: driver.path, among: names)
             names.append(name)
             assignments.append(Assignment(.driver(name, "log"), .text(driver.path)))
             if let model = models.popFirst() {
                 assignments.append(Assignment(.driver(name, "model"), .text(Paths.resolved(model.path))))
             }
         }
-        return SceneDocument(overrides: assignments)
+        let kept = keys.filter {
+            $0.key.parts[0] != "driver" || $0.key.parts.dropFirst().prefix(1).allSatisfy(names.contains)
+        }
+        return SceneDocument(overrides: kept + assignments)
     }
 }

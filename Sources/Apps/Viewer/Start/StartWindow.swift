@@ -1,5 +1,6 @@
 import Platform
 import Projects
+import Settings
 import Support
 
 /// The window before a scene is open. It accepts files until there are enough to make a scene.
@@ -8,8 +9,10 @@ struct StartWindow {
     private let gathering = Gathering(wake: Window.wake)
     private let log = WindowLog()
 
-    init(in window: Window, files: [String]) {
+    /// `keys` are settings that the new scene is to keep.
+    init(in window: Window, files: [String], keys: [Assignment] = []) {
         self.window = window
+        gathering.change { $0.keys = keys }
         gathering.take(files)
         gathering.seeksLaps = !files.isEmpty
     }

@@ -69,6 +69,8 @@ extension CornerReport {
             return extra >= 1 ? "a line \(units.distance(extra)) longer" : "a longer line"
         case .start: return "a standing start"
         case .pits: return "through the pits"
+        case .route: return "the laps take different roads"
+        case .previousLap: return "a slow start, carried over from the lap before"
         }
     }
 }

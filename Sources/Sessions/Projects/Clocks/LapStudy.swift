@@ -46,7 +46,7 @@ extension ProjectLoader {
     private func study(of own: PlacedLog, laps: Laps, drivers: [PlacedLog], in settings: SceneSettings) -> LapStudy? {
         func sheet(of log: PlacedLog, _ laps: Laps) -> Cached<LapSheet?> {
             let step = SheetMaking(
-                track: log.filtered, laps: laps, placement: settings.placement, filter: settings.filter)
+                track: log.filtered, laps: laps, placement: settings.placement.ofWholeLog, filter: settings.filter)
             return cache.result(of: step, slot: "\(log.role)")
         }
         let cached = sheet(of: own, laps)

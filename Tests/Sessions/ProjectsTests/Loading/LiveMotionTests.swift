@@ -19,7 +19,7 @@ struct LiveMotionTests {
             "driver.a.log=" + clip.scratch.write("a.csv", RoughDrive.driver(until: driverUntil)),
             "video.start=2024-05-01T12:00:00Z", "video.rate=10", "placement.motion=" + motion, "filter.gap=3",
             "filter.distance=1", "hud.map=true", "hud.gauges=['speed', 'g']", "driver.a.trail=4",
-            "driver.a.line=matched",
+            "driver.a.line=matched", "driver.a.ahead=3",
             "driver.a.marks=[[7, 16, 20]]", "camera.readout=0.03", "placement.ground=path", "laps.line=[50.01, 8]")
         let black = RGBAImage(size: Snapshot.size)
         // The last frame is so close to the cut that its exposure and its readout run past it.

@@ -3,6 +3,10 @@ import Support
 
 /// A lap as measured at a circuit's stations. Any two such laps can be compared station by station.
 struct AlignedLap: Sendable {
+    /// A lap that is farther than this from the base lap, in metres, is on another road. It allows for a wide track and
+    /// a phone's error.
+    private static let reach = 25.0
+
     let stations: Stations
     /// The lap at each station. The places are in the base lap's frame, with the offset between the receivers removed.
     let samples: [LapTrace.Sample]
@@ -46,6 +50,11 @@ struct AlignedLap: Sendable {
     }
 
     func sample(at station: Int) -> LapTrace.Sample { samples[stations.index(of: station)] }
+    /// Whether the lap strays from the circuit at any of the stations, as on a short cut or another layout.
+    func strays(over range: ClosedRange<Int>) -> Bool {
+        range.contains { (sample(at: $0).place - stations.samples[stations.index(of: $0)].place).length > Self.reach }
+    }
+
     func speed(at station: Int) -> Double { sample(at: station).speed }
     func time(at station: Int) -> Double { stations.running(at: station) { times[$0] } }
 

@@ -34,6 +34,10 @@ package struct CornerReport: Sendable {
         case start
         /// The lap uses the pit lane in this section.
         case pits
+        /// One of the laps leaves the circuit in this section, so its figures here mean nothing.
+        case route
+        /// The car crosses the start line more slowly, because of how the previous lap ended.
+        case previousLap = "previous_lap"
     }
 
     struct Noise {
@@ -102,6 +106,10 @@ package struct CornerReport: Sendable {
             cause = .start
         } else if hasStart || last == stations.count, laps.own.isThroughPits {
             cause = .pits
+        } else if own.strays(over: section) || other.strays(over: section) {
+            cause = .route
+        } else if stations.isClosed, hasStart, isCarriedOver(own, other) {
+            cause = .previousLap
         } else {
             cause = likeliestCause(own, other)
         }
@@ -120,6 +128,16 @@ package struct CornerReport: Sendable {
             exitSpeed: lap.speed(at: corner.bend.upperBound), driven: lap.driven(over: corner.section),
             startTime: lap.time(at: corner.section.lowerBound), line: shown.map { lap.sample(at: $0).place })
         return (pass, braking.onset.map(stations.distance(between:)))
+    }
+
+    /// Whether the corner comes before the start line, and the time is lost after it because the lap starts slowly.
+    private func isCarriedOver(_ mine: AlignedLap, _ theirs: AlignedLap) -> Bool {
+        let line = corner.section.lowerBound <= 0 ? 0 : mine.stations.count
+        guard corner.bend.upperBound <= line else { return false }
+        func gap(at station: Int) -> Double { mine.time(at: station) - theirs.time(at: station) }
+        func shortfall(at station: Int) -> Double { theirs.speed(at: station) - mine.speed(at: station) }
+        return gap(at: corner.section.upperBound) - gap(at: line) > lost / 2
+            && shortfall(at: line + 1) > 2 * max(shortfall(at: line - 1), 0)
     }
 
     /// Blames the line if the extra distance explains half of the loss. Otherwise the speed is to blame. A slow apex
