@@ -32,8 +32,8 @@ vec3 levelOf(vec3 radiance) {
 vec3 lightWithoutCar(vec4 cell) { return roadBySun * cell.g + roadBySky; }
 vec3 lightWithCar(vec4 cell) { return roadBySun * (cell.g * (1.0 - cell.b)) + roadBySky * (1.0 - cell.a); }
 
-// Returns where a unit direction lies in a picture of the surroundings. The polynomials are within 0.3° of the arc
-// tangent and the arc cosine.
+// Returns where a unit direction lies in a picture of the surroundings. The polynomials are within 0.3 degrees of the
+// arc tangent and the arc cosine.
 vec2 placeAround(vec3 ray) {
     vec3 size = abs(ray);
     float tilt = (size.x - size.y) / (size.x + size.y + 1e-9);

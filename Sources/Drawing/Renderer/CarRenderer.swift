@@ -160,7 +160,10 @@ final class CarRenderer {
         let held = prepared.updateValue(lit.car.name, forKey: variant)
         if held == nil { program.setLens(of: group) }
         if held != lit.car.name {
-            program.setLight(on: lit, light: group.light)
+            var light = group.light
+            // A shadow darkens the footage, whose exposure `light.exposure` does not change.
+            if isShadow { light.tone.exposure = 1 }
+            program.setLight(on: lit, light: light)
             if isShadow { program.setShadow(of: lit.car) } else { program.setBody(of: lit, light: group.light) }
         }
         return program

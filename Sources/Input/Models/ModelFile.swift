@@ -53,7 +53,8 @@ struct ModelFile {
         let emission: Vector3
         let specular, shininess: Double
         let roughness, metallic, coat, coatRoughness, transmission: Double
-        let opacity, alphaCutoff: Double
+        var opacity: Double
+        let alphaCutoff: Double
         let blendsAlpha: Bool
         let normalScale, occlusionStrength: Double
         let textures: [Mesh.Map: TextureSource]

@@ -6,7 +6,7 @@ import Support
 struct Surface {
     /// The colour in sRGB. If there is a texture, the texture's colours are multiplied by this colour.
     var color: Vector3
-    var opacity: Double
+    let opacity: Double
     /// Each is from 0 to 1. `glow` is the light that the surface emits, as a share of its colour.
     var roughness, metal, coat, transmission, glow: Double
     var role: Mesh.Role
@@ -67,8 +67,13 @@ extension Mesh.Role {
     /// Tells a lamp by its material's name, such as `headlight`, `TailLamp` or `rear_lights`.
     fileprivate init(ofMaterial name: String, glows: Bool) {
         func isLamp(_ places: [String]) -> Bool {
-            name.mentions(places.flatMap { place in PartNames.lamp.map { place + $0 } })
-                || (name.mentions(places) && (glows || name.mentions(PartNames.lamp)))
+            // Whole words are compared, so that `Headrest_Light_Grey` and `FrontBumper_LightBlue` are no lamps.
+            let words = name.words.filter { !PartNames.sides.contains($0) }
+            let lamps = PartNames.lamp.flatMap { [$0, $0 + "s"] }
+            let pairs = zip(words, words.dropFirst()).flatMap { [$0 + $1, $1 + $0] }
+            let names = places.flatMap { place in lamps.map { place + $0 } }
+            return name.mentions(names) || pairs.contains(where: names.contains)
+                || (glows && words.contains(where: places.contains))
         }
         self =
             if isLamp(["tail", "rear", "back"]) {

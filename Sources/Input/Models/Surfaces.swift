@@ -20,14 +20,14 @@ struct Surfaces {
 
         var search = TextureSearch(besideModel: file.path)
         for index in used {
-            let material = file.materials[index]
+            var material = file.materials[index]
+            if isInverted { material.opacity = 1 }
             var textures: [Mesh.Map: Int] = [:]
             for map in Mesh.Map.allCases {
                 guard let source = material.textures[map] else { continue }
                 textures[map] = try texture(source, in: file, search: &search)
             }
             all[index] = Surface(material, isLinear: file.format == .gltf, textures: textures)
-            if isInverted { all[index]?.opacity = 1 }
         }
     }
 

@@ -107,14 +107,14 @@ final class OpenWindow {
         return RGBAImage(size: PixelSize(width: area[2], height: area[3]), bytes: bytes)
     }
 
-    /// The box around the picture's strongly red pixels.
+    /// The box around the picture's red pixels. A car in plain grey footage is pale, as it would be in fog.
     func redBox() throws -> Box? {
         let shown = try picture()
         var red: [Vector3] = []
         for y in stride(from: 0, to: shown.size.height, by: 2) {
             for x in stride(from: 0, to: shown.size.width, by: 2) {
                 let at = (y * shown.size.width + x) * 4
-                if Int(shown.bytes[at]) > Int(shown.bytes[at + 1]) + 40 { red.append(Vector3(Double(x), Double(y), 0)) }
+                if Int(shown.bytes[at]) > Int(shown.bytes[at + 1]) + 15 { red.append(Vector3(Double(x), Double(y), 0)) }
             }
         }
         return Box(around: red)

@@ -46,7 +46,8 @@ struct ShadingTests {
         (lighting.light.tone.gamma, lighting.light.tone.shoulder) = (1.3, 0.5)
         lighting.light.tone.black = Vector3(0.05, 0.1, 0.15)
         (lighting.light.haze.radiance, lighting.light.haze.density) = (Vector3(0.1, 0.2, 0.4), 0.08)
-        let hazy = lighting.light.haze.applied(to: Vector3(plain[0], plain[1], plain[2]), at: 9)
+        let hazy = lighting.light.haze.radiance.mixed(
+            with: Vector3(plain[0], plain[1], plain[2]), exp(-9 * lighting.light.haze.density))
         let (expected, drawn) = (lighting.light.tone.level(of: hazy) * 255, try stage.picture(in: lighting)[door])
         #expect((Vector3(Double(drawn[0]), Double(drawn[1]), Double(drawn[2])) - expected).length < 4)
     }

@@ -108,7 +108,8 @@ struct MaterialTests {
     @Test(
         arguments: [
             ("Headlights", .headlamp), ("rear_light", .tailLamp), ("TailLamp.001", .tailLamp),
-            ("brakelight", .brakeLamp),
+            ("brakelight", .brakeLamp), ("light_front_L", .headlamp), ("Rear_Left_Lamp", .tailLamp),
+            ("FrontBumper_LightBlue", .bodywork), ("Backseat_light", .bodywork),
             ("brake_disc", .bodywork), ("LightGrey", .bodywork), ("rear_bumper", .bodywork),
         ] as [(String, Mesh.Role)])
     func aLampIsToldByItsName(name: String, role: Mesh.Role) throws {

@@ -103,14 +103,23 @@ inline Float3 rayThrough(const CameraView &view, Place place) {
     return normalized(view.right * ray.x + view.down * ray.y + view.forward * ray.z);
 }
 
-/// Returns where a view shows the point at `offset` from its camera, unless that is out of the picture or masked.
-inline std::optional<Place> placeOf(const CameraView &view, Float3 offset) {
-    const float scale = 1 / ((length(offset) + dot(offset, view.forward)) * view.lens.reach);
-    const float x = dot(offset, view.right) * scale, y = dot(offset, view.down) * scale;
+/// Returns where a direction in the camera's axes appears, in the form of `LensTable.places`.
+inline Float3 projected(const LensTable &lens, Float3 ray) {
+    if (lens.is_sphere) {
+        return {0.5F + std::atan2(ray.x, ray.z) / (360 * degree),
+                0.5F + std::atan2(ray.y, std::hypot(ray.x, ray.z)) / (180 * degree), 1};
+    }
+    const float scale = 1 / ((length(ray) + ray.z) * lens.reach), x = ray.x * scale, y = ray.y * scale;
     if (!(std::abs(x) < 1 && std::abs(y) < 1 && scale > 0)) return {};
     constexpr float half = (lens_nodes - 1) / 2.0F;
-    const Float3 found = bilinear((x + 1) * half, (y + 1) * half, lens_nodes, lens_nodes,
-                                  [&](int node) { return view.lens.places[node]; });
+    return bilinear((x + 1) * half, (y + 1) * half, lens_nodes, lens_nodes,
+                    [&](int node) { return lens.places[node]; });
+}
+
+/// Returns where a view shows the point at `offset` from its camera, unless that is out of the picture or masked.
+inline std::optional<Place> placeOf(const CameraView &view, Float3 offset) {
+    const Float3 found =
+        projected(view.lens, {dot(offset, view.right), dot(offset, view.down), dot(offset, view.forward)});
     const Place place{found.x, found.y};
     if (!(found.z > 0.99F && place.x >= 0 && place.y >= 0 && place.x < 1 && place.y < 1)) return {};
     return view.is_masked[place.cell()] ? std::nullopt : std::optional(place);

@@ -39,6 +39,8 @@ typedef struct {
     /// grid covers the direction's stereographic coordinates, `(x, y) / (1 + z)`, from `-reach` to `reach`.
     const Float3 *places;
     float reach;
+    /// Whether the picture is equirectangular. No such grid can cover a whole sphere, so `places` is then not used.
+    bool is_sphere;
 } LensTable;
 
 /// The mean colour of a few pixels of a snapshot, and the darkest of those pixels.

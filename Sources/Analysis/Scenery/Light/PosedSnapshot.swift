@@ -8,7 +8,7 @@ package struct Viewpoint: Equatable, Sendable {
     package var camera: Camera
     /// The road near the camera, relative to that camera.
     package var ground: Ground
-    /// The unit direction to the sun, or nil if it is unknown.
+    /// The unit direction to the sun, which may be below the horizon, or nil if it is unknown.
     package var sun: Vector3?
 
     package init(camera: Camera, ground: Ground, sun: Vector3?) {
@@ -45,7 +45,8 @@ struct PosedSnapshot: Sendable {
             if let mask { mask_cells(mask.bytes, Int32(mask.size.width), Int32(mask.size.height), cells) }
         }
         var view = self.view(of: snapshot, at: .zero)
-        reading = Pinned([read_view(&view, Float3(viewpoint.sun ?? .zero))])
+        let risen = viewpoint.sun.flatMap { $0.z > 0 ? $0 : nil }
+        reading = Pinned([read_view(&view, Float3(risen ?? .zero))])
     }
 
     /// Describes the snapshot to C. The result is valid while both the snapshot and this value live.
@@ -53,7 +54,9 @@ struct PosedSnapshot: Sendable {
         let (turn, ground) = (viewpoint.camera.attitude.worldFromCamera, viewpoint.ground)
         return CameraView(
             pixels: snapshot.pixels.start, cells: snapshot.cells.start, is_masked: maskedCells.start,
-            lens: LensTable(rays: lens.rays.start, places: lens.places.start, reach: Float(lens.reach)),
+            lens: LensTable(
+                rays: lens.rays.start, places: lens.places.start, reach: Float(lens.reach),
+                is_sphere: lens.lens.model == .equirectangular),
             right: Float3(turn * .unitX), down: Float3(turn * .unitY), forward: Float3(turn * .unitZ),
             position: Float3(position), normal: Float3(ground.normal),
             height: Float(max(-ground.point.dot(ground.normal), Self.leastHeight)))

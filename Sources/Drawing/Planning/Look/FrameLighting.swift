@@ -22,8 +22,8 @@ package struct FrameLighting {
     private static let lampHeights = (off: 0.05, on: -0.05)
     /// A camera's shutter speeds, per second.
     private static let shutterSpeeds = (night: 60.0, cloud: 200.0, sun: 800.0)
-    /// A car that is out of view and more than this many of its lengths away casts no shadow into the picture.
-    private static let farthestShadow = 6.0
+    /// When a shadow is sought in the picture, the sun is taken to be at least this high. It is the sine of about 6°.
+    private static let lowestShadowSun = 0.1
 
     package let light: Light
     /// The measurements, or nil if the light is neutral.
@@ -32,9 +32,10 @@ package struct FrameLighting {
     /// Whether the sun is up, and the clock, the shadows or the scene gave its direction.
     package var knowsSun: Bool { light.sun != Self.standInSun }
 
-    /// `sun` is the direction to the sun, or nil if it is unknown.
-    fileprivate init(meter: LightMeter?, sun: Vector3?, settings: LightSettings) {
+    /// `found` is the direction to the sun before the keys are applied, or nil if it is unknown.
+    fileprivate init(meter: LightMeter?, sun found: Vector3?, settings: LightSettings) {
         var light = Light.neutral
+        let sun = settings.applied(toSun: found)
         let sky = meter?.skyOnRoad ?? Surroundings.neutral.ambient(facing: .unitZ)
         if let meter {
             let risen = sun.flatMap { $0.z > Self.lowestSun ? $0 : nil }
@@ -44,7 +45,7 @@ package struct FrameLighting {
             light.haze = Haze(radiance: meter.horizon, density: meter.haze)
             // A camera brightens dusk until it looks like a dull day, so the clock must tell them apart. But a daytime
             // sky when the sun should be long gone shows that the clock is wrong.
-            let dusk = sun.map { sun -> Double in
+            let dusk = (settings.elevation == nil ? found : sun).map { sun -> Double in
                 let isLate = 1 - sun.z.smoothStep(from: 1.5 * SunCheck.nightHeight, to: SunCheck.nightHeight)
                 return (1 - sun.z.smoothStep(from: Self.lampHeights.on, to: Self.lampHeights.off))
                     * (1 - isLate * meter.daytime) * (1 - meter.sunshine)
@@ -53,7 +54,7 @@ package struct FrameLighting {
             let speeds = Self.shutterSpeeds
             light.shutter = .seconds(
                 1 / speeds.cloud.mixed(with: speeds.sun, meter.sunshine).mixed(with: speeds.night, light.night))
-        } else if let sun, sun.z > Self.lowestMeasuredSun {
+        } else if let sun, sun.z > (sun == found ? Self.lowestMeasuredSun : Self.lowestSun) {
             light.sun = sun
         }
         if let strength = settings.sun {
@@ -77,10 +78,8 @@ package struct FrameLighting {
     /// Returns the light around a car. It is measured less finely for a car that is small in the picture.
     package func surroundings(of car: PlacedCar, seenBy camera: Camera) -> Surroundings {
         let length = car.shape.length * car.scale
-        guard let meter, car.visibility == .visible || car.ground.length < Self.farthestShadow * length else {
-            return .neutral
-        }
-        let pixels = car.visibility == .visible ? camera.lens.focal.x * length / max(car.ground.length, 1) : 0
+        guard let meter, car.visibility == .visible || isShadowInView(of: car, seenBy: camera) else { return .neutral }
+        let pixels = camera.lens.focal.x * length / max(car.ground.length, 1)
         let block = pixels > 160 ? 1 : pixels > 60 ? 2 : 4
         // The map covers the car and its shadow, up to twice the car's height long.
         let throwOfRoof = -light.sun.xy * (car.shape.height * car.scale / max(light.sun.z, 0.45))
@@ -99,6 +98,18 @@ package struct FrameLighting {
             glare: local.glare * max(Self.lowestMeasuredSun / light.sun.z, 1),
             flare: meter.black(near: car.worldFromModel * car.shape.bounds.centre, sun: light.sun) - meter.black)
     }
+
+    /// Whether a car's shadow may reach into the picture. It errs towards yes.
+    private func isShadowInView(of car: PlacedCar, seenBy camera: Camera) -> Bool {
+        let length = car.shape.length * car.scale
+        let reach = Vector3(-light.sun.xy * (car.shape.height * car.scale / max(light.sun.z, Self.lowestShadowSun)), 0)
+        let picture = PixelBox(low: .zero, high: Vector2(Double(camera.size.width), Double(camera.size.height)))
+        return [0, 0.5, 1].map { car.ground + reach * $0 }.contains { point in
+            let margin = 2 * camera.lens.focal.x * length / max(point.length, 1)
+            return point.length < 2 * length
+                || camera.pixel(of: point).map { picture.contains($0, margin: margin) } == true
+        }
+    }
 }
 
 extension Scene {
@@ -108,20 +119,8 @@ extension Scene {
             LightMeter(snapshots, mask: observations.mask) { viewpoint(at: $0, sunPath: path) }
         }
         let instant = clock.instant(at: videoTime)
-        let sun = cameraTrack.camera(at: instant).position.flatMap {
-            self.sun(on: path, at: instant, from: $0.coordinate)
-        }
+        let sun = cameraTrack.camera(at: instant).position.flatMap { path.direction(at: instant, from: $0.coordinate) }
         return FrameLighting(meter: meter, sun: sun, settings: settings.light)
-    }
-
-    /// Returns the direction to the sun, after `light.azimuth` and `light.elevation` have been applied.
-    private func sun(on path: SunPath, at instant: Instant, from place: Coordinate) -> Vector3? {
-        let (found, keys) = (path.direction(at: instant, from: place), settings.light)
-        guard keys.azimuth != nil || keys.elevation != nil else { return found }
-        let base = found.flatMap { $0.z > 0 ? $0 : nil } ?? Light.neutral.sun
-        return Vector3(
-            bearing: keys.azimuth.map(Angle.degrees) ?? .bearing(of: base.xy),
-            elevation: keys.elevation.map(Angle.degrees) ?? base.elevation)
     }
 
     /// Describes the camera at a time in the video to the light meter. Returns nil if the camera has no position.
@@ -131,8 +130,19 @@ extension Scene {
         guard let place = camera.position?.coordinate,
             let ground = road.ground(under: VehicleState(coordinate: place), from: camera, at: instant)
         else { return nil }
-        let sun = self.sun(on: sunPath, at: instant, from: place)
-        return Viewpoint(camera: camera, ground: ground, sun: sun.flatMap { $0.z > 0 ? $0 : nil })
+        let sun = settings.light.applied(toSun: sunPath.direction(at: instant, from: place))
+        return Viewpoint(camera: camera, ground: ground, sun: sun)
+    }
+}
+
+extension LightSettings {
+    /// Returns the direction to the sun after `light.azimuth` and `light.elevation` have been applied.
+    fileprivate func applied(toSun found: Vector3?) -> Vector3? {
+        guard azimuth != nil || elevation != nil else { return found }
+        let base = found.flatMap { $0.z > 0 ? $0 : nil } ?? Light.neutral.sun
+        return Vector3(
+            bearing: azimuth.map(Angle.degrees) ?? .bearing(of: base.xy),
+            elevation: elevation.map(Angle.degrees) ?? base.elevation)
     }
 }
 

@@ -15,8 +15,8 @@ package struct Light: Equatable, Sendable {
     package var sun: Vector3
     /// The irradiance, over pi, of a surface that faces the sun. It is zero under thick cloud and at night.
     package var sunlight: Vector3
-    /// The sun's apparent radius, which sets the softness of shadows and the size of glints. It is 0.27° in clear air,
-    /// and grows to some 15° behind thin cloud.
+    /// The sun's apparent radius, which sets the softness of shadows and the size of glints. It is 0.5° in clear air,
+    /// with the glow around it, and grows to some 15° behind thin cloud.
     package var sunRadius: Angle
     package var tone: ToneCurve
     package var haze: Haze
@@ -62,10 +62,6 @@ package struct Haze: Equatable, Sendable {
     package var radiance = Vector3.zero
     /// The extinction coefficient, per metre. It is 0 in clear air.
     package var density = 0.0
-
-    package func applied(to own: Vector3, at distance: Double) -> Vector3 {
-        radiance.mixed(with: own, exp(-density * distance))
-    }
 }
 
 /// The light around one car, apart from the sun's disc.
@@ -104,24 +100,6 @@ package struct Surroundings: Equatable, Sendable {
             Vector3(roadAlbedo.x * falling.x, roadAlbedo.y * falling.y, roadAlbedo.z * falling.z)
         }
         return (reflected(light.sunlight * (max(light.sun.z, 0) * glare)), reflected(ambient(facing: .unitZ)))
-    }
-
-    /// Returns the level that the road has in the picture where the given shares of the sun and the sky reach it.
-    ///
-    /// A drawn shadow multiplies the footage by the ratio of two such levels. Before it, `sun` is the sun map's
-    /// visibility and `sky` is 1. After it, each is reduced by the share that the car blocks. So road that is already
-    /// in real shade loses no sunlight a second time.
-    package func roadLevel(sun: Double, sky: Double, in light: Light, at distance: Double) -> Vector3 {
-        let road = roadRadiance(in: light)
-        let radiance = road.bySun * sun + road.bySky * sky
-        return light.tone.level(of: light.haze.applied(to: radiance, at: distance))
-    }
-
-    /// Returns the share of its level that sunlit road keeps in a shadow that blocks the sun alone, for each channel.
-    package func shadowFactor(in light: Light, at distance: Double) -> Vector3 {
-        let lit = roadLevel(sun: 1, sky: 1, in: light, at: distance)
-        let shaded = roadLevel(sun: 0, sky: 1, in: light, at: distance)
-        return Vector3(shaded.x / max(lit.x, 1e-6), shaded.y / max(lit.y, 1e-6), shaded.z / max(lit.z, 1e-6))
     }
 
     /// An open road under a pale sky, to go with `Light.neutral`.

@@ -87,7 +87,8 @@ package struct SunCheck: Sendable {
     /// `snapshots` are from all over the video, in order of time.
     package init(of scene: Scene, snapshots: [Snapshot], mask: RGBAImage?) {
         let stated = scene.statedSunPath
-        let samples = scene.settings.light.azimuth == nil ? Self.samples(of: scene, snapshots, mask: mask) : []
+        let isSetByHand = scene.settings.light.azimuth != nil && scene.settings.light.elevation != nil
+        let samples = isSetByHand ? [] : Self.samples(of: scene, snapshots, mask: mask)
         guard let first = samples.first else {
             (path, notes) = (stated, [])
             return
@@ -119,7 +120,8 @@ package struct SunCheck: Sendable {
             let hint = angles.map(SunPath.hinted).max { score(of: $0) < score(of: $1) } ?? .unknown
             path = score(of: hint) >= Self.leastHint ? hint : .unknown
         }
-        notes = path == stated || stated == .unknown ? [] : [Self.note(on: path, at: first)]
+        let isWorthSaying = path != stated && stated != .unknown && scene.settings.light.azimuth == nil
+        notes = isWorthSaying ? [Self.note(on: path, at: first)] : []
     }
 
     private static func samples(of scene: Scene, _ snapshots: [Snapshot], mask: RGBAImage?) -> [Sample] {

@@ -11,6 +11,11 @@ extension FramePlan {
     fileprivate var skylight: Double { cars[0].surroundings.ambient(facing: .unitZ).luminance }
     fileprivate var sunOnRoad: Double { light.sunlight.luminance * light.sun.z }
 
+    /// The green level of something that is 12 m away.
+    fileprivate func level(of radiance: Vector3) -> Double {
+        light.tone.level(of: light.haze.radiance.mixed(with: radiance, exp(-12 * light.haze.density))).y
+    }
+
     /// The share of the sun that reaches the road at a place, in metres north of the camera.
     fileprivate func sunlit(north: Double) -> Double {
         let map = cars[0].surroundings.sunMap
@@ -38,7 +43,8 @@ struct MeasuredLightTests {
         let footage =
             gamma == 2.2 ? try Self.sunny.get() : try LitStreet(sunlight: 2, skylight: 0.4, gamma: gamma).filmed()
         let plan = try footage.plans(of: [4])[0]
-        let kept = plan.cars[0].surroundings.shadowFactor(in: plan.light, at: 12).y
+        let road = plan.cars[0].surroundings.roadRadiance(in: plan.light)
+        let kept = plan.level(of: road.bySky) / plan.level(of: road.bySky + road.bySun)
         #expect(abs(kept - pow(0.2 / 1.2, 1 / gamma)) < 0.05)
         #expect(abs(plan.light.tone.gamma - gamma) < 0.3)
     }
@@ -82,8 +88,8 @@ struct MeasuredLightTests {
         #expect(abs(plan.light.haze.density - fog) <= fog / 2)
         // A window that is as far away as the car.
         let window = 0.002 * 0.33 * exp(-fog * 12) + 0.6 * (1 - exp(-fog * 12))
-        let drawn = plan.light.tone.level(of: plan.light.haze.applied(to: Vector3(1, 1, 1) * (0.002 * 0.33), at: 12))
-        #expect(abs(drawn.y - (black + (1 - black) * pow(window, 1 / 2.2))) < 0.08)
+        let drawn = plan.level(of: Vector3(1, 1, 1) * (0.002 * 0.33))
+        #expect(abs(drawn - (black + (1 - black) * pow(window, 1 / 2.2))) < 0.08)
     }
 
     @Test func lampsAreLitInTheDark() throws {
@@ -109,5 +115,8 @@ struct MeasuredLightTests {
 
         let neutral = try Self.sunny.get().project(["light.auto=false"], hoursLate: 13).plans(of: [4])[0]
         #expect(neutral.light == .neutral && neutral.cars[0].surroundings == .neutral && neutral.finish == nil)
+
+        let low = try Self.sunny.get().project(["light.auto=false", "light.azimuth=90", "light.elevation=10"])
+        #expect(try abs(low.plans(of: [4])[0].light.sun.elevation.degrees - 10) < 1e-6)
     }
 }
