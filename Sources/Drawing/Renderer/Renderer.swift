@@ -46,6 +46,9 @@ package final class Renderer {
         try sprites(for: plan).patches(in: plan.framing.size)
     }
 
+    /// Draws the plan's cars and discards them. A later plan with the same models and lens then needs no compiling.
+    package func compileShaders(for plan: FramePlan) throws(Failure) { _ = try spritesInScene(for: plan) }
+
     /// Draws the plan, and returns the whole picture with premultiplied alpha. `background` must be opaque, and must
     /// have the same size as the plan's picture.
     package func picture(of plan: FramePlan, over background: RGBAImage? = nil)

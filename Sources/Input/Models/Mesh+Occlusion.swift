@@ -14,7 +14,12 @@ package struct RoadCells: Equatable, Sendable {
     package init(from low: Vector2, to high: Vector2, road: Double, cell: Double, block: Int = 1) {
         let step = cell * Double(block)
         let first = Vector2((low.x / step).rounded(.down), (low.y / step).rounded(.down))
-        let counts = [high.x / step - first.x, high.y / step - first.y].map { $0.rounded(.up).integer(in: 1...1000) }
+        // Mesa's software renderer compiles every shader again when a texture's side becomes a power of two, which
+        // takes half a second. So no side is one.
+        let counts = [high.x / step - first.x, high.y / step - first.y].map { blocks -> Int in
+            let count = blocks.rounded(.up).integer(in: 3...1000)
+            return count.nonzeroBitCount == 1 ? count + 1 : count
+        }
         (corner, self.cell) = (Vector3(first * step, road), cell)
         size = PixelSize(width: counts[0] * block, height: counts[1] * block)
     }

@@ -35,6 +35,9 @@ struct Pipeline: Sendable {
     private typealias Observed = (index: Int, footage: VideoFrame?, observations: [FrameObservations])
     private typealias Planned = (index: Int, footage: VideoFrame?, plans: [FramePlan])
 
+    /// Frames with so many pixels in all can wait to be drawn. Decoding then goes on while the shaders are compiled.
+    private static let queuedPixels = 25_000_000
+
     /// The panes from left to right. They share one video.
     let panes: [Pane]
     /// Each pane's size.
@@ -53,7 +56,8 @@ struct Pipeline: Sendable {
     ) throws {
         guard !frames.isEmpty else { return }
         let observed = BoundedQueue<Observed>(capacity: 1)
-        let planned = BoundedQueue<Planned>(capacity: 2)
+        let planned = BoundedQueue<Planned>(
+            capacity: (Self.queuedPixels / (video.size.width * video.size.height)).clamped(to: 2...12))
         let drawn = BoundedQueue<DrawnFrame>(capacity: 2)
         let written = Locked(0)
         let total = Double(frames.count)
@@ -75,7 +79,7 @@ struct Pipeline: Sendable {
                 planned.close()
                 drawn.close()
             }
-            try draw(from: planned, into: drawn)
+            try draw(from: planned, into: drawn, first: frames.first)
         }
         let writing = (0..<writers).map { _ in
             Worker("write") {
@@ -136,12 +140,17 @@ struct Pipeline: Sendable {
         }
     }
 
-    private func draw(from planned: BoundedQueue<Planned>, into drawn: BoundedQueue<DrawnFrame>) throws {
+    private func draw(from planned: BoundedQueue<Planned>, into drawn: BoundedQueue<DrawnFrame>, first: Int?) throws {
         // Each pane has its own renderer, because a renderer caches what it drew and reuses it in the next frame.
         let renderers = try panes.map { pane in
             let renderer = try Renderer()
             renderer.models = pane.project.models
             return renderer
+        }
+        if let first, contents != .plate {
+            // The first frame's light takes a while to measure. Drawing its cars now compiles the shaders meanwhile.
+            let plan = panes[0].project.scene.plan(at: video.frameTimes[first], size: size)
+            try renderers[0].compileShaders(for: plan)
         }
         while let (index, footage, plans) = planned.pop() {
             let frame = DrawnFrame(

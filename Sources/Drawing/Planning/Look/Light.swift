@@ -132,9 +132,9 @@ package struct SunMap: Equatable, Sendable {
     /// The east and north of the grid's middle, and the length of its side, in metres.
     package var centre = Vector2.zero
     package var side = 1.0
-    /// The number of cells along a side. It is at most 128, and may be 1.
-    package var count = 1
+    /// The number of cells along a side. It is at most 128, and is not a power of two, for the reason that `RoadCells` gives.
+    package var count = 3
     /// 255 in full sun and 0 in shade. Columns run east and rows run north, as a texture's coordinates would:
     /// `(place - centre) / side + 0.5`. Interpolate between cells.
-    package var cells: [UInt8] = [255]
+    package var cells = [UInt8](repeating: 255, count: 9)
 }

@@ -57,7 +57,8 @@ package final class DecodedFootage {
         let supply = Supply(footage: self, index: index, reach: reach)
         // Fetch the look first if any observer needs it, because it uses the earliest frames.
         if observers.contains(where: \.needsLook) { _ = try supply.look() }
-        sunNotes = observers.first?.survey?.sun.notes ?? []
+        let survey = observers.lazy.compactMap(\.survey).first
+        (sunNotes, keyframes.known) = (survey?.sun.notes ?? [], survey?.snapshots ?? [])
         return try observers.map { try $0.observations(from: supply, size: size) }
     }
 

@@ -76,6 +76,8 @@ struct KeyframeReader {
     private let reader: VideoReader
     /// The snapshots of the latest request, by frame number.
     private var kept: [Int: Snapshot] = [:]
+    /// Snapshots of keyframes that were decoded elsewhere.
+    var known: [Snapshot] = []
 
     init(_ video: VideoSource) { (self.video, reader) = (video, video.reader(quality: .keyframes)) }
 
@@ -97,7 +99,9 @@ struct KeyframeReader {
         kept = kept.filter { wanted.contains($0.key) }
         // A decoding error is ignored here, because it is reported when the frame itself is needed.
         for number in wanted where kept[number] == nil {
-            kept[number] = (try? reader.frame(at: number)).map(Snapshot.init(of:))
+            kept[number] =
+                known.first { $0.time == video.frameTimes[number] }
+                ?? (try? reader.frame(at: number)).map(Snapshot.init(of:))
         }
         return wanted.compactMap { kept[$0] }
     }
