@@ -111,13 +111,15 @@ extension Scene {
         let look = settings.light.isAutomatic ? observations.look : nil
         let (passed, ahead) = (waypoints(for: placement), waypointsAhead(for: placement))
         let objects = detections?.appearances(at: videoTime, seenBy: placement.camera) ?? []
+        // What lies on the road is drawn in the footage's pixels, and so looks the same however that is cropped.
+        let inFootage = Layout(size: framing.footage)
         let plan = FramePlan(
             framing: framing, placement: placement, light: lighting.light, quality: settings.light.quality,
             effort: effort, mask: observations.mask, occlusion: Occlusion(occlusionStyle, matte: observations.matte),
             finish: look.map { Finish($0, for: placement, videoSize: self.size) },
-            trails: pathsAhead(for: placement, along: ahead, in: layout)
-                + trails(for: placement, along: passed, in: layout),
-            rings: rings(for: placement, among: objects, in: layout), cars: cars,
+            trails: pathsAhead(for: placement, along: ahead, in: inFootage)
+                + trails(for: placement, along: passed, in: inFootage),
+            rings: rings(for: placement, among: objects, in: inFootage), cars: cars,
             pointers: pointers.filter(\.isDrawn).sorted { $0.metres > $1.metres }, hud: hud)
         let onRoad = zip(passed, ahead).map(+)
         return (plan, occluders(for: placement, trails: onRoad, objects: objects, observations: observations))
