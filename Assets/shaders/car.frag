@@ -36,6 +36,9 @@ out vec4 result;
 
 // The least radius of the sun's reflection, in radians. No real panel is smoother, and a lens spreads a glint too.
 const float narrowest = 0.025;
+// The sky is very bright around the sun, where a camera sees only white. This is the square of that aureole's radius in
+// radians, and its light as a share of the sun's.
+const float aureoleWidth = 0.07, aureoleShare = 0.15;
 // A surface that lets less than this share of the light through is drawn with the opaque ones.
 const float leastThrough = 0.03;
 
@@ -138,11 +141,11 @@ void main() {
     vec3 turnX = dFdx(ray), turnY = dFdy(ray), offSun = ray - sun;
     float turn = min(dot(turnX, turnX) + dot(turnY, turnY), 0.1);
     float width = narrowest * narrowest + sunRadius * sunRadius + turn;
-    float root = dot(offSun, offSun) + width;
+    vec2 widths = vec2(width, width + aureoleWidth), roots = dot(offSun, offSun) + widths;
 
     vec4 cell = textureLod(shadowMap, underSun.xy, 0.0);
     float inSun = cell.g * clamp(1.4 + 24.0 * (underSun.z - cell.r), 0.0, 1.0);
-    float glint = inSun * 2.0 * width * width / (root * root * root);
+    float glint = inSun * 2.0 * dot(widths * widths / (roots * roots * roots), vec2(1.0, aureoleShare));
     vec3 mirrored = radianceAround(surroundings, ragged(ray, turn)) + sunlight * glint;
     vec3 radiance = parts[0] + parts[1] * (max(toSun, 0.0) * inSun) + parts[2] * mirrored;
 

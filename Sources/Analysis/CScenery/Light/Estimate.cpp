@@ -21,8 +21,6 @@ constexpr float fewEdges = 0.005F, manyEdges = 0.016F;
 /// Under a blue sky, the sun is on the road as the road's radiance rises through these shares of the sky's. At dusk the
 /// sky is blue too, but the road reflects only a tenth of it. A grey sky lights the road better, so it takes more.
 constexpr float skylitRoad = 0.1F, sunlitRoad = 0.2F, cloudlitRoad = 0.45F, sunlitRoadUnderCloud = 0.8F;
-/// A bright road under a grey sky may also be snow, or the floor of a lit tunnel, so it counts only this much.
-constexpr float greySkyTrust = 0.3F;
 /// The sun sets as its height falls through this range on either side of the horizon, which is the sine of about 2°.
 constexpr float sunsetHeight = 0.03F;
 /// The albedo of worn asphalt, and the range from new asphalt to concrete.
@@ -100,7 +98,7 @@ Weather weatherOf(Views views, Float3 sun) {
         const float skySeen = smoothStep(seen.sky_share, 0, ampleSky) * (1 - seen.clipped);
         const float overSky = std::pow(luminance(seen.road) / luminance(seen.sky), displayGamma);
         const float isBlue = smoothStep(seen.blue, paleSky, blueSky);
-        const float isLit = mixed(greySkyTrust * smoothStep(overSky, cloudlitRoad, sunlitRoadUnderCloud),
+        const float isLit = mixed(smoothStep(overSky, cloudlitRoad, sunlitRoadUnderCloud),
                                   smoothStep(overSky, skylitRoad, sunlitRoad), isBlue);
         bySky.add(day * skySeen * isLit, one.lasting);
         // A road that is this dark beside a grey sky has no sun on it, whatever marks it has.

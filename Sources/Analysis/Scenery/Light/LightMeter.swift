@@ -61,6 +61,8 @@ package struct LightMeter {
     package var sunshine: Double { Double(estimate.sunshine) }
     package var darkness: Double { Double(estimate.darkness) }
     package var daytime: Double { Double(estimate.daytime) }
+    /// From 0 to 1: how plainly the sky is clear, because it is blue or because shadows have sharp edges.
+    package var clearSky: Double { Double(estimate.blue) }
 
     /// For bearings at equal steps clockwise from north, the logarithm of how well a sun there explains the current
     /// frame.

@@ -62,13 +62,15 @@ package struct FrameLighting {
             light.sunlight =
                 color * (strength * sky.luminance / color.luminance / max(light.sun.z, Self.lowestMeasuredSun))
         }
-        if meter != nil {
+        if let meter {
             let strength = light.sunlight.luminance * max(light.sun.z, Self.lowestMeasuredSun) / sky.luminance
             // A sun whose place is a guess casts a soft shadow, which is less plainly wrong.
             let clearness =
                 light.sun == Self.standInSun
                 ? 0.8 : strength.smoothStep(from: Self.sunStrengths.veiled, to: Self.sunStrengths.clear)
-            light.sunRadius = .degrees(Self.sunRadii.veiled.mixed(with: Self.sunRadii.clear, clearness))
+            // So does one that only a bright road under a grey sky suggests, since that road may be snow.
+            let evidence = settings.sun == nil ? meter.clearSky.smoothStep(from: 0, to: 0.5) : 1
+            light.sunRadius = .degrees(Self.sunRadii.veiled.mixed(with: Self.sunRadii.clear, clearness * evidence))
             if strength < 1e-3 { light.sunlight = .zero }
         }
         light.tone.exposure = pow(2, settings.exposure)

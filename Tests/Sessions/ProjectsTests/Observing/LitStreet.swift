@@ -26,13 +26,16 @@ struct LitStreet {
     var fog = 0.0
     /// The factor on the exposure from 2.4 s on.
     var laterExposure = 1.0
+    var roadAlbedo = 0.12
+    /// Whether the sky is blue even if there is no sunlight.
+    var isClear = false
 
     private static let script = """
         import sys, numpy as np
-        sunlight, skylight, gamma, black, fog, later, bearing, elevation, rate = map(float, sys.argv[2:])
+        sunlight, skylight, gamma, black, fog, later, bearing, elevation, rate, albedo, clear = map(float, sys.argv[2:])
         b, e = np.radians([bearing, elevation])
         sun = np.array([np.sin(b) * np.cos(e), np.cos(b) * np.cos(e), np.sin(e)])
-        clear = sunlight > 0
+        clear = clear or sunlight > 0
         from_sun, from_sky = sunlight * np.array([1.04, 1, 0.9]), skylight * np.array([0.8, 1, 1.4] if clear else [1, 1, 1])
         sky = from_sky * np.array([0.9, 1.5, 1.9]) if clear else from_sky
         across, up = np.meshgrid((np.arange(256) - 127.5) / 200, (95.5 - np.arange(192)) / 200)
@@ -44,7 +47,7 @@ struct LitStreet {
             for time in np.arange(0, 5, 1 / rate):
                 north = 8 * time + ahead
                 lit = ((north - east * sun[1] / sun[0]) % 7 > 1.6) & ((north < 30) | (north > 42))
-                road = np.where(abs(east - 1.8) < 0.06, 0.6, 0.12)[..., None] * (from_sky + from_sun * lit[..., None])
+                road = np.where(abs(east - 1.8) < 0.06, 0.6, albedo)[..., None] * (from_sky + from_sun * lit[..., None])
                 paint = np.where((east > 0)[..., None], [0.45, 0.12, 0.1], [0.45, 0.42, 0.33])
                 paint[(north % 4 < 1.2) & (abs(height - 1.6) < 0.7)] = 0.002
                 facing = np.maximum(-np.sign(east) * sun[0], 0)[..., None] / sun[2]
@@ -87,7 +90,10 @@ struct LitStreet {
         let footage = Footage()
         let raw = footage.scratch.path("street.rgb")
         let numbers = [sunlight, skylight, gamma, black, fog, laterExposure, Self.sun.bearing, Self.sun.elevation]
-        try run([Repository.python, "-c", Self.script, raw] + numbers.map { "\($0)" } + ["\(Self.frameRate)"])
+        try run(
+            [Repository.python, "-c", Self.script, raw] + numbers.map { "\($0)" } + [
+                "\(Self.frameRate)", "\(roadAlbedo)", isClear ? "1" : "0",
+            ])
         try ffmpeg(
             "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "256x192", "-r", "\(Self.frameRate)", "-i", raw, "-g", "3",
             "-crf", "10", "-preset", "ultrafast", "-pix_fmt", "yuv420p", footage.scratch.path("street.mp4"))

@@ -92,6 +92,19 @@ struct MeasuredLightTests {
         #expect(abs(drawn - (black + (1 - black) * pow(window, 1 / 2.2))) < 0.08)
     }
 
+    @Test func snowUnderCloudGetsNoHardShadow() throws {
+        let light = try LitStreet(sunlight: 0, skylight: 0.6, roadAlbedo: 0.8).filmed().plans(of: [8])[0].light
+        #expect(light.sunlight == .zero || light.sunRadius.degrees > 10)
+    }
+
+    /// By PyEphem, the sun is about 4° below the horizon at 19:42.
+    @Test func aBrightRoadUnderABlueSkyIsNotSunlitAfterSunset() throws {
+        let footage = try LitStreet(sunlight: 0, skylight: 0.3, roadAlbedo: 0.4, isClear: true).filmed()
+        let light = try footage.project(hoursLate: 10.7).plans(of: [8])[0].light
+        #expect(light.sunlight == .zero && light.night > 0.9)
+        withExtendedLifetime(footage) {}
+    }
+
     @Test func lampsAreLitInTheDark() throws {
         let plan = try LitStreet(sunlight: 0, skylight: 0.01).filmed().plans(of: [8])[0]
         #expect(plan.light.night == 1)
