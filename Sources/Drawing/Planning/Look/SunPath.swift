@@ -42,11 +42,14 @@ package struct SunCheck: Sendable {
     /// Scores are logarithms of likelihoods. The footage overrules the clock only if another path of the sun scores at
     /// least `leastScore`, and `leastLead` more than the clock's. Without a date, `leastScore` is enough.
     private static let leastScore = 2.5
-    private static let leastLead = 4.0
+    private static let leastLead = 3.0
     /// If the clock cannot be used, a bearing with this score is better than none.
     private static let leastHint = 0.5
     /// A bearing that fits no time of day needs a wrong heading too, so it starts this far behind.
     private static let bearingHandicap = 3.0
+    /// Beyond `latitude` degrees from the equator, the sun is hardly ever within `angle` of the pole's bearing. The
+    /// shadows give only a line, so a bearing at that end of it starts `handicap` farther behind.
+    private static let poleward = (latitude: 30.0, angle: Angle.degrees(50), handicap: 4.0)
     /// Each hour by which the clock would be off costs this much, unless the hours are those of the local time zone.
     private static let costOfAnHour = 0.15
     /// A view counts in full when the camera has moved this many metres since the one before, and `repeatedWeight` when
@@ -98,7 +101,13 @@ package struct SunCheck: Sendable {
             samples.reduce(0) { $0 + $1.daylight(against: path) } > Double(samples.count) / 2
         }
         func handicap(of path: SunPath) -> Double {
-            guard case .clock(let hours) = path else { return Self.bearingHandicap }
+            guard case .clock(let hours) = path else {
+                let north = path.direction(at: first.instant, from: first.place)?.xy.normalized.y ?? 0
+                let isPoleward =
+                    abs(first.place.latitude) > Self.poleward.latitude
+                    && (first.place.latitude > 0 ? north : -north) > Self.poleward.angle.cosine
+                return Self.bearingHandicap + (isPoleward ? Self.poleward.handicap : 0)
+            }
             // Summer time and the drawing of borders put a zone up to about two hours ahead of its longitude.
             let isLocalTime = (-0.75...2.25).contains(Double(-hours) - first.place.longitude / 15)
             return isLocalTime ? 0 : Self.costOfAnHour * Double(abs(hours))
@@ -117,7 +126,9 @@ package struct SunCheck: Sendable {
         } else if stated != .unknown, !isRuledOut(stated) {
             path = stated
         } else {
-            let hint = angles.map(SunPath.hinted).max { score(of: $0) < score(of: $1) } ?? .unknown
+            let hint =
+                angles.map(SunPath.hinted).max { score(of: $0) - handicap(of: $0) < score(of: $1) - handicap(of: $1) }
+                ?? .unknown
             path = score(of: hint) >= Self.leastHint ? hint : .unknown
         }
         let isWorthSaying = path != stated && stated != .unknown && scene.settings.light.azimuth == nil
