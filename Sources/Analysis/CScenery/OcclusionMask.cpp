@@ -59,7 +59,7 @@ bool find_hidden(DepthEvidence evidence, Grey full, int left, int top, int width
     if (hasPicture && evidence.neighbour_count > 0) {
         Raster nearer = sweepPlanes(evidence, picture, drawn);
         for (ptrdiff_t i = 0; i < evidence.object_count; i++) {
-            if (evidence.objects[i].is_moving) clearMovingObject(evidence.objects[i], cells, nearer);
+            if (evidence.objects[i].is_moving) clearMovingObject(evidence.objects[i], cells, picture, nearer);
         }
         for (size_t i = 0; i < hidden.size(); i++) hidden.values[i] = std::max(hidden.values[i], nearer.values[i]);
     }

@@ -73,7 +73,7 @@ struct GuidedFilter {
 Raster sweepPlanes(const DepthEvidence &evidence, const Raster &picture, const Raster &drawn);
 
 /// Lowers the plane sweep's scores to zero in and around an object that moves, because parallax misjudges its depth.
-void clearMovingObject(const DetectedObject &object, Lattice cells, Raster &scores);
+void clearMovingObject(const DetectedObject &object, Lattice cells, const Raster &picture, Raster &scores);
 
 /// Raises the score in `hidden` for each cell that a detected object covers, if the object is in front of what is drawn
 /// there. `drawn` contains the inverse depths of what is drawn.

@@ -28,15 +28,21 @@ float middleOf(int cell, int start, Lattice cells) { return float(start) + (floa
 
 }  // namespace
 
-void clearMovingObject(const DetectedObject &object, Lattice cells, Raster &scores) {
+void clearMovingObject(const DetectedObject &object, Lattice cells, const Raster &picture, Raster &scores) {
     const bool isUpright = object.up_y != 0;
     const float margin = float(options.costRadius * cells.step);
     const float across = (isUpright ? object.half_width : object.half_height) + margin;
     const float down = (isUpright ? object.half_height : object.half_width) + margin;
+    // Burnt-out road matches at any depth, except where the object passes over it in the neighbouring frames. So it
+    // seems to be near for some way around the object.
+    const float blankReach = 2 * std::max(object.half_width, object.half_height);
     for (int row = 0; row < cells.rows; row++) {
-        if (std::abs(middleOf(row, cells.top, cells) - object.centre_y) > down) continue;
+        const float below = std::abs(middleOf(row, cells.top, cells) - object.centre_y) - down;
+        if (below > blankReach) continue;
         for (int column = 0; column < cells.columns; column++) {
-            if (std::abs(middleOf(column, cells.left, cells) - object.centre_x) <= across) *scores.at(column, row) = 0;
+            const float beside = std::abs(middleOf(column, cells.left, cells) - object.centre_x) - across;
+            const float reach = *picture.at(column, row) > options.burntOutLevel ? blankReach : 0;
+            if (std::max(below, beside) <= reach) *scores.at(column, row) = 0;
         }
     }
 }

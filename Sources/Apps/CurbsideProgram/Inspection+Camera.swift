@@ -66,7 +66,8 @@ extension Inspection {
             }
         let found = solve.fieldOfView.margin.map { "found in the picture to within \($0.degrees.fixed(1))°, \(model)" }
         let zoom = solve.report.zooms.upperBound / solve.report.zooms.lowerBound
-        return (found ?? "as stated or assumed") + (zoom > 1 ? "; it zooms by a factor of \(zoom.fixed(2))" : "")
+        return (found ?? "stated or assumed, and adjusted only if the picture disagrees")
+            + (zoom > 1 ? "; it zooms by a factor of \(zoom.fixed(2))" : "")
             + (solve.report.isShifted ? "; a stabiliser slides the picture" : "")
     }
 

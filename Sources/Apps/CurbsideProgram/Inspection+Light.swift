@@ -52,7 +52,7 @@ extension Inspection {
         }
         if strength > 0.01 {
             lines.append(
-                "Sunlight: \(strength.fixed(1)) times the sky's on the road, which keeps \((100 * kept).fixed(0))% of its level in shadow"
+                "Sunlight: \(strength.fixed(1)) times the sky's light; in the picture, a shadow is \((100 * kept).fixed(0))% as bright as the road beside it"
             )
         }
         let colors = [("sun", meter.sunOnRoad), ("sky", meter.skyOnRoad)].filter { strength > 0.01 || $0.0 == "sky" }
@@ -62,6 +62,9 @@ extension Inspection {
                 + "\(meter.gamma.fixed(1)) and black at level \(black.fixed(0))",
             "Air: " + (visibility.map { "hazy, with a visibility of about \($0.fixed(0)) m" } ?? "clear"),
         ]
+        if keys.sun != nil || keys.exposure != 0 {
+            lines.append("These are the footage's figures. On the cars, light.sun and light.exposure override them.")
+        }
         let numbers: [(String, Double?)] = [
             ("azimuth", lighting.knowsSun ? bearing : nil), ("elevation", lighting.knowsSun ? elevation : nil),
             ("sun", strength), ("shadow_level", kept), ("exposure", stops), ("gamma", meter.gamma), ("black", black),

@@ -66,7 +66,7 @@ package struct Detections: Sendable {
         package let kind: Kind
         package let box: PixelBox
         /// The middle of the object's nearest face, in metres east, north and up from the camera.
-        package let point: Vector3
+        package var point: Vector3
         package let isMoving: Bool
 
         package init(object: Int, kind: Kind, box: PixelBox, point: Vector3, isMoving: Bool) {

@@ -53,7 +53,9 @@ package struct Project: Sendable {
         var notes = sources.notes + prior.notes + driverNotes
         if sources.soughtLens.isAssumed, solve?.report.focalDeviation == nil {
             let isStillToFind = solved.isPending && sources.wantsSolve(over: prior)
-            notes.append(isStillToFind ? CameraSettings.soughtLensNote : CameraSettings.assumedLensNote)
+            let isAdjusted = abs(scene.lens.focal.x / sources.lens.focal.x - 1) > 0.01
+            let unknown = isAdjusted ? CameraSettings.roughLensNote : CameraSettings.assumedLensNote
+            notes.append(isStillToFind ? CameraSettings.soughtLensNote : unknown)
         }
         if settings.placement.ground == .road, solve?.road == nil, !solved.isPending {
             notes.append(

@@ -129,6 +129,9 @@ struct FoundCarTests {
         }
         #expect(try hidden("behind.csv") > 0.95)
         #expect(try hidden("before.csv") < 0.01)
+        // The van has no model here, so nothing nearer is drawn. A ghost just beyond it is hidden too.
+        try scratch.write("close.csv", log(east: 1.1, ahead: 6))
+        #expect(try hidden("close.csv") > 0.9)
         // The real car does not hide the model that stands for it.
         #expect(try trace(with: "hidden", "detections.file=boxes.csv", "driver.van.model=sedan").extra < 0.01)
     }

@@ -19,6 +19,8 @@ package struct DetectedObjects: Sendable {
     private static let mostBoxes = 100
     /// An object's distance is averaged over this many seconds on each side of a box, so that it changes steadily.
     private static let smoothingReach = 0.6
+    /// The seconds of boxes that may be needed to see that an object moves.
+    private static let settlingTime = 2.0
 
     /// The boxes of each object, in order of time. An object has the same number here as in `detections`.
     let objects: [[PlacedBox]]
@@ -96,6 +98,9 @@ package struct DetectedObjects: Sendable {
 
     private static func object(of boxes: [PlacedBox]) -> Detections.Object {
         var reach = 0
+        // It takes a few boxes to see that an object moves, so its first boxes get the verdict of the later ones.
+        let settled = boxes.partitionPoint { ($0.frame.instant - boxes[0].frame.instant).seconds > settlingTime }
+        let startsMoving = boxes[..<settled].contains(where: \.isMoving)
         let samples = boxes.indices.map { index in
             // The window is symmetric, so that it does not bias the distance of an approaching object.
             reach = min(reach + 1, index, boxes.count - 1 - index)
@@ -107,7 +112,8 @@ package struct DetectedObjects: Sendable {
             let eye = Vector3(boxes[index].frame.eye, 0)
             return Detections.Sample(
                 videoTime: boxes[index].frame.videoTime, sides: boxes[index].rays.map { eye + $0 * distance },
-                isMoving: boxes[index - reach...index + reach].contains(where: \.isMoving))
+                isMoving: (index < settled && startsMoving)
+                    || boxes[index - reach...index + reach].contains(where: \.isMoving))
         }
         return Detections.Object(kind: boxes[0].detection.kind, samples: samples)
     }

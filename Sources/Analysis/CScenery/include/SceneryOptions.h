@@ -63,6 +63,8 @@ typedef struct SceneryOptions {
     /// The variation, in grey levels, that noise and compression cause on a plain wall. Variation this small must not
     /// be mistaken for texture.
     OPTION(float, textureNoise, 2);
+    /// Above this grey level, the picture is taken to be burnt out, and to have no texture.
+    OPTION(float, burntOutLevel, 215);
     /// Costs are differences of normalised texture. They are capped here, so that one bad pixel cannot decide a match.
     OPTION(float, largestCost, 1.2F);
     /// The cost of a cell that is outside every neighbouring frame. It is about the cost of comparing two unrelated

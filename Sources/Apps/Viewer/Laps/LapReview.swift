@@ -25,7 +25,7 @@ struct LapReview {
     /// The rider's lap that is being studied.
     private(set) var row: LapSheet.Row
     /// The lap that was asked for as the other lap, if any.
-    private var wanted: Pick?
+    private(set) var wanted: Pick?
     /// The lap that `row` is compared with.
     private(set) var other = Pick(entry: 0, number: 0)
     private(set) var report: Result<LapReport, Failure> = .failure(Failure("no laps have been compared"))

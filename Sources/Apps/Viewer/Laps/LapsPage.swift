@@ -96,7 +96,8 @@ struct LapsPage {
         ui.text(
             lap == best ? "best" : (lap.duration - best.duration).signed(places: 3), in: row.cutLeft(72),
             lap == best ? Theme.good : Theme.muted, .right)
-        let tint = isOther ? Self.rival : compare.isLit ? Theme.text : Theme.faint
+        // The ghost stays the ghost while its own lap is compared with another.
+        let tint = (hasVideo ? pick == review.wanted : isOther) ? Self.rival : compare.isLit ? Theme.text : Theme.faint
         ui.text(hasVideo ? "Ghost" : "Against", in: button, tint, font: .small, .right)
 
         // Only the rider's laps can be studied, so a click anywhere on a friend's lap compares with it.

@@ -30,12 +30,13 @@ extension Scene {
         var walls: [Occluders.Wall] = []
         for (driver, (passed, placed)) in zip(drivers, zip(trails, placement.drivers)) where placed.settings.isShown {
             guard let car = placed.car else { continue }
+            let trail: [Ground] = passed.compactMap { $0.place?.ground }
+            for index in stride(from: 0, to: trail.count, by: trail.count / 24 + 1) { drawn.add(trail[index]) }
+            guard driver.settings.model != DriverSettings.noModel else { continue }
             // A ghost has no real car in the footage.
             let velocity = driver.isFilmed ? car.pose.course.map { $0.direction * car.pose.speed } : nil
             drawn.add(car.shape.bounds, worldFromModel: car.worldFromModel, velocity: Vector3(velocity ?? .zero, 0))
             drawn.add(Ground(point: car.ground, normal: -(car.attitude.worldFromBody * .unitZ)))
-            let trail: [Ground] = passed.compactMap { $0.place?.ground }
-            for index in stride(from: 0, to: trail.count, by: trail.count / 24 + 1) { drawn.add(trail[index]) }
             guard car.visibility == .visible else { continue }
             walls +=
                 crest(before: car, in: placement)
@@ -46,26 +47,31 @@ extension Scene {
             observations.pictures, observations.parallax, walls
         )
         occluders.depth = observations.depth.flatMap { DepthMap($0, scaledTo: roadPoints(in: placement)) }
-        occluders.objects = objects.filter { !mayBeCovered($0, among: objects, in: placement) }
+        occluders.objects = objects.map { behindOwnModel($0, among: objects, in: placement) }
         return occluders
     }
 
-    /// Whether an object is, or may be, the real car of a driver whose model is drawn. It must not hide that model, and
-    /// nor must a person whose box ends inside its box, such as a motorbike's rider.
-    private func mayBeCovered(
+    /// Returns an object moved back behind any drawn model whose real car it is, or may be. It then hides what is
+    /// farther, and not that model. So is a person whose box ends inside the real car's, such as a motorbike's rider.
+    private func behindOwnModel(
         _ object: Detections.Appearance, among objects: [Detections.Appearance], in placement: Placement
-    ) -> Bool {
-        zip(drivers, placement.drivers).contains { driver, placed in
+    ) -> Detections.Appearance {
+        let distances = zip(drivers, placement.drivers).compactMap { driver, placed -> Double? in
             guard driver.isFilmed, driver.settings.isShown, driver.settings.model != DriverSettings.noModel,
                 let car = placed.car
-            else { return false }
-            guard let own = objects.first(where: { $0.object == placed.object }) else {
-                let reach = (placed.error ?? 0) + car.shape.length / 2
-                return placed.object == nil && object.kind == .vehicle
-                    && (object.point.xy - car.ground.xy).length < reach
-            }
-            return object == own || (object.kind == .person && own.box.contains(object.box.sides[3]))
+            else { return nil }
+            let isOwn =
+                if let own = objects.first(where: { $0.object == placed.object }) {
+                    object == own || (object.kind == .person && own.box.contains(object.box.sides[3]))
+                } else {
+                    placed.object == nil && object.kind == .vehicle
+                        && (object.point.xy - car.ground.xy).length < (placed.error ?? 0) + car.shape.length / 2
+                }
+            return isOwn ? car.ground.length : nil
         }
+        var moved = object
+        moved.point = object.point.normalized * max(object.point.length, distances.max() ?? 0)
+        return moved
     }
 
     /// Returns the point on the road at `offset`, which is in metres east and north of the camera.

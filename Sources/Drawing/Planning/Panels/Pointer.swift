@@ -50,7 +50,7 @@ extension Scene {
         let all: [Pointer] = zip(placement.drivers, markColors).compactMap { driver, color in
             guard driver.settings.isShown, let car = driver.car else { return nil }
             // A ghost starts each lap at the camera's position, where there is no direction to point in.
-            guard driver.settings.lap == nil || car.fade > 0 else { return nil }
+            guard driver.settings.lap == nil || car.distance > car.shape.length / 2 else { return nil }
             let arrow = arrow(over: car, camera: placement.camera, in: layout)
             guard arrow != nil || settings.hud.isShown else { return nil }
             let (tip, direction, length) = arrow ?? marker(towards: car, camera: placement.camera, in: layout)

@@ -108,6 +108,7 @@ extension Zoom {
 
 extension CameraSettings {
     package static let soughtLensNote = Note.note("camera.fov is not set, so the lens is sought in the picture")
+    static let roughLensNote = Note.note("camera.fov is not set, and the picture shows the lens only roughly")
     static let assumedLensNote = Note.note(
         "camera.fov is not set, so \(usualFieldOfView.degrees.trimmed())° is assumed")
 }
