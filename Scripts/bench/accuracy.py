@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import versions
-from surveyed import Drive, Errors, moved, pixel, run, summary, table, trace
+from surveyed import Drive, Errors, drives_folder, moved, pixel, run, summary, table, trace
 
 Figures = dict[str, float]
 # Seconds by which the ghost is ahead, and by which the clock is wrong before `sync`.
@@ -263,9 +263,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="one simulated phone for each row, not five")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each row")
     options = parser.parse_args()
-    if "CURBSIDE_TEST_DATA" not in os.environ:
-        raise SystemExit("Set CURBSIDE_TEST_DATA to the folder of real recordings. docs/accuracy.md describes it.")
-    drives = Path(os.environ["CURBSIDE_TEST_DATA"]).resolve() / "drives"
+    drives = drives_folder()
     with tempfile.TemporaryDirectory() as work:
         os.environ["XDG_CACHE_HOME"] = f"{work}/cache"
         for name, measure in measurements(drives, Path(work), range(1, 2 if options.quick else 6)).items():

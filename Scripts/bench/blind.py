@@ -2,7 +2,6 @@
 """Makes the blind test of docs/light.md: 20 shuffled crops of cars, of which half are real and half are drawn."""
 
 import argparse
-import os
 import random
 import subprocess
 import tempfile
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from surveyed import Drive, Row, pixel, run, table, trace
+from surveyed import Drive, Row, drives_folder, pixel, run, table, trace
 
 # The frames' size and focal length in pixels, and their number in a second.
 WIDTH, HEIGHT, FOCAL, RATE = 1242, 374, 721.5, 10
@@ -90,9 +89,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a new folder for the crops; the answers are printed")
     parser.add_argument("--seed", type=int, default=1, help="picks other cars and frames")
     options = parser.parse_args()
-    if "CURBSIDE_TEST_DATA" not in os.environ:
-        raise SystemExit("Set CURBSIDE_TEST_DATA to the folder of real recordings. docs/accuracy.md describes it.")
-    drives, dice = Path(os.environ["CURBSIDE_TEST_DATA"]).resolve() / "drives", random.Random(options.seed)
+    drives, dice = drives_folder(), random.Random(options.seed)
     options.folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as work:
         street = Drive(drives / "kitti-0095", Path(work))

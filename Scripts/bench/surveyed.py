@@ -24,6 +24,12 @@ Row = dict[str, str]
 Errors = dict[int, complex]
 
 
+def drives_folder() -> Path:
+    if "CURBSIDE_TEST_DATA" not in os.environ:
+        raise SystemExit("Set CURBSIDE_TEST_DATA to the folder of real recordings. docs/accuracy.md describes it.")
+    return Path(os.environ["CURBSIDE_TEST_DATA"]).resolve() / "drives"
+
+
 def table(path: Path) -> list[Row]:
     return list(csv.DictReader(io.StringIO(path.read_text())))
 

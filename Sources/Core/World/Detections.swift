@@ -8,6 +8,9 @@ package struct PixelBox: Hashable, Sendable {
 
     package init(low: Vector2, high: Vector2) { (self.low, self.high) = (low, high) }
 
+    /// The box of a whole picture.
+    package init(_ size: PixelSize) { self.init(low: .zero, high: Vector2(Double(size.width), Double(size.height))) }
+
     /// The smallest box that contains the points. Nil if there are no points.
     package init?(around points: [Vector2]) {
         guard let box = Box(around: points.lazy.map { Vector3($0, 0) }) else { return nil }

@@ -75,12 +75,11 @@ void fillShadowMap(ShadowSources from, const uint8_t *opaqueHeights, const uint8
     Tally *table = calloc((size_t)(from.width + 1) * (from.height + 1), sizeof *table);
     if (!table) return;
     accumulate(&from, wholeHeights, table);
-    const bool isEven = from.sun.width * from.sun.height == 1;
     for (int y = 0; y < from.height; y++) {
         for (int x = 0; x < from.width; x++, pixels += 4) {
             const float window = skyWindow(&from, x, y);
             pixels[0] = opaqueHeights[y * from.width + x];
-            pixels[1] = isEven ? from.sun.cells[0] : (uint8_t)(sampled(&from.sun, x, y) + 0.5f);
+            pixels[1] = (uint8_t)(sampled(&from.sun, x, y) + 0.5f);
             pixels[2] = (uint8_t)(255 * sunBlocked(&from, table, x, y) + 0.5f);
             pixels[3] = window > 0 ? (uint8_t)(window * sampled(&from.sky, x, y) + 0.5f) : 0;
         }

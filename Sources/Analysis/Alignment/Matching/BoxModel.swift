@@ -87,7 +87,7 @@ struct BoxModel {
     /// and north of the camera. Some places around that one are tested.
     func viewShare(of offset: Vector2, in camera: Camera, at time: Instant) -> Double {
         guard let pose = logged(time), let ground = road.ground(under: pose, from: camera, at: time) else { return 0 }
-        let picture = PixelBox(low: .zero, high: Vector2(Double(camera.size.width), Double(camera.size.height)))
+        let picture = PixelBox(camera.size)
         let count = 8
         let inside = (0..<count).count { index in
             let place =

@@ -59,6 +59,7 @@ package struct CarMatch: Sendable {
     ) {
         var (accepted, candidates): ([BeamSearch.Choice], Set<Int>) = ([], [])
         let pauses = clock.pauses.map(\.missed)
+        func fitsAnotherDriver(_ segment: Int) -> Bool { rivals[segment]?.contains(segment) == true }
         for sighting in choices.runs(joinedWhere: { !$1.startsSighting }) {
             let gain =
                 choices[sighting.upperBound - 1].peak + MatchOptions.inViewGain
@@ -72,7 +73,7 @@ package struct CarMatch: Sendable {
             let isWorthAsking =
                 isAcceptable || choices[sighting].allSatisfy { !segments[$0.segment].isDriverMoving }
             // If much of a sighting may be another driver's, the rest is not trusted either.
-            let contested = choices[sighting].count { rivals[$0.segment]?.contains($0.segment) == true }
+            let contested = choices[sighting].count { fitsAnotherDriver($0.segment) }
             let isContested = !isMarked && Double(contested) >= MatchOptions.contestedShare * Double(sighting.count)
             for choice in choices[sighting] {
                 if let others = rivals[choice.segment] ?? (isContested ? [] : nil) {
@@ -103,8 +104,7 @@ package struct CarMatch: Sendable {
             (clock.instant(at: $0.times.upperBound) - clock.instant(at: $0.times.lowerBound)).seconds
                 >= MatchOptions.shortestCandidate
         }
-        let isShared = open.contains { rivals[$0]?.contains($0) == true }
-        if lasting.count > 1 || isShared { sightings.candidates = lasting }
+        if lasting.count > 1 || open.contains(where: fitsAnotherDriver) { sightings.candidates = lasting }
 
         guard let size = accepted.last?.size else { return }
         sightings.size = size

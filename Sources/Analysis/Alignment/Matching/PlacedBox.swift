@@ -108,7 +108,7 @@ struct PlacedBox: Sendable {
 
     private init(_ detection: Detection, in frame: DetectedFrame, road: any RoadSurface, isMasked: (Vector2) -> Bool) {
         let (camera, sides) = (frame.camera, detection.box.sides)
-        let picture = PixelBox(low: .zero, high: Vector2(Double(camera.size.width), Double(camera.size.height)))
+        let picture = PixelBox(camera.size)
         let rays = sides.map { camera.ray(through: $0 - Vector2(0.5, 0.5)) }
         let isCut = sides.map { side in
             let beyond = side + (side - detection.box.centre).normalized * (Self.edgeMargin * picture.high.x)

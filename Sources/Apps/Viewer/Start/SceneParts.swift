@@ -97,18 +97,16 @@ struct SceneParts: Sendable {
         var (names, models) = ([String](), parts(.model)[...])
         for driver in drivers {
             let given = keys.first {
-                $0.key == .driver($0.key.parts.dropFirst().first ?? "", "log") && $0.value == .text(driver.path)
+                $0.key == .driver($0.key.driverName ?? "", "log") && $0.value == .text(driver.path)
             }
-            let name = given?.key.parts[1] ?? FreeName.forDriver(withLog: driver.path, among: names)
+            let name = given?.key.driverName ?? FreeName.forDriver(withLog: driver.path, among: names)
             names.append(name)
             assignments.append(Assignment(.driver(name, "log"), .text(driver.path)))
             if let model = models.popFirst() {
                 assignments.append(Assignment(.driver(name, "model"), .text(Paths.resolved(model.path))))
             }
         }
-        let kept = keys.filter {
-            $0.key.parts[0] != "driver" || $0.key.parts.dropFirst().prefix(1).allSatisfy(names.contains)
-        }
+        let kept = keys.filter { $0.key.driverName.map(names.contains) ?? true }
         return SceneDocument(overrides: kept + assignments)
     }
 }

@@ -105,7 +105,7 @@ package struct FrameLighting {
     private func isShadowInView(of car: PlacedCar, seenBy camera: Camera) -> Bool {
         let length = car.shape.length * car.scale
         let reach = Vector3(-light.sun.xy * (car.shape.height * car.scale / max(light.sun.z, Self.lowestShadowSun)), 0)
-        let picture = PixelBox(low: .zero, high: Vector2(Double(camera.size.width), Double(camera.size.height)))
+        let picture = PixelBox(camera.size)
         return [0, 0.5, 1].map { car.ground + reach * $0 }.contains { point in
             let margin = 2 * camera.lens.focal.x * length / max(point.length, 1)
             return point.length < 2 * length

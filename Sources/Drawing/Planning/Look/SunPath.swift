@@ -112,23 +112,21 @@ package struct SunCheck: Sendable {
             let isLocalTime = (-0.75...2.25).contains(Double(-hours) - first.place.longitude / 15)
             return isLocalTime ? 0 : Self.costOfAnHour * Double(abs(hours))
         }
+        func netScore(of path: SunPath) -> Double { score(of: path) - handicap(of: path) }
+        func likeliest(of paths: [SunPath]) -> SunPath? { paths.max { netScore(of: $0) < netScore(of: $1) } }
         let angles = stride(from: 0.0, to: 360, by: 10).map(Angle.degrees)
         let shifts = stated == .unknown ? [] : (-12...12).map { SunPath.clock(hours: $0) }
         let candidates = (shifts + angles.map(SunPath.shadows)).filter { !isRuledOut($0) }
-        let best = candidates.max { score(of: $0) - handicap(of: $0) < score(of: $1) - handicap(of: $1) } ?? stated
+        let best = likeliest(of: candidates) ?? stated
 
-        let lead =
-            stated == .unknown || isRuledOut(stated)
-            ? .infinity : score(of: best) - handicap(of: best) - score(of: stated)
+        let lead = stated == .unknown || isRuledOut(stated) ? .infinity : netScore(of: best) - score(of: stated)
         let isOverruled = score(of: best) >= Self.leastScore && lead >= Self.leastLead
         if isOverruled {
             path = best
         } else if stated != .unknown, !isRuledOut(stated) {
             path = stated
         } else {
-            let hint =
-                angles.map(SunPath.hinted).max { score(of: $0) - handicap(of: $0) < score(of: $1) - handicap(of: $1) }
-                ?? .unknown
+            let hint = likeliest(of: angles.map(SunPath.hinted)) ?? .unknown
             path = score(of: hint) >= Self.leastHint ? hint : .unknown
         }
         let isWorthSaying = path != stated && stated != .unknown && scene.settings.light.azimuth == nil

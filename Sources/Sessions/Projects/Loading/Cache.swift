@@ -41,23 +41,21 @@ final class Cache: Sendable {
     /// Returns the step's cached result, or runs the step. To cache several steps of the same kind at once, such as one
     /// for each driver's log, give each a different `slot`.
     func result<Step: LoadingStep>(of step: Step, slot: String = "") throws(Step.Problem) -> Cached<Step.Value> {
-        let name = "\(Step.self) \(slot)"
-        if let (kept, result) = slots.withLock({ $0[name] }) as? (Step, Cached<Step.Value>), kept == step,
-            step.isCurrent(result.value)
-        {
-            return result
-        }
-        let result = Cached(try step.make())
-        slots.withLock { $0[name] = (step, result) }
-        return result
+        try result(for: step, slot: slot, isCurrent: step.isCurrent, make: step.make)
     }
 
     /// Returns the value that was last made for `key`, or makes it. Prefer a `LoadingStep`, because nothing here checks
     /// that the key holds all that `make` depends on.
-    func result<Key: Equatable & Sendable, Value>(for key: Key, make: () -> Value) -> Cached<Value> {
-        let name = "\(Key.self) \(Value.self)"
-        if let (kept, result) = slots.withLock({ $0[name] }) as? (Key, Cached<Value>), kept == key { return result }
-        let result = Cached(make())
+    func result<Key: Equatable & Sendable, Value, Problem>(
+        for key: Key, slot: String = "", isCurrent: (Value) -> Bool = { _ in true }, make: () throws(Problem) -> Value
+    ) throws(Problem) -> Cached<Value> {
+        let name = "\(Key.self) \(Value.self) \(slot)"
+        if let (kept, result) = slots.withLock({ $0[name] }) as? (Key, Cached<Value>), kept == key,
+            isCurrent(result.value)
+        {
+            return result
+        }
+        let result = Cached(try make())
         slots.withLock { $0[name] = (key, result) }
         return result
     }

@@ -58,6 +58,11 @@ struct AlignedLap: Sendable {
     func speed(at station: Int) -> Double { sample(at: station).speed }
     func time(at station: Int) -> Double { stations.running(at: station) { times[$0] } }
 
+    /// The seconds that this lap loses to another between two stations.
+    func timeLost(to other: AlignedLap, from first: Int, until last: Int) -> Double {
+        (time(at: last) - time(at: first)) - (other.time(at: last) - other.time(at: first))
+    }
+
     /// The metres that the car drives from the first of the stations to the last.
     func driven(over range: ClosedRange<Int>) -> Double {
         stations.running(at: range.upperBound) { samples[$0].distance }

@@ -85,7 +85,7 @@ package struct CornerReport: Sendable {
         let (first, last) = (section.lowerBound, section.upperBound)
         let (mine, theirs) = (Self.pass(of: own, through: corner), Self.pass(of: other, through: corner))
         (self.corner, self.own, self.other) = (corner, mine.pass, theirs.pass)
-        lost = (own.time(at: last) - own.time(at: first)) - (other.time(at: last) - other.time(at: first))
+        lost = own.timeLost(to: other, from: first, until: last)
 
         // The times at the two ends of an open course are the lap's own start and finish, and add no error.
         let errors: [Double] = [first, last].map { station in
@@ -134,9 +134,8 @@ package struct CornerReport: Sendable {
     private func isCarriedOver(_ mine: AlignedLap, _ theirs: AlignedLap) -> Bool {
         let line = corner.section.lowerBound <= 0 ? 0 : mine.stations.count
         guard corner.bend.upperBound <= line else { return false }
-        func gap(at station: Int) -> Double { mine.time(at: station) - theirs.time(at: station) }
         func shortfall(at station: Int) -> Double { theirs.speed(at: station) - mine.speed(at: station) }
-        return gap(at: corner.section.upperBound) - gap(at: line) > lost / 2
+        return mine.timeLost(to: theirs, from: line, until: corner.section.upperBound) > lost / 2
             && shortfall(at: line + 1) > 2 * max(shortfall(at: line - 1), 0)
     }
 
@@ -162,8 +161,9 @@ package struct CornerReport: Sendable {
         let atApex = shortfall(speeds(of: mine, over: bend).min() ?? 0, speeds(of: theirs, over: bend).min() ?? 0)
         if atApex > 0, atApex >= largest / 2 { return .apex }
 
-        func gap(at station: Int) -> Double { mine.time(at: station) - theirs.time(at: station) }
-        guard gap(at: corner.middle) - gap(at: section.lowerBound) >= lost / 2 else { return .exit }
+        guard mine.timeLost(to: theirs, from: section.lowerBound, until: corner.middle) >= lost / 2 else {
+            return .exit
+        }
         guard let brakesEarlier else { return own.braking == nil ? .entry : .braking }
         // Braking earlier moves that many metres from the speed of the straight to the speed of the corner. It is
         // blamed only if that explains a third of the loss.
